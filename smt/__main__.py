@@ -1,0 +1,3 @@
+from smt.cli import main
+
+main()

@@ -1,0 +1,100 @@
+"""Word links for a whole corpus, and the aligned corpus that the later models learn from."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from smt.arrays import Array, Ints, Longs, offsets_from, take_rows
+from smt.store import Arrays, Part, nested
+from smt.text.corpus import Corpus
+
+NULL = -1  # the position of the English word that is not there
+
+
+@dataclass(frozen=True, eq=False)
+class Links:
+    """Pair s links French position `j[k]` to English position `i[k]`, for k in row s.
+
+    Positions count from 0 within the pair, and a row is sorted by (j, i).
+    """
+
+    j: NDArray[np.int16]
+    i: NDArray[np.int16]
+    offsets: Longs
+
+    @classmethod
+    def from_pairs(cls, rows: Iterable[Iterable[tuple[int, int]]]) -> "Links":
+        ordered = [sorted(set(row)) for row in rows]
+        flat = np.array([link for row in ordered for link in row], np.int16).reshape(-1, 2)
+        return cls(flat[:, 0].copy(), flat[:, 1].copy(), offsets_from([len(r) for r in ordered]))
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __getitem__(self, pair: int) -> list[tuple[int, int]]:
+        row = slice(self.offsets[pair], self.offsets[pair + 1])
+        return list(zip(self.j[row].tolist(), self.i[row].tolist(), strict=True))
+
+    def select(self, pairs: Array | slice) -> "Links":
+        indices, offsets = take_rows(self.offsets, np.arange(len(self))[pairs])
+        return Links(self.j[indices], self.i[indices], offsets)
+
+    def to_arrays(self) -> Arrays:
+        return {"j": self.j, "i": self.i, "offsets": self.offsets}
+
+    @classmethod
+    def from_part(cls, part: Part) -> "Links":
+        j = part.array("j", np.int16)
+        return cls(j, part.array("i", np.int16, len(j)), part.offsets("offsets", None, len(j)))
+
+
+@dataclass(frozen=True, eq=False)
+class AlignedCorpus:
+    """Lower-cased parallel text with its links and word classes."""
+
+    french: Corpus
+    english: Corpus
+    a: Ints  # the Viterbi alignment: for each French token, its English position or NULL
+    links: Links  # both directions, symmetrized
+    french_classes: Ints  # by word id
+    english_classes: Ints
+
+    def __len__(self) -> int:
+        return len(self.french)
+
+    def select(self, pairs: Array | slice) -> "AlignedCorpus":
+        """Some pairs, by number, mask or slice, in the same vocabularies."""
+        tokens, _ = take_rows(self.french.offsets, np.arange(len(self))[pairs])
+        return AlignedCorpus(
+            self.french.select(pairs),
+            self.english.select(pairs),
+            self.a[tokens],
+            self.links.select(pairs),
+            self.french_classes,
+            self.english_classes,
+        )
+
+    def to_arrays(self) -> Arrays:
+        return {
+            **nested("french", self.french.to_arrays()),
+            **nested("english", self.english.to_arrays()),
+            **nested("links", self.links.to_arrays()),
+            "a": self.a,
+            "french_classes": self.french_classes,
+            "english_classes": self.english_classes,
+        }
+
+    @classmethod
+    def from_part(cls, part: Part) -> "AlignedCorpus":
+        french = Corpus.from_part(part.child("french"))
+        english = Corpus.from_part(part.child("english"))
+        return cls(
+            french,
+            english,
+            part.array("a", np.int32, len(french.ids)),
+            Links.from_part(part.child("links")),
+            part.array("french_classes", np.int32, len(french.vocabulary)),
+            part.array("english_classes", np.int32, len(english.vocabulary)),
+        )

@@ -1,0 +1,44 @@
+"""Names for the array types, and the ragged layout that every table uses.
+
+Row r of a ragged table is `values[offsets[r]:offsets[r + 1]]`.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Bools = NDArray[np.bool_]
+Bytes = NDArray[np.uint8]
+Ints = NDArray[np.int32]
+Longs = NDArray[np.int64]
+Floats = NDArray[np.float32]
+Doubles = NDArray[np.float64]
+
+
+def offsets_from(lengths: Array | list[int]) -> Longs:
+    """The offsets of rows of these lengths."""
+    offsets = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, dtype=np.int64, out=offsets[1:])
+    return offsets
+
+
+def row_of_each(offsets: Array) -> Ints:
+    """The row that owns each value."""
+    return np.repeat(np.arange(len(offsets) - 1, dtype=np.int32), np.diff(offsets))
+
+
+def take_rows(offsets: Array, rows: Array) -> tuple[Longs, Longs]:
+    """Select rows: the indices of their values, in order, and their new offsets."""
+    starts = offsets[:-1][rows]
+    lengths = offsets[1:][rows] - starts
+    taken = offsets_from(lengths)
+    indices = np.repeat(starts - taken[:-1], lengths)
+    indices += np.arange(len(indices))
+    return indices, taken
+
+
+def coarsen(values: Array, step: float) -> Floats:
+    """Round to multiples of `step`, a power of two, so that a packed model is small."""
+    return (np.round(values / step) * step + 0.0).astype(np.float32)

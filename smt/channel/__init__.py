@@ -1,0 +1,1 @@
+"""The noisy channel: p(F,A|E), with a context-sensitive model for each English word."""

@@ -1,0 +1,83 @@
+"""The `smt` command: argument parsing and printing, and the only place that exits."""
+
+import os
+import sys
+import warnings
+from importlib import import_module
+from typing import Any
+
+import typer
+
+from smt import progress
+from smt.errors import SmtError, SmtWarning
+
+# Each command is the `app` of the module of its name, imported only when it is wanted.
+COMMANDS = (
+    "translate",
+    "train",
+    "tune",
+    "score",
+    "inspect",
+    "export",
+    "align",
+    "lm",
+    "maxent",
+    "tag",
+    "segment",
+    "reorder",
+    "case",
+    "corpus",
+)
+
+
+def build_app(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
+    app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+    app.callback()(_options)
+    for name in names:
+        app.add_typer(import_module(f"smt.cli.{name}").app)
+    return app
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"smt {version('maxent-smt')}")
+        raise typer.Exit
+
+
+def _options(
+    version: bool = typer.Option(
+        False, "--version", callback=_print_version, is_eager=True, help="Print the version."
+    ),
+) -> None:
+    """French-to-English statistical machine translation with maximum-entropy models."""
+
+
+def main(arguments: list[str] | None = None) -> None:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+    names = tuple(name for name in COMMANDS if name in arguments[:1]) or COMMANDS
+    try:
+        with warnings.catch_warnings(), progress.shown():
+            warnings.simplefilter("default", SmtWarning)
+            warnings.showwarning = _show_warning
+            build_app(names)(arguments, prog_name="smt")
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(141)
+    except (SmtError, OSError) as error:
+        _fail(str(error))
+    except MemoryError:
+        _fail("out of memory; use less text, fewer --jobs or a larger machine")
+
+
+def _fail(message: str) -> None:
+    print(f"smt: error: {message}", file=sys.stderr)
+    sys.exit(1)
+
+
+def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
+    print(f"smt: warning: {message}", file=sys.stderr)

@@ -1,0 +1,33 @@
+"""The errors and warnings meant for users. Anything else that escapes the library is a bug."""
+
+import warnings
+from os import PathLike
+
+
+class SmtError(Exception):
+    """Something the user can mend. The message gives the cause and the remedy."""
+
+
+class InputError(SmtError):
+    """A fault in an input file, at a line when one is to blame."""
+
+    def __init__(self, path: str | PathLike[str], problem: str, line: int | None = None) -> None:
+        super().__init__(path, problem, line)
+        self.path, self.problem, self.line = path, problem, line
+
+    def __str__(self) -> str:
+        name = "standard input" if str(self.path) == "-" else str(self.path)
+        place = name if self.line is None else f"{name}, line {self.line}"
+        return f"{place}: {self.problem}"
+
+
+class ModelError(SmtError):
+    """A model folder that is missing, damaged, too new or lacks a part."""
+
+
+class SmtWarning(UserWarning):
+    """The work goes on, but perhaps not as the user expects."""
+
+
+def warn(message: str) -> None:
+    warnings.warn(message, SmtWarning, stacklevel=2)

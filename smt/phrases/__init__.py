@@ -1,0 +1,1 @@
+"""What the `best` preset learns beyond the channel."""

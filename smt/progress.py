@@ -1,0 +1,74 @@
+"""Progress on stderr. The library is silent unless the work runs inside `shown()`."""
+
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import TYPE_CHECKING, TypeVar
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+Item = TypeVar("Item")
+
+_shown: ContextVar[bool] = ContextVar("shown", default=False)
+_bars: ContextVar["Progress | None"] = ContextVar("bars", default=None)
+
+
+@contextmanager
+def shown(show: bool = True) -> Iterator[None]:
+    """Report the enclosed work: a line for each step, and bars if stderr is a terminal."""
+    token = _shown.set(show)
+    try:
+        yield
+    finally:
+        _shown.reset(token)
+
+
+def say(message: str) -> None:
+    if _shown.get():
+        print(message, file=sys.stderr, flush=True)
+
+
+@contextmanager
+def step(description: str) -> Iterator[None]:
+    """Report a step and its time when it ends."""
+    wall, cpu = time.perf_counter(), time.process_time()
+    yield
+    wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
+    say(f"{description}: {wall:.1f} s ({cpu:.1f} s of CPU)")
+
+
+def track(items: Iterable[Item], description: str, total: int | None = None) -> Iterator[Item]:
+    """Yield the items while a bar counts them."""
+    if not (_shown.get() and sys.stderr.isatty()):
+        yield from items
+        return
+    with _display() as bars:
+        task = bars.add_task(description, total=total)
+        try:
+            for item in items:
+                yield item
+                bars.advance(task)
+        finally:
+            bars.remove_task(task)
+
+
+@contextmanager
+def _display() -> Iterator["Progress"]:
+    """A terminal has one live display, which nested bars share."""
+    if (bars := _bars.get()) is not None:
+        yield bars
+        return
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    console = Console(stderr=True)
+    with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bars:
+        _bars.set(bars)
+        try:
+            yield bars
+        finally:
+            _bars.set(None)

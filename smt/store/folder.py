@@ -1,0 +1,154 @@
+"""A model folder: `model.json`, and one file of arrays for each part."""
+
+import hashlib
+import json
+import os
+import re
+import shutil
+import struct
+import zipfile
+import zlib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from smt.errors import ModelError
+from smt.store.atomic import FilePath, replacing
+from smt.store.npz import read_npz, write_npz
+from smt.store.part import Arrays, Part
+
+FORMAT = 1
+BUNDLED = Path(__file__).resolve().parent.parent / "bundled"
+_MANIFEST = "model.json"
+_UNREADABLE = (
+    OSError,
+    ValueError,
+    TypeError,
+    EOFError,
+    OverflowError,
+    RuntimeError,
+    struct.error,
+    zipfile.BadZipFile,
+    zlib.error,
+)
+
+
+class ModelFolder:
+    """An opened folder. `info` is whatever its writer recorded beside the parts."""
+
+    def __init__(self, path: FilePath) -> None:
+        self.path = Path(path)
+        manifest = self._read_manifest()
+        self._parts: dict[str, dict[str, str]] = manifest.pop("parts")
+        del manifest["format"]
+        self.info: dict[str, Any] = manifest
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._parts
+
+    @property
+    def names(self) -> list[str]:
+        return list(self._parts)
+
+    def part(self, name: str) -> Part:
+        file = self.file(name)
+        try:
+            return Part(read_npz(file), str(file))
+        except _UNREADABLE as error:
+            raise ModelError(f"{file} is damaged ({error}); copy or train it again") from error
+
+    def file(self, name: str) -> Path:
+        """A part's file, once its checksum is confirmed."""
+        if name not in self._parts:
+            held = ", ".join(self._parts) or "nothing"
+            raise ModelError(f"{self.path} has no {name} (it holds: {held}); name another model")
+        file = self.path / self._parts[name]["file"]
+        if not file.is_file():
+            raise ModelError(f"{file} is missing; copy or train the model again")
+        if _checksum(file) != self._parts[name]["sha256"]:
+            raise ModelError(f"{file} is damaged (wrong checksum); copy or train it again")
+        return file
+
+    def _read_manifest(self) -> dict[str, Any]:
+        file = self.path / _MANIFEST
+        if not file.is_file():
+            cause = f"it has no {_MANIFEST}" if self.path.exists() else "it does not exist"
+            raise ModelError(f"{self.path} is not a model folder ({cause}); check the path")
+        try:
+            manifest: dict[str, Any] = json.loads(file.read_bytes())
+            if manifest["format"] > FORMAT:
+                raise ModelError(
+                    f"{self.path} has model format {manifest['format']}, and this version reads "
+                    f"up to {FORMAT}; upgrade maxent-smt"
+                )
+            for name, entry in manifest["parts"].items():
+                safe = re.fullmatch(r"[\w-]+", name) and entry["file"] == f"{name}.npz"
+                if not (safe and isinstance(entry["sha256"], str)):
+                    raise ValueError(f"the entry for {name!r} is not valid")
+        except (*_UNREADABLE, KeyError, AttributeError) as error:
+            raise ModelError(f"{file} is damaged ({error}); copy or train it again") from error
+        return manifest
+
+
+def check_destination(path: FilePath) -> None:
+    """Refuse, before any work is done, a place where a model cannot or should not go."""
+    folder = Path(path)
+    replaceable = folder.is_dir() and ((folder / _MANIFEST).is_file() or not any(folder.iterdir()))
+    if folder.exists() and not replaceable:
+        raise ModelError(f"{path} exists and is not a model folder; choose another name")
+    parent = next(each for each in folder.resolve().parents if each.exists())
+    if not (parent.is_dir() and os.access(parent, os.W_OK)):
+        raise ModelError(f"{path} cannot be written in {parent}; choose another place")
+
+
+def write_model(
+    path: FilePath,
+    parts: Mapping[str, Arrays | Path],
+    info: Mapping[str, Any] | None = None,
+    packed: bool = False,
+) -> None:
+    """Write a folder whole or not at all. A part is arrays, or a part's file to take over.
+
+    A `packed` model is smaller on disk, but is read into memory instead of being mapped.
+    """
+    check_destination(path)
+    with replacing(path) as draft:
+        draft.mkdir()
+        entries = {}
+        for name, content in parts.items():
+            file = draft / f"{name}.npz"
+            if isinstance(content, Path):
+                _link_or_copy(content, file)
+            else:
+                write_npz(file, content, packed)
+            entries[name] = {"file": file.name, "sha256": _checksum(file)}
+        manifest = {"format": FORMAT, **(info or {}), "parts": entries}
+        text = json.dumps(manifest, indent=1, ensure_ascii=False, allow_nan=False)
+        (draft / _MANIFEST).write_bytes(f"{text}\n".encode())
+        _keep_notes(Path(path), draft)
+
+
+def _keep_notes(old: Path, new: Path) -> None:
+    """Carry over whatever a user keeps in the folder that is being replaced."""
+    try:
+        ours = {f"{name}.npz" for name in ModelFolder(old).names}
+    except ModelError:
+        ours = set()
+    for entry in old.iterdir() if old.is_dir() else ():
+        if entry.name not in ours and not (new / entry.name).exists():
+            if entry.is_dir():
+                shutil.copytree(entry, new / entry.name, True, copy_function=_link_or_copy)
+            else:
+                _link_or_copy(entry, new / entry.name)
+
+
+def _link_or_copy(source: FilePath, target: FilePath) -> None:
+    try:
+        os.link(source, target)
+    except OSError:
+        shutil.copyfile(source, target)
+
+
+def _checksum(file: Path) -> str:
+    with file.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()

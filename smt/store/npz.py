@@ -1,0 +1,94 @@
+"""A part's file: an `.npz` archive of plain arrays, which `numpy.load` also opens.
+
+Plain members are aligned and memory-mapped, so opening is quick and processes share the pages.
+Packed members are deflated, with the array's bytes regrouped by significance, after differencing
+if that is smaller. They are named `NAME@DTYPE@planes` or `NAME@DTYPE@deltas`.
+"""
+
+import math
+import mmap
+import struct
+import zipfile
+import zlib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import IO
+
+import numpy as np
+
+from smt.arrays import Array
+
+_ALIGNMENT = 64
+_HEADER = 30  # bytes of a zip member's header before its name
+_ZIP64 = 20  # bytes of its extra field for large sizes
+
+
+def write_npz(path: Path, arrays: Mapping[str, Array], packed: bool) -> None:
+    with path.open("wb") as file, zipfile.ZipFile(file, "w") as archive:
+        for name, array in arrays.items():
+            array = np.ascontiguousarray(array)
+            if packed:
+                name, array = _pack(name, array)
+            member = zipfile.ZipInfo(f"{name}.npy")  # dated 1980, so the bytes repeat
+            member.create_system = 3
+            if packed:
+                member.compress_type = zipfile.ZIP_DEFLATED
+            else:
+                used = file.tell() + _HEADER + len(member.filename.encode()) + _ZIP64 + 4
+                padding = -used % _ALIGNMENT
+                member.extra = struct.pack("<HH", 0xD935, padding) + bytes(padding)
+            with archive.open(member, "w", force_zip64=True) as stream:
+                np.lib.format.write_array(stream, array, version=(1, 0), allow_pickle=False)
+
+
+def read_npz(path: Path) -> dict[str, Array]:
+    arrays = {}
+    with path.open("rb") as file, zipfile.ZipFile(file) as archive:
+        # Copy-on-write, because numba would compile every kernel again for read-only arrays.
+        pages = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY)
+        for member in archive.infolist():
+            name = member.filename.removesuffix(".npy")
+            if member.compress_type == zipfile.ZIP_STORED:
+                sizes = struct.unpack_from("<HH", pages, member.header_offset + _HEADER - 4)
+                file.seek(member.header_offset + _HEADER + sum(sizes))
+                shape, dtype = _read_header(file)
+                flat = np.frombuffer(pages, dtype, math.prod(shape), file.tell())
+                arrays[name] = np.require(flat.reshape(shape), requirements="A")
+            else:
+                with archive.open(member) as stream:
+                    shape, dtype = _read_header(stream)
+                    planes = np.frombuffer(stream.read(), dtype).reshape(shape)
+                arrays[name.partition("@")[0]] = _unpack(name, planes)
+    return arrays
+
+
+def _read_header(stream: IO[bytes]) -> tuple[tuple[int, ...], np.dtype[np.generic]]:
+    np.lib.format.read_magic(stream)
+    shape, fortran_order, dtype = np.lib.format.read_array_header_1_0(stream)
+    if fortran_order or dtype.kind not in "biuf" or min(shape, default=-1) < 0:
+        raise ValueError("it holds something other than plain arrays")
+    return shape, dtype
+
+
+def _pack(name: str, array: Array) -> tuple[str, Array]:
+    forms = {"planes": array}
+    if array.dtype.kind in "iu" and array.ndim == 1:
+        forms["deltas"] = np.diff(array, prepend=array.dtype.type(0))
+    planes = {
+        form: np.ascontiguousarray(np.moveaxis(values[..., None].view(np.uint8), -1, 0))
+        for form, values in forms.items()
+    }
+    best = min(planes, key=lambda form: len(zlib.compress(planes[form].tobytes(), 1)))
+    return f"{name}@{array.dtype.name}@{best}", planes[best]
+
+
+def _unpack(name: str, planes: Array) -> Array:
+    _, type_name, form = name.split("@")
+    dtype = np.dtype(type_name)
+    if dtype.kind not in "biuf" or planes.dtype != np.uint8 or len(planes) != dtype.itemsize:
+        raise ValueError("it holds something other than plain arrays")
+    interleaved = np.empty((*planes.shape[1:], len(planes)), np.uint8)
+    for byte, plane in enumerate(planes):
+        interleaved[..., byte] = plane
+    array = interleaved.view(dtype)[..., 0]
+    return np.cumsum(array, dtype=dtype, out=array) if form == "deltas" else array

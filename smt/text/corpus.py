@@ -1,0 +1,133 @@
+"""Words as integers: a vocabulary, and a corpus as flat arrays."""
+
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import count
+
+import numpy as np
+
+from smt.arrays import Array, Ints, Longs, offsets_from, take_rows
+from smt.store import Arrays, Part, from_strings
+from smt.text.tokenize import Language, chunks, split_chunk
+
+# Special symbols are ids without a spelling, so `<s>` in a text is an ordinary word.
+UNKNOWN, START, END = 0, 1, 2
+FIRST_WORD = 3
+_SPECIAL_NAMES = ["<unk>", "<s>", "</s>"]
+
+
+class Vocabulary:
+    """Words and their ids. `words[id]` is the spelling, or a display name below FIRST_WORD."""
+
+    def __init__(self, words: Iterable[str]) -> None:
+        self.words = [*_SPECIAL_NAMES, *words]
+        self.index = dict(zip(self.words[FIRST_WORD:], count(FIRST_WORD)))
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def __contains__(self, word: str) -> bool:
+        return word in self.index
+
+    def id(self, word: str) -> int:
+        return self.index.get(word, UNKNOWN)
+
+    def encode(self, words: Iterable[str]) -> Ints:
+        return np.array([self.index.get(word, UNKNOWN) for word in words], np.int32)
+
+    def decode(self, ids: Array) -> list[str]:
+        return [self.words[each] for each in ids.tolist()]
+
+    def ids_in(self, other: "Vocabulary") -> Ints:
+        """For each of our ids, the same word's id in another vocabulary."""
+        specials = np.arange(FIRST_WORD, dtype=np.int32)
+        return np.concatenate([specials, other.encode(self.words[FIRST_WORD:])])
+
+    def to_arrays(self) -> Arrays:
+        return {"words": from_strings(self.words[FIRST_WORD:])}
+
+    @classmethod
+    def from_part(cls, part: Part) -> "Vocabulary":
+        return cls(part.strings("words"))
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    """Sentence s is `ids[offsets[s]:offsets[s + 1]]`. Sentences may be empty.
+
+    A vocabulary made here gives the commonest words the lowest ids.
+    """
+
+    ids: Ints
+    offsets: Longs
+    vocabulary: Vocabulary
+
+    @classmethod
+    def from_lines(cls, lines: Iterable[str], language: Language) -> "Corpus":
+        """Tokenize raw lines, keeping their case."""
+        by_chunk = _number(chunks(line, language) for line in lines)
+        distinct = by_chunk.vocabulary.words[FIRST_WORD:]
+        tokens = _number(split_chunk(chunk, language) for chunk in distinct)
+        indices, starts = take_rows(tokens.offsets, by_chunk.ids - FIRST_WORD)
+        return cls(tokens.ids[indices], starts[by_chunk.offsets], tokens.vocabulary).compact()
+
+    @classmethod
+    def from_tokens(cls, sentences: Iterable[Sequence[str]]) -> "Corpus":
+        return _number(sentences).compact()
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __getitem__(self, sentence: int) -> Ints:
+        return self.ids[self.offsets[sentence] : self.offsets[sentence + 1]]
+
+    @property
+    def lengths(self) -> Longs:
+        return np.diff(self.offsets)
+
+    def counts(self) -> Longs:
+        return np.bincount(self.ids, minlength=len(self.vocabulary))
+
+    def sentences(self) -> Iterator[list[str]]:
+        return (self.vocabulary.decode(self[s]) for s in range(len(self)))
+
+    def select(self, sentences: Array | slice) -> "Corpus":
+        """Some sentences, by number, mask or slice, in the same vocabulary."""
+        indices, offsets = take_rows(self.offsets, np.arange(len(self))[sentences])
+        return Corpus(self.ids[indices], offsets, self.vocabulary)
+
+    def in_vocabulary(self, vocabulary: Vocabulary) -> "Corpus":
+        """The same text in other ids. Words that the vocabulary lacks become UNKNOWN."""
+        return Corpus(self.vocabulary.ids_in(vocabulary)[self.ids], self.offsets, vocabulary)
+
+    def lower(self) -> "Corpus":
+        lowered = _number([[word.lower() for word in self.vocabulary.words[FIRST_WORD:]]])
+        new_id = np.concatenate([np.arange(FIRST_WORD, dtype=np.int32), lowered.ids])
+        return Corpus(new_id[self.ids], self.offsets, lowered.vocabulary).compact()
+
+    def compact(self) -> "Corpus":
+        """The same text in a vocabulary of only its own words, commonest first."""
+        counts = self.counts()[FIRST_WORD:]
+        order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)] + FIRST_WORD
+        return self.in_vocabulary(Vocabulary(self.vocabulary.decode(order)))
+
+    def to_arrays(self) -> Arrays:
+        return {"ids": self.ids, "offsets": self.offsets, **self.vocabulary.to_arrays()}
+
+    @classmethod
+    def from_part(cls, part: Part) -> "Corpus":
+        vocabulary = Vocabulary.from_part(part)
+        ids = part.array("ids", np.int32, below=len(vocabulary))
+        return cls(ids, part.offsets("offsets", None, len(ids)), vocabulary)
+
+
+def _number(sentences: Iterable[Sequence[str]]) -> Corpus:
+    """Give strings ids in order of appearance, with no Python step for each one."""
+    index: defaultdict[str, int] = defaultdict(count(FIRST_WORD).__next__)
+    ids, lengths = array("i"), array("i")
+    for sentence in sentences:
+        ids.extend(map(index.__getitem__, sentence))
+        lengths.append(len(sentence))
+    return Corpus(np.array(ids, np.int32), offsets_from(np.array(lengths)), Vocabulary(index))

@@ -1,0 +1,195 @@
+"""The one line reader and writer. It decompresses, decodes and splits, and does nothing else."""
+
+import bz2
+import codecs
+import gzip
+import io
+import lzma
+import re
+import sys
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from itertools import chain
+from pathlib import Path
+from typing import Any, TextIO
+
+from smt.errors import InputError, SmtError, warn
+from smt.store import FilePath, replacing
+
+MAX_LINE = 1_000_000  # characters
+_BLOCK = 1 << 20
+_COMPRESSED: dict[str, tuple[bytes, Any]] = {
+    ".gz": (rb"\x1f\x8b", gzip),
+    ".xz": (rb"\xfd7zXZ\x00", lzma),
+    ".bz2": (rb"BZh[1-9](1AY&SY|\x17rE8P)", bz2),
+}
+_BOMS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+    codecs.BOM_UTF8: "utf-8",
+}
+# Accented letters and punctuation in UTF-8. Windows-1252 text all but never has these pairs.
+_PLAINLY_UTF8 = re.compile(rb"[\xc2\xc3\xc5][\x80-\xbf]|\xcc[\x80-\xa7]|\xe2[\x80-\x82][\x80-\xbf]")
+
+
+def read_lines(path: FilePath, encoding: str | None = None) -> Iterator[str]:
+    """Yield the lines of a file, or of standard input for `-`, without their endings.
+
+    Only LF ends a line, unless the file has CRs and no LF at all. The encoding is UTF-8, or UTF-16
+    by its BOM, or Windows-1252 with a warning. Compressed files open as they are.
+    """
+    return chain.from_iterable(read_blocks(path, encoding))
+
+
+def read_blocks(path: FilePath, encoding: str | None = None) -> Iterator[list[str]]:
+    """Yield the same lines in lists, each as soon as it arrives, so that a pipe never waits."""
+    decoder = _Decoder(path, encoding)
+    pending, ending, count = "", None, 0
+    for data in chain(read_bytes(path), [b""]):
+        pending += decoder.decode(data, count + 1).replace("\ufeff", "")
+        if ending is None and "\n" in pending:
+            ending = "\n"
+        elif ending is None and "\r" in pending and (not data or len(pending) > MAX_LINE):
+            ending = "\r"
+        *lines, pending = pending.split(ending or "\n")
+        if not data and pending:
+            lines.append(pending)
+        for number, line in enumerate([*lines, pending], count + 1):
+            if len(line) > MAX_LINE:
+                problem = f"the line is longer than {MAX_LINE:,} characters; split it"
+                raise InputError(path, problem, number)
+            if "\0" in line:
+                problem = "this is not text (it has a NUL); save it as UTF-8, or give --encoding"
+                raise InputError(path, problem, number)
+        count += len(lines)
+        if lines:
+            yield [line.rstrip("\r") for line in lines]
+
+
+def read_bytes(path: FilePath) -> Iterator[bytes]:
+    """Yield a file's content in blocks, decompressed if its first bytes say so."""
+    try:
+        with ExitStack() as stack:
+            stream: Any = (
+                sys.stdin.buffer if str(path) == "-" else stack.enter_context(Path(path).open("rb"))
+            )
+            if not hasattr(stream, "peek"):
+                stream = io.BufferedReader(stream)
+                stack.callback(stream.detach)
+            start = stream.peek(10)
+            for magic, module in _COMPRESSED.values():
+                if re.match(magic, start):
+                    stream = io.BufferedReader(stack.enter_context(module.open(stream)), _BLOCK)
+                    break
+            while data := stream.read1(_BLOCK):
+                yield data
+    except FileNotFoundError:
+        raise InputError(path, "no such file; check the path") from None
+    except IsADirectoryError:
+        raise InputError(path, "this is a folder; name a file") from None
+    except (EOFError, gzip.BadGzipFile, lzma.LZMAError, zlib.error) as error:
+        raise InputError(path, f"the archive is damaged ({error}); get it again") from None
+    except OSError as error:
+        raise InputError(path, f"cannot read it ({error.strerror or error})") from None
+
+
+class _Decoder:
+    """Settles on an encoding at the first bytes that tell, and holds the file to it."""
+
+    def __init__(self, path: FilePath, encoding: str | None) -> None:
+        self.path = path
+        self.encoding = encoding
+        self.decoder: codecs.IncrementalDecoder | None = None
+        self.guessed_at: int | None = None  # the line that made us take Windows-1252
+        self.held = b""
+        self.at_start = True
+
+    def decode(self, data: bytes, line: int) -> str:
+        """Decode the next block, which starts in `line`. An empty block ends the file."""
+        final, data, self.held = not data, self.held + data, b""
+        if self.decoder is None:
+            if self.encoding is None and self.at_start:
+                if not final and any(bom.startswith(data) for bom in _BOMS):
+                    self.held = data
+                    return ""
+                self.encoding = next((n for bom, n in _BOMS.items() if data.startswith(bom)), None)
+                self.at_start = False
+            if self.encoding is None and data.isascii():
+                return data.decode("ascii")
+            if (
+                self.encoding is None
+                and not final
+                and data.rstrip(bytes(range(128, 256))).isascii()
+            ):
+                self.held = data  # perhaps half a character
+                return ""
+            self.decoder = self._open(self.encoding or self._guess(data, line))
+        if self.guessed_at is not None and _PLAINLY_UTF8.search(data):
+            raise self._bad_bytes("utf-8", self.guessed_at)
+        try:
+            return self.decoder.decode(data, final)
+        except UnicodeError as error:
+            before = data[: getattr(error, "start", 0)]
+            raise self._bad_bytes(str(self.encoding), line + before.count(b"\n")) from None
+
+    def _guess(self, data: bytes, line: int) -> str:
+        self.encoding = "utf-8"
+        try:
+            codecs.utf_8_decode(data, "strict", data[:-1].isascii())
+        except UnicodeDecodeError as error:
+            valid_so_far = not data[: error.start].isascii() and data[: error.start].count(b"\n")
+            if not (valid_so_far or _PLAINLY_UTF8.search(data) or b"\0" in data):
+                self.encoding, self.guessed_at = "cp1252", line + data[: error.start].count(b"\n")
+                warn(f"{self.path}: not UTF-8, so read as Windows-1252; --encoding overrides this")
+        return self.encoding
+
+    def _open(self, encoding: str) -> codecs.IncrementalDecoder:
+        try:
+            b"    ".decode(encoding, "ignore")  # refuses codecs that do not give text
+            return codecs.getincrementaldecoder(encoding)()
+        except (LookupError, UnicodeError):
+            raise SmtError(f"unknown encoding {encoding!r}; try utf-8, utf-16 or cp1252") from None
+
+    def _bad_bytes(self, encoding: str, line: int) -> InputError:
+        problem = f"a byte here is not valid {encoding}; mend it, or give the right --encoding"
+        return InputError(self.path, problem, line)
+
+
+@contextmanager
+def open_output(path: FilePath | None) -> Iterator[TextIO]:
+    """Open UTF-8 text for writing: standard output for None or `-`, else a file.
+
+    The file appears only when it is complete, compressed if its name asks for that.
+    """
+    if path is None or str(path) == "-":
+        yield sys.stdout
+        sys.stdout.flush()
+        return
+    target = Path(path)
+    if target.is_dir():
+        raise SmtError(f"{path}: this is a folder; name a file to write")
+    with ExitStack() as stack:
+        is_device = target.exists() and not target.is_file()  # never rename over /dev/null
+        draft = target if is_device else stack.enter_context(replacing(target))
+        stream: Any = stack.enter_context(draft.open("wb"))
+        if target.suffix == ".gz":
+            stream = stack.enter_context(gzip.GzipFile("", "wb", 6, stream, mtime=0))
+        elif target.suffix in _COMPRESSED:
+            stream = stack.enter_context(_COMPRESSED[target.suffix][1].open(stream, "wb"))
+        yield stack.enter_context(io.TextIOWrapper(stream, "utf-8", newline="\n"))
+
+
+def write_lines(path: FilePath | None, lines: Iterable[str]) -> None:
+    with open_output(path) as output:
+        output.writelines(f"{line}\n" for line in lines)
+
+
+def refuse_overwrite(output: FilePath | None, *inputs: FilePath | None) -> None:
+    """Stop before an output would replace one of the inputs."""
+    if output is not None and Path(output).is_file():
+        for path in inputs:
+            if path is not None and Path(path).exists() and Path(path).samefile(output):
+                raise SmtError(f"{output} is also an input; choose another name for the output")

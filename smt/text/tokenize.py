@@ -1,0 +1,95 @@
+"""French and English tokenizers.
+
+A line is cut at spaces into chunks, and each chunk is tokenized without regard to its neighbours.
+So a corpus tokenizes each distinct chunk once. Case is kept, and no character is escaped or lost.
+"""
+
+import re
+from functools import lru_cache
+from typing import Literal
+
+from smt.text.normalize import normalize
+
+# None is text that is already tokenized: split on spaces and tabs, and change nothing.
+Language = Literal["fr", "en"] | None
+
+THOUSANDS = "\u00a0"  # holds the groups of `10 000` together in one token
+
+ABBREVIATIONS = {
+    "fr": "mme mmes mlle mgr dr pr st ste etc cf env av apr bd chap éd tél hon inc",
+    "en": "mr mrs ms messrs dr prof st ste hon rt sen gov gen lt col sgt capt rev jr sr etc vs inc "
+    "ltd co corp bros dept mt ave jan feb aug sept oct nov dec",
+}
+
+_LETTER = r"[^\W\d_]"
+_WORD = r"[\w\u0300-\u036f]+"
+_GROUPED_NUMBER = re.compile(r"\d(?<![\w,.]\d)\d{0,2}(?: \d{3})+(?!\d)")
+_ELISION = re.compile(r"(?i)(?:[cdjlmnst]|(?:jus|lors|puis|quoi)?qu)'")
+_FRENCH_CLITIC = re.compile(
+    r"(?i)(?<=\w)(?:-t)?-(?:je|tu|ils?|elles?|on|nous|vous|ce|moi|toi|lui|leur|les?|la|y|en|là|ci)$"
+)
+_FRENCH_COMPOUND = re.compile(
+    r"(?i)rendez-vous|(?:cel(?:ui|les?)|ceux|par|de)-(?:ci|là)|chez-\w+|garde-à-vous"
+)
+_ENGLISH_CLITIC = re.compile(r"(?i)(?<=\w)(?:n't|'(?:s|re|ve|ll|d|m))$")
+
+
+def _pattern(language: str) -> re.Pattern[str]:
+    abbreviations = "|".join(ABBREVIATIONS[language].split())
+    alternatives = [
+        r"(?i:https?://|ftp://|www\.)[^\s\"<>]*[^\s\"<>.,;:!?')\]]",
+        r"\w[\w.+-]{0,63}@[\w-]+(?:\.[\w-]+)+",
+        r"\w[\w-]{0,63}(?:\.[\w-]{1,63}){0,4}\.(?i:com|org|net|gov|edu|ca|fr)\b",
+        rf"(?:{_LETTER}\.(?:-(?={_LETTER}\.))?){{2,}}",  # U.S., J.-C.
+        rf"(?:(?i:{abbreviations})|MM|[A-HJ-Z]|p)\.(?!\.)",  # Mr., and initials other than I
+        rf"\d+(?:[.,:{THOUSANDS}]\d+)+(?:{_WORD})?(?:-{_WORD})*",
+        rf"{_WORD}(?:(?:-|&|'(?={_LETTER})){_WORD})*",
+        r"\.{2,}|-{2,}|\|+|</?(?:s|unk)>|\S",
+    ]
+    return re.compile("|".join(f"(?:{each})" for each in alternatives))
+
+
+_PATTERNS = {language: _pattern(language) for language in ABBREVIATIONS}
+
+
+def tokenize(line: str, language: Language) -> list[str]:
+    """Normalize a line and cut it into tokens."""
+    return [token for chunk in chunks(line, language) for token in split_chunk(chunk, language)]
+
+
+def chunks(line: str, language: Language) -> list[str]:
+    """The normalized line, cut at spaces. Some chunks may be empty."""
+    if language is None:
+        return line.replace("\t", " ").split(" ")
+    line = normalize(line).replace("``", '"').replace("''", '"')
+    if language == "fr":
+        line = _GROUPED_NUMBER.sub(lambda match: match[0].replace(" ", THOUSANDS), line)
+    return line.split(" ")
+
+
+@lru_cache(maxsize=1 << 15)
+def split_chunk(chunk: str, language: Language) -> tuple[str, ...]:
+    if language is None or chunk.isalpha():
+        return (chunk,) if chunk else ()
+    tokens: list[str] = []
+    position = 0
+    while position < len(chunk):
+        if language == "fr" and (elided := _ELISION.match(chunk, position)):
+            tokens.append(elided[0])
+            position = elided.end()
+        elif match := _PATTERNS[language].match(chunk, position):
+            tokens += _split_clitics(match[0], language)
+            position = match.end()
+        else:
+            position += 1
+    return tuple(tokens)
+
+
+def _split_clitics(word: str, language: str) -> list[str]:
+    """`donne-le-moi` is `donne -le -moi`, and `didn't` is `did n't`."""
+    if len(word) > 60 or "." in word:
+        return [word]
+    clitic = _FRENCH_CLITIC if language == "fr" else _ENGLISH_CLITIC
+    if (match := clitic.search(word)) and not _FRENCH_COMPOUND.fullmatch(word):
+        return [*_split_clitics(word[: match.start()], language), match[0]]
+    return [word]
