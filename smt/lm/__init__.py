@@ -1,0 +1,5 @@
+"""N-gram language models: Kneser-Ney estimation, pruning, a compact trie, and ARPA files."""
+
+from smt.lm.model import LanguageModel
+
+__all__ = ["LanguageModel"]

@@ -1,0 +1,38 @@
+"""A back-off model in plain arrays: the form that is estimated, pruned, read and written.
+
+    p(w|h) = the stored value        if the n-gram hw is listed
+           = α(h) p(w|h')            otherwise, where h' is h without its first word
+
+A model is a list of levels, the unigrams first. An n-gram is spelled by two (n-1)-grams, its
+prefix h and its suffix h'w, which are always listed too. Unigrams have the empty string, 0, as
+both; the first three are UNKNOWN, START and END.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from smt.arrays import Bools, Floats, Ints
+
+LOG_ZERO = -99 * math.log(10)  # as ARPA files have it
+
+
+class Level(NamedTuple):
+    """The n-grams of one order, sorted by prefix and then by suffix. Logarithms are natural."""
+
+    prefix: Ints
+    suffix: Ints
+    log_p: Floats
+    backoff: Floats  # ln α
+
+
+def select(levels: list[Level], kept: list[Bools]) -> list[Level]:
+    """Some of the n-grams, renumbered. Their prefixes and suffixes must be among them."""
+    selected = []
+    number = np.zeros(1, np.int32)
+    for level, mask in zip(levels, kept, strict=True):
+        prefix, suffix, log_p, backoff = (column[mask] for column in level)
+        selected.append(Level(number[prefix], number[suffix], log_p, backoff))
+        number = np.cumsum(mask, dtype=np.int32) - np.int32(1)
+    return selected
