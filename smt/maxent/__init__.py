@@ -1,0 +1,19 @@
+"""Conditional maximum-entropy models: fitting, smoothing, adaptation and feature selection."""
+
+from smt.maxent.events import Events
+from smt.maxent.fitting import fit
+from smt.maxent.gain import approximate_gains, exact_gains
+from smt.maxent.model import Model, add_scores, log_normalize
+from smt.maxent.selection import Selection, select
+
+__all__ = [
+    "Events",
+    "Model",
+    "Selection",
+    "add_scores",
+    "approximate_gains",
+    "exact_gains",
+    "fit",
+    "log_normalize",
+    "select",
+]

@@ -1,0 +1,80 @@
+"""AdaGrad (Duchi et al. 2011): a step after each event, for when a few passes must do.
+
+    λ_i ← λ_i + rate · g_i / √(Σ g_i² so far)
+
+g is the event's share of the gradient. The prior's pull on a feature is shared among the events
+in which its predicate is true, so the shares add up to the gradient of the same objective.
+"""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from smt.arrays import Doubles, Longs
+from smt.kernel import inline, kernel
+from smt.maxent.events import Events
+from smt.maxent.model import Model, features_of, predict_event
+from smt.maxent.objective import Objective
+
+# Without a head start, the first step would have full length however small the gradient.
+_FIRST_SQUARES = 0.1
+
+
+class _State(NamedTuple):
+    """Each feature's μ, the share of 1/σ² for one event, and Σ g² so far."""
+
+    mean: Doubles
+    share: Doubles
+    squares: Doubles
+
+
+def adagrad(objective: Objective, rate: float, seed: int) -> Iterator[tuple[Doubles, float]]:
+    """Yield λ at the start and after each pass, with O as estimated along that pass."""
+    events, model = objective.events, objective.model_at(objective.start.copy())
+    seen = np.zeros(max(model.n_predicates, events.n_predicates))
+    seen[: events.n_predicates] = events.predicate_counts()
+    seen = seen[model.predicates]
+    yield objective.start, -math.inf
+    # Only the prior bears on a feature that never fires.
+    idle = (seen == 0) & (objective.precision > 0)
+    model.weights[idle] = objective.mean[idle]
+    share = objective.precision / np.where(seen > 0, seen, 1.0)
+    state = _State(objective.mean, share, np.full(model.n_features, _FIRST_SQUARES))
+    random = np.random.default_rng(seed)
+    while True:
+        log_likelihood = _pass(model, state, events, random.permutation(events.n_events), rate)
+        yield model.weights.copy(), log_likelihood - objective.penalty(model.weights)
+
+
+@inline
+def _step(
+    model: Model, state: _State, i: np.uint64, error: float, count: float, rate: float
+) -> None:
+    pull = count * state.share[i]
+    g = error - pull * (model.weights[i] - state.mean[i])
+    squares = state.squares[i] + g * g
+    state.squares[i] = squares
+    # The second term keeps a strong prior from throwing the weight past μ.
+    model.weights[i] += rate * g / (math.sqrt(squares) + rate * pull)
+
+
+@kernel
+def _pass(model: Model, state: _State, events: Events, order: Longs, rate: float) -> float:
+    errors, log_likelihood = np.zeros(model.n_outcomes), 0.0
+    for x in order:
+        count = events.counts[x]
+        log_likelihood += count * predict_event(model, events, x, errors)
+        for y in range(len(errors)):
+            errors[y] *= -count
+        errors[events.labels[x]] += count
+        for k in range(events.offsets[x], events.offsets[x + 1]):
+            first, size = features_of(model, events.predicates[k])
+            if size == np.uint64(model.n_outcomes):
+                for j in range(size):
+                    _step(model, state, first + j, errors[j], count, rate)
+            else:
+                for i in range(first, first + size):
+                    _step(model, state, i, errors[np.uint32(model.outcomes[i])], count, rate)
+    return log_likelihood
