@@ -1,0 +1,3 @@
+from experiments.framework.command import main
+
+main()

@@ -1,0 +1,124 @@
+"""What a script is given: the data, the size of the run, and the steps that scripts share."""
+
+import tomllib
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+from typing import Any, Literal, TypeVar
+
+from experiments.framework import cache
+from experiments.framework.fingerprint import checksum, digest
+from smt.align.links import AlignedCorpus
+from smt.arrays import Array
+from smt.corpora import demo_text, locate
+from smt.errors import SmtError
+from smt.store import ModelFolder
+from smt.text.corpus import Corpus
+from smt.text.lines import read_lines
+from smt.text.tokenize import Language
+
+Scale = Literal["full", "quick", "tiny"]
+Value = TypeVar("Value")
+
+PUBLISHED = Path(__file__).resolve().parent.parent / "published.toml"
+
+
+@dataclass
+class Lab:
+    """One script's view of a run. It notes what the script reads, for the result's record."""
+
+    data: Path | None
+    cache: Path
+    scale: Scale = "full"
+    seed: int = 0
+    given_model: Path | None = None
+    inputs: dict[str, str] = field(default_factory=dict)  # checksums, by name within `data`
+    sources: list[str] = field(default_factory=list)
+
+    @property
+    def quick(self) -> bool:
+        return self.scale != "full"
+
+    def size(self, full: Value, quick: Value, tiny: Value) -> Value:
+        """A setting for each scale of run."""
+        return {"full": full, "quick": quick, "tiny": tiny}[self.scale]
+
+    def path(self, name: str) -> Path:
+        """A data file such as `hansards/train.fr`, compressed or not."""
+        file = locate(self.data, name)
+        self.inputs[Path(name).with_name(file.name).as_posix()] = checksum(file)
+        return file
+
+    def lines(self, name: str, limit: int | None = None) -> list[str]:
+        """A data file's lines, or the first `limit` of them."""
+        return list(islice(read_lines(self.path(name)), limit))
+
+    def demo(self) -> list[tuple[str, str]]:
+        """The (French, English) sentences written for the project, which results may quote."""
+        return demo_text()
+
+    def published(self, key: str) -> dict[str, Any]:
+        """A table of `published.toml`, such as `berger.reordering`. The result will cite it."""
+        table = tomllib.loads(PUBLISHED.read_text("utf-8"))
+        for name in key.split("."):
+            table = table[name]
+        if table["source"] not in self.sources:
+            self.sources.append(table["source"])
+        return table
+
+    def cached(self, name: str, settings: Any, build: Callable[[], Any], kind: Any = None) -> Any:
+        """`build()`, computed once for these settings, this seed and this code.
+
+        `settings` holds all the data that `build` uses: numbers, text, paths, arrays, corpora and
+        models, which count by their content. The value is plain data, an array, or a model of
+        class `kind`. It always comes back from disk, so a first run sees what a later one does.
+        """
+        folder = self.cached_folder(name, [settings, build], lambda at: cache.store(build(), at))
+        return cache.load(folder, kind)
+
+    def cached_folder(self, name: str, settings: Any, write: Callable[[Path], object]) -> Path:
+        """The folder that `write(folder)` makes, such as a model's, kept in the same way."""
+        return cache.entry(self.cache, name, digest(settings, self.seed, write), write)
+
+    def hansards(self) -> tuple[Corpus, Corpus]:
+        """The French and English training text, tokenized and cased. A short run has a slice."""
+        return self._tokenized("fr"), self._tokenized("en")
+
+    def aligned(self) -> AlignedCorpus:
+        """The same pairs in lower case, with their links and word classes."""
+        from smt.align import align_corpus
+
+        french, english = self.hansards()
+        aligned: AlignedCorpus = self.cached(
+            "aligned Hansards",
+            [french, english],
+            lambda: align_corpus(french.lower(), english.lower()),
+            AlignedCorpus,
+        )
+        return aligned
+
+    def tags(self) -> Array:
+        """The bundled tagger's tag for each French token of those pairs."""
+        from smt.french import Tagger
+
+        french, tagger = self._tokenized("fr"), Tagger.load(None)
+        tags: Array = self.cached("tagged Hansards", [french, tagger], lambda: tagger.tag(french))
+        return tags
+
+    def model(self) -> Path:
+        """The folder of the translation model trained on those pairs."""
+        if self.given_model is None:
+            raise SmtError("this experiment needs a translation model; give one with --model")
+        self.inputs["MODEL"] = checksum(ModelFolder(self.given_model).path)
+        return self.given_model
+
+    def _tokenized(self, language: Language) -> Corpus:
+        file, pairs = self.path(f"hansards/train.{language}"), self.size(None, 30_000, 1_500)
+        corpus: Corpus = self.cached(
+            f"tokenized Hansards {language}",
+            [file, pairs],
+            lambda: Corpus.from_lines(islice(read_lines(file), pairs), language),
+            Corpus,
+        )
+        return corpus

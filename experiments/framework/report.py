@@ -1,0 +1,47 @@
+"""The files of an output folder: a folder for each result, and the report on them all."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from experiments.framework import blocks, latex, markdown, webpage
+from experiments.framework.blocks import DotPlot, Plot, Table
+from experiments.framework.result import FILE, Result, results_in
+from smt.store import replacing
+from smt.text.lines import open_output
+
+
+def write_result(result: Result, out: Path) -> None:
+    """Write `out/NAME`, whole or not at all."""
+    # Through JSON first, so that what is drawn now is what a later report will read.
+    text = _json(result.to_json())
+    result = Result.from_json(json.loads(text))
+    files = [(FILE, text.encode()), ("README.md", markdown.page(result).encode())]
+    for block in result.blocks:
+        if isinstance(block, Table):
+            table = {**blocks.plain(block), "scale": result.record.scale}
+            files.append((f"{block.name}.json", _json(table).encode()))
+            files.append((f"{block.name}.tex", latex.table(block, result.warning).encode()))
+        elif isinstance(block, Plot | DotPlot):
+            from experiments.framework.plots import draw
+
+            files.append((f"{block.name}.svg", draw(block, result.warning)))
+    with replacing(out / result.name) as draft:
+        draft.mkdir()
+        for name, content in files:
+            if (draft / name).exists():
+                raise ValueError(f"{result.name} would write {name} twice; rename a table or plot")
+            (draft / name).write_bytes(content)
+
+
+def write_report(out: Path) -> None:
+    """Assemble the report from every result in `out`, whichever run made it."""
+    results = results_in(out)
+    with open_output(out / "report.md") as file:
+        file.write(markdown.report(results))
+    with open_output(out / "report.html") as file:
+        file.write(webpage.report(results, out))
+
+
+def _json(value: Any) -> str:
+    return json.dumps(value, indent=1, ensure_ascii=False, allow_nan=False) + "\n"

@@ -1,0 +1,94 @@
+"""A script's blocks with the record of how they were made, and the folder that holds them."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from experiments.framework import blocks
+from experiments.framework.blocks import Block, Claim
+from smt.errors import InputError
+
+FILE = "result.json"
+SECTIONS = {
+    "berger": "Berger, Della Pietra and Della Pietra (1996)",
+    "chelba": "Chelba and Acero (2004)",
+    "": "Beyond the papers",
+}
+_SLICES = {
+    "quick": "Quick run on a slice of the data",
+    "tiny": "Test run on a tiny slice of the data",
+}
+
+
+@dataclass(frozen=True)
+class Record:
+    command: str
+    scale: str
+    seed: int
+    inputs: dict[str, str]  # SHA-256 of each data file
+    versions: dict[str, str]
+    fingerprint: str  # of the code and the options
+    finished: str
+    wall_seconds: float
+    cpu_seconds: float
+
+
+@dataclass(frozen=True)
+class Result:
+    name: str
+    title: str
+    order: int
+    blocks: list[Block]
+    sources: list[str]
+    record: Record
+
+    @property
+    def section(self) -> str:
+        return SECTIONS.get(self.name.partition("_")[0], SECTIONS[""])
+
+    @property
+    def claims(self) -> list[Claim]:
+        return [block for block in self.blocks if isinstance(block, Claim)]
+
+    @property
+    def warning(self) -> str | None:
+        """What must stand beside figures from a slice."""
+        run = _SLICES.get(self.record.scale)
+        return run and f"{run}: not the full result."
+
+    def facts(self) -> list[tuple[str, str]]:
+        """The record as labelled lines."""
+        record = self.record
+        time = f"{record.wall_seconds:,.0f} s ({record.cpu_seconds:,.0f} s of CPU)"
+        return [
+            *[("Published figures", source) for source in self.sources],
+            ("Command", f"`{record.command}`"),
+            ("Seed", str(record.seed)),
+            *[("SHA-256", f"`{name}` `{value}`") for name, value in record.inputs.items()],
+            ("Versions", ", ".join(f"{name} {v}" for name, v in record.versions.items())),
+            ("Time", f"{time}, ending {record.finished}"),
+        ]
+
+    def to_json(self) -> dict[str, Any]:
+        return {**blocks.plain(self), "blocks": [blocks.to_json(each) for each in self.blocks]}
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "Result":
+        parts = [blocks.from_json(each) for each in data["blocks"]]
+        return cls(**{**data, "blocks": parts, "record": Record(**data["record"])})
+
+    @classmethod
+    def load(cls, folder: Path) -> "Result":
+        try:
+            return cls.from_json(json.loads((folder / FILE).read_bytes()))
+        except (ValueError, KeyError, TypeError) as error:
+            problem = f"this result is damaged ({error}); delete its folder and run it again"
+            raise InputError(folder / FILE, problem) from None
+
+
+def results_in(out: Path) -> list[Result]:
+    """Every finished result in an output folder, in the report's order."""
+    found = [Result.load(file.parent) for file in out.glob(f"[!.]*/{FILE}")]
+    sections = list(SECTIONS.values())
+    return sorted(found, key=lambda each: (sections.index(each.section), each.order, each.name))

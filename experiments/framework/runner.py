@@ -1,0 +1,127 @@
+"""Find the scripts, run those whose results are missing or stale, and write the report."""
+
+import ast
+import platform
+import runpy
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
+from difflib import get_close_matches
+from importlib.metadata import version
+from pathlib import Path
+
+from experiments.framework.blocks import Text
+from experiments.framework.fingerprint import checksum, digest, script_digest
+from experiments.framework.lab import PUBLISHED, Lab
+from experiments.framework.report import write_report, write_result
+from experiments.framework.result import FILE, Record, Result
+from smt import progress
+from smt.corpora import demo_text
+from smt.errors import SmtError
+
+SCRIPTS = Path(__file__).resolve().parent.parent
+_PACKAGES = ("maxent-smt", "numpy", "scipy", "numba", "sacrebleu", "matplotlib")
+
+
+def discover(names: Sequence[str] = ()) -> list[Path]:
+    """The scripts that these names, prefixes or paths stand for. No name means all."""
+    known = sorted(SCRIPTS.glob("[!_.]*.py"))
+    chosen = []
+    for name in names:
+        if name.endswith(".py") and Path(name).is_file():
+            chosen.append(Path(name).resolve())
+        elif found := [each for each in known if each.stem == name] or [
+            each for each in known if each.stem.startswith(f"{name}_")
+        ]:
+            chosen += found
+        else:
+            close = get_close_matches(name, [each.stem for each in known], 1)
+            hint = f"did you mean {close[0]}?" if close else "--list names them"
+            raise SmtError(f"there is no experiment {name!r}; {hint}")
+    return list(dict.fromkeys(chosen)) or known
+
+
+def describe(script: Path) -> list[str]:
+    """The paragraphs of a script's docstring. The first is its title."""
+    text = ast.get_docstring(ast.parse(script.read_bytes())) or script.stem
+    title, *rest = (" ".join(paragraph.split()) for paragraph in text.split("\n\n"))
+    return [title.removesuffix("."), *rest]
+
+
+def run_all(scripts: Sequence[Path], lab: Lab, out: Path, again: bool = False) -> None:
+    """Run each script with a lab of its own. One that lacks its data does not stop the rest."""
+    for script in scripts:
+        folder = out / script.stem
+        if folder.exists() and not (folder / FILE).is_file():
+            raise SmtError(f"{folder} exists and is not a result; choose another output folder")
+    problems: dict[str, list[str]] = {}
+    for script in scripts:
+        try:
+            if not again and _is_current(script, replace(lab, inputs={}), out):
+                progress.say(f"{script.stem}: up to date")
+                continue
+            with progress.step(script.stem):
+                write_result(run_script(script, replace(lab, inputs={}, sources=[])), out)
+            write_report(out)  # a long run can be read as it goes
+        except SmtError as error:
+            progress.say(f"{script.stem}: stopped")
+            problems.setdefault(str(error), []).append(script.stem)
+    if any(out.glob(f"*/{FILE}")):
+        write_report(out)
+    if problems:
+        lines = [f"{', '.join(names)}: {problem}" for problem, names in problems.items()]
+        raise SmtError("\n".join(lines))
+
+
+def run_script(script: Path, lab: Lab) -> Result:
+    fingerprint = _fingerprint(script, lab)
+    wall, cpu = time.perf_counter(), time.process_time()
+    names = runpy.run_path(str(script), run_name=f"experiments.{script.stem}")
+    if "run" not in names:
+        raise SmtError(f"{script.name} is not an experiment; give it a function run(lab)")
+    title, *paragraphs = describe(script)
+    blocks = [*map(Text, paragraphs), *names["run"](lab)]
+    record = Record(
+        _command(script, lab),
+        lab.scale,
+        lab.seed,
+        dict(sorted(lab.inputs.items())),
+        _versions(),
+        fingerprint,
+        datetime.now(UTC).strftime("%Y-%m-%d %H:%M UTC"),
+        round(time.perf_counter() - wall, 1),
+        round(time.process_time() - cpu, 1),
+    )
+    return Result(script.stem, title, names.get("ORDER", 100), blocks, lab.sources, record)
+
+
+def _is_current(script: Path, lab: Lab, out: Path) -> bool:
+    if not (out / script.stem / FILE).is_file():
+        return False
+    record = Result.load(out / script.stem).record
+    if record.fingerprint != _fingerprint(script, lab):
+        return False
+    return all(
+        checksum(lab.path(name)) == value
+        for name, value in record.inputs.items()
+        if name != "MODEL"
+    )
+
+
+def _fingerprint(script: Path, lab: Lab) -> str:
+    options = [lab.scale, lab.seed, lab.given_model]
+    return digest(script_digest(script), PUBLISHED, demo_text(), _versions(), options)
+
+
+def _versions() -> dict[str, str]:
+    return {"Python": platform.python_version(), **{name: version(name) for name in _PACKAGES}}
+
+
+def _command(script: Path, lab: Lab) -> str:
+    """The command that repeats a result, with placeholders where this machine has paths."""
+    words = ["scripts/experiment", script.stem if script.parent == SCRIPTS else script.name]
+    words += ["--data DIR"] * any(name != "MODEL" for name in lab.inputs) + ["-o OUT"]
+    words += ["--model MODEL"] * ("MODEL" in lab.inputs)
+    words += [f"--{lab.scale}"] * lab.quick + [f"--seed {lab.seed}"] * (lab.seed != 0)
+    return " ".join(words)
