@@ -1,0 +1,183 @@
+"""The context-dependent word models p_e(f|x) of Berger et al. (1996), one for each English word.
+
+The decoder adds ln p_e(f|x) − ln p_e(f) to ln t(f|e), where p_e(f) is the context-free model of
+the same events. French words outside e's outcomes so share OTHER's mass in proportion to t(f|e).
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from smt.align.links import AlignedCorpus
+from smt.arrays import Bytes, Floats, Ints, Longs
+from smt.channel.word_events import (
+    AMONG_NEXT,
+    AMONG_PREVIOUS,
+    NEXT,
+    PREVIOUS,
+    TEMPLATES,
+    WINDOW,
+    WordEvents,
+)
+from smt.channel.word_selection import MIN_EVENTS, grow, withheld_pairs
+from smt.maxent.bank import MAX_OUTCOMES, Bank, Likelihood
+from smt.maxent.bank_training import each_word
+from smt.store import Arrays, Part
+from smt.text.corpus import END, START
+
+__all__ = ["MAX_OUTCOMES", "Feature", "WordModels", "WordTables"]
+
+
+class WordTables(NamedTuple):
+    """The models as the decoder reads them. `Bank` describes the layout."""
+
+    first_outcome: Longs
+    outcome: Ints  # French ids; each word's last is OTHER, stored as UNKNOWN
+    bias: Floats
+    base: Floats
+    first_row: Longs
+    key: Ints  # 4·w + template
+    first_feature: Longs
+    feature_outcome: Bytes
+    weight: Floats
+
+
+class Feature(NamedTuple):
+    """It fires when the English word `w` fits the template and the French word is `f`."""
+
+    template: str
+    w: int
+    f: int  # UNKNOWN for OTHER
+    weight: float
+    gain: float  # when it was selected, in bits per event
+
+
+@dataclass(frozen=True, eq=False)
+class WordModels:
+    """Words are ids in the vocabularies of the training corpus."""
+
+    bank: Bank
+    step: Ints  # by feature: its place in the order of selection
+    n_events: Ints  # by word: how many its model was fitted to
+    stopping: Floats  # by word: the fields of its withheld `Likelihood`
+
+    @classmethod
+    def train(cls, aligned: AlignedCorpus, seed: int = 0) -> "WordModels":
+        """Grow a model for each English word with enough events. `seed` picks the withheld text."""
+        events, n_words = WordEvents.of(aligned), len(aligned.english.vocabulary)
+        withheld = withheld_pairs(len(aligned), seed)
+        grown = each_word(grow, events.words(), MIN_EVENTS, "word models", events, withheld)
+        n_events, stopping = np.zeros(n_words, np.int32), np.zeros((n_words, 3), np.float32)
+        for e, each in grown.items():
+            n_events[e], stopping[e] = each.n_events, each.withheld
+        return cls(
+            Bank.join({e: each.bank for e, each in grown.items()}, n_words),
+            np.concatenate([np.empty(0, np.int32), *(each.step for each in grown.values())]),
+            n_events,
+            stopping,
+        )
+
+    @cached_property
+    def tables(self) -> WordTables:
+        arrays = self.bank._replace(outcome=self.bank.outcome.astype(np.int32))._asdict()
+        return WordTables(*(arrays[field] for field in WordTables._fields))
+
+    def __contains__(self, e: int) -> bool:
+        return self.bank.has(e)
+
+    def outcomes(self, e: int) -> dict[int, float]:
+        """p_e(f) without context, commonest first. The last is OTHER, under the id UNKNOWN."""
+        own = self.bank.outcomes_of(e)
+        return dict(
+            zip(self.bank.outcome[own].tolist(), np.exp(self.bank.base[own]).tolist(), strict=True)
+        )
+
+    def log_ratio(self, e: int, f: int, left: Sequence[int], right: Sequence[int]) -> float:
+        """ln p_e(f|x) − ln p_e(f), or 0 if e has no model. The decoder has a quick copy of this.
+
+        `left` and `right` are the English words beside e, in the order of the sentence. Only the
+        nearest three count, and fewer mean that the sentence starts or ends there.
+        """
+        if e not in self:
+            return 0.0
+        own = self.bank.outcomes_of(e)
+        outcomes = self.bank.outcome[own].tolist()
+        scores = self.bank.bias[own].tolist()
+        for feature in self.fired(e, left, right):
+            scores[outcomes.index(feature.f)] += feature.weight
+        y = outcomes.index(f) if f in outcomes else -1
+        return float(scores[y] - np.logaddexp.reduce(scores) - float(self.bank.base[own][y]))
+
+    def fired(self, e: int, left: Sequence[int], right: Sequence[int]) -> list[Feature]:
+        """e's features, for any French word, whose condition holds in this context."""
+        before = [*[START] * WINDOW, *map(int, left)][-WINDOW:]
+        after = [*map(int, right), *[END] * WINDOW][:WINDOW]
+        keys = {4 * after[0] + NEXT, 4 * before[-1] + PREVIOUS}
+        keys |= {4 * w + AMONG_PREVIOUS for w in before} | {4 * w + AMONG_NEXT for w in after}
+        rows = self.bank.rows_of(e)
+        true = np.flatnonzero(np.isin(self.bank.key[rows], list(keys))) + rows.start
+        return self._features(e, true.tolist())
+
+    def features(self, e: int) -> list[Feature]:
+        """All of e's context features, in the order of their selection."""
+        rows = self.bank.rows_of(e)
+        return self._features(e, range(rows.start, rows.stop))
+
+    def _features(self, e: int, rows: Sequence[int]) -> list[Feature]:
+        bank, found = self.bank, []
+        outcomes = bank.outcome[bank.outcomes_of(e)].tolist()
+        for row in rows:
+            w, template = divmod(int(bank.key[row]), 4)
+            for i in range(bank.first_feature[row], bank.first_feature[row + 1]):
+                bits = float(bank.gain[i]) / max(int(self.n_events[e]), 1) / math.log(2)
+                f = outcomes[bank.feature_outcome[i]]
+                found.append(
+                    (self.step[i], Feature(TEMPLATES[template], w, f, float(bank.weight[i]), bits))
+                )
+        return [feature for _, feature in sorted(found)]
+
+    def withheld(self, e: int | None = None) -> Likelihood:
+        """The withheld likelihood where selection stopped, of one word or of all.
+
+        The stop was chosen on these events, which flatters them a little: see `likelihoods`.
+        """
+        rows = self.stopping if e is None else self.stopping[e : e + 1]
+        events, without_context, with_context = rows.sum(axis=0, dtype=np.float64).tolist()
+        return Likelihood(round(events), without_context, with_context)
+
+    def likelihoods(self, aligned: AlignedCorpus) -> dict[int, Likelihood]:
+        """Score each modelled word's events in other text, which must have the same vocabularies."""
+        events = WordEvents.of(aligned)
+        return each_word(_score, events.words(), 1, "scoring", events, self.bank)
+
+    def pruned(self, max_features: int) -> "WordModels":
+        """Only the features of highest gain, with rounded weights: about 4 bytes each, packed."""
+        kept = self.bank.best(max_features)
+        bank = self.bank.keep(kept).coarsened(2**-4)
+        return WordModels(bank, self.step[kept], self.n_events, self.stopping)
+
+    def to_arrays(self) -> Arrays:
+        own = {"step": self.step, "n_events": self.n_events, "stopping": self.stopping}
+        return {**self.bank.to_arrays(), **own}
+
+    @classmethod
+    def from_part(cls, part: Part, n_french: int, n_english: int) -> "WordModels":
+        bank = Bank.from_part(part, n_english)
+        part.array("outcome", np.int64, below=n_french)
+        part.array("key", np.int32, below=4 * n_english)
+        return cls(
+            bank,
+            part.array("step", np.int32, len(bank.weight)),
+            part.array("n_events", np.int32, n_english),
+            part.array("stopping", np.float32, n_english, 3),
+        )
+
+
+def _score(e: int, tokens: Ints, events: WordEvents, bank: Bank) -> Likelihood | None:
+    if not bank.has(e):
+        return None
+    return Likelihood.of(bank, e, events.french[tokens], events.contexts(tokens))

@@ -1,0 +1,81 @@
+"""Grow one English word's model p_e(y|x) by feature selection (Berger et al. 1996, section 4.2)."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from smt.arrays import Bools, Ints
+from smt.channel.word_events import WordEvents
+from smt.maxent import Model, fit, select
+from smt.maxent.bank import Bank, Likelihood
+from smt.maxent.bank_training import Outcomes, at_most, events_of, one_word
+from smt.text.corpus import UNKNOWN
+
+MIN_EVENTS = 30
+MAX_EVENTS = 200_000
+SIGMA2 = 2.0
+MIN_COUNT = 2
+MIN_GAIN = 1.0  # nats over all of a word's events
+PATIENCE = 50
+GROWTH = 2.0
+TOLERANCE = 1e-3
+_BLOCKS = 200
+
+
+class Grown(NamedTuple):
+    bank: Bank
+    step: Ints  # when each feature was chosen
+    n_events: int
+    withheld: Likelihood
+
+
+def withheld_pairs(n_pairs: int, seed: int) -> Bools:
+    """Mark a tenth of the corpus, in blocks.
+
+    Single sentences would share their topic with the training text and flatter every feature. The
+    last tenth alone would miss the other sources of a corpus that joins several.
+    """
+    chosen = np.random.default_rng(seed).permutation(_BLOCKS) < _BLOCKS // 10
+    return chosen[np.arange(n_pairs) * _BLOCKS // max(n_pairs, 1)]
+
+
+def grow(word: int, tokens: Ints, corpus: WordEvents, withheld: Bools) -> Grown | None:
+    """Select features until the withheld likelihood peaks, then fit them to all the events."""
+    tokens = at_most(MAX_EVENTS, tokens)
+    outcomes = Outcomes.of(corpus.french[tokens], UNKNOWN)
+    n = len(outcomes.base)
+    if n == 1:
+        return None
+    events, keys = events_of(corpus.contexts(tokens), outcomes, MIN_COUNT)
+    is_withheld = withheld[corpus.pairs(tokens)]
+    if 2 * is_withheld.sum() > len(tokens):  # a word of one topic, and that topic withheld
+        is_withheld = ~is_withheld
+    held = events.take(is_withheld)
+    template_1 = Model.from_pairs(
+        np.zeros(n, np.int32), np.arange(n), len(keys), n, outcomes.base - outcomes.base.mean()
+    )
+    selection = select(
+        events.take(~is_withheld),
+        held,
+        start=template_1,
+        min_count=MIN_COUNT,
+        sigma2=SIGMA2,
+        min_gain=MIN_GAIN,
+        growth=GROWTH,
+        patience=PATIENCE,
+        tolerance=TOLERANCE,
+    )
+    kept = selection.n_kept
+    model = template_1
+    if kept:
+        # Template 1 is drawn to the relative frequencies, which the decoder divides by.
+        mean = np.append(template_1.weights, np.zeros(kept))
+        model = fit(events, selection.model, sigma2=SIGMA2, mean=mean, tolerance=TOLERANCE)
+    step = np.lexsort((selection.outcomes[:kept], selection.predicates[:kept])).astype(np.int32)
+    curve = selection.withheld * held.n_events if held.n_events else np.zeros(kept + 1)
+    return Grown(
+        one_word(outcomes, keys, model, selection.gains[step] * len(tokens)),
+        step,
+        len(tokens),
+        Likelihood(held.n_events, float(curve[0]), float(curve[kept])),
+    )

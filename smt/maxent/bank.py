@@ -1,0 +1,215 @@
+"""A bank of MaxEnt models, one for each word: its storage and its look-up.
+
+The owner of a bank names each outcome by a number, and each context predicate by a *key*. A
+word's model knows only that word's commonest outcomes; the rest are one last outcome, OTHER.
+
+    p_word(y|x) = exp(bias(y) + Σ_{key in x} weight(key, y)) / Z(x)
+"""
+
+import math
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from smt.arrays import Array, Bools, Bytes, Floats, Ints, Longs, coarsen, offsets_from
+from smt.kernel import inline, kernel
+from smt.store import Arrays, Part
+
+MAX_OUTCOMES = 32
+ABSENT = -1  # stands in a context for a template that does not apply
+_LARGEST_WEIGHT = 1000.0  # far above any that is learned, and safe to sum
+
+
+class Bank(NamedTuple):
+    """Three ragged levels: a word has rows, one for each key, and a row has features."""
+
+    first_outcome: Longs  # by word; a word without outcomes has no model
+    outcome: Longs  # the owner's numbers, with OTHER last
+    base: Floats  # ln p(y) without context
+    bias: Floats
+    first_row: Longs  # by word
+    key: Ints  # ascending within a word
+    first_feature: Longs  # by row
+    feature_outcome: Bytes  # the index among the word's outcomes
+    weight: Floats
+    gain: Floats  # what the feature is worth, in nats over all the word's events
+
+    @classmethod
+    def join(cls, models: dict[int, "Bank"], n_words: int) -> "Bank":
+        """Gather banks of one word each."""
+        words = sorted(models)
+
+        def joined(field: str, dtype: type) -> Array:
+            return np.concatenate([np.empty(0, dtype), *(getattr(models[w], field) for w in words)])
+
+        def by_word(field: str) -> Longs:
+            lengths = np.zeros(n_words, np.int64)
+            lengths[words] = [len(getattr(models[word], field)) for word in words]
+            return offsets_from(lengths)
+
+        row_lengths = (np.diff(models[word].first_feature).astype(np.uint8) for word in words)
+        return cls(
+            first_outcome=by_word("outcome"),
+            first_row=by_word("key"),
+            first_feature=offsets_from(np.concatenate([np.empty(0, np.uint8), *row_lengths])),
+            **{field: joined(field, dtype) for field, dtype in _VALUES.items()},
+        )
+
+    def has(self, word: int) -> bool:
+        known = 0 <= word < len(self.first_outcome) - 1
+        return bool(known and self.first_outcome[word] < self.first_outcome[word + 1])
+
+    def outcomes_of(self, word: int) -> slice:
+        return (
+            slice(*self.first_outcome[word : word + 2].tolist()) if self.has(word) else slice(0, 0)
+        )
+
+    def rows_of(self, word: int) -> slice:
+        return slice(*self.first_row[word : word + 2].tolist()) if self.has(word) else slice(0, 0)
+
+    def best(self, max_features: int) -> Bools:
+        """Mark the features of highest gain. Ties go to the lower word id."""
+        if max_features < 0:
+            raise ValueError(f"cannot keep {max_features} features")
+        kept = np.zeros(len(self.gain), np.bool_)
+        kept[np.argsort(-self.gain, kind="stable")[:max_features]] = True
+        return kept
+
+    def keep(self, features: Bools) -> "Bank":
+        """Drop the unmarked features, and the rows that they leave empty."""
+        first_feature = offsets_from(features)[self.first_feature]
+        rows = np.diff(first_feature) > 0
+        return self._replace(
+            first_row=offsets_from(rows)[self.first_row],
+            key=self.key[rows],
+            first_feature=first_feature[np.append(rows, True)],
+            feature_outcome=self.feature_outcome[features],
+            weight=self.weight[features],
+            gain=self.gain[features],
+        )
+
+    def coarsened(self, step: float) -> "Bank":
+        """Round the weights to multiples of `step`, so that the bank packs small."""
+        return self._replace(
+            base=coarsen(self.base, step),
+            bias=coarsen(self.bias, step),
+            weight=coarsen(self.weight, step),
+        )
+
+    def to_arrays(self) -> Arrays:
+        return self._asdict()
+
+    @classmethod
+    def from_part(cls, part: Part, n_words: int) -> "Bank":
+        values = {field: part.array(field, dtype) for field, dtype in _VALUES.items()}
+        n_outcomes, n_rows, n_features = (len(values[f]) for f in ("outcome", "key", "weight"))
+        bank = cls(
+            first_outcome=part.offsets("first_outcome", n_words, n_outcomes),
+            first_row=part.offsets("first_row", n_words, n_rows),
+            first_feature=part.offsets("first_feature", n_rows, n_features),
+            **values,
+        )
+        same_sizes = len(bank.base) == len(bank.bias) == n_outcomes and (
+            len(bank.feature_outcome) == len(bank.gain) == n_features
+        )
+        part.require(same_sizes, "the context models' arrays differ in length")
+        for each in (bank.base, bank.bias, bank.weight):
+            largest = max(each.max(initial=0), -each.min(initial=0))
+            part.require(largest <= _LARGEST_WEIGHT, "a context weight is too large")
+        sizes = np.diff(bank.first_outcome)
+        part.require(sizes.max(initial=0) <= MAX_OUTCOMES, "a word has too many outcomes")
+        starts = bank.first_feature[bank.first_row]
+        used = starts[:-1] < starts[1:]
+        highest = np.maximum.reduceat(bank.feature_outcome, starts[:-1][used])
+        part.require((highest < sizes[used]).all(), "feature_outcome is out of range")
+        return bank
+
+
+_VALUES: dict[str, type] = {
+    "outcome": np.int64,
+    "base": np.float32,
+    "bias": np.float32,
+    "key": np.int32,
+    "feature_outcome": np.uint8,
+    "weight": np.float32,
+    "gain": np.float32,
+}
+
+
+@inline
+def find_row(bank: Any, word: int, key: int) -> int:
+    """The word's row for a key, or -1. Only `first_row` and `key` are read."""
+    row, size = bank.first_row[word], bank.first_row[word + 1] - bank.first_row[word]
+    if size == 0:
+        return -1
+    while size > 1:
+        half = size >> 1
+        row += half if bank.key[row + half] <= key else 0
+        size -= half
+    return row if bank.key[row] == key else -1  # type: ignore[no-any-return]
+
+
+@inline
+def predict_word(bank: Any, word: int, context: Ints, out: Floats) -> None:
+    """Write ln p_word(y | context) for each of the word's outcomes to the start of `out`."""
+    first = bank.first_outcome[word]
+    n_outcomes = bank.first_outcome[word + 1] - first
+    for y in range(n_outcomes):
+        out[y] = bank.bias[first + y]
+    for k in range(len(context)):
+        row = -1 if context[k] == ABSENT else find_row(bank, word, context[k])
+        if row >= 0:
+            for feature in range(bank.first_feature[row], bank.first_feature[row + 1]):
+                out[bank.feature_outcome[feature]] += bank.weight[feature]
+    top, total = -np.inf, 0.0
+    for y in range(n_outcomes):
+        top = max(top, out[y])
+    for y in range(n_outcomes):
+        total += np.exp(out[y] - top)
+    log_z = top + np.log(total)
+    for y in range(n_outcomes):
+        out[y] -= log_z
+
+
+class Likelihood(NamedTuple):
+    """Summed ln p(y) and ln p(y|x) of some events, in which OTHER counts as one outcome."""
+
+    events: int
+    without_context: float
+    with_context: float
+
+    @classmethod
+    def of(cls, bank: Bank, word: int, observed: Array, contexts: Ints) -> "Likelihood":
+        """Score the events of a word that has a model."""
+        return cls(len(observed), *_score(bank, word, observed.astype(np.int64), contexts))
+
+    @classmethod
+    def total(cls, parts: Iterable["Likelihood"]) -> "Likelihood":
+        return cls(*map(sum, zip(cls(0, 0.0, 0.0), *parts, strict=True)))
+
+    @property
+    def bits_gained(self) -> float:
+        """What context adds to the log-likelihood, in bits per event."""
+        return (self.with_context - self.without_context) / max(self.events, 1) / math.log(2)
+
+    @property
+    def perplexities(self) -> tuple[float, float]:
+        """Without context, and with it."""
+        n = max(self.events, 1)
+        return math.exp(-self.without_context / n), math.exp(-self.with_context / n)
+
+
+@kernel
+def _score(bank: Bank, word: int, observed: Longs, contexts: Ints) -> tuple[float, float]:
+    first, last = bank.first_outcome[word], bank.first_outcome[word + 1] - 1
+    log_p = np.empty(MAX_OUTCOMES, np.float32)
+    without_context = with_context = 0.0
+    for x in range(len(observed)):
+        y = first
+        while y < last and bank.outcome[y] != observed[x]:
+            y += 1
+        predict_word(bank, word, contexts[x], log_p)
+        without_context += bank.base[y]
+        with_context += log_p[y - first]
+    return without_context, with_context

@@ -1,0 +1,178 @@
+"""What it takes to train a bank: sharing out the words, and each word's events and outcomes."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from smt import parallel, progress
+from smt.arrays import Array, Doubles, Ints, Longs, offsets_from
+from smt.kernel import inline, kernel
+from smt.maxent import Events, Model
+from smt.maxent.bank import ABSENT, MAX_OUTCOMES, Bank
+
+Result = TypeVar("Result")
+
+_TASK_EVENTS = 20_000  # rarer words share a task
+_MIN_OUTCOME_COUNT = 2
+_SMOOTHING = 0.5  # added to each outcome's count, since OTHER may never have been seen
+
+
+def each_word(
+    work: Callable[..., Result | None], words: Ints, min_events: int, description: str, *shared: Any
+) -> dict[int, Result]:
+    """Call `work(word, tokens, *shared)` in parallel for each word with enough tokens.
+
+    `words` has a word id for each token, negative where the token is no event. The commonest words
+    go first, so that tasks that run together are of a size, and no large one is left for last.
+    The results are in order of word id, without those that are None.
+    """
+    counts = np.bincount(words[words >= 0])
+    offsets = offsets_from(counts)
+    tokens = _group(words, offsets)
+    tasks: list[list[tuple[int, Ints]]] = []
+    room = 0
+    for word in np.argsort(-counts, kind="stable")[: np.sum(counts >= min_events)].tolist():
+        if room <= 0:
+            tasks.append([])
+            room = _TASK_EVENTS
+        tasks[-1].append((word, tokens[offsets[word] : offsets[word + 1]]))
+        room -= counts[word]
+    done = progress.track(parallel.run(_work_on, tasks, work, *shared), description, len(tasks))
+    found = {word: result for results in done for word, result in results if result is not None}
+    return dict(sorted(found.items()))
+
+
+def _work_on(
+    task: list[tuple[int, Ints]], work: Callable[..., Result | None], *shared: Any
+) -> list[tuple[int, Result | None]]:
+    return [(word, work(word, tokens, *shared)) for word, tokens in task]
+
+
+@kernel
+def _group(words: Ints, offsets: Longs) -> Ints:
+    tokens, filled = np.empty(offsets[-1], np.int32), offsets.copy()
+    for token in range(len(words)):
+        if words[token] >= 0:
+            tokens[filled[words[token]]] = token
+            filled[words[token]] += 1
+    return tokens
+
+
+def at_most(limit: int, tokens: Ints) -> Ints:
+    """The tokens, or `limit` of them evenly spaced. It bounds a word's time and memory."""
+    return tokens if len(tokens) <= limit else tokens[np.arange(limit) * len(tokens) // limit]
+
+
+class Outcomes(NamedTuple):
+    """One word's outcomes, commonest first and OTHER last."""
+
+    numbers: Longs
+    base: Doubles  # ln p(y) without context
+    labels: Ints  # each event's outcome
+
+    @classmethod
+    def of(cls, observed: Array, other: int, limit: int = MAX_OUTCOMES) -> "Outcomes":
+        """Choose from the observed numbers. `other` is the number that stands for the rest."""
+        distinct, index, counts = np.unique(observed, return_inverse=True, return_counts=True)
+        counts[distinct == other] = 0
+        size = min(limit - 1, np.sum(counts >= _MIN_OUTCOME_COUNT))
+        chosen = np.argsort(-counts, kind="stable")[:size]
+        label = np.full(len(distinct), size, np.int32)
+        label[chosen] = np.arange(size)
+        labels = label[index]
+        return cls(
+            np.append(distinct[chosen], np.int64(other)), context_free(labels, size + 1), labels
+        )
+
+
+def context_free(labels: Ints, n_outcomes: int) -> Doubles:
+    """The logarithms of the smoothed relative frequencies."""
+    counts = np.bincount(labels, minlength=n_outcomes) + _SMOOTHING
+    return np.asarray(np.log(counts / counts.sum()), np.float64)
+
+
+def events_of(contexts: Ints, outcomes: Outcomes, min_count: int) -> tuple[Events, Ints]:
+    """Make events from a row of keys each. Also return each predicate's key, in ascending order.
+
+    Predicate 0 is the bias, in every event. Keys seen fewer than `min_count` times are left out.
+    """
+    numbers, keys, counts = _number_keys(contexts)
+    kept = np.flatnonzero(counts >= min_count)
+    kept = kept[np.argsort(keys[kept])]
+    predicate = np.zeros(len(keys), np.int32)
+    predicate[kept] = np.arange(1, len(kept) + 1)
+    offsets, predicates = _predicates(numbers, predicate, len(contexts) + int(counts[kept].sum()))
+    events = Events.of(offsets, predicates, outcomes.labels, len(kept) + 1, len(outcomes.numbers))
+    return events, np.append(np.int32(ABSENT), keys[kept])
+
+
+@kernel
+def _number_keys(contexts: Ints) -> tuple[Ints, Ints, Ints]:
+    """Number the distinct keys as they appear: each cell's number, each number's key and count.
+
+    The hash table starts small and doubles, so that it stays in the cache when it can.
+    """
+    numbers = np.empty(contexts.shape, np.int32)
+    keys, counts = np.empty(contexts.size, np.int32), np.empty(contexts.size, np.int32)
+    slots, size = np.full(1024, ABSENT, np.int32), 0
+    for x in range(contexts.shape[0]):
+        while 3 * (size + contexts.shape[1]) > len(slots):
+            slots = np.full(4 * len(slots), ABSENT, np.int32)
+            for number in range(size):
+                slots[_slot(slots, keys, keys[number])] = number
+        for k in range(contexts.shape[1]):
+            numbers[x, k] = ABSENT
+            if contexts[x, k] != ABSENT:
+                slot = _slot(slots, keys, contexts[x, k])
+                if slots[slot] == ABSENT:
+                    slots[slot], keys[size], counts[size] = size, contexts[x, k], 0
+                    size += 1
+                numbers[x, k] = slots[slot]
+                counts[slots[slot]] += 1
+    return numbers, keys[:size], counts[:size]
+
+
+@inline
+def _slot(slots: Ints, keys: Ints, key: int) -> int:
+    """Where the key is, or would go: multiplicative hashing with linear probing."""
+    slot = (np.int64(key) * 2654435761 >> 20) & (len(slots) - 1)
+    while slots[slot] != ABSENT and keys[slots[slot]] != key:
+        slot = (slot + 1) & (len(slots) - 1)
+    return int(slot)
+
+
+@kernel
+def _predicates(numbers: Ints, predicate: Ints, total: int) -> tuple[Longs, Ints]:
+    offsets, predicates = np.zeros(len(numbers) + 1, np.int64), np.zeros(total, np.int32)
+    size = 0
+    for x in range(numbers.shape[0]):
+        size += 1  # the bias
+        for k in range(numbers.shape[1]):
+            if numbers[x, k] != ABSENT and predicate[numbers[x, k]] > 0:
+                predicates[size] = predicate[numbers[x, k]]
+                size += 1
+        offsets[x + 1] = size
+    return offsets, predicates
+
+
+def one_word(outcomes: Outcomes, keys: Ints, model: Model, gain: Doubles) -> Bank:
+    """A bank of one word, from a model whose predicate 0 has every outcome.
+
+    `gain` is for each feature after those. It keeps four significant bits, so that it packs small.
+    """
+    n = model.n_outcomes
+    rows = np.flatnonzero(np.diff(model.offsets))[1:]
+    fraction, exponent = np.frexp(gain)
+    return Bank(
+        first_outcome=np.array([0, n], np.int64),
+        outcome=outcomes.numbers,
+        base=outcomes.base.astype(np.float32),
+        bias=model.weights[:n].astype(np.float32),
+        first_row=np.array([0, len(rows)], np.int64),
+        key=keys[rows],
+        first_feature=np.append(model.offsets[rows], model.n_features) - n,
+        feature_outcome=model.outcomes[n:].astype(np.uint8),
+        weight=model.weights[n:].astype(np.float32),
+        gain=np.ldexp(np.round(fraction * 16) / 16, exponent).astype(np.float32),
+    )
