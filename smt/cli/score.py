@@ -1,0 +1,74 @@
+"""`smt score`: how close translations are to their references."""
+
+from dataclasses import asdict
+from typing import Annotated, Any
+
+import typer
+
+from smt.cli.options import Encoding, Json, Seed, print_json
+from smt.errors import InputError, SmtError
+from smt.evaluate import METRICS, Interval, Score, score
+from smt.text.bitext import require_same_length
+from smt.text.lines import read_lines
+
+app = typer.Typer()
+_NAMES = {"bleu": "BLEU", "chrf": "chrF", "ter": "TER"}
+
+
+@app.command("score")
+def score_command(
+    hypotheses: Annotated[
+        str, typer.Argument(metavar="HYP", help="Detokenized translations; - is standard input.")
+    ],
+    references: Annotated[
+        list[str], typer.Option("--ref", help="Correct translations. Repeat it for several.")
+    ],
+    baseline: Annotated[
+        str | None, typer.Option(help="Another system's translations, for a paired test.")
+    ] = None,
+    lowercase: Annotated[bool, typer.Option("--lowercase", help="Ignore letter case.")] = False,
+    metrics: Annotated[
+        list[str] | None,
+        typer.Option("--metric", help="bleu, chrf or ter. Repeat it for several. Default: all."),
+    ] = None,
+    seed: Seed = 0,
+    encoding: Encoding = None,
+    json: Json = False,
+) -> None:
+    """Score translations by BLEU, chrF and TER, with 95% confidence intervals.
+
+    Example: smt score new.en --ref test.en --baseline old.en --lowercase
+    """
+    paths = [hypotheses, *references, *([baseline] if baseline is not None else [])]
+    if paths.count("-") > 1:
+        raise SmtError("only one text can come from standard input; name files for the others")
+    texts = {path: list(read_lines(path, encoding)) for path in dict.fromkeys(paths)}
+    for path, lines in texts.items():
+        if path in references and not any(line.strip() for line in lines):
+            raise InputError(path, "it has no words; give the correct translations")
+        require_same_length(path, len(lines), references[0], len(texts[references[0]]))
+    scores = score(
+        texts[hypotheses],
+        [texts[path] for path in references],
+        None if baseline is None else texts[baseline],
+        metrics=[name.lower() for name in metrics or METRICS],
+        lowercase=lowercase,
+        seed=seed,
+    )
+    if json:
+        print_json(_figures(scores))
+        return
+    for name, result in scores.items():
+        print(f"{_NAMES[name]:<12}{_with_interval(result)}  {result.signature}")
+        if result.baseline and (difference := result.difference):
+            print(f"  baseline  {_with_interval(result.baseline)}")
+            print(f"  change    {_with_interval(difference, '+')}  p = {difference.p_value:.3f}")
+
+
+def _with_interval(figure: Interval, sign: str = "") -> str:
+    return f"{figure.value:{sign}6.2f}  [{figure.low:{sign}.2f}, {figure.high:{sign}.2f}]"
+
+
+def _figures(scores: dict[str, Score]) -> dict[str, Any]:
+    values = {name: result.value for name, result in scores.items()}
+    return {**values, "details": {name: asdict(result) for name, result in scores.items()}}

@@ -1,0 +1,77 @@
+"""Bootstrap resampling (Koehn 2004) of any figure that is a function of summed statistics.
+
+`statistics` has a row for each sentence, and `figure` takes the sum of some rows. For an error
+rate, a row is (errors, words) and the figure is `lambda total: 100 * total[0] / total[1]`.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from smt.arrays import Doubles
+
+Figure = Callable[[Doubles], float]
+SAMPLES = 1000
+
+
+@dataclass(frozen=True)
+class Interval:
+    """A figure on the whole test set, and its 95% confidence interval."""
+
+    value: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Difference(Interval):
+    """A system's figure minus a baseline's, and the two-sided p-value of there being none."""
+
+    p_value: float
+
+
+def confidence_interval(
+    statistics: ArrayLike, figure: Figure, samples: int = SAMPLES, seed: int = 0
+) -> Interval:
+    return Interval(*_summary(*_resample(statistics, figure, samples, seed)))
+
+
+def paired_test(
+    statistics: ArrayLike,
+    baseline: ArrayLike,
+    figure: Figure,
+    samples: int = SAMPLES,
+    seed: int = 0,
+) -> Difference:
+    """Compare two systems on the same resampled sentences.
+
+    p is the share of resampled differences that lie as far from their mean as the observed one
+    lies from 0. Ties count, so identical systems get p = 1.
+    """
+    if np.shape(statistics) != np.shape(baseline):
+        raise ValueError(f"need equal shapes, got {np.shape(statistics)} and {np.shape(baseline)}")
+    ours, our_samples = _resample(statistics, figure, samples, seed)
+    theirs, their_samples = _resample(baseline, figure, samples, seed)
+    observed, resampled = ours - theirs, our_samples - their_samples
+    as_far = int(np.sum(np.abs(resampled - resampled.mean()) >= abs(observed)))
+    return Difference(*_summary(observed, resampled), (as_far + 1) / (samples + 1))
+
+
+def _resample(
+    statistics: ArrayLike, figure: Figure, samples: int, seed: int
+) -> tuple[float, Doubles]:
+    """The figure itself, and on each resampled test set. Equal seeds draw equal sets."""
+    rows = np.asarray(statistics, np.float64)
+    if rows.ndim != 2 or not len(rows) or samples < 1:
+        raise ValueError(f"need a row for each sentence and a sample; got {rows.shape}, {samples}")
+    random = np.random.default_rng(seed)
+    draws = (random.integers(len(rows), size=len(rows)) for _ in range(samples))
+    totals = (np.einsum("s,sk->k", np.bincount(d, minlength=len(rows)), rows) for d in draws)
+    return float(figure(rows.sum(axis=0))), np.array([figure(total) for total in totals])
+
+
+def _summary(value: float, resampled: Doubles) -> tuple[float, float, float]:
+    low, high = np.percentile(resampled, [2.5, 97.5]).tolist()
+    return value, low, high

@@ -1,0 +1,63 @@
+"""Decode, merge the n-best lists, find better weights, and repeat."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from smt.arrays import Doubles
+from smt.errors import SmtError
+from smt.progress import say
+from smt.tune.bleu import LENGTH, REFERENCE_LENGTH, bleu
+from smt.tune.mert import improve
+from smt.tune.pool import NBest, Pool
+
+_SETTLED_ANGLE = 0.02  # radians
+_SETTLED_BLEU = 0.1  # over three rounds
+
+
+@dataclass(frozen=True, eq=False)
+class Tuning:
+    """The best weights decoded, and each round's BLEU and length relative to the references."""
+
+    weights: Doubles
+    bleu: list[float]
+    length_ratios: list[float]
+
+
+def tune_weights(
+    decode: Callable[[Doubles], Iterable[NBest]],
+    references: Sequence[str],
+    initial: Doubles,
+    seed: int = 0,
+    rounds: int = 8,
+) -> Tuning:
+    """Find the weights that maximize lower-cased BLEU, decoding at most `rounds` times.
+
+    `decode(weights)` gives for each sentence its detokenized translations, best first, and an
+    array with a row of features for each. All weights tried have the L1 norm of `initial`, so a
+    beam threshold keeps its meaning. The search is deterministic, so `seed` changes nothing.
+    """
+    weights = np.array(initial, np.float64)
+    norm = np.abs(weights).sum()
+    if weights.ndim != 1 or not 0 < norm < np.inf:
+        raise ValueError(f"need a vector of finite weights, not all zero; got {initial}")
+    if rounds < 1:
+        raise SmtError(f"the number of rounds must be 1 or more, not {rounds}")
+    if not any(line.strip() for line in references):
+        raise SmtError("the development set has no English words; give some text to tune on")
+    pool = Pool(references, len(weights))
+    tried, scores, ratios = [], [], []
+    for number in range(1, rounds + 1):
+        total = pool.add(list(decode(weights.copy())))
+        tried.append(weights)
+        scores.append(bleu(total))
+        ratios.append(float(total[LENGTH] / max(total[REFERENCE_LENGTH], 1)))
+        say(f"Tuning, round {number}: BLEU {scores[-1]:.2f}, length ratio {ratios[-1]:.3f}")
+        if number == rounds or (number > 3 and np.ptp(scores[-3:]) < _SETTLED_BLEU):
+            break
+        weights, angle = improve(pool, weights, total[LENGTH])
+        if angle < _SETTLED_ANGLE and scores[-1] > max(scores) - _SETTLED_BLEU:
+            break
+        weights = weights * (norm / np.abs(weights).sum())
+    return Tuning(tried[int(np.argmax(scores))], scores, ratios)
