@@ -1,0 +1,200 @@
+"""A maximum-entropy Markov model for tagging sequences.
+
+    p(T|W) = Π_i p(t_i | W, i, t_(i-1), t_(i-2))
+
+Each factor is one MaxEnt model, trained on the true previous tags. Its predicates are those of
+the templates, then the previous tag, then (at order 2) the previous two tags jointly.
+"""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from smt import parallel
+from smt.arrays import Array, Doubles, Ints, Longs, coarsen, row_of_each
+from smt.maxent.events import Events
+from smt.maxent.fitting import fit
+from smt.maxent.model import Model
+from smt.maxent.templates import Attributes, Encoded, Predicates
+from smt.maxent.viterbi import FLOOR, best_tags
+from smt.store import Arrays, Part, nested
+
+MAX_TAGS = 62  # a set of tags is the bits of an int64
+_CHUNK = 1 << 16  # tokens a task
+_STEP = 1 / 32  # of a pruned model's weights
+
+
+@dataclass(frozen=True, eq=False)
+class Memm:
+    predicates: Predicates
+    model: Model
+    order: int
+
+    @classmethod
+    def blank(cls, n_tags: int, templates: Sequence[str], order: int = 2) -> "Memm":
+        """The uniform model: it has no features yet."""
+        if order not in (1, 2) or not 1 <= n_tags <= MAX_TAGS:
+            raise ValueError(f"need order 1 or 2 and 1 to {MAX_TAGS} tags, got {order}, {n_tags}")
+        none = np.zeros(0, np.int32)
+        model = Model.from_pairs(none, none, _n_histories(n_tags, order), n_tags)
+        return cls(Predicates(templates), model, order)
+
+    @classmethod
+    def train(
+        cls,
+        text: Attributes,
+        tags: Array,
+        n_tags: int,
+        templates: Sequence[str],
+        order: int = 2,
+        **settings: Any,
+    ) -> "Memm":
+        """Train with a zero-mean prior, which is to adapt the uniform model: see `adapted`."""
+        return cls.blank(n_tags, templates, order).adapted(text, tags, **settings)
+
+    def adapted(
+        self,
+        text: Attributes,
+        tags: Array,
+        sigma2: float = 1.0,
+        min_count: int = 1,
+        method: str = "lbfgs",
+        iterations: int | None = 100,
+        tolerance: float = 1e-5,
+        counts: Array | None = None,
+    ) -> "Memm":
+        """Fit the union of features to new text, with the prior centred on the present weights.
+
+        This is the MAP adaptation of Chelba and Acero (2004). `sigma2` is for the summed
+        log-likelihood; `min_count` and `counts` are those of `extended`.
+        """
+        union, events = self.extended(text, tags, min_count, counts)
+        model = fit(
+            events,
+            union.model,
+            method=method,
+            sigma2=sigma2,
+            mean=union.model.weights,
+            iterations=iterations,
+            tolerance=tolerance,
+        )
+        return replace(union, model=model)
+
+    def extended(
+        self, text: Attributes, tags: Array, min_count: int = 1, counts: Array | None = None
+    ) -> tuple["Memm", Events]:
+        """The same distribution with a text's features added at weight 0, and the text's events.
+
+        A new feature must occur `min_count` times. `counts` weighs each token's event; a token
+        with count 0 is only context for its neighbours.
+        """
+        if tags.shape != (len(text),) or (counts is not None and counts.shape != tags.shape):
+            raise ValueError(f"need one tag and one count for each of the {len(text)} tokens")
+        positions = np.arange(len(text)) if counts is None else np.flatnonzero(counts)
+        predicates, new_id = self.predicates.extended(text, min_count, positions)
+        n_predicates = len(predicates) + _n_histories(self.n_tags, self.order)
+        histories = len(predicates) + self._histories(text.offsets, tags, positions)
+        events = Events.from_matrix(
+            np.hstack([predicates.ids(text, positions), histories]),
+            tags[positions],
+            n_predicates,
+            self.n_tags,
+            None if counts is None else counts[positions],
+        )
+        old = self._renumbered(predicates, new_id, self.model)
+        return replace(old, model=old.model.union(Model.seen(events, min_count))), events
+
+    @property
+    def n_tags(self) -> int:
+        return self.model.n_outcomes
+
+    def tag(self, text: Attributes, allowed: Array | None = None) -> Ints:
+        """The likeliest tag sequence of each sentence, one tag a token.
+
+        Bit t of `allowed[i]` is set if token i may have tag t. Each factor is renormalized over
+        the allowed tags, so a token with only one costs nothing.
+        """
+        every = (1 << self.n_tags) - 1
+        masks = np.full(len(text), every) if allowed is None else allowed.astype(np.int64) & every
+        if masks.shape != (len(text),) or not masks.all():
+            raise ValueError(f"each of the {len(text)} tokens needs at least one allowed tag")
+        firsts = np.searchsorted(text.offsets, np.arange(0, len(text), _CHUNK)).tolist()
+        spans = pairwise([*firsts, len(text.offsets) - 1])
+        pieces = parallel.run(_tag_sentences, spans, self, self.predicates.encode(text), masks)
+        return np.concatenate([np.zeros(0, np.int32), *pieces])
+
+    def pruned(self, threshold: float) -> "Memm":
+        """A model that packs small: no weight nearer to 0 than `threshold`, the rest coarsened."""
+        model = self.model.keep(np.abs(self.model.weights) >= threshold)
+        model = model._replace(weights=coarsen(model.weights, _STEP).astype(np.float64))
+        used = np.diff(model.offsets)[: len(self.predicates)] > 0
+        return self._renumbered(self.predicates.subset(used), np.cumsum(used) - 1, model)
+
+    def to_arrays(self) -> Arrays:
+        return {
+            "order": np.array([self.order], np.int32),
+            **nested("predicates", self.predicates.to_arrays()),
+            **nested("model", self.model.to_arrays()),
+        }
+
+    @classmethod
+    def from_part(
+        cls, part: Part, n_tags: int, attributes: Collection[str] | None = None
+    ) -> "Memm":
+        """`attributes` names those that the caller will supply; a model may ask for no other."""
+        order = int(part.array("order", np.int32, 1, low=1, below=3)[0])
+        predicates = Predicates.from_part(part.child("predicates"), attributes)
+        model = Model.from_part(part.child("model"))
+        part.require(model.n_outcomes == n_tags <= MAX_TAGS, "it has the wrong number of tags")
+        expected = len(predicates) + _n_histories(n_tags, order)
+        part.require(model.n_predicates == expected, "its weights do not match its predicates")
+        return cls(predicates, model, order)
+
+    def _renumbered(self, predicates: Predicates, new_id: Array, model: Model) -> "Memm":
+        """Move a model's features to other predicates, given the new id of each of ours."""
+        n_predicates = len(predicates) + _n_histories(self.n_tags, self.order)
+        owners = np.concatenate([new_id, np.arange(len(predicates), n_predicates)])
+        moved = Model.from_pairs(
+            owners[model.predicates], model.outcomes, n_predicates, self.n_tags, model.weights
+        )
+        return Memm(predicates, moved, self.order)
+
+    def _histories(self, offsets: Longs, tags: Array, positions: Array) -> Ints:
+        """The history predicates at each position, counted from the first of them."""
+        starts, width = offsets[row_of_each(offsets)[positions]], self.n_tags + 1
+        last, second = (
+            np.where(positions - k >= starts, tags[np.maximum(positions - k, 0)], self.n_tags)
+            for k in (1, 2)
+        )
+        both = [last, width + second.astype(np.int32) * width + last]
+        return np.column_stack(both[: self.order]).astype(np.int32)
+
+    @cached_property
+    def _transitions(self) -> Doubles:
+        """The factor that each Viterbi state gives each tag: (states, tags)."""
+        model, first, width = self.model, len(self.predicates), self.n_tags + 1
+        weights = np.zeros((model.n_predicates - first, self.n_tags))
+        rows, ours = row_of_each(model.offsets[first:]), slice(model.offsets[first], None)
+        weights[rows, model.outcomes[ours]] = model.weights[ours]
+        scores = weights[:width]
+        if self.order == 2:
+            scores = np.tile(scores, (width, 1)) + weights[width:]
+        factors: Doubles = np.exp(np.maximum(scores - scores.max(axis=1, keepdims=True), FLOOR))
+        return factors
+
+
+def _n_histories(n_tags: int, order: int) -> int:
+    width = n_tags + 1  # with the boundary
+    return width if order == 1 else width + width * width
+
+
+def _tag_sentences(span: tuple[int, int], memm: Memm, text: Encoded, allowed: Longs) -> Ints:
+    offsets = text.offsets[span[0] : span[1] + 1]
+    masks = allowed[offsets[0] : offsets[-1]]
+    undecided = offsets[0] + np.flatnonzero(masks & (masks - 1))
+    predicates = memm.predicates.ids(text, undecided)
+    return best_tags(memm.model, memm._transitions, predicates, masks, offsets - offsets[0])
