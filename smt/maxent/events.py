@@ -58,11 +58,12 @@ class Events(NamedTuple):
         counts: Array | None = None,
     ) -> "Events":
         """Events from one row of predicates each. Negative entries and repeats are left out."""
-        matrix = np.require(matrix, np.int32, "CW")
+        matrix = np.asarray(matrix)
         if matrix.ndim != 2:
             raise ValueError(f"need one row for each event, got shape {matrix.shape}")
-        checked_ids(matrix.max(initial=0, keepdims=True)[0], max(n_predicates, 1), "predicates")
-        offsets, predicates = _distinct(matrix, n_predicates)
+        if matrix.size and (largest := matrix.max()) >= n_predicates:
+            raise ValueError(f"predicates must lie in range({n_predicates}), got {largest}")
+        offsets, predicates = _distinct(np.require(matrix, np.int32, "CW"), int(n_predicates))
         return Events.of(offsets, predicates, labels, n_predicates, n_outcomes, counts)
 
     @property
@@ -114,7 +115,7 @@ def checked_ids(ids: Array, limit: int, name: str) -> Ints:
 @kernel
 def _distinct(matrix: Ints, n_predicates: int) -> tuple[Longs, Ints]:
     offsets, predicates = np.empty(len(matrix) + 1, np.int64), np.empty(matrix.size, np.int32)
-    last_event = np.full(max(n_predicates, 1), -1, np.int32)
+    last_event = np.full(n_predicates, -1, np.int32)
     offsets[0] = size = 0
     for x in range(len(matrix)):
         for column in range(matrix.shape[1]):

@@ -1,0 +1,105 @@
+"""`smt maxent`: a general classifier for files of events."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from smt import progress
+from smt.cli.options import Encoding, Jobs, Json, NewModel, Output, Seed, print_json
+from smt.parallel import spans, workers
+from smt.store import check_destination
+from smt.text.events import read_event_blocks, read_events
+from smt.text.lines import open_output, refuse_overwrite
+
+app = typer.Typer(
+    name="maxent",
+    help="Train and use a maximum-entropy classifier on your own events.",
+    no_args_is_help=True,
+)
+
+EventFile = Annotated[
+    str,
+    Argument(metavar="EVENTS", help="Lines of: label feature feature ...; - is standard input."),
+]
+
+
+@app.command()
+def train(
+    events: EventFile,
+    output: NewModel,
+    method: Annotated[str, Option(help="The solver: lbfgs, iis or adagrad.")] = "lbfgs",
+    sigma2: Annotated[
+        float, Option(help="The prior's variance, for the summed log-likelihood; inf for no prior.")
+    ] = 1.0,
+    select: Annotated[
+        int | None, Option(min=0, help="Choose at most this many (feature, label) pairs by gain.")
+    ] = None,
+    withheld: Annotated[
+        str | None, Option(metavar="EVENTS", help="Stop selecting when these fit no better.")
+    ] = None,
+    min_count: Annotated[int, Option(min=1, help="Leave out what was seen less often.")] = 1,
+    seen_only: Annotated[
+        bool, Option("--seen-only", help="Weigh only the (feature, label) pairs that were seen.")
+    ] = False,
+    iterations: Annotated[int | None, Option(min=1, help="The most passes of the solver.")] = None,
+    seed: Seed = 0,
+    jobs: Jobs = None,
+    encoding: Encoding = None,
+    as_json: Json = False,
+) -> None:
+    """Learn a classifier. With --select, print the chosen features, in nats per event.
+
+    Example: smt maxent train events.txt -o model --sigma2 2
+    """
+    from smt.maxent import Classifier
+
+    check_destination(output)
+    classifier = Classifier(method, sigma2, select, min_count, seen_only, iterations, seed)
+    contexts, labels = read_events(events, encoding)
+    with workers(jobs), progress.step(f"Training on {len(labels):,} events"):
+        held = None if withheld is None else read_events(withheld, encoding)
+        classifier.fit(contexts, labels, held).save(output)
+    if as_json:
+        sizes = {"labels": len(classifier.classes_), "weights": classifier.model_.n_features}
+        trace = [step._asdict() for step in classifier.trace_]
+        print_json({"events": len(labels), **sizes, "selection": trace})
+    elif classifier.trace_:
+        print("feature\tlabel\tgain\ttraining\twithheld\tkept")
+        for name, label, *figures, kept in classifier.trace_:
+            numbers = ("-" if each is None else f"{each:.6f}" for each in figures)
+            print(name, label, *numbers, "yes" if kept else "no", sep="\t")
+
+
+@app.command()
+def predict(
+    model: Annotated[Path, Argument(metavar="MODEL", help="A folder from `smt maxent train`.")],
+    events: EventFile = "-",
+    probabilities: Annotated[
+        bool, Option("--probabilities", help="Print a JSON object from label to probability.")
+    ] = False,
+    output: Output = None,
+    encoding: Encoding = None,
+) -> None:
+    """Print the likeliest label of each event. The label in the file is ignored, and may be ?.
+
+    Example: smt maxent predict model events.txt --probabilities
+    """
+    from smt.maxent import Classifier
+
+    refuse_overwrite(output, events)
+    classifier = Classifier.load(model)
+    with open_output(output) as stream:
+        for block in read_event_blocks(events, encoding):
+            for start, stop in spans(len(block), 1000):
+                table = classifier.predict_proba(event.features for event in block[start:stop])
+                for event, row in zip(block[start:stop], table, strict=True):
+                    if probabilities:
+                        pairs = zip(classifier.classes_, row.tolist(), strict=True)
+                        answer = json.dumps(dict(pairs) if event.label else {}, ensure_ascii=False)
+                    else:
+                        answer = str(classifier.classes_[row.argmax()]) if event.label else ""
+                    print(answer, file=stream)
+            stream.flush()
