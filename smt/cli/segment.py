@@ -1,0 +1,39 @@
+"""`smt segment`: show where the segmenter cuts."""
+
+from collections.abc import Iterable
+from typing import Annotated
+
+import typer
+
+from smt.cli.options import Encoding, Input, Jobs, Model, Output, Tokenized
+from smt.cli.tag import answer_lines
+from smt.french import MAX_SEGMENT, Analyzer
+from smt.parallel import workers
+
+app = typer.Typer()
+
+
+@app.command()
+def segment(
+    file: Input = "-",
+    model: Model = None,
+    max_length: Annotated[
+        int, typer.Option(min=1, help="The most tokens in a segment.")
+    ] = MAX_SEGMENT,
+    output: Output = None,
+    tokenized: Tokenized = False,
+    encoding: Encoding = None,
+    jobs: Jobs = None,
+) -> None:
+    """Print tokenized French with ||| between its segments.
+
+    Example: smt segment discours.txt --max-length 8
+    """
+    analyzer = Analyzer(model, tokenized)
+
+    def show(lines: list[str]) -> Iterable[str]:
+        for segments in analyzer.segment(lines, max_length):
+            yield " ||| ".join(map(" ".join, segments))
+
+    with workers(jobs):
+        answer_lines(show, file, output, encoding)

@@ -1,0 +1,111 @@
+"""`smt tag`: the French part-of-speech tagger."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from smt.cli.options import Encoding, Input, Jobs, Json, NewModel, Output, Tokenized, print_json
+from smt.errors import InputError
+from smt.french import Analyzer, Tagger, read_treebanks
+from smt.parallel import workers
+from smt.progress import say, step
+from smt.store import check_destination
+from smt.text.corpus import Corpus
+from smt.text.lines import open_output, read_blocks, read_lines, refuse_overwrite
+
+app = typer.Typer(
+    name="tag",
+    help='Tag French with parts of speech.\n\nExample: echo "Le chien dort." | smt tag apply',
+    no_args_is_help=True,
+)
+
+Treebanks = Annotated[
+    list[str], typer.Argument(metavar="CONLLU...", help="Treebanks; - is standard input.")
+]
+TaggerModel = Annotated[
+    Path | None, typer.Option("--model", "-m", help="A tagger. The default is the shipped one.")
+]
+
+
+@app.command()
+def train(
+    treebanks: Treebanks,
+    output: NewModel,
+    text: Annotated[
+        str | None,
+        typer.Option(
+            metavar="FILE",
+            help="Much raw French, in which to find word classes. "
+            "The default is to use the shipped tagger's classes.",
+        ),
+    ] = None,
+    encoding: Encoding = None,
+    jobs: Jobs = None,
+) -> None:
+    """Train a tagger on Universal Dependencies treebanks.
+
+    Example: smt tag train fr_sequoia-ud-train.conllu -o my-tagger
+    """
+    check_destination(output)
+    corpus, tags = read_treebanks(treebanks, encoding)
+    raw = None if text is None else Corpus.from_lines(read_lines(text, encoding), "fr")
+    if text is not None and raw is not None and not len(raw.ids):
+        raise InputError(text, "it has no words; give some French, or leave out --text")
+    with workers(jobs), step("Tagger"):
+        Tagger.train(corpus, tags, raw).save(output)
+    say(f"Wrote {output}, from {len(tags):,} tokens in {len(corpus):,} sentences")
+
+
+@app.command()
+def apply(
+    file: Input = "-",
+    model: TaggerModel = None,
+    output: Output = None,
+    tokenized: Tokenized = False,
+    encoding: Encoding = None,
+    jobs: Jobs = None,
+) -> None:
+    """Print each line as token/TAG pairs.
+
+    Example: echo "Le chien dort." | smt tag apply
+    """
+    analyzer = Analyzer(tokenized=tokenized)
+    analyzer.tagger = Tagger.load(model)
+
+    def show(lines: list[str]) -> Iterable[str]:
+        return (" ".join(map("/".join, pairs)) for pairs in analyzer.tag(lines))
+
+    with workers(jobs):
+        answer_lines(show, file, output, encoding)
+
+
+@app.command("eval")
+def evaluate(
+    treebanks: Treebanks, model: TaggerModel = None, encoding: Encoding = None, json: Json = False
+) -> None:
+    """Print the percentage of a treebank's tokens that get its tags.
+
+    Example: smt tag eval fr_sequoia-ud-dev.conllu -m my-tagger
+    """
+    corpus, tags = read_treebanks(treebanks, encoding)
+    accuracy = 100 * Tagger.load(model).accuracy(corpus, tags)
+    if json:
+        print_json({"accuracy": accuracy, "tokens": len(tags), "sentences": len(corpus)})
+    else:
+        print(f"accuracy {accuracy:.2f}% on {len(tags):,} tokens")
+
+
+def answer_lines(
+    answer: Callable[[list[str]], Iterable[str]],
+    file: str,
+    output: Path | None,
+    encoding: str | None,
+) -> None:
+    """Write a line for each line, as soon as it arrives."""
+    refuse_overwrite(output, file)
+    with open_output(output) as stream:
+        for lines in read_blocks(file, encoding):
+            stream.writelines(f"{line}\n" for line in answer(lines))
+            stream.flush()

@@ -1,0 +1,145 @@
+"""A yes-or-no MaxEnt model of positions in a French text. Segmenter and reorderer are two.
+
+With two outcomes, a feature (predicate, no) of weight λ is the feature (predicate, yes) of weight
+−λ. So a predicate has one weight, and
+
+    p(yes|x) = 1 / (1 + exp(−Σ λ_i)),  over the predicates i that fire in x.
+"""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from smt.arrays import Array, Bools, Doubles, Floats, Longs, coarsen
+from smt.errors import SmtError
+from smt.maxent import Events, Model, fit, select
+from smt.maxent.templates import Attributes, Predicates
+from smt.store import Arrays, Part, nested
+
+Preset = Literal["paper", "best"]
+
+BIAS = ""  # the template that always fires; it comes first, and so is predicate 0
+_STEP = 1 / 64  # of the stored weights
+_LARGEST_WEIGHT = 1000
+
+
+class Recipe(NamedTuple):
+    """How a preset trains. `sigma2` is for the summed log-likelihood."""
+
+    templates: Sequence[str]
+    max_events: int
+    min_count: int  # of a predicate
+    sigma2: float
+    max_features: int
+    select: bool = False  # one by one with the withheld stop, or else all at once
+
+
+def recipe_for(recipes: Mapping[str, Recipe], preset: str) -> Recipe:
+    if preset not in recipes:
+        raise SmtError(f"unknown preset {preset!r}; choose from {', '.join(recipes)}")
+    return recipes[preset]
+
+
+class Examples(NamedTuple):
+    """Positions of a text, in order, and the right answer at each."""
+
+    text: Attributes
+    positions: Longs
+    answers: Bools
+
+
+class Growth(NamedTuple):
+    """The course of feature selection. Entry n of a curve is nats per event with n features."""
+
+    features: list[str]  # in the order chosen, past the peak too
+    training: Doubles
+    withheld: Doubles
+    n_kept: int
+
+
+@dataclass(frozen=True, eq=False)
+class Decision:
+    predicates: Predicates
+    weights: Floats
+    growth: Growth | None = None  # of a model fresh from selection
+
+    @classmethod
+    def train(cls, recipe: Recipe, examples: Examples) -> "Decision":
+        """With too few examples for any feature, p(yes|x) is 1/2."""
+        text, positions, answers = examples
+        predicates = Predicates.collect(recipe.templates, text, recipe.min_count, positions)
+        weights, growth = np.zeros(len(predicates), np.float32), None
+        if len(predicates):
+            matrix = predicates.ids(text, positions)
+            events = Events.from_matrix(matrix, answers.astype(np.int32), len(predicates), 2)
+            if recipe.select:
+                model, growth = _grow(recipe, events, predicates)
+            else:
+                model = _fit_and_prune(recipe, events)
+            # Rounded now, so that a stored model decides exactly as a fresh one does.
+            weights[model.predicates] = coarsen(model.weights, _STEP)
+        return cls(predicates.subset(weights != 0), weights[weights != 0], growth)
+
+    def __len__(self) -> int:
+        return len(self.weights)
+
+    def log_probabilities(self, text: Attributes, positions: Array | None = None) -> Floats:
+        """ln p(yes|x) at some positions of a text, or at all."""
+        log_odds = self._weights_then_zero[self.predicates.ids(text, positions)].sum(axis=1)
+        result: Floats = -np.logaddexp(np.float32(0), -log_odds)
+        return result
+
+    @cached_property
+    def _weights_then_zero(self) -> Floats:
+        """Where no predicate fires, its id is −1 and finds the zero."""
+        return np.append(self.weights, np.float32(0))
+
+    def to_arrays(self) -> Arrays:
+        return {**nested("predicates", self.predicates.to_arrays()), "weights": self.weights}
+
+    @classmethod
+    def from_part(cls, part: Part, attributes: Collection[str]) -> "Decision":
+        predicates = Predicates.from_part(part.child("predicates"), attributes)
+        weights = part.array(
+            "weights", np.float32, len(predicates), low=-_LARGEST_WEIGHT, below=_LARGEST_WEIGHT
+        )
+        return cls(predicates, weights)
+
+
+def _grow(recipe: Recipe, events: Events, predicates: Predicates) -> tuple[Model, Growth]:
+    """Add features to the bias until the last fifth of the events stops gaining; then fit all."""
+    is_withheld = np.arange(events.n_events) >= 0.8 * events.n_events
+    selection = select(
+        events.take(~is_withheld),
+        events.take(is_withheld),
+        start=_yes_features(np.arange(1), events),
+        candidates=_yes_features(np.arange(1, len(predicates)), events),
+        sigma2=recipe.sigma2,
+        max_features=recipe.max_features,
+        growth=0.1,
+        patience=100,
+        tolerance=1e-5,
+    )
+    names = [predicates.name(p) for p in selection.predicates.tolist()]
+    growth = Growth(names, selection.training, selection.withheld, selection.n_kept)
+    return fit(events, selection.model, sigma2=recipe.sigma2), growth
+
+
+def _fit_and_prune(recipe: Recipe, events: Events) -> Model:
+    """Fit all the features at once, keep those that matter most, and fit again."""
+    refit = partial(fit, events, sigma2=recipe.sigma2, tolerance=1e-4)
+    model = refit(_yes_features(np.arange(events.n_predicates), events))
+    if model.n_features <= recipe.max_features:
+        return model
+    # Dropping a feature that fires n times costs likelihood roughly in proportion to n λ².
+    cost = np.bincount(events.predicates) * model.weights**2
+    keep = np.zeros(model.n_features, np.bool_)
+    keep[np.argsort(-cost, kind="stable")[: recipe.max_features]] = True
+    return refit(model.keep(keep))
+
+
+def _yes_features(predicates: Array, events: Events) -> Model:
+    return Model.from_pairs(predicates, np.ones_like(predicates), events.n_predicates, 2)

@@ -1,0 +1,87 @@
+"""Cut French into segments that can be translated left to right (Berger et al. 1996, 5.2)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from smt.align.links import NULL, AlignedCorpus
+from smt.arrays import Bytes, Floats, Ints, row_of_each, take_rows
+from smt.french.context import ATTRIBUTES, CommonWords, check_tags
+from smt.french.decision import BIAS, Decision, Examples, Preset, Recipe, recipe_for
+from smt.french.rifts import MAX_SEGMENT, best_cuts, find_rifts
+from smt.store import Arrays, Part, nested
+
+# The cut falls between offsets 0 and 1, so the context is three words on each side.
+_PAPER = (BIAS, *(f"{name}[{k}]" for name in ATTRIBUTES for k in range(-2, 4)), "tag[0] tag[1]")
+_CONJUNCTIONS = (
+    *("word[-1] word[0]", "word[0] word[1]", "word[1] word[2]"),
+    *("tag[-1] word[0]", "word[0] tag[1]", "tag[0] word[1]", "word[1] tag[2]"),
+    *("class[-1] class[0]", "class[0] class[1]", "class[1] class[2]"),
+    *("tag[-2] tag[-1] tag[0]", "tag[-1] tag[0] tag[1] tag[2]", "tag[1] tag[2] tag[3]"),
+    *("tag[0] word[1] tag[2]", "tag[-1] word[0] tag[1]"),
+)
+RECIPES = {
+    "paper": Recipe(_PAPER, 200_000, min_count=5, sigma2=1.0, max_features=1000, select=True),
+    "best": Recipe(
+        _PAPER + _CONJUNCTIONS, 1_500_000, min_count=10, sigma2=0.1, max_features=60_000
+    ),
+}
+_COMMON_WORDS = 15_000
+
+
+@dataclass(frozen=True, eq=False)
+class Segmenter:
+    """p(rift|x) after each word, and the cuts that follow from it.
+
+    A sentence is lower-cased word ids in the French vocabulary of training, and their tags.
+    """
+
+    words: CommonWords
+    decision: Decision
+
+    @classmethod
+    def train(
+        cls, aligned: AlignedCorpus, tags: Bytes, seed: int = 0, preset: Preset = "best"
+    ) -> "Segmenter":
+        """Learn from the rifts of the Viterbi alignments in a random sample of the sentences.
+
+        `paper` selects single words, tags and classes until withheld events stop gaining. `best`
+        adds their conjunctions and fits many more features at once.
+        """
+        recipe = recipe_for(RECIPES, preset)
+        french = aligned.french
+        check_tags(french.ids, tags)
+        # A pair that the aligner skipped says nothing about rifts.
+        has_links = np.zeros(len(french), np.bool_)
+        has_links[row_of_each(french.offsets)[aligned.a != NULL]] = True
+        shuffled = np.random.default_rng(seed).permutation(np.flatnonzero(has_links))
+        sample = shuffled[np.cumsum(french.lengths[shuffled] - 1) <= recipe.max_events]
+        tokens, offsets = take_rows(french.offsets, np.sort(sample))
+
+        words = CommonWords.of(aligned, _COMMON_WORDS)
+        inner = np.delete(np.arange(len(tokens)), offsets[1:] - 1)
+        text = words.describe(french.ids[tokens], offsets, tags[tokens])
+        rifts = find_rifts(aligned.a[tokens], offsets)
+        return cls(words, Decision.train(recipe, Examples(text, inner, rifts[inner])))
+
+    def rift_log_probabilities(self, ids: Ints, tags: Bytes) -> Floats:
+        """ln p(rift|x) after each word of one sentence. After the last it is 0."""
+        check_tags(ids, tags)
+        text = self.words.describe(ids, np.array([0, len(ids)]), tags)
+        scores = self.decision.log_probabilities(text)
+        scores[-1:] = 0
+        return scores
+
+    def cuts(self, ids: Ints, tags: Bytes, max_length: int = MAX_SEGMENT) -> Ints:
+        """The end (exclusive) of each segment of one sentence. None exceeds `max_length` words."""
+        if 0 < len(ids) <= max_length:
+            return np.array([len(ids)], np.int32)
+        return best_cuts(self.rift_log_probabilities(ids, tags), max_length)
+
+    def to_arrays(self) -> Arrays:
+        return {**nested("common", self.words.to_arrays()), **self.decision.to_arrays()}
+
+    @classmethod
+    def from_part(cls, part: Part) -> "Segmenter":
+        words = CommonWords.from_part(part.child("common"))
+        return cls(words, Decision.from_part(part, ATTRIBUTES))
