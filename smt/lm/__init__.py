@@ -1,5 +1,5 @@
 """N-gram language models: Kneser-Ney estimation, pruning, a compact trie, and ARPA files."""
 
-from smt.lm.model import LanguageModel
+from smt.lm.model import LanguageModel, Perplexity
 
-__all__ = ["LanguageModel"]
+__all__ = ["LanguageModel", "Perplexity"]

@@ -1,16 +1,30 @@
 """The language model as its users see it."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from smt.arrays import Array, Doubles, Ints, Longs
+from smt.arrays import Array, Doubles, Ints, Longs, coarsen
 from smt.errors import SmtError
-from smt.lm import kneser_ney, query, trie
+from smt.lm import arpa, kneser_ney, ngrams, query, trie
 from smt.lm.counts import count_ngrams
-from smt.store import Arrays, Part
+from smt.lm.prune import prune as prune_levels
+from smt.store import Arrays, FilePath, ModelFolder, Part, write_model
 from smt.text.corpus import END, FIRST_WORD, START, UNKNOWN, Corpus, Vocabulary
+
+
+@dataclass(frozen=True)
+class Perplexity:
+    """How well a model predicts a text. As in KenLM, `tokens` counts each sentence's end."""
+
+    perplexity: float
+    perplexity_without_unknown: float
+    log10_probability: float
+    sentences: int
+    tokens: int
+    unknown: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +51,7 @@ class LanguageModel:
         if seen[START] or seen[END]:
             raise ValueError("START and END are added in training, and may not be in the corpus")
         seen[:FIRST_WORD] = True
-        unigram = np.where(seen, np.cumsum(seen) - 1, UNKNOWN).astype(np.int32)
+        unigram = np.where(seen, ngrams.renumbering(seen), np.int32(UNKNOWN))
         words = int(seen.sum())
         trie.check_size(words, len(corpus.ids) + 2 * len(corpus))
         counts = count_ngrams(unigram[corpus.ids], corpus.offsets, words, order)
@@ -60,6 +74,22 @@ class LanguageModel:
         """ln p of each word of one sentence, and then of END."""
         return self._score(np.array(ids, np.int32), np.array([0, len(ids)], np.int64))
 
+    def perplexity(self, corpus: Corpus) -> Perplexity:
+        """Score a text, which may have any vocabulary."""
+        if not len(corpus):
+            raise SmtError("there are no lines to score; give some text")
+        ids = corpus.in_vocabulary(self.vocabulary).ids
+        log_p = self._score(ids, corpus.offsets)
+        known = np.insert(self.tables.unigram[ids] != UNKNOWN, corpus.offsets[1:], True)
+        return Perplexity(
+            perplexity=_exp(-log_p.mean()),
+            perplexity_without_unknown=_exp(-log_p[known].mean()),
+            log10_probability=float(log_p.sum() / math.log(10)),
+            sentences=len(corpus),
+            tokens=len(log_p),
+            unknown=int(np.count_nonzero(~known)),
+        )
+
     def _score(self, ids: Ints, offsets: Longs) -> Doubles:
         if ids.size and not 0 <= ids.min() <= ids.max() < len(self.vocabulary):
             raise ValueError(f"ids must lie in range({len(self.vocabulary)})")
@@ -68,6 +98,69 @@ class LanguageModel:
         query.score_sentences(self.tables, self.start_state(), ids, offsets, states, log_p)
         return log_p
 
+    def pruned(self, max_ngrams: int) -> "LanguageModel":
+        """The model cut down to its most useful n-grams, and refitted. All unigrams stay."""
+        if max_ngrams >= sum(self.ngram_counts):
+            return self
+        if max_ngrams < self.ngram_counts[0]:
+            raise SmtError(
+                f"cannot prune to {max_ngrams:,} n-grams, as the model has "
+                f"{self.ngram_counts[0]:,} unigrams; allow at least that many"
+            )
+        return self._with(prune_levels(trie.unpack(self.tables), max_ngrams))
+
+    def quantized(self, step: float = 1 / 8) -> "LanguageModel":
+        """The model with its logarithms rounded to multiples of `step`, a power of two.
+
+        The default leaves at most 8 bits in each, and moves each by at most 6%.
+        """
+        if math.frexp(step)[0] != 0.5 or not trie.UNIT <= step <= 1:
+            raise ValueError(f"the step must be a power of two from 2^-16 to 1, not {step}")
+        return self._with(
+            [
+                each._replace(log_p=coarsen(each.log_p, step), backoff=coarsen(each.backoff, step))
+                for each in trie.unpack(self.tables)
+            ]
+        )
+
+    def _with(self, levels: list[ngrams.Level]) -> "LanguageModel":
+        return LanguageModel(trie.pack(levels, self.tables.unigram), self.vocabulary)
+
+    def in_vocabulary(self, vocabulary: Vocabulary) -> "LanguageModel":
+        """The same scores under other ids. N-grams with a word that has no id are dropped."""
+        unigram = self.tables.unigram[vocabulary.ids_in(self.vocabulary)]
+        levels = trie.unpack(self.tables)
+        kept = [np.bincount(unigram, minlength=self.ngram_counts[0]) > 0]
+        for level in levels[1:]:
+            kept.append(kept[-1][level.prefix] & kept[-1][level.suffix])
+        tables = trie.pack(ngrams.select(levels, kept), ngrams.renumbering(kept[0])[unigram])
+        return LanguageModel(tables, vocabulary)
+
+    def write_arpa(self, path: FilePath | None) -> None:
+        """Write an ARPA file, compressed if its name asks for that. None is standard output."""
+        ids = np.zeros(self.ngram_counts[0], np.int32)
+        ids[self.tables.unigram] = np.arange(len(self.vocabulary))
+        arpa.write_arpa(path, trie.unpack(self.tables), self.vocabulary.decode(ids[FIRST_WORD:]))
+
+    @classmethod
+    def read_arpa(cls, path: FilePath, encoding: str | None = None) -> "LanguageModel":
+        """Read an ARPA file. Its words are the vocabulary, until `in_vocabulary` gives another."""
+        levels, words = arpa.read_arpa(path, encoding)
+        vocabulary = Vocabulary(words)
+        return cls(trie.pack(levels, np.arange(len(vocabulary), dtype=np.int32)), vocabulary)
+
+    def save(self, path: FilePath, packed: bool = False) -> None:
+        """Write a model folder, which opens far more quickly than an ARPA file."""
+        write_model(path, {"lm": self.to_arrays() | self.vocabulary.to_arrays()}, packed=packed)
+
+    @classmethod
+    def load(cls, path: FilePath) -> "LanguageModel":
+        """Open a folder that `save` wrote."""
+        part = ModelFolder(path).part("lm")
+        if "words" not in part:
+            raise SmtError(f"{path} is a translation model; get its ARPA file with `smt export`")
+        return cls.from_part(part, Vocabulary.from_part(part))
+
     def to_arrays(self) -> Arrays:
         """The model without the spellings of its vocabulary."""
         return self.tables._asdict()
@@ -75,6 +168,10 @@ class LanguageModel:
     @classmethod
     def from_part(cls, part: Part, vocabulary: Vocabulary) -> "LanguageModel":
         return cls(trie.read_tables(part, len(vocabulary)), vocabulary)
+
+
+def _exp(x: float) -> float:
+    return math.exp(min(x, 700))  # only an absurd ARPA file could overflow
 
 
 def _thresholds(order: int, prune: Sequence[int]) -> list[int]:

@@ -34,5 +34,18 @@ def select(levels: list[Level], kept: list[Bools]) -> list[Level]:
     for level, mask in zip(levels, kept, strict=True):
         prefix, suffix, log_p, backoff = (column[mask] for column in level)
         selected.append(Level(number[prefix], number[suffix], log_p, backoff))
-        number = np.cumsum(mask, dtype=np.int32) - np.int32(1)
+        number = renumbering(mask)
     return selected
+
+
+def renumbering(kept: Bools) -> Ints:
+    """The new number of each item that is kept."""
+    return np.cumsum(kept, dtype=np.int32) - np.int32(1)
+
+
+def last_words(levels: list[Level]) -> list[Ints]:
+    """The unigram in which each n-gram ends."""
+    last = [np.arange(len(levels[0].suffix), dtype=np.int32)]
+    for level in levels[1:]:
+        last.append(last[-1][level.suffix])
+    return last

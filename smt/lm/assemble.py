@@ -1,0 +1,77 @@
+"""Turn lists of n-grams in any order into the levels of a model."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from smt.arrays import Floats, Ints, Longs, offsets_from
+from smt.kernel import kernel
+from smt.lm.ngrams import Level
+
+
+class Entries(NamedTuple):
+    """The n-grams of one order, each a row of unigram numbers."""
+
+    ngrams: Ints
+    log_p: Floats
+    backoff: Floats
+
+    def extended(self, ngrams: Ints, log_p: float) -> "Entries":
+        added = ngrams, np.full(len(ngrams), log_p, np.float32), np.zeros(len(ngrams), np.float32)
+        return Entries(*map(np.concatenate, zip(self, added, strict=True)))
+
+
+class RepeatedNgram(Exception):
+    """Its arguments are the words."""
+
+
+def assemble(sections: list[Entries]) -> list[Level]:
+    """The unigrams must be complete.
+
+    Other toolkits' pruning may drop an n-gram's prefix or suffix. It is put back with the
+    probability that backing off gives it, which changes no score.
+    """
+    sections = sections.copy()
+    levels: list[Level] = []
+    tries: list[tuple[Longs, Ints]] = []  # each level's offsets by prefix, and its last words
+    while (k := len(levels)) < len(sections):
+        ngrams, log_p, backoff = sections[k]
+        prefix = suffix = np.zeros(len(ngrams), np.int32)
+        words = ngrams[:, k].copy()
+        if k:
+            prefix = ngrams[:, 0].copy()
+            for column in range(1, k):
+                _descend(*tries[column], prefix, ngrams[:, column].copy())
+            suffix = np.append(levels[-1].suffix, np.int32(-1))[prefix]  # -1 stays -1
+            _descend(*tries[-1], suffix, words)
+            if (suffix < 0).any():
+                missing = ngrams[prefix < 0, :-1], ngrams[(suffix < 0) & (prefix >= 0), 1:]
+                stand_ins = np.unique(np.concatenate(missing), axis=0)
+                sections[k - 1] = sections[k - 1].extended(stand_ins, np.nan)
+                del levels[-1], tries[-1]
+                continue
+            log_p = np.where(
+                np.isnan(log_p), levels[-1].backoff[prefix] + levels[-1].log_p[suffix], log_p
+            )
+        keys = prefix.astype(np.int64) << 32 | words
+        order = np.argsort(keys)
+        if (repeated := np.flatnonzero(np.diff(keys[order]) == 0)).size:
+            raise RepeatedNgram(*ngrams[order[repeated[0]]])
+        contexts = len(levels[-1].prefix) if k else 1
+        levels.append(Level(prefix[order], suffix[order], log_p[order], backoff[order]))
+        tries.append((offsets_from(np.bincount(prefix, minlength=contexts)), words[order]))
+    return levels
+
+
+@kernel
+def _descend(offsets: Longs, last_words: Ints, ngrams: Ints, words: Ints) -> None:
+    """Replace each n-gram by its extension with a word, or by -1 if there is none."""
+    for i in range(len(ngrams)):
+        if ngrams[i] >= 0:
+            found = offsets[ngrams[i]]
+            size = offsets[ngrams[i] + 1] - found
+            while size > 1:
+                half = size >> 1
+                found += half if last_words[found + half] <= words[i] else 0
+                size -= half
+            ngrams[i] = found if size and last_words[found] == words[i] else -1
