@@ -1,1 +1,16 @@
-"""Word alignment."""
+"""Word alignment: IBM Models 1 to 4 and the HMM, trained in both directions at once."""
+
+from smt.align.aligner import Aligner
+from smt.align.corpus import align_corpus, corpus_from_links
+from smt.align.links import NULL, AlignedCorpus, Links
+from smt.align.symmetrize import Alignments
+
+__all__ = [
+    "NULL",
+    "AlignedCorpus",
+    "Aligner",
+    "Alignments",
+    "Links",
+    "align_corpus",
+    "corpus_from_links",
+]

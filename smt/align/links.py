@@ -6,11 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from smt.arrays import Array, Ints, Longs, offsets_from, take_rows
+from smt.arrays import Array, Bools, Ints, Longs, offsets_from, take_rows
 from smt.store import Arrays, Part, nested
 from smt.text.corpus import Corpus
 
 NULL = -1  # the position of the English word that is not there
+POSITIONS = 1 << 15  # links are held in 16 bits
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,13 +42,30 @@ class Links:
         indices, offsets = take_rows(self.offsets, np.arange(len(self))[pairs])
         return Links(self.j[indices], self.i[indices], offsets)
 
+    def where(self, kept: Bools) -> "Links":
+        """The links with a true mark, in the same pairs."""
+        indices = np.flatnonzero(kept)
+        return Links(self.j[indices], self.i[indices], np.searchsorted(indices, self.offsets))
+
+    def first_outside(self, french: Corpus, english: Corpus) -> tuple[int, int, int] | None:
+        """The first (pair, j, i) that names a word which its pair lacks."""
+        per_pair = np.diff(self.offsets)
+        outside = (self.j < 0) | (self.i < 0)
+        for positions, side in ((self.j, french), (self.i, english)):
+            outside |= positions >= np.repeat(side.lengths.astype(np.int32), per_pair)
+        if not outside.any():
+            return None
+        k = outside.argmax()
+        return int(np.searchsorted(self.offsets, k, "right")) - 1, int(self.j[k]), int(self.i[k])
+
     def to_arrays(self) -> Arrays:
         return {"j": self.j, "i": self.i, "offsets": self.offsets}
 
     @classmethod
     def from_part(cls, part: Part) -> "Links":
-        j = part.array("j", np.int16)
-        return cls(j, part.array("i", np.int16, len(j)), part.offsets("offsets", None, len(j)))
+        j = part.array("j", np.int16, below=POSITIONS)
+        i = part.array("i", np.int16, len(j), below=POSITIONS)
+        return cls(j, i, part.offsets("offsets", None, len(j)))
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,72 @@
+"""The step of training that turns parallel text into an aligned corpus."""
+
+import numpy as np
+
+from smt import parallel, progress
+from smt.align.aligner import MAX_LENGTH, Aligner
+from smt.align.em import Method
+from smt.align.links import NULL, AlignedCorpus, Links
+from smt.align.symmetrize import THRESHOLD, Symmetrization, check_symmetrization
+from smt.arrays import Ints, row_of_each
+from smt.classes import cluster
+from smt.errors import SmtError
+from smt.text.corpus import Corpus
+
+N_CLASSES = 50
+
+
+def align_corpus(
+    french: Corpus,
+    english: Corpus,
+    method: Method | Aligner = "hmm",
+    how: Symmetrization = "grow-diag-final-and",
+    threshold: float = THRESHOLD,
+    max_length: int = MAX_LENGTH,
+) -> AlignedCorpus:
+    """Cluster and align lower-cased text, by training a method on it or with a trained aligner."""
+    check_symmetrization(how, threshold)
+    classes = _classes(french, english)
+    with progress.step("Word alignment"):
+        if not isinstance(method, Aligner):
+            method = Aligner.train(french, english, method, classes=classes, max_length=max_length)
+        alignments = method.align(french, english, max_length)
+        a = _one_each(alignments.links("forward"), french, english)
+        return AlignedCorpus(french, english, a, alignments.links(how, threshold), *classes)
+
+
+def corpus_from_links(french: Corpus, english: Corpus, links: Links) -> AlignedCorpus:
+    """Cluster lower-cased text that has links from another aligner.
+
+    In `a`, a French word with several links keeps the one to the rarest English word, which is
+    likely to carry the meaning.
+    """
+    if not len(french) == len(english) == len(links):
+        raise SmtError(
+            f"there are {len(french):,} French sentences, {len(english):,} English ones and "
+            f"{len(links):,} lines of links; they must match one for one"
+        )
+    if outside := links.first_outside(french, english):
+        pair, j, i = outside
+        raise SmtError(
+            f"the link {j}-{i} lies outside pair {pair + 1:,}; links count from 0, French first"
+        )
+    a = _one_each(links, french, english)
+    return AlignedCorpus(french, english, a, links, *_classes(french, english))
+
+
+def _classes(french: Corpus, english: Corpus) -> tuple[Ints, Ints]:
+    with progress.step("Word classes"):
+        french_classes, english_classes = parallel.run(cluster, (french, english), N_CLASSES)
+    return french_classes, english_classes
+
+
+def _one_each(links: Links, french: Corpus, english: Corpus) -> Ints:
+    pair = row_of_each(links.offsets)
+    token, i = french.offsets[pair] + links.j, links.i
+    if (token[1:] == token[:-1]).any():
+        order = np.lexsort((english.counts()[english.ids[english.offsets[pair] + i]], token))
+        token, firsts = np.unique(token[order], return_index=True)
+        i = i[order[firsts]]
+    a = np.full(len(french.ids), NULL, np.int32)
+    a[token] = i
+    return a

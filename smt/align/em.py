@@ -1,0 +1,176 @@
+"""One pass of EM over both directions, for any of the models.
+
+Trained by agreement (Liang et al. 2006), both directions count a link by the product of their
+posteriors. NULL, jumps and fertilities are counted by each direction for itself.
+"""
+
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from smt import parallel, progress
+from smt.align import fertility, hmm, ibm
+from smt.align.fertility import FertilityModel
+from smt.align.grid import Emissions, Expectation, Grid
+from smt.align.lexicon import Lexicon
+from smt.align.model4 import Counts, count_events
+from smt.align.pairs import Pairs, add_by_pair, add_pairs
+from smt.arrays import Array, Doubles, Floats, Ints, Longs
+from smt.store import Arrays, Part, nested
+from smt.text.corpus import Corpus
+
+Method = Literal["model1", "model2", "hmm", "model3", "model4"]
+FERTILITY_MODELS = ("model3", "model4")
+JUMP_PRIOR = 100.0  # in jumps, toward the weights of all words together
+LEAST_COUNT = 1e-3  # a word pair with no more than this in a batch is dropped
+_LEAST_WEIGHT = 1e-6
+
+
+class Pass(NamedTuple):
+    model: Method
+    agree: bool
+    share: float = 1.0  # of the corpus
+
+
+@dataclass(frozen=True, eq=False)
+class Direction:
+    """The parameters of a direction in which e generates f, other than the word pairs' counts."""
+
+    null_counts: Doubles  # by f
+    distances: Floats  # Model 2's weights
+    jumps: Floats  # the HMM's weights, by e
+    fertility: FertilityModel | None
+
+    @classmethod
+    def untrained(cls, n_f: int, n_e: int) -> "Direction":
+        """Weights that lean to the diagonal and to the next word."""
+        distances = 0.8 ** np.abs(np.arange(-ibm.REACH, ibm.REACH + 1))
+        jumps = 0.6 ** np.abs(np.arange(-hmm.REACH, hmm.REACH + 1) - 1)
+        by_word = np.tile(jumps / jumps.sum(), (n_e, 1))
+        return cls(np.zeros(n_f), distances.astype(np.float32), by_word.astype(np.float32), None)
+
+    def for_words(self, f: Ints, e: Ints) -> "Direction":
+        """The same parameters under new ids, given the old id of each."""
+        model = self.fertility and self.fertility.for_words(f, e)
+        return Direction(self.null_counts[f], self.distances, self.jumps[e], model)
+
+    def expect(
+        self, model: Method, grid: Grid, emissions: Emissions, viterbi: bool = False
+    ) -> tuple[Expectation, Doubles, Ints | None]:
+        """The posteriors, the counts of distances or jumps, and if wanted the best alignment."""
+        if model in ("model1", "model2"):
+            found, moves = ibm.expect(
+                grid, emissions, self.distances if model == "model2" else None
+            )
+            return found, moves, ibm.viterbi(grid, found) if viterbi else None
+        found, moves = hmm.expect(grid, emissions, self.jumps)
+        if model == "hmm" and not viterbi:
+            return found, moves, None
+        a = hmm.viterbi(grid, emissions, self.jumps)
+        if model in FERTILITY_MODELS and self.fertility:
+            found, a = fertility.expect(
+                grid, emissions, self.fertility, model == "model4", a, found.links
+            )
+        return found, moves, a
+
+    def to_arrays(self) -> Arrays:
+        arrays = {"null_counts": self.null_counts, "distances": self.distances, "jumps": self.jumps}
+        return arrays | (nested("fertility", self.fertility.to_arrays()) if self.fertility else {})
+
+    @classmethod
+    def from_part(cls, part: Part, n_f: int, n_e: int) -> "Direction":
+        null_counts = part.array("null_counts", np.float64, n_f)
+        distances = part.array("distances", np.float32, ibm.DISTANCES)
+        jumps = part.array("jumps", np.float32, n_e, hmm.JUMPS)
+        positive = null_counts.min() >= 0 and distances.min() > 0 and jumps.min() > 0
+        part.require(positive, "a weight is negative")
+        inner = part.child("fertility")
+        model = FertilityModel.from_part(inner, n_f, n_e) if "fertility" in part else None
+        return cls(null_counts, distances, jumps, model)
+
+
+@dataclass(frozen=True, eq=False)
+class Parameters:
+    lexicon: Lexicon
+    forward: Direction  # French given English
+    reverse: Direction
+
+
+def iterate(
+    parameters: Parameters,
+    step: Pass,
+    batches: list[Longs],
+    text: tuple[Corpus, Corpus],
+    classes: tuple[Ints, Ints] | None,
+) -> tuple[Parameters, tuple[float, float]]:
+    """Return better parameters, and each direction's log-likelihood under the given ones.
+
+    With `classes`, fertility and distortion are estimated too.
+    """
+    n_english, smooth = len(text[1].vocabulary), parameters.lexicon.smooth
+    results = parallel.run(_count, batches, parameters, step, text, classes, wave=4)
+    tables: list[Pairs] = []
+    sums: list[list[Array]] = []
+    for table, counts in progress.track(results, step.model, len(batches)):
+        tables.append(table)
+        # Merging only when the total has been matched twice over keeps the work linear.
+        if sum(len(each.e) for each in tables[1:]) > 2 * len(tables[0].e):
+            tables = [add_pairs(tables, n_english)]
+        sums = [list(map(np.add, *both)) for both in zip(sums, counts, strict=False)] or counts
+    forward = _maximize(parameters.forward, step.model, sums[0], classes, smooth)
+    reverse = _maximize(parameters.reverse, step.model, sums[1], classes and classes[::-1], smooth)
+    null_counts = forward.null_counts, reverse.null_counts
+    lexicon = Lexicon(add_pairs(tables, n_english), null_counts, parameters.lexicon.stems, smooth)
+    return Parameters(lexicon, forward, reverse), (float(sums[0][0]), float(sums[1][0]))
+
+
+def _count(
+    batch: Longs,
+    parameters: Parameters,
+    step: Pass,
+    text: tuple[Corpus, Corpus],
+    classes: tuple[Ints, Ints] | None,
+) -> tuple[Pairs, list[list[Array]]]:
+    """The E-step: the word pairs' counts, and each direction's other counts."""
+    grid = Grid.of(text[0].select(batch), text[1].select(batch))
+    pairs, forward, reverse = parameters.lexicon.look_up(grid)
+    links, counts = [], []
+    for direction, view, emissions, sides in (
+        (parameters.forward, grid, forward, classes),
+        (parameters.reverse, grid.reverse(), reverse, classes and classes[::-1]),
+    ):
+        found, moves, a = direction.expect(step.model, view, emissions, sides is not None)
+        null_counts = np.bincount(view.f, found.null, len(emissions.null))
+        events = count_events(view, a, *sides) if sides and a is not None else ()
+        links.append(found.links)
+        counts.append([np.array(found.log_likelihood), null_counts, moves, *events])
+    add_by_pair(forward.cells, links[0], links[1], step.agree, pairs.values)
+    return pairs.above(LEAST_COUNT if parameters.lexicon.smooth else 0), counts
+
+
+def _maximize(
+    old: Direction,
+    model: Method,
+    counts: list[Array],
+    classes: tuple[Ints, Ints] | None,
+    smooth: bool,
+) -> Direction:
+    _, null_counts, (taken, offered), *events = counts
+    new = replace(old, null_counts=null_counts)
+    if model == "model2":
+        new = replace(new, distances=_weights(taken, offered))
+    elif model != "model1":
+        pooled = _weights(taken.sum(axis=0), offered.sum(axis=0))
+        jumps = np.tile(pooled, (len(taken), 1))
+        if smooth:
+            jumps[:] = (taken + JUMP_PRIOR * pooled) / (offered + JUMP_PRIOR)
+        new = replace(new, jumps=jumps)
+    if classes:
+        new = replace(new, fertility=FertilityModel.from_counts(Counts(*events), *classes))
+    return new
+
+
+def _weights(taken: Doubles, offered: Doubles) -> Floats:
+    weights = taken / np.maximum(offered, _LEAST_WEIGHT) + _LEAST_WEIGHT
+    return np.asarray(weights / weights.sum(), np.float32)
