@@ -2,7 +2,10 @@
 
 from smt.align.aligner import Aligner
 from smt.align.corpus import align_corpus, corpus_from_links
+from smt.align.formats import read_gold, read_links, write_links
+from smt.align.gold import Gold
 from smt.align.links import NULL, AlignedCorpus, Links
+from smt.align.picture import draw_links
 from smt.align.symmetrize import Alignments
 
 __all__ = [
@@ -10,7 +13,12 @@ __all__ = [
     "AlignedCorpus",
     "Aligner",
     "Alignments",
+    "Gold",
     "Links",
     "align_corpus",
     "corpus_from_links",
+    "draw_links",
+    "read_gold",
+    "read_links",
+    "write_links",
 ]

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from smt.arrays import Array, Bools, Ints, Longs, offsets_from, take_rows
+from smt.arrays import Array, Bools, Ints, Longs, offsets_from, row_of_each, take_rows
+from smt.classes import MAX_CLASSES
 from smt.store import Arrays, Part, nested
 from smt.text.corpus import Corpus
 
@@ -30,6 +31,20 @@ class Links:
         ordered = [sorted(set(row)) for row in rows]
         flat = np.array([link for row in ordered for link in row], np.int16).reshape(-1, 2)
         return cls(flat[:, 0].copy(), flat[:, 1].copy(), offsets_from([len(r) for r in ordered]))
+
+    @classmethod
+    def from_keys(cls, keys: Longs, size: int) -> "Links":
+        """The links of `size` pairs, from their `keys()` in any order and with any repeats."""
+        keys = np.sort(keys)
+        keys = keys[np.diff(keys, prepend=-1) > 0]
+        j, i = (keys // POSITIONS % POSITIONS).astype(np.int16), (keys % POSITIONS).astype(np.int16)
+        return cls(j, i, np.searchsorted(keys, np.arange(size + 1) * POSITIONS**2))
+
+    def keys(self) -> Longs:
+        """A number for each link, made of its pair and its positions."""
+        return (
+            row_of_each(self.offsets).astype(np.int64) * POSITIONS + self.j
+        ) * POSITIONS + self.i
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -108,11 +123,14 @@ class AlignedCorpus:
     def from_part(cls, part: Part) -> "AlignedCorpus":
         french = Corpus.from_part(part.child("french"))
         english = Corpus.from_part(part.child("english"))
-        return cls(
-            french,
-            english,
-            part.array("a", np.int32, len(french.ids)),
-            Links.from_part(part.child("links")),
-            part.array("french_classes", np.int32, len(french.vocabulary)),
-            part.array("english_classes", np.int32, len(english.vocabulary)),
+        links = Links.from_part(part.child("links"))
+        part.require(len(french) == len(english) == len(links), "its sides differ in length")
+        a = part.array("a", np.int32, len(french.ids), low=NULL, below=POSITIONS)
+        I = np.repeat(english.lengths.astype(np.int32), french.lengths)
+        inside = (a < I).all() and not links.first_outside(french, english)
+        part.require(inside, "a link lies outside its pair")
+        french_classes, english_classes = (
+            part.array(name, np.int32, len(side.vocabulary), below=MAX_CLASSES)
+            for name, side in (("french_classes", french), ("english_classes", english))
         )
+        return cls(french, english, a, links, french_classes, english_classes)

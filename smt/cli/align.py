@@ -1,0 +1,125 @@
+"""`smt align`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Option
+
+from smt import parallel, progress
+from smt.align import Aligner, draw_links, read_gold, write_links
+from smt.align.aligner import GREATEST_MAX_LENGTH, MAX_LENGTH
+from smt.align.em import Method
+from smt.align.picture import check_pairs
+from smt.align.symmetrize import THRESHOLD, Symmetrization, check_symmetrization
+from smt.cli.options import Encoding, Jobs, Json, Output, Tokenized, print_json
+from smt.errors import SmtError
+from smt.store import check_destination
+from smt.text.bitext import read_bitext
+from smt.text.lines import refuse_overwrite, write_lines
+
+DRAWN = 20
+
+app = typer.Typer()
+
+
+@app.command()
+def align(
+    fr: Annotated[str, Option(metavar="FILE", help="French text, a sentence a line.")],
+    en: Annotated[str, Option(metavar="FILE", help="Its English, line for line.")],
+    tokenized: Tokenized = False,
+    method: Annotated[Method | None, Option(help="The model to train. [default: hmm]")] = None,
+    independent: Annotated[
+        bool, Option("--independent", help="Train the two directions apart, not by agreement.")
+    ] = False,
+    iterations: Annotated[
+        int | None,
+        Option(min=1, help="Full passes for each model, in place of the quick schedule."),
+    ] = None,
+    model: Annotated[
+        Path | None, Option("--model", "-m", help="Use a saved aligner instead of training.")
+    ] = None,
+    save: Annotated[Path | None, Option(help="Save the trained aligner in this folder.")] = None,
+    symmetrize: Annotated[Symmetrization, Option(help="How links are chosen.")] = "posterior",
+    threshold: Annotated[float, Option(help="The least posterior of a link.")] = THRESHOLD,
+    max_length: Annotated[
+        int, Option(min=1, max=GREATEST_MAX_LENGTH, help="Longer pairs get an empty line.")
+    ] = MAX_LENGTH,
+    gold: Annotated[
+        Path | None, Option(help="Gold links of the last or first pairs; reports AER.")
+    ] = None,
+    gold_start: Annotated[
+        int | None, Option(min=1, help="The line of the first gold pair, if it is elsewhere.")
+    ] = None,
+    draw: Annotated[Path | None, Option(help="Draw pairs as grids in this HTML file.")] = None,
+    line: Annotated[
+        list[int] | None,
+        Option(
+            min=1, help=f"A line to draw; repeat it. [default: the first {DRAWN} gold or other]"
+        ),
+    ] = None,
+    output: Output = None,
+    json: Json = False,
+    encoding: Encoding = None,
+    jobs: Jobs = None,
+) -> None:
+    """Link the words of parallel text: a line of j-i for each pair, French first, from 0.
+
+    Raw text is tokenized and lower-cased. With --json, links are written only to --output.
+
+    Example: smt align --fr debates.fr --en debates.en -o debates.links
+    """
+    if model and (method or independent or iterations or save):
+        raise SmtError(
+            "-m uses a trained aligner; drop --method, --independent, --iterations, --save"
+        )
+    if (line and not draw) or (gold_start and not gold):
+        raise SmtError("--line needs --draw, and --gold-start needs --gold")
+    if len({path.resolve() for path in (output, draw, save) if path}) < sum(
+        map(bool, (output, draw, save))
+    ):
+        raise SmtError("--output, --draw and --save need different names")
+    check_symmetrization(symmetrize, threshold)
+    for path in (output, draw):
+        refuse_overwrite(path, fr, en, gold)
+    if save:
+        check_destination(save)
+    aligner = Aligner.load(model) if model else None
+    reference = read_gold(gold, encoding) if gold else None
+
+    with parallel.workers(jobs):
+        french, english = read_bitext(fr, en, tokenized, encoding)
+        if not tokenized:
+            french, english = french.lower(), english.lower()
+        scored = slice(0, len(french))
+        if reference:
+            scored = reference.locate(french, english, gold_start and gold_start - 1)
+        drawn = [n - 1 for n in line] if line else list(range(len(french))[scored][:DRAWN])
+        if draw:
+            check_pairs(french, english, drawn)
+        aligner = aligner or Aligner.train(
+            french,
+            english,
+            method or "hmm",
+            agree=not independent,
+            iterations=iterations,
+            max_length=max_length,
+        )
+        if save:
+            aligner.save(save)
+        links = aligner.links(french, english, symmetrize, threshold, max_length)
+
+    if output or not json:
+        write_links(output, links)
+    if draw:
+        write_lines(draw, [draw_links(french, english, links, drawn, reference, scored.start)])
+    figures: dict[str, float] = {"pairs": len(links), "links": len(links.j)}
+    if reference:
+        score = reference.score(links.select(scored))
+        figures |= score._asdict()
+        progress.say(
+            f"AER {score.aer:.2f}, precision {score.precision:.2f}, recall {score.recall:.2f} "
+            f"on lines {scored.start + 1:,} to {scored.stop:,}"
+        )
+    if json:
+        print_json(figures)
