@@ -1,5 +1,6 @@
-"""Public corpora, and the project's demo text."""
+"""Public corpora, downloaded, checked and split; and the project's demo text."""
 
-from smt.corpora.catalogue import demo_text, locate
+from smt.corpora.entries import Entry, Source, catalogue, demo_text, locate
+from smt.corpora.prepare import get_corpus
 
-__all__ = ["demo_text", "locate"]
+__all__ = ["Entry", "Source", "catalogue", "demo_text", "get_corpus", "locate"]
