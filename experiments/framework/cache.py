@@ -16,9 +16,11 @@ from smt.store import ModelFolder, replacing, write_model
 def entry(cache: Path, name: str, key: str, write: Callable[[Path], object]) -> Path:
     """The folder that `write` makes, from an earlier run if one finished it."""
     folder = cache / f"{re.sub(r'[^A-Za-z0-9_.]+', '-', name)}-{key[:20]}"
+    if not cache.exists():
+        cache.mkdir(parents=True, exist_ok=True)
+        (cache / ".gitignore").write_text("*\n")
     if not folder.is_dir():
         with progress.step(name), replacing(folder) as draft:
-            (cache / ".gitignore").write_text("*\n")
             write(draft)
     return folder
 

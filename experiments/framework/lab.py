@@ -12,6 +12,7 @@ from experiments.framework.fingerprint import checksum, digest
 from smt.align.links import AlignedCorpus
 from smt.arrays import Array
 from smt.corpora import demo_text, locate
+from smt.corpora.unpack import content_checksum
 from smt.errors import SmtError
 from smt.store import ModelFolder
 from smt.text.corpus import Corpus
@@ -47,7 +48,12 @@ class Lab:
     def path(self, name: str) -> Path:
         """A data file such as `hansards/train.fr`, compressed or not."""
         file = locate(self.data, name)
-        self.inputs[Path(name).with_name(file.name).as_posix()] = checksum(file)
+        # Of the content, since two compressors seldom give the same bytes.
+        self.inputs[name.removesuffix(".xz")] = (
+            self.cached(f"checksum of {file.name}", file, lambda: content_checksum(file))
+            if file.suffix == ".xz"
+            else checksum(file)
+        )
         return file
 
     def lines(self, name: str, limit: int | None = None) -> list[str]:

@@ -12,7 +12,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from experiments.framework.blocks import Text
-from experiments.framework.fingerprint import checksum, digest, script_digest
+from experiments.framework.fingerprint import digest, script_digest
 from experiments.framework.lab import PUBLISHED, Lab
 from experiments.framework.report import write_report, write_result
 from experiments.framework.result import FILE, Record, Result
@@ -102,16 +102,16 @@ def _is_current(script: Path, lab: Lab, out: Path) -> bool:
     record = Result.load(out / script.stem).record
     if record.fingerprint != _fingerprint(script, lab):
         return False
-    return all(
-        checksum(lab.path(name)) == value
-        for name, value in record.inputs.items()
-        if name != "MODEL"
-    )
+    for name in record.inputs:
+        if name == "MODEL":
+            lab.model()
+        else:
+            lab.path(name)
+    return lab.inputs == record.inputs
 
 
 def _fingerprint(script: Path, lab: Lab) -> str:
-    options = [lab.scale, lab.seed, lab.given_model]
-    return digest(script_digest(script), PUBLISHED, demo_text(), _versions(), options)
+    return digest(script_digest(script), PUBLISHED, demo_text(), _versions(), lab.scale, lab.seed)
 
 
 def _versions() -> dict[str, str]:

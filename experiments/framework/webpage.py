@@ -63,7 +63,8 @@ def _block(block: Block, folder: Path) -> Iterator[str]:
         case Text():
             yield f"<p>{_prose(block.text)}</p>"
         case Table():
-            yield f'<figure><figcaption>{_prose(block.caption)}</figcaption><div class="wide"><table>'
+            yield f"<figure><figcaption>{_prose(block.caption)}</figcaption>"
+            yield '<div class="wide"><table>'
             right = block.numeric()
             yield _row("th", list(map(escape, block.columns)), right)
             yield from (_row("td", list(map(escape, row)), right) for row in block.shown())

@@ -1,0 +1,145 @@
+import json
+import re
+from html.parser import HTMLParser
+
+import pytest
+
+from experiments.framework import Table, latex
+
+TRICKY = r"<b>a|b</b> & 5% _x_ $y$ \z"
+SCRIPT = f'''"""Counting lines.
+
+An `opening` paragraph.
+"""
+import numpy as np
+from experiments.framework import *
+
+def run(lab):
+    lines = lab.lines("wmt/newstest2013.fr", lab.size(None, 2, 1))
+    noise = np.random.default_rng(lab.seed).random(2)
+    rows = [[{TRICKY!r}, np.int64(1000 * len(lines)), -0.126], ["b", None, noise[0]]]
+    yield Table("counts", "Counts.", ["Text", "Lines", "Share"], rows)
+    yield Plot("curve", "A curve.", "Size", "σ² in $", [Series("ours", [1, 10], noise)], log_x=True)
+    yield DotPlot("dots", "Dots.", "p", {{"a": 0.1}}, marks={{"half": 0.5}})
+    yield Examples("Examples.", [{TRICKY!r}, {{"French": {TRICKY!r}}}])
+    pairs = lab.published("berger.corpus")["pairs"]
+    yield Claim("Large enough.", f"{{pairs}}", "3", "None.", np.bool_(len(lines) > pairs))
+'''
+
+
+@pytest.fixture
+def run(experiment, tmp_path):
+    (tmp_path / "data/wmt").mkdir(parents=True)
+    (tmp_path / "data/wmt/newstest2013.fr").write_text("a\nb\nc\n")
+    (tmp_path / "lines.py").write_text(SCRIPT, "utf-8")
+
+    def run(*options, out="out"):
+        places = ["--data", tmp_path / "data", "-o", tmp_path / out]
+        return experiment(*options, tmp_path / "lines.py", *places)
+
+    return run
+
+
+def read(file):
+    return file.read_text("utf-8")
+
+
+class Page(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.texts, self.links = [], []
+        self.feed(html)
+
+    def handle_data(self, data):
+        self.texts.append(data)
+
+    def handle_starttag(self, tag, attributes):
+        self.links += [value for name, value in attributes if name in ("src", "href")]
+
+
+def test_the_report_and_its_files(run, tmp_path):
+    assert run()[0] == 0
+    out = tmp_path / "out"
+    report = read(out / "report.md")
+    assert r"| \<b\>a\|b\</b\> \& 5% \_x\_ \$y\$ \\z | 3,000 | −0.13 |" in report
+    assert "**Did not hold:** Large enough." in report
+    assert "J96-1002" in report
+    assert "slice" not in report
+    assert all((out / link).is_file() for link in re.findall(r"\]\(([^#)]+)\)", report))
+    page = Page(read(out / "report.html"))
+    assert page.texts.count(TRICKY) == 3
+    assert [link[:5] for link in page.links] == ["#line", "data:", "data:"]
+    assert json.loads(read(out / "lines/counts.json"))["rows"][0] == [TRICKY, 3000, -0.126]
+    record = json.loads(read(out / "lines/result.json"))["record"]
+    assert record["command"] == "scripts/experiment lines.py --data DIR -o OUT"
+    assert record["inputs"]["wmt/newstest2013.fr"].startswith("880553fca8fcea94")
+    assert not any(tmp_path.name in read(file) for file in out.rglob("*.*"))
+
+
+def test_latex():
+    table = Table("t", "By σ².", ["a_b", "n"], [["[50%] & $", -1.5], ["\\", None]], digits=1)
+    lines = latex.table(table, None).splitlines()
+    assert r"\begin{tabular}{lr}" in lines
+    assert r"{[}50\%] \& \$ & $-$1.5 \\" in lines
+    assert r"\textbackslash{} &  \\" in lines
+
+
+def test_a_quick_run_is_marked_everywhere(run, tmp_path):
+    run("--quick")
+    files = [*tmp_path.glob("out/report.*"), *tmp_path.glob("out/lines/*")]
+    assert len(files) == 8
+    assert all("quick" in read(file).lower() for file in files)
+    assert "| 2,000 |" in read(tmp_path / "out/report.md")
+
+
+def test_two_runs_give_the_same_bytes(run, tmp_path):
+    run(out="first")
+    run("--jobs", 1, out="second")
+    for name in ["counts.json", "counts.tex", "curve.svg", "dots.svg"]:
+        assert read(tmp_path / "first/lines" / name) == read(tmp_path / "second/lines" / name)
+
+
+def test_only_what_changed_is_run_again(run, tmp_path):
+    def is_skipped(*options):
+        return "up to date" in run(*options)[1]
+
+    (tmp_path / "lines.py").write_text(re.sub(r".*Plot\(.*", "", SCRIPT), "utf-8")
+    assert [is_skipped(), is_skipped(), is_skipped("--again")] == [False, True, False]
+    (tmp_path / "data/wmt/newstest2013.fr").write_text("a\n")
+    assert [is_skipped(), is_skipped()] == [False, True]
+    (tmp_path / "lines.py").write_text(read(tmp_path / "lines.py") + "ORDER = 1\n", "utf-8")
+    assert not is_skipped()
+    assert not is_skipped("--seed", 1)
+    assert not is_skipped("--seed", 1, "--quick")
+
+
+def test_missing_data_stops_only_its_own_script(run, tmp_path):
+    (tmp_path / "needy.py").write_text("def run(lab):\n    yield lab.hansards()")
+    code, printed = run(tmp_path / "needy.py")
+    assert code == 1
+    assert f"smt corpus get hansards -o {tmp_path / 'data'}" in printed
+    assert not (tmp_path / "out/needy").exists()
+    assert "Counting lines" in read(tmp_path / "out/report.md")
+
+
+def test_the_report_gathers_separate_runs_in_order(run, experiment, tmp_path):
+    run()
+    for name, order in [("chelba_a", 1), ("berger_a", 2), ("berger_b", 1)]:
+        script = tmp_path / f"{name}.py"
+        script.write_text(f'"""{name[0]}{order}"""\nORDER = {order}\ndef run(lab): return []')
+        experiment(script, "-o", tmp_path / "out")
+    titles = re.findall("^### (.*)", read(tmp_path / "out/report.md"), re.MULTILINE)
+    assert titles == ["b1", "b2", "c1", "Counting lines"]
+
+
+def test_a_folder_that_is_not_a_result_is_left_alone(run, tmp_path):
+    (tmp_path / "out/lines").mkdir(parents=True)
+    (tmp_path / "out/lines/notes").touch()
+    assert "is not a result" in run()[1]
+    assert (tmp_path / "out/lines/notes").exists()
+
+
+def test_an_unknown_name_is_refused(run):
+    code, printed = run("nothing")
+    assert code == 1
+    assert "no experiment 'nothing'" in printed
