@@ -89,6 +89,8 @@ def _code(value: Any, seen: set[int]) -> Iterator[str]:
                     yield from _code(value.__globals__[name], seen)
         yield _literal(value.__defaults__)
         for cell in value.__closure__ or ():
+            if isinstance(cell.cell_contents, _SCALARS):  # a setting, even if it was not listed
+                yield repr(cell.cell_contents)
             yield from _code(cell.cell_contents, seen)
 
 

@@ -62,7 +62,7 @@ def test_hansards_from_an_incomplete_copy_are_refused(prepare, tmp_path):
         prepare("hansards", sittings(), prepared=catalogue()["hansards"].prepared)
     with pytest.raises(InputError, match="side of a sitting is missing"):
         prepare("hansards", dict(list(sittings().items())[1:]))
-    with pytest.raises(InputError, match="2 lines and .* has 1"):
+    with pytest.raises(InputError, match=r"2 lines and .* has 1"):
         prepare("hansards", {**sittings(), DAY.format(2, "001", "e"): b"One line\n"})
     assert list((tmp_path / "data").iterdir()) == []
 

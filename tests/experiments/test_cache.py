@@ -30,6 +30,13 @@ def test_a_step_is_keyed_by_content_settings_and_seed(lab, tmp_path):
     assert step(replace(lab, seed=1), [file, {"a": 1, "b": 3}]) == 4
 
 
+def test_a_number_left_out_of_the_settings_still_counts(lab):
+    def doubled(number):
+        return lab.cached("step", None, lambda: 2 * number)
+
+    assert [doubled(1), doubled(2)] == [2, 4]
+
+
 def test_values_come_back_as_they_went(lab):
     corpus = Corpus.from_tokens([["a", "b"], []])
     kept = lab.cached("corpus", corpus, lambda: corpus, Corpus)

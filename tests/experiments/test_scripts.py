@@ -1,5 +1,6 @@
 """Every script, and the examples that show how to write one, on a tiny slice of the real data."""
 
+import math
 import re
 import tomllib
 
@@ -42,6 +43,14 @@ def example(page, file):
 
 def test_the_example_in_the_readme(run, tmp_path):
     assert run(example(SCRIPTS / "README.md", tmp_path / "lengths.py")).claims
+
+
+def test_the_manual_adds_a_template_in_under_30_lines(run, tmp_path):
+    script = example(SCRIPTS.parent / "docs/experiments.md", tmp_path / "two_words.py")
+    assert sum(map(bool, script.read_text("utf-8").splitlines())) < 30
+    (_, without, _), (_, with_it, _) = run(script).blocks[0].rows
+    assert without != with_it
+    assert -math.log2(11) < with_it < 0  # better than a guess among the outcomes
 
 
 def test_every_published_figure_has_a_source():
