@@ -73,16 +73,17 @@ class Memm:
         log-likelihood; `min_count` and `counts` are those of `extended`.
         """
         union, events = self.extended(text, tags, min_count, counts)
-        model = fit(
-            events,
-            union.model,
-            method=method,
-            sigma2=sigma2,
-            mean=union.model.weights,
-            iterations=iterations,
-            tolerance=tolerance,
+        return union.fitted(
+            events, union, sigma2=sigma2, method=method, iterations=iterations, tolerance=tolerance
         )
-        return replace(union, model=model)
+
+    def fitted(self, events: Events, centre: "Memm", **settings: Any) -> "Memm":
+        """`fit` from the present weights, with the prior centred on others of the same features."""
+        # A feature whose predicate never fires stays at the centre, so the solver need not see it.
+        live = events.predicate_counts()[self.model.predicates] > 0
+        weights = centre.model.weights.copy()
+        weights[live] = fit(events, self.model.keep(live), mean=weights[live], **settings).weights
+        return replace(self, model=self.model._replace(weights=weights))
 
     def extended(
         self, text: Attributes, tags: Array, min_count: int = 1, counts: Array | None = None

@@ -1,0 +1,66 @@
+"""Training on a sample of the events, and the search for σ²."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+import numpy as np
+
+from smt.arrays import Floats
+from smt.casing.features import Preset
+from smt.casing.tags import PNC
+from smt.casing.text import Text
+
+Fitted = TypeVar("Fitted")
+
+VARIANCES = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0)
+USUAL_VARIANCE = 0.3
+_ALL_EVENTS = 200_000  # a text with no more words is never sampled
+
+
+def event_counts(text: Text, preset: Preset, seed: int) -> Floats:
+    """The weight of each token's event: 0 for PNC, which is certain, and for those not drawn.
+
+    Most events teach nothing new: yet another `the` in lower case. So in a large text a word's
+    usual tag is drawn only about twice as often as the word has any other. An event drawn with
+    probability q counts 1/q times, so the log-likelihood remains an unbiased estimate.
+    """
+    n_words = np.count_nonzero(text.cased)
+    budget = min(max(n_words / preset.thinning, _ALL_EVENTS), preset.most_events)
+    if n_words <= budget:
+        return text.cased.astype(np.float32)
+    cells = (text.words.ids * 2 + text.first) * (PNC + 1) + np.where(text.cased, text.tags, PNC)
+    size = len(text.words.vocabulary) * 2 * (PNC + 1)
+    n = np.bincount(cells, minlength=size).reshape(-1, PNC + 1)
+    n[:, PNC] = 0
+    exceptions = n.sum(axis=1, keepdims=True) - n
+    interest = np.clip((15 + 2 * exceptions) / np.maximum(n, 1), 0.02, None) * (n > 0)
+    low, high = 0.0, 50.0
+    for _ in range(20):  # scale the chances to the budget
+        scale = (low + high) / 2
+        q = np.minimum(scale * interest, 1.0)
+        low, high = (scale, high) if (q * n).sum() < budget else (low, scale)
+    chances = q.astype(np.float32).ravel()[cells]
+    drawn = np.random.default_rng(seed).random(len(text), np.float32) < chances
+    counts: Floats = np.divide(1, chances, out=np.zeros_like(chances), where=drawn)
+    return counts
+
+
+def search_variance(
+    fit: Callable[[float, Fitted | None], Fitted], errors: Callable[[Fitted], int]
+) -> Fitted:
+    """Line search: from the usual σ², step up or else down VARIANCES while the errors fall.
+
+    `fit` is given σ² and the best fit so far, to start from.
+    """
+    at = start = VARIANCES.index(USUAL_VARIANCE)
+    best = fit(USUAL_VARIANCE, None)
+    fewest = errors(best)
+    for step in (1, -1):
+        while 0 <= at + step < len(VARIANCES):
+            trial = fit(VARIANCES[at + step], best)
+            if (count := errors(trial)) >= fewest:
+                break
+            at, best, fewest = at + step, trial, count
+        if at != start:
+            break
+    return best
