@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from operator import itemgetter
 from urllib.parse import quote, unquote
@@ -67,9 +67,9 @@ def read_arpa(path: FilePath, encoding: str | None) -> tuple[list[Level], list[s
     declared: dict[int, int] = {}
     sections: list[Entries] = []
     for n, group in groupby(_runs(path, encoding, declared), itemgetter(0)):
-        runs: Iterator[Run] | list[Run] = group
+        runs: Iterable[Run] = group
         if n == 1:
-            runs = list(group)
+            runs = list(runs)
             names = _unigram_names(runs)
             spellings = arpa_lines.spellings(names)
             arpa_lines.index(spellings)

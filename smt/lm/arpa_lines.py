@@ -95,7 +95,7 @@ def parse(text: Bytes, words: Spellings, ngrams: Ints, numbers: Doubles) -> tupl
 
 @inline
 def _is_gap(byte: int) -> bool:
-    return byte == _SPACE or byte == _TAB or byte == _LF
+    return byte == _SPACE or _TAB <= byte <= _LF
 
 
 @inline

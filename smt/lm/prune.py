@@ -28,6 +28,7 @@ _SHRINK = 1.5  # each round divides the number of n-grams by at most this
 _SWEEPS = 2  # of refitting after each round
 _STEPS = 8  # of the Markov chain towards its steady state
 _TINY = 1e-12
+_ZERO = math.exp(LOG_ZERO)
 
 
 @dataclass
@@ -53,8 +54,8 @@ class _Order:
 
     def normalize(self) -> None:
         Z = self.by_context(self.p) + self.rest
-        self.p /= Z[self.prefix]
-        self.rest /= Z
+        self.p = np.maximum(self.p / Z[self.prefix], _ZERO)
+        self.rest = np.maximum(self.rest / Z, _ZERO)
 
 
 def prune(levels: list[Level], max_ngrams: int) -> list[Level]:
@@ -70,7 +71,9 @@ def prune(levels: list[Level], max_ngrams: int) -> list[Level]:
             _refit(orders)
     backoffs = [*map(np.log, _alphas(orders)[1:]), np.zeros(len(orders[-1].p))]
     return [
-        Level(each.prefix, each.suffix, _log(each.p), backoff.astype(np.float32))
+        Level(
+            each.prefix, each.suffix, np.log(each.p).astype(np.float32), backoff.astype(np.float32)
+        )
         for each, backoff in zip(orders, backoffs, strict=True)
     ]
 
@@ -187,7 +190,3 @@ def _sum(groups: Ints, values: Array, size: int) -> Doubles:
     total = np.zeros(size)
     np.add.at(total, groups, values)
     return total
-
-
-def _log(p: Doubles) -> Array:
-    return np.maximum(np.log(p), LOG_ZERO).astype(np.float32)

@@ -22,6 +22,7 @@ MAX_WORDS = 1 << 24
 MAX_NGRAMS = (1 << 31) - 2
 UNIT = 2.0**-16  # a cost is −ln p as a 24-bit multiple of this
 _MAX_COST = (1 << 24) - 1
+_MAX_BACKOFF = 256
 
 
 class Tables(NamedTuple):
@@ -64,7 +65,7 @@ def pack(levels: list[Level], unigram: Ints) -> Tables:
 
 def _codebook(values: Floats) -> tuple[NDArray[np.uint16], Floats]:
     """Back-off weights repeat, so 16-bit codes lose little or nothing."""
-    step = UNIT
+    values, step = np.clip(values, -_MAX_BACKOFF, _MAX_BACKOFF), UNIT
     while True:
         multiples = np.rint(values / step).astype(np.int32)
         lowest = multiples.min()
@@ -108,7 +109,7 @@ def read_tables(part: Part, vocabulary_size: int) -> Tables:
     children = part.array("children", np.int32, contexts + 1)
     layered = (children[starts[:-1]] == starts[1:]).all()
     part.require(layered and (children[1:] >= children[:-1]).all(), "children is out of order")
-    backoffs = part.array("backoffs", np.float32)
+    backoffs = part.array("backoffs", np.float32, low=-_MAX_BACKOFF, below=_MAX_BACKOFF + 1)
     return Tables(
         part.array("unigram", np.int32, vocabulary_size, below=starts[2] - 1),
         starts,
