@@ -42,3 +42,11 @@ def take_rows(offsets: Array, rows: Array) -> tuple[Longs, Longs]:
 def coarsen(values: Array, step: float) -> Floats:
     """Round to multiples of `step`, a power of two, so that a packed model is small."""
     return (np.round(values / step) * step + 0.0).astype(np.float32)
+
+
+def rank_in_runs(keys: Array) -> Longs:
+    """Each element's place, from 0, in its run of equal keys."""
+    index = np.arange(len(keys))
+    starts_run = np.concatenate([[True], keys[1:] != keys[:-1]])[: len(keys)]
+    rank: Longs = index - np.maximum.accumulate(index * starts_run)
+    return rank

@@ -21,6 +21,17 @@ class InputError(SmtError):
         return f"{place}: {self.problem}"
 
 
+class LineError(SmtError):
+    """A fault in one of the lines given to a function, which does not know their file."""
+
+    def __init__(self, line: int, problem: str) -> None:
+        super().__init__(line, problem)
+        self.line, self.problem = line, problem
+
+    def __str__(self) -> str:
+        return f"line {self.line}: {self.problem}"
+
+
 class ModelError(SmtError):
     """A model folder that is missing, damaged, too new or lacks a part."""
 

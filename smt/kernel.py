@@ -13,6 +13,7 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 from numba.core.caching import FunctionCache
+from numba.core.types import BaseNamedTuple
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -63,7 +64,9 @@ class _Cache(FunctionCache):  # type: ignore[misc]
 def _field_names(types: Any) -> tuple[Any, ...]:
     """Named tuples compile to positions, so their field order belongs in the key."""
     return tuple(
-        (each.fields, _field_names(each.types)) for each in types if hasattr(each, "fields")
+        (each.fields, _field_names(each.types))
+        for each in types
+        if isinstance(each, BaseNamedTuple)
     )
 
 

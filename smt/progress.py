@@ -31,13 +31,22 @@ def say(message: str) -> None:
         print(message, file=sys.stderr, flush=True)
 
 
+class Clock:
+    """Prints as the time since it was made."""
+
+    def __init__(self) -> None:
+        self._start = time.perf_counter()
+
+    def __str__(self) -> str:
+        return f"{time.perf_counter() - self._start:.1f} s"
+
+
 @contextmanager
 def step(description: str) -> Iterator[None]:
     """Report a step and its time when it ends."""
-    wall, cpu = time.perf_counter(), time.process_time()
+    clock = Clock()
     yield
-    wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
-    say(f"{description}: {wall:.1f} s ({cpu:.1f} s of CPU)")
+    say(f"{description}: {clock}")
 
 
 def track(items: Iterable[Item], description: str, total: int | None = None) -> Iterator[Item]:

@@ -48,3 +48,14 @@ def smt(capsys, monkeypatch):
         return Outcome(stop.value.code or 0, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(scope="session")
+def toy_model(tmp_path_factory):
+    """An untuned `best` model of the made-up corpus. Copy it before changing it."""
+    from smt import train
+    from tests.toy import toy_pairs
+
+    folder = tmp_path_factory.mktemp("toy") / "model"
+    train(*toy_pairs(1500), folder)
+    return folder

@@ -1,6 +1,7 @@
 """The options that several commands share."""
 
 import json
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -29,3 +30,23 @@ Tokenized = Annotated[bool, Option("--tokenized", help="Split on spaces and chan
 
 def print_json(figures: Any) -> None:
     print(json.dumps(figures, ensure_ascii=False, allow_nan=False))
+
+
+class Preset(StrEnum):
+    paper = "paper"
+    best = "best"
+
+
+French = Annotated[Path, Option("--fr", help="French text, a sentence a line.")]
+English = Annotated[Path, Option("--en", help="Its English, line for line.")]
+PresetOfModel = Annotated[
+    Preset | None, Option("--preset", help="The default is the best that the model holds.")
+]
+Without = Annotated[
+    list[str] | None,
+    Option(
+        "--without",
+        metavar="PART",
+        help="Switch off context, segmenter, reorderer or capitalizer. May be repeated.",
+    ),
+]

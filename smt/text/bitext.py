@@ -24,3 +24,14 @@ def require_same_length(first: FilePath, lines: int, second: FilePath, other_lin
             f"{first} has {lines:,} lines but {second} has {other_lines:,}; "
             "the files must match line for line"
         )
+
+
+def read_line_pairs(
+    french: FilePath, english: FilePath, encoding: str | None = None
+) -> tuple[list[str], list[str]]:
+    """Two short files as they are, such as a development set."""
+    f, e = list(read_lines(french, encoding)), list(read_lines(english, encoding))
+    require_same_length(french, len(f), english, len(e))
+    if not any(one.strip() and other.strip() for one, other in zip(f, e, strict=True)):
+        raise InputError(french, f"no line has words both here and in {english}; give some text")
+    return f, e

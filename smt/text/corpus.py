@@ -25,6 +25,11 @@ class Vocabulary:
         self.words = [*_SPECIAL_NAMES, *words]
         self.index = dict(zip(self.words[FIRST_WORD:], count(FIRST_WORD)))
 
+    @classmethod
+    def numbered(cls, size: int) -> "Vocabulary":
+        """For symbols that have no spelling, such as word classes."""
+        return cls(map(str, range(size)))
+
     def __len__(self) -> int:
         return len(self.words)
 

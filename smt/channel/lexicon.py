@@ -1,0 +1,120 @@
+"""Word translation probabilities in both directions, from counts of links.
+
+With absolute discounting, so that one chance link does not make a rare word certain:
+
+    t(f|e) = [max(c(f,e) − D, 0) + D · N(·,e) · p(f)] / c(e)
+
+N(·,e) is the number of different French words linked to e. t(e|f) is the mirror image.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from smt.align.links import NULL, AlignedCorpus
+from smt.arrays import Array, Doubles, Floats, Ints, Longs, offsets_from, row_of_each
+from smt.kernel import inline
+from smt.lookup import find
+from smt.store import Arrays, Part
+from smt.text.corpus import START
+
+NULL_WORD = START  # on either side: START is never a word of a sentence, so its id is free
+DISCOUNT = 0.5
+
+
+class Lexicon(NamedTuple):
+    """French word f has the entries `offsets[f]:offsets[f + 1]`, sorted by English word."""
+
+    offsets: Longs
+    english: Ints
+    count: Ints
+    french_totals: Floats  # for each word: its links, its reserved mass D·N, its share p
+    english_totals: Floats
+
+    @classmethod
+    def from_viterbi(cls, aligned: AlignedCorpus) -> "Lexicon":
+        """Berger's t(f|e): every French word comes from one English word or from NULL."""
+        starts = aligned.english.offsets[row_of_each(aligned.french.offsets)]
+        generators = aligned.english.ids.take(starts + aligned.a, mode="clip")
+        generators[aligned.a == NULL] = NULL_WORD
+        return cls._count(aligned.french.ids, generators, aligned)
+
+    @classmethod
+    def from_links(cls, aligned: AlignedCorpus) -> "Lexicon":
+        """From symmetrized links, an unlinked word of either side counting with NULL."""
+        j, i = linked_tokens(aligned)
+        lone_french, lone_english = (
+            np.delete(aligned.french.ids, j),
+            np.delete(aligned.english.ids, i),
+        )
+        french = [aligned.french.ids[j], lone_french, np.full_like(lone_english, NULL_WORD)]
+        english = [aligned.english.ids[i], np.full_like(lone_french, NULL_WORD), lone_english]
+        return cls._count(np.concatenate(french), np.concatenate(english), aligned)
+
+    @classmethod
+    def _count(cls, french: Array, english: Array, aligned: AlignedCorpus) -> "Lexicon":
+        n_french, n_english = len(aligned.french.vocabulary), len(aligned.english.vocabulary)
+        pairs, count = np.unique(french.astype(np.int64) * n_english + english, return_counts=True)
+        f, e = np.divmod(pairs, n_english)
+        return cls._build(f, e, count, n_french, n_english)
+
+    @classmethod
+    def _build(cls, f: Array, e: Array, count: Array, n_french: int, n_english: int) -> "Lexicon":
+        offsets = offsets_from(np.bincount(f, minlength=n_french))
+        totals = _totals(f, count, n_french), _totals(e, count, n_english)
+        return cls(offsets, e.astype(np.int32), count.astype(np.int32), *totals)
+
+    def pruned(self, least_share: float) -> "Lexicon":
+        """Without the pairs seen once that make less than this share of their French word."""
+        f = row_of_each(self.offsets)
+        keep = (self.count > 1) | (self.count >= least_share * self.french_totals[f, 0])
+        sizes = len(self.french_totals), len(self.english_totals)
+        return self._build(f[keep], self.english[keep], self.count[keep], *sizes)
+
+    def translations(self, e: int) -> Doubles:
+        """t(f|e) for every French word."""
+        entries = np.flatnonzero(self.english == e)
+        links, reserved, _ = self.english_totals[e]
+        mass = reserved * self.french_totals[:, 2].astype(np.float64)
+        mass[np.searchsorted(self.offsets, entries, "right") - 1] += self.count[entries] - DISCOUNT
+        t: Doubles = mass / links
+        return t
+
+    def to_arrays(self) -> Arrays:
+        lengths = np.diff(self.offsets).astype(np.int32)
+        return {"lengths": lengths, "english": self.english, "count": self.count}
+
+    @classmethod
+    def from_part(cls, part: Part, n_french: int, n_english: int) -> "Lexicon":
+        e = part.array("english", np.int32, below=n_english)
+        count = part.array("count", np.int32, len(e), low=1, below=2**31)
+        offsets = offsets_from(part.array("lengths", np.int32, n_french, below=n_english + 1))
+        part.require(offsets[-1] == len(e), "the lexicon's rows do not add up")
+        return cls._build(row_of_each(offsets), e, count, n_french, n_english)
+
+
+def linked_tokens(aligned: AlignedCorpus) -> tuple[Longs, Longs]:
+    """The two ends of every link, as indices into the corpora's `ids`."""
+    pair = row_of_each(aligned.links.offsets)
+    french, english = aligned.french.offsets[pair], aligned.english.offsets[pair]
+    return french + aligned.links.j, english + aligned.links.i
+
+
+def _totals(words: Array, count: Array, size: int) -> Floats:
+    links = np.bincount(words, count, size)
+    reserved = DISCOUNT * np.bincount(words, minlength=size)
+    share = (links + 1) / (links.sum() + size)
+    unseen = links == 0  # such a word backs off entirely
+    return np.stack([links + unseen, reserved + unseen, share], axis=1).astype(np.float32)
+
+
+@inline
+def translation_probabilities(lexicon: Lexicon, f: int, e: int) -> tuple[float, float]:
+    """t(f|e) and t(e|f)."""
+    entry = find(lexicon.english, lexicon.offsets[f], lexicon.offsets[f + 1], e)
+    seen = lexicon.count[entry] - DISCOUNT if entry >= 0 else 0.0
+    french, english = lexicon.french_totals, lexicon.english_totals
+    return (
+        (seen + english[e, 1] * french[f, 2]) / english[e, 0],
+        (seen + french[f, 1] * english[e, 2]) / french[f, 0],
+    )

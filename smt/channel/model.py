@@ -1,0 +1,88 @@
+"""Berger's basic translation model: p(F,A|E) = fertility × word translation × distortion."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import ceil, comb, log
+
+import numpy as np
+
+from smt.align.links import NULL, AlignedCorpus
+from smt.align.model4 import Model4Tables
+from smt.arrays import Ints
+from smt.channel.cepts import Cepts
+from smt.channel.lexicon import NULL_WORD, Lexicon
+from smt.store import Arrays, Part, nested
+
+
+@dataclass(frozen=True, eq=False)
+class Channel:
+    """IBM Model 4, with its parameters estimated from Viterbi alignments."""
+
+    lexicon: Lexicon
+    model4: Model4Tables
+    french_classes: Ints
+    english_classes: Ints
+    cepts: Cepts
+
+    @classmethod
+    def train(cls, aligned: AlignedCorpus) -> "Channel":
+        return cls(
+            Lexicon.from_viterbi(aligned),
+            Model4Tables.estimate(aligned),
+            aligned.french_classes,
+            aligned.english_classes,
+            Cepts.collect(aligned),
+        )
+
+    def log_terms(
+        self, french: Sequence[int], english: Sequence[int], a: Sequence[int]
+    ) -> dict[str, float]:
+        """The terms that add up to ln p(F,A|E), written as the formula is. `a[j]` may be NULL."""
+        tables, J = self.model4, len(french)
+        terms = dict.fromkeys(["translation", "fertility", "insertion", "distortion"], 0.0)
+        spurious = [f for f, i in zip(french, a, strict=True) if i == NULL]
+        phi0, t = len(spurious), self.lexicon.translations(NULL_WORD)
+        if 2 * phi0 > J:
+            raise ValueError(f"NULL can generate at most half of the {J} words, not {phi0}")
+        terms["null_translation"] = sum(log(t[f]) for f in spurious)
+        terms["null"] = (
+            log(comb(J - phi0, phi0)) + (J - 2 * phi0) * log(1 - tables.p1) + phi0 * log(tables.p1)
+        )
+        centre, previous_class, D = -1, len(tables.head) - 1, tables.head.shape[2] // 2
+        for i, e in enumerate(english):
+            tablet = [j for j in range(J) if a[j] == i]
+            phi = min(len(tablet), tables.fertility.shape[1] - 1)
+            terms["fertility" if tablet else "insertion"] += float(tables.fertility[e, phi])
+            t = self.lexicon.translations(e)
+            for k, j in enumerate(tablet):
+                terms["translation"] += log(t[french[j]])
+                f_class = self.french_classes[french[j]]
+                if k == 0:
+                    log_d = tables.head[previous_class, f_class, D + max(-D, min(j - centre, D))]
+                else:
+                    log_d = tables.rest[f_class, min(j - tablet[k - 1], D)]
+                terms["distortion"] += float(log_d)
+            if tablet:
+                centre, previous_class = ceil(sum(tablet) / len(tablet)), self.english_classes[e]
+        return terms
+
+    def to_arrays(self) -> Arrays:
+        return {
+            **nested("lexicon", self.lexicon.to_arrays()),
+            **nested("model4", self.model4.to_arrays()),
+            **nested("cepts", self.cepts.to_arrays()),
+            "french_classes": self.french_classes,
+            "english_classes": self.english_classes,
+        }
+
+    @classmethod
+    def from_part(cls, part: Part, n_french: int, n_english: int) -> "Channel":
+        tables = Model4Tables.from_part(part.child("model4"))
+        part.require(len(tables.fertility) == n_english, "the fertilities do not fit the words")
+        return cls(
+            Lexicon.from_part(part.child("lexicon"), n_french, n_english),
+            tables,
+            part.array("french_classes", np.int32, n_french, below=tables.head.shape[1]),
+            part.array("english_classes", np.int32, n_english, below=len(tables.head)),
+            Cepts.from_part(part.child("cepts"), n_french, n_english),
+        )

@@ -1,0 +1,52 @@
+"""`smt tune`."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+from smt import progress
+from smt.cli import options
+from smt.parallel import workers
+from smt.text.bitext import read_line_pairs
+from smt.tuning import ROUNDS, tune_model
+
+app = Typer()
+
+
+@app.command()
+def tune(
+    model: Annotated[Path, Argument(metavar="MODEL", help="A model folder.")],
+    french: options.French,
+    english: options.English,
+    preset: options.PresetOfModel = None,
+    without: options.Without = None,
+    output: Annotated[
+        Path | None, Option("--output", "-o", help="Write a new folder and leave MODEL as it is.")
+    ] = None,
+    rounds: Annotated[int, Option(min=1, help="Decode the text at most so often.")] = ROUNDS,
+    tokenized: options.Tokenized = False,
+    encoding: options.Encoding = None,
+    jobs: options.Jobs = None,
+    seed: options.Seed = 0,
+    as_json: options.Json = False,
+) -> None:
+    """Tune the weights for BLEU, for another domain or with parts left out.
+
+    Example: smt tune model --fr dev.fr --en dev.en --preset paper --without context
+    """
+    with workers(jobs):
+        tuned = tune_model(
+            model,
+            *read_line_pairs(french, english, encoding),
+            output=output,
+            preset=preset and preset.value,
+            without=without or (),
+            seed=seed,
+            rounds=rounds,
+            tokenized=tokenized,
+        )
+    progress.say(f"Wrote {output or model}: BLEU {tuned.bleu:.2f} on the development set")
+    if as_json:
+        options.print_json(asdict(tuned))

@@ -1,0 +1,1 @@
+"""The search: translation options, scorers, beam search and n-best lists."""

@@ -1,0 +1,107 @@
+"""The features h_m of the score Σ_m λ_m h_m(E, A, F), and each preset's choice of them."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from smt.arrays import Doubles
+
+NAMES = (
+    # Known once an option is placed after a hypothesis.
+    "distortion",
+    "null",
+    "jumps",
+    "monotone_before",
+    "swap_before",
+    "apart_before",
+    "monotone_after",
+    "swap_after",
+    "apart_after",
+    "interchange",
+    "rifts",
+    # Known once its English words are appended.
+    "lm",
+    "class_lm",
+    "operation_lm",
+    "context",
+    "negation",
+    # Known from the option alone.
+    "words",
+    "translation",
+    "null_translation",
+    "fertility",
+    "insertion",
+    "phrases",
+    "phrase_f_e",
+    "phrase_e_f",
+    "lex_f_e",
+    "lex_e_f",
+    "seen_once",
+    "seen_twice",
+    "seen_few",
+    "unlinked_french",
+    "unlinked_english",
+    "french_context",
+    "french_word",
+    "french_other",
+    "copied",
+)
+N_FEATURES = len(NAMES)
+(DISTORTION, NULL, JUMPS, BEFORE, _, _, AFTER, _, _, INTERCHANGE, RIFTS) = range(11)
+(LM, CLASS_LM, OPERATION_LM, CONTEXT, NEGATION) = range(11, 16)
+(WORDS, TRANSLATION, NULL_TRANSLATION, FERTILITY, INSERTION, PHRASES) = range(16, 22)
+(PHRASE_F_E, PHRASE_E_F, LEX_F_E, LEX_E_F, SEEN_ONCE, SEEN_TWICE, SEEN_FEW) = range(22, 29)
+(UNLINKED_FRENCH, UNLINKED_ENGLISH, FRENCH_CONTEXT, FRENCH_WORD, FRENCH_OTHER) = range(29, 34)
+COPIED = 34
+N_PLACED, N_EXTENDED = LM, WORDS
+
+# Where tuning starts, and what an untuned model uses. `paper` is exactly ln p(E) + ln p(F,A|E).
+DEFAULT_WEIGHTS = {
+    "paper": {
+        "lm": 1.0,
+        "translation": 1.0,
+        "context": 1.0,
+        "fertility": 1.0,
+        "insertion": 1.0,
+        "distortion": 1.0,
+        "null": 1.0,
+        "null_translation": 1.0,
+        "interchange": 1.0,
+        "words": 0.0,
+    },
+    "best": {
+        "lm": 0.7,
+        "class_lm": 0.3,
+        "operation_lm": 0.3,
+        "context": 0.3,
+        "french_context": 0.5,
+        "french_word": 0.1,
+        "french_other": 0.0,
+        "phrase_f_e": 0.4,
+        "phrase_e_f": 0.3,
+        "lex_f_e": 0.3,
+        "lex_e_f": 0.1,
+        "seen_once": 0.0,
+        "seen_twice": 0.0,
+        "seen_few": 0.0,
+        "unlinked_french": 0.0,
+        "unlinked_english": 0.0,
+        "phrases": 0.3,
+        "words": 1.2,
+        "copied": -1.0,
+        "jumps": 0.2,
+        "monotone_before": 0.3,
+        "swap_before": 0.3,
+        "apart_before": 0.3,
+        "monotone_after": 0.3,
+        "swap_after": 0.3,
+        "apart_after": 0.3,
+        "interchange": 0.3,
+        "rifts": 0.2,
+        "negation": 1.0,
+    },
+}
+
+
+def weight_vector(weights: Mapping[str, float]) -> Doubles:
+    return np.array([weights.get(name, 0.0) for name in NAMES], np.float64)

@@ -1,0 +1,61 @@
+"""Translation options from the phrase table."""
+
+from math import log
+
+from smt.arrays import Array, Ints
+from smt.channel.lexicon import Lexicon
+from smt.decode import features as h
+from smt.decode.records import Record, append_word, new_option
+from smt.kernel import inline, kernel
+from smt.phrases.table import (
+    COUNT_OF_CODE,
+    MAX_FRENCH,
+    ORIENTATION_STEP,
+    ROOT,
+    PhraseTable,
+    child,
+    lexical_weights,
+    phrase_probabilities,
+)
+
+
+@kernel
+def phrase_options(table: PhraseTable, lexicon: Lexicon, french: Ints, options: Array) -> int:
+    """Write the sentence's options, group by group, while there is room. Return their number."""
+    n = 0
+    for start in range(len(french)):
+        node = ROOT
+        for end in range(start + 1, min(start + MAX_FRENCH, len(french)) + 1):
+            node = child(table, node, french[end - 1])
+            if node < 0:
+                break
+            for pair in range(table.first_pair[node], table.first_pair[node + 1]):
+                if n < len(options):
+                    option = new_option(options, n, start, (1 << (end - start)) - 1)
+                    _score(option, table, lexicon, node, pair, french[start:end])
+                n += 1
+    return n
+
+
+@inline
+def _score(
+    option: Record, table: PhraseTable, lexicon: Lexicon, node: int, pair: int, french: Ints
+) -> None:
+    first, last = table.first_english[pair], table.first_english[pair + 1]
+    unlinked = option.covers
+    for k in range(first, last):
+        append_word(option, table.english[k], table.linked[k] & option.covers)
+        option.features[h.UNLINKED_ENGLISH] += table.linked[k] == 0
+        unlinked &= ~int(table.linked[k])
+    for k in range(option.size):
+        option.features[h.UNLINKED_FRENCH] += (unlinked >> k) & 1
+    f_e, e_f = phrase_probabilities(table, node, pair)
+    option.features[h.PHRASE_F_E], option.features[h.PHRASE_E_F] = log(f_e), log(e_f)
+    f_e, e_f = lexical_weights(lexicon, french, table.english[first:last], table.linked[first:last])
+    option.features[h.LEX_F_E], option.features[h.LEX_E_F] = log(f_e), log(e_f)
+    count = COUNT_OF_CODE[table.count[pair]]
+    if count <= 5:
+        option.features[h.SEEN_ONCE + min(int(count) - 1, 2)] = 1
+    option.features[h.PHRASES] = 1
+    for o in range(6):
+        option.orientation[o] = ORIENTATION_STEP * table.orientation[o, pair]

@@ -1,0 +1,66 @@
+"""A translation as users see it. Every position refers to the French as it came."""
+
+from dataclasses import dataclass
+from itertools import groupby
+from typing import NamedTuple
+
+from smt.decode.decoder import Derivation
+from smt.decode.source import Source
+from smt.french.unknown import without_accents
+
+
+class Swap(NamedTuple):
+    """A NOUN de NOUN phrase, by the position of its left noun."""
+
+    position: int
+    probability: float  # p(interchange|x)
+    made: bool  # whether the English has the nouns in the other order
+
+
+@dataclass(frozen=True)
+class Translation:
+    text: str
+    score: float  # Σ weight · feature
+    features: dict[str, float]
+    french: list[str]  # tokens
+    english: list[str]
+    links: list[tuple[int, int]]  # (French position, English position), from 0
+    unknown: list[str]  # the French words that the model has never seen
+    segments: list[int]  # where each segment of the French ends
+    swaps: list[Swap]
+
+
+def links_of(source: Source, derivation: Derivation) -> list[tuple[int, int]]:
+    links, offset = set(), 0
+    for step in derivation.steps:
+        links |= {(source.origin[j], offset + i) for j, i in step.links}
+        offset += len(step.english)
+    return sorted(links)
+
+
+def segments_of(source: Source) -> list[int]:
+    """A hard swap can move words across a cut, which then falls after the later of them."""
+    ends = (max(source.origin[:end]) + 1 for end, _ in groupby(source.sentence.segment_end))
+    return sorted(set(ends))
+
+
+def swaps_of(source: Source, links: list[tuple[int, int]]) -> list[Swap]:
+    first = dict(reversed(links))
+    return [
+        Swap(left, p, {left, left + 2} <= first.keys() and first[left + 2] < first[left])
+        for left, p in source.phrases
+    ]
+
+
+def case_hints(
+    source: Source, english: list[str], links: list[tuple[int, int]]
+) -> list[str | None]:
+    """For each English word that is spelled like a French name, that name's own capitals."""
+    hints: list[str | None] = [None] * len(english)
+    for j, i in links:
+        name = source.tokens[j]
+        if source.is_name[j]:
+            for form in (name, without_accents(name)):
+                if form.lower() == english[i].lower():
+                    hints[i] = form
+    return hints

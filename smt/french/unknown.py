@@ -1,0 +1,84 @@
+"""Known French words to stand in for unknown ones."""
+
+import os
+import unicodedata
+from bisect import bisect_left
+from functools import cached_property
+from typing import Any
+
+from smt.text.corpus import FIRST_WORD, Vocabulary
+
+_SHORTEST_STEM = 4
+# Endings that agreement adds, and what they replace. These keep a word's tense and part of speech.
+_INFLECTIONS = (
+    ("s", ""),
+    ("x", ""),
+    ("aux", "al"),
+    ("ées", "és"),
+    ("ées", "é"),
+    ("ée", "é"),
+    ("és", "ées"),
+    ("é", "ée"),
+    ("aient", "ait"),
+    ("ais", "ait"),
+    ("èrent", "é"),
+    ("ront", "ra"),
+    ("rai", "ra"),
+    ("ras", "ra"),
+    ("", "s"),
+)
+
+
+def without_accents(text: str) -> str:
+    return unicodedata.normalize("NFD", text).encode("ascii", "ignore").decode()
+
+
+class Lookalikes:
+    """Of several candidates the commonest wins, which is the one with the lowest id."""
+
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self.vocabulary = vocabulary
+
+    def respelled(self, word: str) -> str | None:
+        """The same word but for accents and hyphens."""
+        if len(word) < 3 or len(without_accents(word)) < len(word):
+            return None
+        return self._plain.get(without_accents(word).replace("-", ""))
+
+    def inflected(self, word: str) -> str | None:
+        """Another form of the same word: by its ending, or else by its Snowball stem."""
+        if len(word) <= _SHORTEST_STEM or not word.isalpha():
+            return None
+        for ending, other in _INFLECTIONS:
+            if (
+                word.endswith(ending)
+                and (form := word.removesuffix(ending) + other) in self.vocabulary
+            ):
+                return form
+        stem = self._stemmer.stem(word)
+        if len(stem) < _SHORTEST_STEM:
+            return None
+        start = bisect_left(self._sorted, stem)
+        near = self._sorted[start : bisect_left(self._sorted, f"{stem}\uffff", start)]
+        kin = [each for each in near if self._stemmer.stem(each) == stem]
+
+        def closeness(form: str) -> tuple[int, int]:
+            return len(os.path.commonprefix([form, word])), -self.vocabulary.id(form)
+
+        return max(kin, key=closeness, default=None)
+
+    @cached_property
+    def _plain(self) -> dict[str, str]:
+        words = self.vocabulary.words[: FIRST_WORD - 1 : -1]
+        plain = without_accents("\n".join(words)).replace("-", "").split("\n")
+        return {key: word for key, word in zip(plain, words, strict=False) if word[:1].isalpha()}
+
+    @cached_property
+    def _sorted(self) -> list[str]:
+        return sorted(self.vocabulary.index)
+
+    @cached_property
+    def _stemmer(self) -> Any:
+        from nltk.stem.snowball import FrenchStemmer
+
+        return FrenchStemmer()

@@ -1,0 +1,165 @@
+"""Translating: tokenize → tag → reorder → segment → options → search → capitalize → detokenize."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import chain, islice
+
+from smt import parallel
+from smt.casing import Capitalizer
+from smt.decode.decoder import Decoder, Derivation
+from smt.decode.explain import Explanation, WordReport, explain, report_on
+from smt.decode.features import NAMES
+from smt.decode.models import Models
+from smt.decode.presets import DEFAULT_BEAM, System
+from smt.decode.records import MAX_SENTENCE, MAX_SPAN
+from smt.decode.source import Preparer, Source
+from smt.decode.translation import Translation, case_hints, links_of, segments_of, swaps_of
+from smt.errors import LineError, SmtError
+from smt.french import MAX_SEGMENT
+from smt.store import BUNDLED, FilePath, ModelFolder
+from smt.text.detokenize import detokenize
+from smt.text.normalize import normalize
+from smt.text.tokenize import Language, tokenize
+
+MAX_BEAM = 20_000
+MAX_NBEST = 10_000
+_BATCH = 16  # lines to a task
+
+
+class Translator:
+    """French to English with a trained model, by default the bundled one.
+
+    `preset` is "paper" or "best", and defaults to the best that the model holds. `without` names
+    parts to switch off. `beam` trades speed for quality. `glossary` fixes the English of French
+    terms. `tuned=False` gives the preset's default weights, which for "paper" are all 1.
+    `hard_swap` swaps NOUN de NOUN before the search, as the paper does, instead of leaving the
+    choice to the search. `max_segment` is the longest segment; "best" makes no cuts unless it is
+    given. `tokenized` input is split on spaces, and its translation is not detokenized.
+    """
+
+    def __init__(
+        self,
+        model: FilePath | None = None,
+        *,
+        preset: str | None = None,
+        without: Collection[str] = (),
+        beam: int | None = None,
+        glossary: Mapping[str, str] | None = None,
+        tuned: bool = True,
+        hard_swap: bool = False,
+        max_segment: int | None = None,
+        tokenized: bool = False,
+    ) -> None:
+        folder = ModelFolder(BUNDLED if model is None else model)
+        self._models = Models(folder)
+        self._system = System.choose(folder, preset, without)
+        self.preset = self._system.preset
+        self.weights = self._system.weights(folder, tuned)
+        self.beam = _within("beam", DEFAULT_BEAM[self.preset] if beam is None else beam, MAX_BEAM)
+        self._language: Language = None if tokenized else "fr"
+        if max_segment is not None:
+            _within("longest segment", max_segment, MAX_SENTENCE)
+        elif self.preset == "paper":
+            max_segment = MAX_SEGMENT
+        if "segmenter" in self._system.without:
+            max_segment = None
+        terms = dict(self._term(*entry) for entry in (glossary or {}).items())
+        self._preparer = Preparer(self._models, set(self.weights), max_segment, hard_swap, terms)
+        self._decoder = Decoder(self._models, self.weights, self.beam)
+        self._capitalizer = None
+        if "capitalizer" not in self._system.without:
+            self._capitalizer = Capitalizer.from_part(folder.part("capitalizer"))
+
+    def translate(self, text: str) -> str:
+        """Translate a sentence, or several with a line each."""
+        return "\n".join(self.translate_lines(text.split("\n")))
+
+    def translate_lines(self, lines: Iterable[str]) -> Iterator[str]:
+        """Yield one English line for each French line, working on all the workers."""
+        return (found[0].text for found in self.search(lines))
+
+    def search(self, lines: Iterable[str], nbest: int = 1) -> Iterator[list[Translation]]:
+        """Yield for each line up to `nbest` distinct translations, best first, with their details."""
+        _within("size of an n-best list", nbest, MAX_NBEST)
+        if isinstance(lines, str):
+            raise TypeError("give a list of lines, or call translate() with one string")
+        numbered = enumerate(lines, 1)
+        batches = iter(lambda: list(islice(numbered, _BATCH)), [])
+        return chain.from_iterable(parallel.run(_search_batch, batches, self, nbest))
+
+    def explain(self, translation: Translation) -> Explanation:
+        """Each English word's French words and fired features. Print it to read it."""
+        return explain(self._models, self.weights, translation)
+
+    def inspect(self, word: str) -> WordReport:
+        """An English word's translations, fertility and selected context features."""
+        return report_on(self._models, normalize(word).strip().lower())
+
+    def _prepare(self, lines: Iterable[tuple[int, str]]) -> list[Source]:
+        """Tokenize, tag, reorder and segment numbered lines."""
+        sentences = []
+        for number, line in lines:
+            sentences.append(tokenize(line, self._language))
+            # A hyphenated word may be translated in parts.
+            if len(sentences[-1]) + line.count("-") > MAX_SENTENCE:
+                problem = f"it has over {MAX_SENTENCE:,} words; split it, or use --document"
+                raise LineError(number, problem)
+        return self._preparer.prepare(sentences)
+
+    def _finish(self, source: Source, derivations: list[Derivation]) -> list[Translation]:
+        """Capitalize and detokenize."""
+        english = [derivation.english for derivation in derivations]
+        links = [links_of(source, derivation) for derivation in derivations]
+        if self._capitalizer is not None:
+            hints = [case_hints(source, *each) for each in zip(english, links, strict=True)]
+            lowered = [[word.lower() for word in words] for words in english]
+            cased = self._capitalizer.recase_tokens(lowered, hints)
+            english = [_keep_fixed(*each) for each in zip(derivations, cased, strict=True)]
+        unknown, segments = [source.tokens[t] for t in source.unknown], segments_of(source)
+        distinct: dict[str, Translation] = {}
+        for derivation, words, linked in zip(derivations, english, links, strict=True):
+            text = self._join(words)
+            values = dict(zip(NAMES, derivation.features.tolist(), strict=True))
+            features = {name: values[name] for name in self.weights}
+            details = source.tokens, words, linked, unknown, segments, swaps_of(source, linked)
+            distinct.setdefault(
+                text.lower(), Translation(text, derivation.score, features, *details)
+            )
+        return list(distinct.values())
+
+    def _join(self, words: list[str]) -> str:
+        return detokenize(words) if self._language else " ".join(words)
+
+    def _term(self, french: str, english: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        term = tuple(token.lower() for token in tokenize(french, self._language))
+        words = tuple(tokenize(english, self._language and "en"))
+        if not (0 < len(term) <= MAX_SPAN and words):
+            raise SmtError(
+                f"the glossary entry {french!r} needs 1 to {MAX_SPAN} French words and some English"
+            )
+        return term, words
+
+
+def _search_batch(
+    lines: list[tuple[int, str]], translator: Translator, nbest: int
+) -> list[list[Translation]]:
+    return [
+        translator._finish(source, translator._decoder.decode(source, nbest))
+        for source in translator._prepare(lines)
+    ]
+
+
+def _keep_fixed(derivation: Derivation, cased: list[str]) -> list[str]:
+    """Copied words and glossary terms keep their own spelling, but may open the sentence."""
+    is_fixed = [step.fixed is not None for step in derivation.steps for _ in step.english]
+    words, at_start = [], True
+    for word, recased, fixed in zip(derivation.english, cased, is_fixed, strict=True):
+        opens = at_start and word.isalpha() and word.islower()
+        words.append(recased if not fixed else word[0].upper() + word[1:] if opens else word)
+        at_start = at_start and not word[0].isalnum()
+    return words
+
+
+def _within(name: str, value: int, limit: int) -> int:
+    if not 1 <= value <= limit:
+        raise SmtError(f"the {name} must be from 1 to {limit:,}, not {value:,}")
+    return value
