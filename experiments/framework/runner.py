@@ -4,6 +4,7 @@ import ast
 import platform
 import runpy
 import time
+import traceback
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -50,7 +51,7 @@ def describe(script: Path) -> list[str]:
 
 
 def run_all(scripts: Sequence[Path], lab: Lab, out: Path, again: bool = False) -> None:
-    """Run each script with a lab of its own. One that lacks its data does not stop the rest."""
+    """Run each script with a lab of its own. One that fails does not stop the rest."""
     for script in scripts:
         folder = out / script.stem
         if folder.exists() and not (folder / FILE).is_file():
@@ -67,6 +68,9 @@ def run_all(scripts: Sequence[Path], lab: Lab, out: Path, again: bool = False) -
         except SmtError as error:
             progress.say(f"{script.stem}: stopped")
             problems.setdefault(str(error), []).append(script.stem)
+        except Exception:  # one script's bug should not cost the rest of a long run
+            traceback.print_exc()
+            problems.setdefault("failed; see the traceback above", []).append(script.stem)
     if any(out.glob(f"*/{FILE}")):
         write_report(out)
     if problems:

@@ -122,6 +122,16 @@ def test_missing_data_stops_only_its_own_script(run, tmp_path):
     assert "Counting lines" in read(tmp_path / "out/report.md")
 
 
+def test_a_failing_script_keeps_its_earlier_result(run, tmp_path):
+    run()
+    before = read(tmp_path / "out/lines/result.json")
+    (tmp_path / "lines.py").write_text(SCRIPT.replace("-0.126", "np.nan"), "utf-8")
+    code, printed = run()
+    assert code == 1
+    assert "Traceback" in printed
+    assert read(tmp_path / "out/lines/result.json") == before
+
+
 def test_the_report_gathers_separate_runs_in_order(run, experiment, tmp_path):
     run()
     for name, order in [("chelba_a", 1), ("berger_a", 2), ("berger_b", 1)]:
