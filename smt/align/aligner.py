@@ -38,9 +38,8 @@ _CHAINS: dict[Method, tuple[Method, ...]] = {
 }
 # The early passes need only learn the common words, so they read a share of the corpus.
 _TO_HMM: list[tuple[Method, float]] = [
-    ("model1", 1 / 16),
-    ("model1", 1 / 16),
-    ("model2", 1 / 8),
+    *[("model1", 1 / 16)] * 4,
+    ("hmm", 1 / 16),
     ("hmm", 1 / 8),
     ("hmm", 1 / 4),
     ("hmm", 1),
@@ -253,6 +252,6 @@ def _decode(
 ) -> Alignments:
     grid = Grid.of(text[0].select(batch), text[1].select(batch))
     _, f_given_e, e_given_f = parameters.lexicon.look_up(grid)
-    forward, _, a = parameters.forward.expect(method, grid, f_given_e, viterbi)
-    reverse, _, b = parameters.reverse.expect(method, grid.reverse(), e_given_f, viterbi)
+    forward, _, a = parameters.forward.expect(method, grid, f_given_e, viterbi, False)
+    reverse, _, b = parameters.reverse.expect(method, grid.reverse(), e_given_f, viterbi, False)
     return collect(grid, a, b, forward.links * reverse.links)

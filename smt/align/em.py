@@ -1,7 +1,9 @@
 """One pass of EM over both directions, for any of the models.
 
-Trained by agreement (Liang et al. 2006), both directions count a link by the product of their
-posteriors. NULL, jumps and fertilities are counted by each direction for itself.
+Trained by agreement (Liang et al. 2006), a direction with the posterior p for a link, to which the
+other gives q, counts it as p (ε + (1 − ε) q). The paper has ε = 0; a little more keeps alive the
+second word of "ne … pas", which the other direction cannot link. Training apart is ε = 1. NULL,
+jumps and fertilities are counted by each direction for itself.
 """
 
 from dataclasses import dataclass, replace
@@ -22,7 +24,8 @@ from smt.text.corpus import Corpus
 
 Method = Literal["model1", "model2", "hmm", "model3", "model4"]
 FERTILITY_MODELS = ("model3", "model4")
-JUMP_PRIOR = 100.0  # in jumps, toward the weights of all words together
+DOUBT = 0.03  # ε
+JUMP_PRIOR = 5.0  # in jumps, toward the weights of all words together
 LEAST_COUNT = 1e-3  # a word pair with no more than this in a batch is dropped
 _LEAST_WEIGHT = 1e-6
 
@@ -56,7 +59,7 @@ class Direction:
         return Direction(self.null_counts[f], self.distances, self.jumps[e], model)
 
     def expect(
-        self, model: Method, grid: Grid, emissions: Emissions, viterbi: bool = False
+        self, model: Method, grid: Grid, emissions: Emissions, viterbi: bool, count: bool
     ) -> tuple[Expectation, Doubles, Ints | None]:
         """The posteriors, the counts of distances or jumps, and if wanted the best alignment."""
         if model in ("model1", "model2"):
@@ -64,7 +67,7 @@ class Direction:
                 grid, emissions, self.distances if model == "model2" else None
             )
             return found, moves, ibm.viterbi(grid, found) if viterbi else None
-        found, moves = hmm.expect(grid, emissions, self.jumps)
+        found, moves = hmm.expect(grid, emissions, self.jumps, count)
         if model == "hmm" and not viterbi:
             return found, moves, None
         a = hmm.viterbi(grid, emissions, self.jumps)
@@ -140,12 +143,13 @@ def _count(
         (parameters.forward, grid, forward, classes),
         (parameters.reverse, grid.reverse(), reverse, classes and classes[::-1]),
     ):
-        found, moves, a = direction.expect(step.model, view, emissions, sides is not None)
+        found, moves, a = direction.expect(step.model, view, emissions, sides is not None, True)
         null_counts = np.bincount(view.f, found.null, len(emissions.null))
         events = count_events(view, a, *sides) if sides and a is not None else ()
         links.append(found.links)
         counts.append([np.array(found.log_likelihood), null_counts, moves, *events])
-    add_by_pair(forward.cells, links[0], links[1], step.agree, pairs.values)
+    doubt = np.float32(DOUBT if step.agree else 1)
+    add_by_pair(forward.cells, links[0], links[1], doubt, pairs.values)
     return pairs.above(LEAST_COUNT if parameters.lexicon.smooth else 0), counts
 
 

@@ -28,6 +28,7 @@ class _Trellis(NamedTuple):
     """Scratch space for a pair. Position p is column REACH + p, so that no jump falls outside."""
 
     jump: Floats  # (JUMPS, ·): the probability of each jump from each position
+    unit: Floats  # (1 − p0) / Z, by position
     emit: Floats  # (J + 1, ·): t(f_j|e_p); the last row is emitted by the end alone
     stay: Floats  # (J + 1): p0 t(f_j|NULL)
     alpha: Floats  # (J + 2, ·): the forward probability after j words, NULL included
@@ -43,21 +44,23 @@ class _Trellis(NamedTuple):
 def _trellis(grid: Grid) -> _Trellis:
     J, I = grid.longest
     width = I + 2 + 7 + 2 * REACH
-    shapes = [(JUMPS, width), (J + 1, width), J + 1, (J + 2, width), (J + 1, width), J + 2]
+    shapes = [(JUMPS, width), width, (J + 1, width), J + 1, (J + 2, width), (J + 1, width), J + 2]
     shapes += [width, width, width, width, (JUMPS, width)]
     return _Trellis(*(np.zeros(shape, np.float32) for shape in shapes))
 
 
-def expect(grid: Grid, emissions: Emissions, weights: Floats) -> tuple[Expectation, Doubles]:
+def expect(
+    grid: Grid, emissions: Emissions, weights: Floats, count: bool = True
+) -> tuple[Expectation, Doubles]:
     """Forward-backward. `weights` is c, of shape (English words, JUMPS).
 
     The counts, of shape (2, English words, JUMPS), are how often each jump was taken and Σ 1/Z over
     the times that it was on offer. Their ratio is the c that raises the likelihood (Hunter 2004).
     """
     links, null = np.empty(len(emissions.cells), np.float32), np.empty(len(grid.f), np.float32)
-    counts = np.zeros((2, *weights.shape))
+    counts = np.zeros((2, len(weights) if count else 0, JUMPS), np.float32)
     log_likelihood = _expect(grid, emissions, weights, P0, _trellis(grid), links, null, counts)
-    return Expectation(links, null, log_likelihood), counts
+    return Expectation(links, null, log_likelihood), counts.astype(np.float64)
 
 
 def viterbi(grid: Grid, emissions: Emissions, weights: Floats) -> Ints:
@@ -74,14 +77,24 @@ def _padded(I: int) -> int:
 
 
 @inline
-def _targets(p: int, column: int, I: int) -> int:
-    """How many of the positions 1..I+1 this jump reaches from p."""
-    target = p + column - REACH
-    if column == 0:
-        return max(target, 0)
-    if column == JUMPS - 1:
-        return max(I + 2 - target, 0)
-    return 1 if 1 <= target <= I + 1 else 0
+def _set_jumps(e: Ints, weights: Floats, p0: float, trellis: _Trellis) -> None:
+    I, jump, unit = len(e), trellis.jump, trellis.unit
+    for p in range(I + 1):
+        word = np.uint32(e[p - 1] if p else START)
+        first, stop = (REACH + 1 - p, REACH + I + 2 - p)
+        Z = _ZERO
+        for column in range(JUMPS):
+            jump[column, REACH + p] = c = weights[word, column] * (first <= column < stop)
+            Z += c
+        unit[p] = np.float32(1 - p0) / Z
+    for column in range(JUMPS):
+        for p in range(I + 1):
+            jump[column, REACH + p] *= unit[p]
+        for p in range(REACH + 8):
+            jump[column, np.uint64(REACH + I + 1 + p)] = 0
+    for p in range(I + 1):
+        jump[0, REACH + p] /= np.float32(max(p - REACH, 1))
+        jump[JUMPS - 1, REACH + p] /= np.float32(max(I + 2 - p - REACH, 1))
 
 
 @kernel
@@ -89,21 +102,8 @@ def _prepare(
     grid: Grid, emissions: Emissions, weights: Floats, p0: float, s: int, trellis: _Trellis
 ) -> None:
     f, e = pair_of(grid, s)
-    J, I = len(f), len(e)
-    jump, emit = trellis.jump, trellis.emit
-    for p in range(I + 1):
-        c = weights[e[p - 1] if p else START]
-        Z = _ZERO
-        for column in range(JUMPS):
-            jump[column, REACH + p] = c[column] if _targets(p, column, I) else _ZERO
-            Z += jump[column, REACH + p]
-        for column in range(JUMPS):
-            jump[column, REACH + p] *= np.float32(1 - p0) / Z
-        jump[0, REACH + p] /= max(_targets(p, 0, I), 1)
-        jump[-1, REACH + p] /= max(_targets(p, JUMPS - 1, I), 1)
-    for p in range(I + 1, _padded(I) + REACH):
-        for column in range(JUMPS):
-            jump[column, REACH + p] = 0
+    J, I, emit = len(f), len(e), trellis.emit
+    _set_jumps(e, weights, p0, trellis)
     for j in range(J):
         read_row(grid, emissions, s, j, emit[j, REACH + 1 : REACH + 1 + I])
         for p in range(I + 1, _padded(I)):
@@ -150,7 +150,7 @@ def _forward(trellis: _Trellis, J: int, I: int, best: bool) -> float:
 
 
 @inline
-def _backward(trellis: _Trellis, J: int, I: int) -> None:
+def _backward(trellis: _Trellis, J: int, I: int, count: bool) -> None:
     """Turn `arrive` into posteriors, and fill `taken`. Σ_p alpha[j, p] beta[p] is always 1."""
     jump, taken, beta, ahead = trellis.jump, trellis.taken, trellis.beta, trellis.ahead
     rising, falling = trellis.rising, trellis.falling
@@ -176,24 +176,24 @@ def _backward(trellis: _Trellis, J: int, I: int) -> None:
             for column in range(1, JUMPS - 1):
                 outflow += jump[column, REACH + p] * ahead[p + column]
             beta[REACH + p] = outflow + beta[REACH + p] * stay
-        for column in range(JUMPS):
+        for column in range(JUMPS if count else 0):
             onward = rising if column == 0 else falling if column == JUMPS - 1 else ahead
             for p in range(_padded(I)):
                 taken[column, REACH + p] += alpha[REACH + p] * onward[p + column]
 
 
 @inline
-def _count_jumps(trellis: _Trellis, e: Ints, weights: Floats, counts: Doubles) -> None:
+def _count_jumps(trellis: _Trellis, e: Ints, p0: float, counts: Floats) -> None:
     for p in range(len(e) + 1):
-        word = e[p - 1] if p else START
-        departures = Z = 0.0
+        word = np.uint32(e[p - 1] if p else START)
+        departures = _ZERO
         for column in range(JUMPS):
             count = trellis.taken[column, REACH + p] * trellis.jump[column, REACH + p]
             counts[0, word, column] += count
             departures += count
-            Z += weights[word, column] if _targets(p, column, len(e)) else 0
-        for column in range(JUMPS):
-            counts[1, word, column] += departures / Z if _targets(p, column, len(e)) else 0
+        offered = departures * trellis.unit[p] / np.float32(1 - p0)
+        for column in range(max(REACH + 1 - p, 0), min(REACH + len(e) + 2 - p, JUMPS)):
+            counts[1, word, np.uint64(column)] += offered
 
 
 @kernel
@@ -205,15 +205,16 @@ def _expect(
     trellis: _Trellis,
     links: Floats,
     null: Floats,
-    counts: Doubles,
+    counts: Floats,
 ) -> float:
     log_likelihood = 0.0
     for s in range(len(grid.f_offsets) - 1):
         f, e = pair_of(grid, s)
         _prepare(grid, emissions, weights, p0, s, trellis)
         log_likelihood += _forward(trellis, len(f), len(e), False)
-        _backward(trellis, len(f), len(e))
-        _count_jumps(trellis, e, weights, counts)
+        _backward(trellis, len(f), len(e), counts.size > 0)
+        if counts.size:
+            _count_jumps(trellis, e, p0, counts)
         for j in range(len(f)):
             first, step = cell_of(grid, s, j)
             linked = _ZERO

@@ -3,10 +3,11 @@
 A rare word would claim every unexplained word beside it. So a word's counts are smoothed toward
 those of its stem, and a stem's toward the other language's stem of the same spelling:
 
-    t(f|e)   = (c(f,e) + κ p(f|f') t(f'|e')) / (c(e) + κ)
+    t(f|e)   = (1 − λ) (c(f,e) + κ p(f|f') t(f'|e')) / (c(e) + κ) + λ p(f|f') / stems
     t(f'|e') = (c(f',e') + κ' u(f'|e')) / (c(e') + κ')
 
-where f' is the stem of f, and u is uniform but for a share that goes to f' = e'.
+where f' is the stem of f, and u is uniform but for a share that goes to f' = e'. NULL would
+claim the rare words in its turn, so its relative frequencies p are sharpened to p² / (p + δ).
 """
 
 import unicodedata
@@ -20,11 +21,13 @@ from smt.arrays import Doubles, Floats, Ints
 from smt.kernel import inline, kernel
 from smt.text.corpus import Vocabulary
 
-STEM_LETTERS = 4
-WORD_PRIOR = 10.0  # κ
-STEM_PRIOR = 5.0  # κ'
+STEM_LETTERS = 5
+WORD_PRIOR = 4.0  # κ
+STEM_PRIOR = 3.0  # κ'
 COGNATE_SHARE = 0.2
 NULL_PRIOR = 0.01  # added to the count of each word from NULL
+UNIFORM_SHARE = 0.01  # λ
+RARE_FROM_NULL = 3e-4  # δ
 FLOOR = 1e-10  # keeps every pair possible, and float32 products in range
 
 
@@ -89,18 +92,21 @@ class Lexicon:
 
 
 def _null_probabilities(counts: Doubles, smooth: bool) -> Floats:
-    counts = counts + (NULL_PRIOR if smooth or not counts.any() else 0)
-    return np.maximum(counts / counts.sum(), FLOOR).astype(np.float32)
+    if not counts.any():
+        counts = np.ones(len(counts))
+    elif smooth:
+        counts = counts**2 / (counts + RARE_FROM_NULL * counts.sum()) + NULL_PRIOR
+    return np.asarray(np.maximum(counts / counts.sum(), FLOOR), np.float32)
 
 
 def _side(stem: Ints, totals: Doubles, other_stem: Ints, n_stems: int, smooth: bool) -> _Side:
     in_other = np.bincount(other_stem, minlength=n_stems) > 0
     if smooth:
         share = (totals + 0.5) / np.bincount(stem, totals + 0.5)[stem]
-        word_weight = 1 / (totals + WORD_PRIOR)
+        word_weight = (1 - UNIFORM_SHARE) / (totals + WORD_PRIOR)
         stem_weight = WORD_PRIOR * word_weight / (np.bincount(stem, totals)[stem] + STEM_PRIOR)
         cognate = STEM_PRIOR * stem_weight * COGNATE_SHARE * in_other[stem]
-        uniform = (STEM_PRIOR * stem_weight - cognate) / in_other.sum()
+        uniform = (STEM_PRIOR * stem_weight - cognate + UNIFORM_SHARE) / in_other.sum()
     else:
         share, stem_weight, cognate = np.ones(len(stem)), np.zeros(len(stem)), np.zeros(len(stem))
         word_weight = 1 / np.maximum(totals, FLOOR)

@@ -13,6 +13,8 @@ from smt.arrays import Array, Floats, Ints, Longs, offsets_from, row_of_each
 from smt.kernel import kernel
 from smt.store import Arrays, Part
 
+_TINY = np.float32(1e-15)  # keeps products clear of denormal numbers, which are slow
+
 
 class Pairs(NamedTuple):
     """French word f is paired with the English words `e[offsets[f]:offsets[f + 1]]`, unsorted."""
@@ -117,11 +119,12 @@ def _index(
 
 
 @kernel
-def add_by_pair(cells: Ints, forward: Floats, reverse: Floats, agree: bool, sums: Floats) -> None:
-    """Add each cell's two posteriors to its pair; with `agree`, their product to both."""
+def add_by_pair(
+    cells: Ints, forward: Floats, reverse: Floats, doubt: np.float32, sums: Floats
+) -> None:
+    """Add each cell's posteriors p and q to its pair, as p (doubt + (1 − doubt) q) and the like."""
     for cell in range(len(cells)):
-        p, q = forward[cell], reverse[cell]
-        if agree:
-            p = q = max(p, np.float32(1e-15)) * max(q, np.float32(1e-15))  # never denormal
-        sums[np.uint32(cells[cell]), 0] += p
-        sums[np.uint32(cells[cell]), 1] += q
+        p, q = forward[cell] + _TINY, reverse[cell] + _TINY
+        agreed = (np.float32(1) - doubt) * p * q
+        sums[np.uint32(cells[cell]), 0] += agreed + doubt * p
+        sums[np.uint32(cells[cell]), 1] += agreed + doubt * q
