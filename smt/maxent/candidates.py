@@ -12,6 +12,9 @@ from smt.maxent.gain import Table, add_feature, exact_gains, gain_of
 from smt.maxent.model import Model
 from smt.maxent.objective import precision_of
 
+# Within a batch the order hardly matters, so a leader that kept this share of its gain is taken.
+_NEAR_ENOUGH = 0.8
+
 
 class Choice(NamedTuple):
     """Features in the order chosen, with α, the gain, and the rise in N L as each was added."""
@@ -24,11 +27,12 @@ class Choice(NamedTuple):
 
 
 class _Queue(NamedTuple):
-    """The candidates, the gain that each had when last scored, and a heap of them by that gain."""
+    """The candidates, each one's gain and α when last scored, and a heap of them by that gain."""
 
     predicates: Ints
     outcomes: Ints
     gains: Doubles
+    alphas: Doubles
     heap: Longs
 
 
@@ -41,8 +45,8 @@ class Lazy:
     def __init__(self, events: Events, table: Table, candidates: Model, sigma2: float) -> None:
         self.table, self.precision = table, float(precision_of(sigma2))
         predicates, outcomes = candidates.predicates, candidates.outcomes
-        gains, _ = table.gains(predicates, outcomes, self.precision)
-        self.queue = _Queue(predicates, outcomes, gains, np.argsort(-gains, kind="stable"))
+        gains, alphas = table.gains(predicates, outcomes, self.precision)
+        self.queue = _Queue(predicates, outcomes, gains, alphas, np.argsort(-gains, kind="stable"))
 
     def choose(self, model: Model, most: int, min_gain: float) -> Choice:
         chosen, *figures = _choose_lazily(self.queue, self.table, self.precision, most, min_gain)
@@ -106,12 +110,15 @@ def _choose_lazily(
     alphas, gains, rises = np.zeros(most), np.zeros(most), np.zeros(most)
     while n < most and queue.gains[queue.heap[0]] > min_gain:
         c = queue.heap[0]
-        gain, alpha = gain_of(table, queue.predicates[c], queue.outcomes[c], precision)
-        queue.gains[c] = gain
-        _sink_leader(queue.heap, queue.gains)
+        predicate, outcome = queue.predicates[c], queue.outcomes[c]
+        gain, alpha = gain_of(table, predicate, outcome, precision, queue.alphas[c])
+        near_enough = most > 1 and gain >= _NEAR_ENOUGH * queue.gains[c]
+        queue.gains[c], queue.alphas[c] = gain, alpha
+        if not near_enough:
+            _sink_leader(queue.heap, queue.gains)
         if queue.heap[0] == c and gain > min_gain:
             chosen[n], alphas[n], gains[n] = c, alpha, gain
-            rises[n] = add_feature(table, queue.predicates[c], queue.outcomes[c], alpha)
+            rises[n] = add_feature(table, predicate, outcome, alpha)
             n += 1
             queue.gains[c] = -math.inf
             _sink_leader(queue.heap, queue.gains)

@@ -11,7 +11,7 @@ import numpy as np
 from smt.arrays import Array, Doubles
 from smt.errors import SmtError, warn
 from smt.maxent.events import Events
-from smt.maxent.fitting import ITERATIONS, fit
+from smt.maxent.fitting import fit
 from smt.maxent.model import Model
 from smt.maxent.selection import select
 from smt.store import FilePath, ModelFolder, from_json, nested, write_model
@@ -175,18 +175,21 @@ class Classifier:
 
     def _fit_weights(self, events: Events, model: Model) -> Model:
         values: list[float] = []
+        limit = self.iterations
+        if limit is None and self.method in ("iis", "lbfgs"):
+            # A small problem can afford the thousands of passes that IIS needs to converge.
+            limit = max(1000, 10**9 // (len(events.predicates) * events.n_outcomes + 30_000))
         model = fit(
             events,
             model,
             method=self.method,
             sigma2=np.where(model.predicates == _BIAS, math.inf, self.sigma2),
-            iterations=self.iterations,
+            iterations=limit,
             tolerance=_TOLERANCE,
             seed=self.seed,
             watch=lambda _, value: values.append(value),
         )
-        cut_short = self.iterations is None and len(values) == ITERATIONS[self.method]
-        if cut_short and self.method != "adagrad" and values[-1] - values[-2] > 1e-6:
+        if self.iterations is None and len(values) == limit and values[-1] - values[-2] > 1e-6:
             warn(f"the likelihood was still rising after {len(values)} passes; raise --iterations")
         return model
 

@@ -14,7 +14,7 @@ from smt.maxent.lbfgs import lbfgs
 from smt.maxent.model import Model
 from smt.maxent.objective import Objective
 
-ITERATIONS = {"lbfgs": 200, "iis": 1000, "adagrad": 3}
+_ITERATIONS = {"lbfgs": 200, "iis": 1000, "adagrad": 3}
 
 
 def fit(
@@ -41,8 +41,8 @@ def fit(
     feature, which can so cover several outcomes. `watch` is given the model and its objective per
     event after each iteration.
     """
-    if method not in ITERATIONS:
-        raise SmtError(f"unknown method {method!r}; choose from {', '.join(ITERATIONS)}")
+    if method not in _ITERATIONS:
+        raise SmtError(f"unknown method {method!r}; choose from {', '.join(_ITERATIONS)}")
     objective = Objective(events, model, sigma2, mean, tied)
     if method != "adagrad":
         steps = iis(objective) if method == "iis" else lbfgs(objective)
@@ -53,7 +53,7 @@ def fit(
     total = events.total or 1.0
     weights, value = next(steps)
     recent = deque([value], maxlen=2)  # one short step is no sign of the end
-    for weights, value in islice(steps, ITERATIONS[method] if iterations is None else iterations):
+    for weights, value in islice(steps, _ITERATIONS[method] if iterations is None else iterations):
         if not math.isfinite(value):
             raise SmtError(f"{method} reached a likelihood of {value}; try a smaller sigma2")
         if watch is not None:

@@ -18,7 +18,7 @@ from smt.arrays import Doubles, Floats, Ints, Longs
 from smt.kernel import inline, kernel
 from smt.maxent.events import Events
 from smt.maxent.fitting import fit
-from smt.maxent.model import Model, predict_event
+from smt.maxent.model import Model, factors_of, normalize, predict_by_factors
 from smt.maxent.objective import Objective, precision_of
 
 # Without a prior, a predicate that was seen with one outcome only has its best α at infinity.
@@ -99,11 +99,13 @@ def newton_step(slope: float, curvature: float) -> float:
 
 
 @kernel
-def gain_of(table: Table, predicate: int, outcome: int, precision: float) -> tuple[float, float]:
-    """G at its peak, and the α that reaches it."""
+def gain_of(
+    table: Table, predicate: int, outcome: int, precision: float, alpha: float
+) -> tuple[float, float]:
+    """G at its peak, and the α that reaches it, sought from the given α."""
     q, counts = table.q, table.q_counts
     start, stop = _events_of(table, predicate)
-    observed = alpha = 0.0
+    observed = 0.0
     for k in range(stop - start):
         x = table.rows[start + k]
         q[k], counts[k] = table.p[x, outcome], table.counts[x]
@@ -135,21 +137,21 @@ def add_feature(table: Table, predicate: int, outcome: int, alpha: float) -> flo
     p, scale, rise = table.p, math.exp(alpha), 0.0
     start, stop = _events_of(table, predicate)
     for k in range(start, stop):
-        x, z = table.rows[k], 0.0
+        x = table.rows[k]
         p[x, outcome] *= scale
-        for y in range(p.shape[1]):
-            z += p[x, y]
-        for y in range(p.shape[1]):
-            p[x, y] /= z
+        z = normalize(p[x])
         rise += table.counts[x] * (alpha * (table.labels[x] == outcome) - math.log(z))
     return rise
 
 
 @kernel
 def _fill(p: Doubles, model: Model, events: Events) -> float:
+    factors, most = factors_of(model)
     log_likelihood = 0.0
     for x in range(len(p)):
-        log_likelihood += events.counts[x] * predict_event(model, events, x, p[x])
+        log_likelihood += events.counts[x] * predict_by_factors(
+            model, factors, most, events, x, p[x]
+        )
     return log_likelihood
 
 
@@ -159,5 +161,5 @@ def _gains(
 ) -> tuple[Doubles, Doubles]:
     gains, alphas = np.zeros(len(predicates)), np.zeros(len(predicates))
     for c in range(len(predicates)):
-        gains[c], alphas[c] = gain_of(table, predicates[c], outcomes[c], precision)
+        gains[c], alphas[c] = gain_of(table, predicates[c], outcomes[c], precision, alphas[c])
     return gains, alphas

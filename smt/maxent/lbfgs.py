@@ -1,8 +1,4 @@
-"""Limited-memory BFGS (Nocedal 1980), with the Hessian's diagonal as its first guess.
-
-Feature counts span six orders of magnitude, and so do the curvatures. Dividing by them saves most
-of the passes that the usual scaled identity needs.
-"""
+"""Limited-memory BFGS (Nocedal 1980): the fast solver."""
 
 from collections.abc import Iterator
 
@@ -11,10 +7,10 @@ import numpy as np
 from smt.arrays import Array, Doubles, Floats
 from smt.kernel import inline, kernel
 from smt.maxent.objective import Objective, Point
+from smt.maxent.preconditioner import FLATTEST, Preconditioner, precondition, set_curvature
 
 _MEMORY = 8  # steps
 _LONGEST_STEP = 5.0  # for any one weight: further away, the curvature here says nothing
-_FLATTEST = 1e-12
 
 
 def lbfgs(objective: Objective) -> Iterator[tuple[Doubles, float]]:
@@ -22,13 +18,13 @@ def lbfgs(objective: Objective) -> Iterator[tuple[Doubles, float]]:
     point = objective.at(objective.start, curvature=True)
     # The history only steers the search, so single precision costs no accuracy.
     s, y = np.empty((2, _MEMORY, len(point.weights)), np.float32)
-    sy = np.zeros(_MEMORY)
+    sy, guess = np.zeros(_MEMORY), Preconditioner.of(objective)
     steps = remembered = 0
     while True:
         yield point.weights, point.value
-        if point.curvature.size or steps == 0:
-            scales = 1.0 / np.maximum(point.curvature, _FLATTEST)
-        direction, slope = _direction(point.gradient, scales, s, y, sy, remembered)
+        if point.curvature.size:
+            set_curvature(guess, point.curvature)
+        direction, slope = _direction(point.gradient, guess, s, y, sy, remembered)
         steps += 1
         # The curvature changes quickly only at first: measure it at steps 1, 2, 4, 8 ...
         reached = _search_line(objective, point, direction, slope, steps.bit_count() == 1)
@@ -44,7 +40,7 @@ def _search_line(
     objective: Objective, point: Point, direction: Doubles, slope: float, curvature: bool
 ) -> Point | None:
     """Step back until O rises enough (Armijo's rule). O is concave, so BFGS needs no more."""
-    length = min(1.0, _LONGEST_STEP / np.abs(direction).max(initial=_FLATTEST))
+    length = min(1.0, _LONGEST_STEP / np.abs(direction).max(initial=FLATTEST))
     while length * slope > 1e-16 * max(abs(point.value), 1.0):
         trial = objective.at(point.weights + length * direction, curvature)
         rise = trial.value - point.value
@@ -68,7 +64,7 @@ def _dot(a: Array, b: Array) -> float:
 
 @kernel
 def _direction(
-    gradient: Doubles, scales: Doubles, s: Floats, y: Floats, sy: Doubles, remembered: int
+    gradient: Doubles, guess: Preconditioner, s: Floats, y: Floats, sy: Doubles, remembered: int
 ) -> tuple[Doubles, float]:
     """The two-loop recursion: the inverse Hessian times the gradient, and O's slope that way."""
     d, alphas = gradient.copy(), np.zeros(_MEMORY)
@@ -78,14 +74,15 @@ def _direction(
         alphas[k] = alpha = _dot(s[k], d) / sy[k]
         for i in range(len(d)):
             d[i] -= alpha * y[k, i]
-    gamma = 1.0
-    if remembered:
-        k, norm = (remembered - 1) % _MEMORY, 0.0
+    precondition(guess, d)
+    if remembered:  # scale the guess to the curvature along the last step
+        k, guessed = (remembered - 1) % _MEMORY, np.empty(len(d))
         for i in range(len(d)):
-            norm += scales[i] * y[k, i] * y[k, i]
-        gamma = sy[k] / norm
-    for i in range(len(d)):
-        d[i] *= gamma * scales[i]
+            guessed[i] = y[k, i]
+        precondition(guess, guessed)
+        gamma = sy[k] / _dot(y[k], guessed)
+        for i in range(len(d)):
+            d[i] *= gamma
     for step in range(oldest, remembered):
         k = step % _MEMORY
         amount = alphas[k] - _dot(y[k], d) / sy[k]

@@ -12,14 +12,14 @@ from smt.arrays import Array, Doubles, Ints
 from smt.errors import SmtError
 from smt.kernel import inline, kernel
 from smt.maxent.events import Events, checked_ids
-from smt.maxent.model import Model, features_of, predict_event
+from smt.maxent.model import Model, factors_of, features_of, predict_by_factors
 from smt.parallel import run, spans
 
 _EVENTS_PER_TASK = 1 << 18
 
 
 class Point(NamedTuple):
-    """The objective at one λ. `curvature` is −∂²O/∂λ_i², and empty unless it was asked for."""
+    """The objective at one λ. `curvature` is −N ∂²L/∂λ_i², and empty unless asked for."""
 
     weights: Doubles
     value: float
@@ -75,7 +75,7 @@ class Objective:
             first += more[1]
             second += more[2]
         first, second = self.by_feature(first), self.by_feature(second)
-        value += _add_prior(weights, self.mean, self.precision, first, second)
+        value += _add_prior(weights, self.mean, self.precision, first)
         return Point(weights, value, first, second)
 
     def _per_pair(self, values: float | Array, name: str) -> Array:
@@ -118,10 +118,11 @@ def _differentiate(
     gradient = np.zeros(len(model.weights))
     curvature = np.zeros(len(model.weights) if with_curvature else 0)
     p, amounts = np.zeros(model.n_outcomes), np.zeros(model.n_outcomes)
+    factors, most = factors_of(model)
     log_likelihood = 0.0
     for x in range(span[0], span[1]):
         count = events.counts[x]
-        log_likelihood += count * predict_event(model, events, x, p)
+        log_likelihood += count * predict_by_factors(model, factors, most, events, x, p)
         for y in range(len(p)):
             amounts[y] = -count * p[y]
         amounts[events.labels[x]] += count
@@ -134,15 +135,11 @@ def _differentiate(
 
 
 @kernel
-def _add_prior(
-    weights: Doubles, mean: Doubles, precision: Doubles, gradient: Doubles, curvature: Doubles
-) -> float:
-    """Add the prior's derivatives in place, and return its term of the objective."""
+def _add_prior(weights: Doubles, mean: Doubles, precision: Doubles, gradient: Doubles) -> float:
+    """Add the prior's gradient in place, and return its term of the objective."""
     value = 0.0
     for i in range(len(weights)):
         pull = precision[i] * (weights[i] - mean[i])
         gradient[i] -= pull
         value -= pull * (weights[i] - mean[i]) / 2
-    for i in range(len(curvature)):
-        curvature[i] += precision[i]
     return value
