@@ -2,9 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 import numpy as np
 
@@ -13,18 +11,16 @@ from smt.arrays import Array
 from smt.casing.features import PRESETS, Features
 from smt.casing.recaser import Recaser, training_text
 from smt.casing.table import CaseTable
-from smt.casing.tags import AUC, CAP, LOC, MXC, PNC, TAGS
+from smt.casing.tags import TAGS
 from smt.casing.text import Text
 from smt.casing.training import USUAL_VARIANCE, event_counts, search_variance
 from smt.errors import ModelError, SmtError
 from smt.maxent.memm import Memm
-from smt.maxent.templates import Attributes
 from smt.store import BUNDLED, Arrays, FilePath, ModelFolder, Part, from_json, nested, write_model
 from smt.text.corpus import Corpus
 
 PART = "capitalizer"
 METHODS = ("lbfgs", "iis")
-_CAPITALS = 1 << CAP | 1 << AUC | 1 << MXC
 _TUNING_TOKENS = 400_000  # the best σ² for the summed likelihood hardly moves with more text
 _FEWEST_WITHHELD = 500  # tokens: on fewer, the search would follow noise
 _TOLERANCE = 2e-5
@@ -85,7 +81,7 @@ class Capitalizer(Recaser):
             sigma2 = self._tuned(*withheld, method, seed).sigma2 if withheld else USUAL_VARIANCE
         return _Problem(self, learn, method, seed).fit(sigma2, None)
 
-    def pruned(self, threshold: float = 0.1) -> "Capitalizer":
+    def pruned(self, threshold: float = 0.03) -> "Capitalizer":
         """A smaller model, without the weights that are nearer to 0 than `threshold`."""
         return replace(self, memm=self.memm.pruned(threshold))
 
@@ -95,13 +91,12 @@ class Capitalizer(Recaser):
 
     def save(self, path: FilePath) -> None:
         """Write a model folder. If one is there already, only its capitalizer is replaced."""
-        others: dict[str, Arrays | Path] = {}
-        info = {}
-        with suppress(ModelError):
+        try:
             old = ModelFolder(path)
-            info = old.info
-            others = {name: old.path / f"{name}.npz" for name in old.names}
-        write_model(path, {**others, PART: self.to_arrays()}, info, packed=True)
+        except ModelError:
+            old = None
+        others = {name: old.file(name) for name in old.names if name != PART} if old else {}
+        write_model(path, {**others, PART: self.to_arrays()}, old.info if old else {}, packed=True)
 
     @classmethod
     def load(cls, path: FilePath | None = None) -> "Capitalizer":
@@ -124,17 +119,15 @@ class Capitalizer(Recaser):
         memm = Memm.from_part(part.child("memm"), len(TAGS), names)
         return cls(Features(preset, tables), memm, float(part.array("sigma2", "f8", 1)[0]))
 
-    def _tag(self, text: Text, attributes: Attributes | None = None) -> Array:
-        with_case = np.where(text.needs_capital, _CAPITALS, _CAPITALS | 1 << LOC)
-        allowed = np.where(text.cased, with_case, 1 << PNC)
-        return self.memm.tag(attributes or self.features.of(text), allowed)
+    def _tag(self, text: Text) -> Array:
+        return self.memm.tag(self.features.of(text), self.features.allowed(text))
 
     def _tuned(self, text: Text, dev: Text, method: str, seed: int) -> "Capitalizer":
         problem = _Problem(self, text, method, seed)
-        attributes = problem.features.of(dev)
+        attributes, allowed = problem.features.of(dev), problem.features.allowed(dev)
 
         def errors(model: Capitalizer) -> int:
-            count = int(np.count_nonzero(model._tag(dev, attributes) != dev.tags))
+            count = int(np.count_nonzero(model.memm.tag(attributes, allowed) != dev.tags))
             progress.say(f"sigma2 {model.sigma2:g}: {count / len(dev):.2%} of held-out tags wrong")
             return count
 

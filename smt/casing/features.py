@@ -16,7 +16,7 @@ from smt.casing.table import (
     CaseTable,
     count_cases,
 )
-from smt.casing.tags import CAP, LOC, PNC
+from smt.casing.tags import AUC, CAP, LOC, MXC, PNC
 from smt.casing.text import Text
 from smt.maxent.templates import Attributes
 from smt.parallel import spans
@@ -51,12 +51,14 @@ def _vowels(word: str) -> str | None:
 class Preset(NamedTuple):
     """`table_templates` are repeated for the table of each text learned from, whose number is #.
 
-    Training draws one event for every `thinning` words of a large text, and `most_events` at most.
+    Words that match `plain` get no capital of their own. Training draws one event for every
+    `thinning` words of a large text, and `most_events` at most.
     """
 
     functions: dict[str, Callable[[str], str | None]]
     templates: list[str]
     table_templates: list[str]
+    plain: re.Pattern[str] | None
     min_count: int
     thinning: int
     most_events: int
@@ -69,12 +71,16 @@ class Preset(NamedTuple):
         return [*self.functions, "first", *(of_tables if self.table_templates else ())]
 
 
-_AFFIXES = {f"{f.__name__[1:]}{k}": f(k) for f in (_prefix, _suffix) for k in (1, 2, 3)}
+_AFFIXES = {
+    **{f"prefix{k}": _prefix(k) for k in (1, 2, 3)},
+    **{f"suffix{k}": _suffix(k) for k in (1, 2, 3)},
+}
 PRESETS = {
     "paper": Preset(
         functions={"word": str, **_AFFIXES},
         templates=["word[0]", "word[-1]", "word[1]", *(f"{name}[0]" for name in _AFFIXES)],
         table_templates=[],
+        plain=None,
         min_count=5,
         thinning=1,
         most_events=4_000_000,
@@ -122,6 +128,8 @@ PRESETS = {
             "seen#[0] vowels[0]",
             "seen#[0] kin#[0]",
         ],
+        # Written text has no hesitations, so `uh` would pass for an acronym.
+        plain=re.compile(r"u+h+m*|u+m+|erm|h+m{2,}|mhm|huh|(?:https?://|www\.).*|.+@.+"),
         min_count=2,
         thinning=5,
         most_events=1_000_000,
@@ -163,6 +171,14 @@ class Features:
             attributes.add(f"kin{k}", ids, _NAMES[codes[_HABITS.index("rough"), 1]].tolist())
         return attributes
 
+    def allowed(self, text: Text) -> Array:
+        """The tags that each token may have, as bits."""
+        plain, words = self.preset.plain, text.words.vocabulary.words
+        is_plain = np.array([bool(plain and plain.fullmatch(word)) for word in words])
+        usual = np.where(text.needs_capital, 1 << CAP, 1 << LOC)
+        any_case = usual | 1 << CAP | 1 << AUC | 1 << MXC
+        return np.where(text.cased, np.where(is_plain[text.words.ids], usual, any_case), 1 << PNC)
+
     @cached_property
     def _habits(self) -> list[Array]:
         return [_habits(table.counts) for table in self.tables if self.preset.table_templates]
@@ -185,7 +201,7 @@ def _habits(counts: Ints) -> Array:
     """Each word's counts, graded: (_HABITS, words).
 
     usual    its commonest tag other than LOC, how often it has a capital, and how often it is seen
-    rough    the same in eight grades, for conjunctions
+    rough    the same in a few grades, for conjunctions
     seen     never, seldom, sometimes or often
     leads    how often the next word has a capital
     follows  how often the word before has one

@@ -1,0 +1,183 @@
+"""`smt case`: the capitalizer."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from smt import parallel, progress
+from smt.casing import TAGS, Capitalizer, Evaluation
+from smt.cli.options import Encoding, Input, Jobs, Json, Model, NewModel, Output, Seed, print_json
+from smt.errors import InputError, SmtError
+from smt.store import check_destination
+from smt.text.lines import open_output, read_blocks, read_lines, refuse_overwrite
+
+app = typer.Typer(
+    name="case",
+    help="Restore capitals in uncased text, and adapt to a field.",
+    no_args_is_help=True,
+)
+
+
+class Preset(StrEnum):
+    BEST = "best"
+    PAPER = "paper"
+
+
+class Method(StrEnum):
+    LBFGS = "lbfgs"
+    IIS = "iis"
+
+
+Cased = Annotated[
+    str, typer.Argument(metavar="TEXT", help="Cased text, a sentence or a paragraph to a line.")
+]
+Dev = Annotated[
+    str | None,
+    typer.Option(
+        "--dev", metavar="TEXT", help="Cased text to tune sigma2 on. The default is TEXT's end."
+    ),
+]
+Sigma2 = Annotated[
+    float | None,
+    typer.Option(
+        "--sigma2", help="The prior's variance, for the summed log-likelihood, instead of tuning."
+    ),
+]
+Solver = Annotated[Method, typer.Option("--method", help="How to fit the weights.")]
+
+
+@app.command()
+def train(
+    text: Cased,
+    output: NewModel,
+    dev: Dev = None,
+    preset: Annotated[
+        Preset, typer.Option(help="The richer features, or those of Chelba and Acero.")
+    ] = Preset.BEST,
+    sigma2: Sigma2 = None,
+    method: Solver = Method.LBFGS,
+    seed: Seed = 0,
+    jobs: Jobs = None,
+    encoding: Encoding = None,
+) -> None:
+    """Train a capitalizer on cased text.
+
+    Example: smt case train news.txt --dev news.dev.txt -o news
+    """
+    check_destination(output)
+    lines, tuning = _read_both(text, dev, sigma2, encoding)
+    with parallel.workers(jobs), progress.step("trained"):
+        model = Capitalizer.train(
+            lines, tuning, preset=preset.value, sigma2=sigma2, method=method.value, seed=seed
+        )
+    _save(model, output)
+
+
+@app.command()
+def adapt(
+    arguments: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="[MODEL] TEXT",
+            help="The model to start from (the bundled one by default), and cased text.",
+        ),
+    ],
+    output: NewModel,
+    dev: Dev = None,
+    sigma2: Sigma2 = None,
+    method: Solver = Method.LBFGS,
+    seed: Seed = 0,
+    jobs: Jobs = None,
+    encoding: Encoding = None,
+) -> None:
+    """Adapt a capitalizer to a little cased text from your own field.
+
+    Example: smt case adapt news calls.txt -o calls
+    """
+    if len(arguments) > 2:
+        raise SmtError(f"expected [MODEL] TEXT, not {len(arguments)} names; join the text files")
+    start, text = [None, *arguments][-2], arguments[-1]
+    check_destination(output)
+    background = Capitalizer.load(start)
+    if start is not None and output.exists() and output.samefile(start):
+        raise SmtError(f"{output} is also the model to start from; choose another name")
+    lines, tuning = _read_both(text, dev, sigma2, encoding)
+    with parallel.workers(jobs), progress.step("adapted"):
+        model = background.adapted(lines, tuning, sigma2=sigma2, method=method.value, seed=seed)
+    _save(model, output)
+
+
+@app.command()
+def apply(
+    file: Input = "-",
+    model: Model = None,
+    output: Output = None,
+    jobs: Jobs = None,
+    encoding: Encoding = None,
+) -> None:
+    """Recase text, changing nothing but the case of its letters.
+
+    Example: echo "we met mr. smith in ottawa" | smt case apply
+    """
+    refuse_overwrite(output, file)
+    capitalizer = Capitalizer.load(model)
+    with parallel.workers(jobs), open_output(output) as stream:
+        for lines in read_blocks(file, encoding):
+            stream.writelines(f"{line}\n" for line in capitalizer.apply(lines))
+            stream.flush()
+
+
+@app.command("eval")
+def evaluate(
+    text: Cased,
+    model: Model = None,
+    as_json: Json = False,
+    jobs: Jobs = None,
+    encoding: Encoding = None,
+) -> None:
+    """Recase cased text, and count the errors.
+
+    Example: smt case eval calls.test.txt -m calls
+    """
+    with parallel.workers(jobs):
+        evaluation = Capitalizer.load(model).evaluate(_read(text, encoding))
+    if as_json:
+        print_json(evaluation.to_json())
+    else:
+        _print(evaluation)
+
+
+def _read(path: str, encoding: str | None) -> list[str]:
+    lines = list(read_lines(path, encoding))
+    if all(line in (line.lower(), line.upper()) for line in lines):
+        raise InputError(path, "no line has both capitals and small letters; give cased text")
+    return lines
+
+
+def _read_both(
+    text: str, dev: str | None, sigma2: float | None, encoding: str | None
+) -> tuple[list[str], list[str] | None]:
+    if dev is not None and sigma2 is not None:
+        raise SmtError("--dev is for tuning sigma2, and --sigma2 fixes it; give only one of them")
+    return _read(text, encoding), None if dev is None else _read(dev, encoding)
+
+
+def _save(model: Capitalizer, output: Path) -> None:
+    model.save(output)
+    progress.say(
+        f"wrote {output}: {model.memm.model.n_features:,} features, sigma2 {model.sigma2:g}"
+    )
+
+
+def _print(evaluation: Evaluation) -> None:
+    for name, rate, unit in (
+        ("tag error", evaluation.tag_error, "tokens"),
+        ("word case error", evaluation.word_error, "words"),
+    ):
+        counts = f"{rate.errors.sum():,} of {rate.chances.sum():,} {unit}"
+        print(f"{name:<16}{rate.percent:6.2f}% ± {rate.margin:.2f}  ({counts})")
+    print("\ntrue \\ chosen" + "".join(f"{tag:>11}" for tag in TAGS))
+    for tag, row in zip(TAGS, evaluation.confusion.tolist(), strict=True):
+        print(f"{tag:<13}" + "".join(f"{count:>11,}" for count in row))
