@@ -12,13 +12,7 @@ TITLE = "Experiments"
 
 def report(results: Sequence[Result]) -> str:
     paragraphs = [f"# {TITLE}", *_warnings(results), summary(results)]
-    rows = [
-        [f"[{_escape(result.title)}](#{_anchor(result.title)})", *_claim_cells(claim)]
-        for result in results
-        for claim in result.claims
-    ]
-    if rows:
-        paragraphs.append(_grid(["Result", "Claim", "Published", "Ours", "Held"], rows))
+    paragraphs.append(_grid(["Result", "Claim", "Published", "Ours", "Held"], _overview(results)))
     for section, members in groupby(results, lambda result: result.section):
         paragraphs.append(f"## {section}")
         for result in members:
@@ -40,9 +34,14 @@ def _warnings(results: Iterable[Result]) -> list[str]:
     return [f"> **{each}**" for each in sorted({r.warning for r in results if r.warning})]
 
 
-def _claim_cells(claim: Claim) -> list[str]:
-    verdict = "yes" if claim.held else "**no**"
-    return [*map(_prose, [claim.statement, claim.paper, claim.ours]), verdict]
+def _overview(results: Iterable[Result]) -> Iterator[list[str]]:
+    for result in results:
+        link = f"[{_escape(result.title)}](#{_anchor(result.title)})"
+        if not result.claims:
+            yield [link, "", "", "", ""]
+        for number, claim in enumerate(result.claims):
+            cells = map(_prose, [claim.statement, claim.paper, claim.ours])
+            yield ["" if number else link, *cells, "yes" if claim.held else "**no**"]
 
 
 def _result(result: Result, heading: str, folder: str) -> Iterator[str]:

@@ -7,6 +7,7 @@ from typing import Any
 
 from experiments.framework import blocks
 from experiments.framework.blocks import Block, Claim
+from smt.corpora import catalogue
 from smt.errors import InputError
 
 FILE = "result.json"
@@ -61,8 +62,10 @@ class Result:
         """The record as labelled lines."""
         record = self.record
         time = f"{record.wall_seconds:,.0f} s ({record.cpu_seconds:,.0f} s of CPU)"
+        used = [entry for entry in catalogue().values() if any(map(entry.has, record.inputs))]
         return [
             *[("Published figures", source) for source in self.sources],
+            *[("Data", f"{e.credit} `smt corpus list {e.name}` gives the address.") for e in used],
             ("Command", f"`{record.command}`"),
             ("Seed", str(record.seed)),
             *[("SHA-256", f"`{name}` `{value}`") for name, value in record.inputs.items()],

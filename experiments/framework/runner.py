@@ -20,6 +20,7 @@ from experiments.framework.result import FILE, Record, Result
 from smt import progress
 from smt.corpora import demo_text
 from smt.errors import SmtError
+from smt.store import BUNDLED
 
 SCRIPTS = Path(__file__).resolve().parent.parent
 _PACKAGES = ("maxent-smt", "numpy", "scipy", "numba", "sacrebleu", "matplotlib")
@@ -115,7 +116,8 @@ def _is_current(script: Path, lab: Lab, out: Path) -> bool:
 
 
 def _fingerprint(script: Path, lab: Lab) -> str:
-    return digest(script_digest(script), PUBLISHED, demo_text(), _versions(), lab.scale, lab.seed)
+    shipped = [PUBLISHED, demo_text(), sorted(BUNDLED.parent.rglob("model.json"))]
+    return digest(script_digest(script), shipped, _versions(), lab.scale, lab.seed)
 
 
 def _versions() -> dict[str, str]:

@@ -43,6 +43,10 @@ class Entry:
     prepared: Mapping[str, str] = field(default_factory=dict)  # SHA-256 of uncompressed `files`
     split: Mapping[str, list[str]] = field(default_factory=dict)  # the documents of each part
 
+    def has(self, name: str) -> bool:
+        """Whether this file of a data folder, compressed or not, comes from this corpus."""
+        return name.removesuffix(".xz") in {file.removesuffix(".xz") for file in self.files}
+
 
 def catalogue() -> dict[str, Entry]:
     """The corpora that `get_corpus` can prepare, by name."""
@@ -74,7 +78,7 @@ def locate(data: FilePath | None, name: str) -> Path:
     for file in () if data is None else (Path(data, plain), Path(data, f"{plain}.xz")):
         if file.is_file():
             return file
-    owner = next((e.name for e in catalogue().values() if {plain, f"{plain}.xz"} & {*e.files}), "")
+    owner = next((entry.name for entry in catalogue().values() if entry.has(name)), None)
     if not owner:
         raise SmtError(f"{Path(data or '', name)} is missing, and no catalogued corpus has it")
     if data is None:

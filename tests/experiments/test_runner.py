@@ -64,6 +64,7 @@ def test_the_report_and_its_files(run, tmp_path):
     assert r"| \<b\>a\|b\</b\> \& 5% \_x\_ \$y\$ \\z | 3,000 | −0.13 |" in report
     assert "**Did not hold:** Large enough." in report
     assert "J96-1002" in report
+    assert "Bojar et al." in report
     assert "slice" not in report
     assert all((out / link).is_file() for link in re.findall(r"\]\(([^#)]+)\)", report))
     page = Page(read(out / "report.html"))
