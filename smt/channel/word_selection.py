@@ -11,14 +11,15 @@ from smt.maxent.bank import Bank, Likelihood
 from smt.maxent.bank_training import Outcomes, at_most, events_of, one_word
 from smt.text.corpus import UNKNOWN
 
-MIN_EVENTS = 30
-MAX_EVENTS = 200_000
-SIGMA2 = 2.0
-MIN_COUNT = 2
-MIN_GAIN = 1.0  # nats over all of a word's events
-PATIENCE = 50
-GROWTH = 2.0
-TOLERANCE = 1e-3
+# Chosen by the likelihood of later text, and by time. σ² and gains are for the summed likelihood.
+MIN_EVENTS = 40
+_MAX_EVENTS = 200_000
+_FEW_EVENTS = 3_000  # below this, even a pair that was seen once is a candidate
+_SIGMA2 = 1.0
+_MIN_GAIN = 0.35  # nats
+_PATIENCE = 200
+_GROWTH = 7.0
+_TOLERANCE = 1e-3
 _BLOCKS = 200
 
 
@@ -41,12 +42,13 @@ def withheld_pairs(n_pairs: int, seed: int) -> Bools:
 
 def grow(word: int, tokens: Ints, corpus: WordEvents, withheld: Bools) -> Grown | None:
     """Select features until the withheld likelihood peaks, then fit them to all the events."""
-    tokens = at_most(MAX_EVENTS, tokens)
+    tokens = at_most(_MAX_EVENTS, tokens)
     outcomes = Outcomes.of(corpus.french[tokens], UNKNOWN)
     n = len(outcomes.base)
     if n == 1:
         return None
-    events, keys = events_of(corpus.contexts(tokens), outcomes, MIN_COUNT)
+    min_count = 1 if len(tokens) < _FEW_EVENTS else 2
+    events, keys = events_of(corpus.contexts(tokens), outcomes, min_count)
     is_withheld = withheld[corpus.pairs(tokens)]
     if 2 * is_withheld.sum() > len(tokens):  # a word of one topic, and that topic withheld
         is_withheld = ~is_withheld
@@ -58,19 +60,19 @@ def grow(word: int, tokens: Ints, corpus: WordEvents, withheld: Bools) -> Grown 
         events.take(~is_withheld),
         held,
         start=template_1,
-        min_count=MIN_COUNT,
-        sigma2=SIGMA2,
-        min_gain=MIN_GAIN,
-        growth=GROWTH,
-        patience=PATIENCE,
-        tolerance=TOLERANCE,
+        min_count=min_count,
+        sigma2=_SIGMA2,
+        min_gain=_MIN_GAIN,
+        growth=_GROWTH,
+        patience=_PATIENCE,
+        tolerance=_TOLERANCE,
     )
     kept = selection.n_kept
     model = template_1
     if kept:
         # Template 1 is drawn to the relative frequencies, which the decoder divides by.
         mean = np.append(template_1.weights, np.zeros(kept))
-        model = fit(events, selection.model, sigma2=SIGMA2, mean=mean, tolerance=TOLERANCE)
+        model = fit(events, selection.model, sigma2=_SIGMA2, mean=mean, tolerance=_TOLERANCE)
     step = np.lexsort((selection.outcomes[:kept], selection.predicates[:kept])).astype(np.int32)
     curve = selection.withheld * held.n_events if held.n_events else np.zeros(kept + 1)
     return Grown(

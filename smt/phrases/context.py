@@ -1,0 +1,119 @@
+"""The mirror of the word models: p(y | f, French context), one MaxEnt model for each French word.
+
+y is the tuple of English words linked to f, in order, and is empty when f has no link. The whole
+French sentence is known before the search, so these scores cost the decoder no state.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from smt.align.links import AlignedCorpus
+from smt.arrays import Array, Bytes, Floats, Ints, Longs
+from smt.french.treebank import TAGS
+from smt.kernel import kernel
+from smt.maxent.bank import MAX_OUTCOMES, Bank, Likelihood, predict_word
+from smt.maxent.bank_training import each_word
+from smt.phrases.context_keys import WIDTH, word_keys
+from smt.phrases.context_training import (
+    MIN_EVENTS,
+    MIN_GAIN,
+    OTHER,
+    FrenchEvents,
+    extend_key,
+    learn,
+)
+from smt.store import Arrays, Part
+
+__all__ = ["MAX_OUTCOMES", "OTHER", "ContextTables", "FrenchContextModels", "extend_key"]
+
+
+class ContextTables(NamedTuple):
+    """French word f owns outcomes `first_outcome[f]:first_outcome[f + 1]`: none without a model."""
+
+    first_outcome: Longs
+    outcome_key: Longs  # by `extend_key`; each word's last is OTHER
+    base: Floats  # ln p(y|f) without context
+
+
+@dataclass(frozen=True, eq=False)
+class FrenchContextModels:
+    """Words are ids in the vocabularies of the training corpus, and tags are indices in TAGS."""
+
+    bank: Bank
+    classes: Ints  # by French word
+
+    @classmethod
+    def train(
+        cls, aligned: AlignedCorpus, tags: Bytes, seed: int = 0, min_gain: float = MIN_GAIN
+    ) -> "FrenchContextModels":
+        """Fit a model for each French word with enough events. `tags` has one for each token.
+
+        Features worth less than `min_gain` nats are dropped and the rest fitted again, so a higher
+        one gives a better small model than `pruned` alone.
+        """
+        classes = np.array(aligned.french_classes, np.int32)
+        events = FrenchEvents.of(aligned, _checked(tags, len(aligned.french.ids)), classes)
+        models = each_word(
+            learn, events.words, MIN_EVENTS, "French context", events, min_gain, seed
+        )
+        return cls(Bank.join(models, len(classes)), classes)
+
+    @property
+    def tables(self) -> ContextTables:
+        return ContextTables(self.bank.first_outcome, self.bank.outcome, self.bank.base)
+
+    def predict(self, ids: Ints, tags: Bytes) -> Floats:
+        """ln p(y | f_j, context) for one sentence, shape (J, MAX_OUTCOMES).
+
+        Row j follows the order of f_j's outcomes in `tables`, and is 0 past them.
+        """
+        ids = np.require(ids, np.int32, "CW")
+        if ids.size and not 0 <= ids.min() <= ids.max() < len(self.classes):
+            raise ValueError(f"need word ids below {len(self.classes)}, got {ids}")
+        return _predict(self.bank, self.classes, ids, _checked(tags, len(ids)))
+
+    def likelihoods(self, aligned: AlignedCorpus, tags: Bytes) -> dict[int, Likelihood]:
+        """Score each modelled word's events in other text with the same vocabularies."""
+        if len(aligned.french.vocabulary) != len(self.classes):
+            raise ValueError("the text must be in the vocabularies of the training corpus")
+        events = FrenchEvents.of(aligned, _checked(tags, len(aligned.french.ids)), self.classes)
+        return each_word(_score, events.words, 1, "scoring", events, self.bank)
+
+    def pruned(self, max_weights: int) -> "FrenchContextModels":
+        """Only the weights of highest gain, rounded so that they pack small."""
+        bank = self.bank.keep(self.bank.best(max_weights))
+        return FrenchContextModels(bank.coarsened(2**-4), self.classes)
+
+    def to_arrays(self) -> Arrays:
+        return {**self.bank.to_arrays(), "classes": self.classes}
+
+    @classmethod
+    def from_part(cls, part: Part, n_french: int) -> "FrenchContextModels":
+        return cls(Bank.from_part(part, n_french), part.array("classes", np.int32, n_french))
+
+
+def _checked(tags: Array, n_tokens: int) -> Bytes:
+    tags = np.asarray(tags)
+    if tags.shape != (n_tokens,):
+        raise ValueError(f"need a tag for each of {n_tokens} tokens, got shape {tags.shape}")
+    if n_tokens and not 0 <= tags.min() <= tags.max() < len(TAGS):
+        raise ValueError(f"need tags in range({len(TAGS)}), got {tags.min()} to {tags.max()}")
+    return np.require(tags, np.uint8, "CW")
+
+
+def _score(f: int, tokens: Ints, events: FrenchEvents, bank: Bank) -> Likelihood | None:
+    if not bank.has(f):
+        return None
+    return Likelihood.of(bank, f, events.observed[tokens], events.contexts(tokens))
+
+
+@kernel
+def _predict(bank: Bank, classes: Ints, ids: Ints, tags: Bytes) -> Floats:
+    log_p, keys = np.zeros((len(ids), MAX_OUTCOMES), np.float32), np.empty(WIDTH, np.int32)
+    for j in range(len(ids)):
+        if bank.first_outcome[ids[j]] < bank.first_outcome[ids[j] + 1]:
+            word_keys(ids, tags, classes, j, keys)
+            predict_word(bank, np.int64(ids[j]), keys, log_p[j])
+    return log_p

@@ -1,0 +1,127 @@
+"""The events of the French-context models, and the fitting of one French word's model."""
+
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from smt.align.links import AlignedCorpus
+from smt.arrays import Array, Bytes, Doubles, Ints, Longs
+from smt.kernel import inline, kernel
+from smt.maxent import Events, Model, fit
+from smt.maxent.bank import Bank
+from smt.maxent.bank_training import Outcomes, at_most, events_of, one_word
+from smt.phrases.context_keys import corpus_keys
+
+OTHER = -1  # no tuple of words has this key
+
+# Chosen by the likelihood of later text, and by time. σ² and gains are for the summed likelihood.
+MIN_EVENTS = 30
+MIN_GAIN = 0.003  # nats
+_MAX_EVENTS = 300_000
+_FEW_EVENTS = 1_000
+_EVENTS_PER_COUNT = 40_000
+_SIGMA2 = 0.15
+_SIGMA2_FEW = 0.15
+_BIAS_SIGMA2 = 10.0
+_RATE = 0.08
+_RATE2 = 0.07
+_PASSES = 2
+_TOLERANCE = 1e-3
+
+
+@inline
+def extend_key(key: int, e: int) -> int:
+    """The key of a tuple of English words with `e` appended. The empty tuple has key 0.
+
+    The 42 bits never overflow the product, and short tuples get small keys, which pack well.
+    """
+    return (np.int64(key) * 1_048_583 + e + 1) & (1 << 42) - 1  # type: ignore[return-value]
+
+
+class FrenchEvents(NamedTuple):
+    """One event for each French token of a pair that has links."""
+
+    ids: Ints
+    tags: Bytes
+    classes: Ints
+    offsets: Longs
+    words: Ints  # the ids, or -1 in a pair without links, which says nothing of its words
+    observed: Longs  # the key of the English words linked to each token
+
+    @classmethod
+    def of(cls, aligned: AlignedCorpus, tags: Bytes, classes: Ints) -> "FrenchEvents":
+        french, english, links = aligned.french, aligned.english, aligned.links
+        has_links = np.repeat(np.diff(links.offsets) > 0, french.lengths)
+        words = np.where(has_links, french.ids, np.int32(-1))
+        observed = _linked_keys(
+            french.offsets, english.offsets, english.ids, links.offsets, links.j, links.i
+        )
+        return cls(french.ids, tags, classes, french.offsets, words, observed)
+
+    def contexts(self, tokens: Ints) -> Ints:
+        sentences = np.searchsorted(self.offsets, tokens, "right") - 1
+        return corpus_keys(self.ids, self.tags, self.classes, self.offsets, sentences, tokens)
+
+
+@kernel
+def _linked_keys(
+    french_offsets: Longs, english_offsets: Longs, english: Ints, offsets: Longs, j: Array, i: Array
+) -> Longs:
+    keys = np.zeros(french_offsets[-1], np.int64)
+    for s in range(len(offsets) - 1):
+        for link in range(offsets[s], offsets[s + 1]):
+            token = french_offsets[s] + j[link]
+            keys[token] = extend_key(keys[token], english[english_offsets[s] + i[link]])
+    return keys
+
+
+def learn(word: int, tokens: Ints, corpus: FrenchEvents, min_gain: float, seed: int) -> Bank | None:
+    """Fit every pair of a predicate and an outcome, drop those worth little, and fit the rest.
+
+    Pairs that were never seen are included: that a context rules an outcome out is evidence too.
+    """
+    tokens = at_most(_MAX_EVENTS, tokens)
+    outcomes = Outcomes.of(corpus.observed[tokens], OTHER)
+    n = len(outcomes.base)
+    if n == 1:
+        return None
+    min_count = 2 + len(tokens) // _EVENTS_PER_COUNT
+    events, keys = events_of(corpus.contexts(tokens), outcomes, min_count)
+    model = Model.dense(events)
+    model.weights[:n] = outcomes.base
+    model = _fit(events, model, outcomes.base, 1, seed, _RATE)
+    worthwhile = _gains(events, model) > min_gain
+    worthwhile[:n] = True
+    model = _fit(events, model.keep(worthwhile), outcomes.base, _PASSES, seed + 1, _RATE2)
+    return one_word(outcomes, keys, model, _gains(events, model)[n:])
+
+
+def _fit(events: Events, model: Model, base: Doubles, passes: int, seed: int, rate: float) -> Model:
+    """The prior draws the bias to the relative frequencies, and the other weights to 0."""
+    few = events.n_events < _FEW_EVENTS
+    mean, sigma2 = (
+        np.zeros(model.n_features),
+        np.full(model.n_features, _SIGMA2_FEW if few else _SIGMA2),
+    )
+    mean[: len(base)], sigma2[: len(base)] = base, _BIAS_SIGMA2
+    solve = partial(fit, events, model, sigma2=sigma2, mean=mean)
+    if few:
+        return solve(iterations=5 * passes, tolerance=_TOLERANCE)
+    return solve(method="adagrad", iterations=passes, rate=rate, seed=seed)
+
+
+def _gains(events: Events, model: Model) -> Doubles:
+    """What the log-likelihood would lose without each feature: about λ²/2 times its curvature.
+
+    A feature seen c times in its predicate's n events has a curvature of about c (1 − c/n). One
+    never seen is expected |λ|/σ² times, since at the optimum that balances the prior.
+    """
+    labels = np.repeat(events.labels, np.diff(events.offsets))
+    cells = events.n_predicates * events.n_outcomes
+    counts = np.bincount(events.predicates * events.n_outcomes + labels, minlength=cells)
+    counts = counts.reshape(-1, events.n_outcomes)
+    predicates = model.predicates
+    c, n = counts[predicates, model.outcomes], counts.sum(axis=1)[predicates]
+    curvature = c * (1 - c / (n + 1)) + np.abs(model.weights) / _SIGMA2
+    return np.asarray(model.weights**2 / 2 * curvature, np.float64)
