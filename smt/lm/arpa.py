@@ -50,7 +50,7 @@ def write_arpa(path: FilePath | None, levels: list[Level], words: list[str]) -> 
 
 
 def _format(span: tuple[int, int], levels: list[Level], last: list[Ints], words: Spellings) -> str:
-    rows = np.arange(*span)
+    rows: Ints = np.arange(*span, dtype=np.int32)
     logs = np.column_stack([levels[-1].log_p[rows], levels[-1].backoff[rows]]).astype(np.float64)
     logs[np.abs(logs - LOG_ZERO) < 1e-4] = LOG_ZERO
     millionths = np.rint(np.clip(logs / _LN_10, -999, 999) * 1e6).astype(np.int64)

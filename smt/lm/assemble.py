@@ -17,8 +17,11 @@ class Entries(NamedTuple):
     backoff: Floats
 
     def extended(self, ngrams: Ints, log_p: float) -> "Entries":
-        added = ngrams, np.full(len(ngrams), log_p, np.float32), np.zeros(len(ngrams), np.float32)
-        return Entries(*map(np.concatenate, zip(self, added, strict=True)))
+        return Entries(
+            np.concatenate([self.ngrams, ngrams]),
+            np.pad(self.log_p, (0, len(ngrams)), constant_values=log_p),
+            np.pad(self.backoff, (0, len(ngrams))),
+        )
 
 
 class RepeatedNgram(Exception):

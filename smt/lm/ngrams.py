@@ -32,8 +32,8 @@ def select(levels: list[Level], kept: list[Bools]) -> list[Level]:
     selected = []
     number = np.zeros(1, np.int32)
     for level, mask in zip(levels, kept, strict=True):
-        prefix, suffix, log_p, backoff = (column[mask] for column in level)
-        selected.append(Level(number[prefix], number[suffix], log_p, backoff))
+        prefix, suffix = number[level.prefix[mask]], number[level.suffix[mask]]
+        selected.append(Level(prefix, suffix, level.log_p[mask], level.backoff[mask]))
         number = renumbering(mask)
     return selected
 

@@ -36,7 +36,8 @@ def tune_weights(
 
     `decode(weights)` gives for each sentence its detokenized translations, best first, and an
     array with a row of features for each. All weights tried have the L1 norm of `initial`, so a
-    beam threshold keeps its meaning. The search is deterministic, so `seed` changes nothing.
+    beam threshold keeps its meaning. The search has no chance in it, so a `seed` other than 0
+    starts it elsewhere: each initial weight moves by up to half.
     """
     weights = np.array(initial, np.float64)
     norm = np.abs(weights).sum()
@@ -46,9 +47,12 @@ def tune_weights(
         raise SmtError(f"the number of rounds must be 1 or more, not {rounds}")
     if not any(line.strip() for line in references):
         raise SmtError("the development set has no English words; give some text to tune on")
+    if seed:
+        weights *= np.random.default_rng(seed).uniform(0.5, 1.5, len(weights))
     pool = Pool(references, len(weights))
     tried, scores, ratios = [], [], []
     for number in range(1, rounds + 1):
+        weights = weights * (norm / np.abs(weights).sum())
         total = pool.add(list(decode(weights.copy())))
         tried.append(weights)
         scores.append(bleu(total))
@@ -59,5 +63,4 @@ def tune_weights(
         weights, angle = improve(pool, weights, total[LENGTH])
         if angle < _SETTLED_ANGLE and scores[-1] > max(scores) - _SETTLED_BLEU:
             break
-        weights = weights * (norm / np.abs(weights).sum())
     return Tuning(tried[int(np.argmax(scores))], scores, ratios)

@@ -93,6 +93,13 @@ def test_the_scales_of_features_do_not_matter(tuned):
     assert scaled.bleu == pytest.approx(tuned.bleu[:3], abs=0.05)
 
 
+def test_another_seed_starts_elsewhere_and_ends_nearby(tuned):
+    task = Task(0)
+    other = tune_weights(task.decode, task.references, START, seed=1)
+    assert other.bleu[0] != tuned.bleu[0]
+    assert max(other.bleu) == pytest.approx(max(tuned.bleu), abs=0.7)
+
+
 def test_the_gradient_is_the_slope():
     task = Task(2, 10)
     pool = Pool(task.references, 5)
