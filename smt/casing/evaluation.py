@@ -25,7 +25,7 @@ class ErrorRate:
     @property
     def margin(self) -> float:
         """Half the 95% confidence interval, in points, taking lines as the independent draws."""
-        n = np.count_nonzero(self.chances)
+        n = int(np.count_nonzero(self.chances))
         residuals = 100 * self.errors - self.percent * self.chances
         variance = float((residuals**2).sum()) * n / max(n - 1, 1)
         return 1.96 * math.sqrt(variance) / max(int(self.chances.sum()), 1)

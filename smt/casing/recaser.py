@@ -15,7 +15,7 @@ from smt.errors import SmtError, warn
 from smt.text.corpus import Corpus
 
 _BATCH = 20_000  # lines
-_WELL_KNOWN = 10  # sightings, past which a word's record outweighs a hint
+_WELL_KNOWN = 1000  # sightings, past which a word's record outweighs a hint
 
 
 class Recaser(ABC):

@@ -153,7 +153,8 @@ def _opening_quotes(kinds: Array, spaced: Bools, lines: Longs) -> Longs:
     rank = np.arange(len(quotes)) - np.searchsorted(quotes, lines[line])
     loose = spaced[quotes] & (spaced[quotes - 1] | (quotes == lines[line]))
     clings = ~spaced[quotes] & (np.append(kinds, _OTHER)[quotes + 1] == _WORD)
-    return quotes[np.where(loose, rank % 2 == 0, clings) & (quotes + 1 < lines[line + 1])]
+    opens: Bools = np.where(loose, rank % 2 == 0, clings) & (quotes + 1 < lines[line + 1])
+    return quotes[opens]
 
 
 def _sentence_offsets(kinds: Array, spaced: Bools, lines: Longs) -> Longs:

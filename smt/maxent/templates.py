@@ -10,18 +10,17 @@ import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cached_property
 from itertools import repeat
-from typing import NamedTuple
 
 import numpy as np
 
 from smt.arrays import Array, Bools, Ints, Longs, offsets_from
 from smt.errors import SmtError
-from smt.kernel import inline, kernel
-from smt.lookup import mix
+from smt.maxent.matching import ABSENT, Encoded, Terms, fill_slots, keys_at, match
 from smt.store import Arrays, Part, from_strings, nested
-from smt.text.corpus import END, FIRST_WORD, START, UNKNOWN, Corpus, Vocabulary
+from smt.text.corpus import FIRST_WORD, UNKNOWN, Corpus, Vocabulary
 
-ABSENT = -1
+__all__ = ["ABSENT", "Attributes", "Encoded", "Predicates"]
+
 _TERM = re.compile(r"(\w+)\[([+-]?[0-9]{1,3})\]")
 
 
@@ -52,25 +51,6 @@ class Attributes:
         self.columns[name] = ids, values
 
 
-class Encoded(NamedTuple):
-    """A text in one model's ids. Attribute a of token i is `codes[base[a] + ids[row[a], i]]`."""
-
-    offsets: Longs
-    ids: Ints
-    row: Longs
-    base: Longs
-    codes: Ints
-
-
-class _Terms(NamedTuple):
-    """Template t has the terms `starts[t]:starts[t + 1]`. Their values are its key's digits."""
-
-    starts: Longs
-    attribute: Longs
-    offset: Longs
-    radix: Longs
-
-
 class Predicates:
     """The predicates of some templates, numbered by template and then by key."""
 
@@ -87,13 +67,13 @@ class Predicates:
         for t, template in enumerate(templates):
             if math.prod(self._radices(t)) >= 2**63:
                 raise SmtError(f"the template {template!r} has too many values; drop a term")
-        self._terms = _Terms(
+        self._terms = Terms(
             offsets_from([len(template) for template in self._parsed]),
             np.array([list(self._values).index(name) for name, _ in terms], np.int64),
             np.array([offset for _, offset in terms], np.int64),
             np.array([len(self._values[name]) for name, _ in terms], np.int64),
         )
-        self.starts = offsets_from([len(each) for each in keys or [()] * len(templates)])
+        self.starts = offsets_from(list(map(len, keys)) if keys else [0] * len(templates))
         self._keys = np.concatenate([np.zeros(0, np.int64), *(keys or [])])
 
     @classmethod
@@ -122,7 +102,9 @@ class Predicates:
         encoded, positions = wider.encode(text), _checked(positions, len(text))
         keys, places = [], []
         for t in range(len(self.templates)):
-            seen, counts = np.unique(_keys(encoded, positions, wider._terms, t), return_counts=True)
+            seen, counts = np.unique(
+                keys_at(encoded, positions, wider._terms, t), return_counts=True
+            )
             old = wider._join(t, self._digits(t))
             new = np.setdiff1d(seen[(counts >= min_count) & (seen != ABSENT)], old, True)
             keys.append(np.sort(np.concatenate([old, new])))
@@ -178,7 +160,7 @@ class Predicates:
         encoded = self.encode(text) if isinstance(text, Attributes) else text
         positions = _checked(positions, int(encoded.offsets[-1]))
         found = np.empty((len(positions), len(self.templates)), np.int32)
-        _match(encoded, positions, self._terms, self.starts, self._keys, self._slots, found)
+        match(encoded, positions, self._terms, self.starts, self._keys, self._slots, found)
         return found
 
     def name(self, predicate: int) -> str:
@@ -191,7 +173,7 @@ class Predicates:
         )
 
     def to_arrays(self) -> Arrays:
-        arrays = {"templates": from_strings(self.templates), "starts": self.starts}
+        arrays: Arrays = {"templates": from_strings(self.templates), "starts": self.starts}
         for name, values in self._values.items():
             arrays |= nested(f"values.{name}", values.to_arrays())
         return {**arrays, "keys": self._keys}
@@ -219,7 +201,7 @@ class Predicates:
     def _slots(self) -> Ints:
         """An open-addressing table of predicate ids, at most half full."""
         slots = np.full(2 << len(self).bit_length(), ABSENT, np.int32)
-        _fill(slots, self.starts, self._keys)
+        fill_slots(slots, self.starts, self._keys)
         return slots
 
     def _by_template(self, array: Array) -> list[Array]:
@@ -264,82 +246,3 @@ def _checked(positions: Array | None, n_tokens: int) -> Longs:
     if len(positions) and not 0 <= positions.min() <= positions.max() < n_tokens:
         raise ValueError(f"positions must lie in range({n_tokens})")
     return np.ascontiguousarray(positions, np.int64)
-
-
-@inline
-def _sentence(offsets: Longs, i: int, guess: int) -> int:
-    """The sentence that holds token i."""
-    if offsets[guess] <= i < offsets[guess + 1]:
-        return guess
-    low, high = 0, len(offsets) - 1
-    while high - low > 1:
-        middle = (low + high) >> 1
-        if offsets[middle] <= i:
-            low = middle
-        else:
-            high = middle
-    return low
-
-
-@inline
-def _key(text: Encoded, s: int, i: int, terms: _Terms, t: int) -> int:
-    key = 0
-    for term in range(terms.starts[t], terms.starts[t + 1]):
-        a, j = terms.attribute[term], i + terms.offset[term]
-        if j < text.offsets[s]:
-            value = START
-        elif j >= text.offsets[s + 1]:
-            value = END
-        else:
-            value = text.codes[text.base[a] + text.ids[text.row[a], j]]
-            if value == UNKNOWN:
-                return ABSENT
-        key = key * terms.radix[term] + value
-    return key
-
-
-@inline
-def _first_slot(slots: Ints, t: int, key: int) -> int:
-    return (mix(mix(0, t), key) >> 32) & (len(slots) - 1)
-
-
-@kernel
-def _keys(text: Encoded, positions: Longs, terms: _Terms, t: int) -> Longs:
-    keys, s = np.empty(len(positions), np.int64), np.int64(0)
-    for n in range(len(positions)):
-        s = _sentence(text.offsets, positions[n], s)
-        keys[n] = _key(text, s, positions[n], terms, t)
-    return keys
-
-
-@kernel
-def _fill(slots: Ints, starts: Longs, keys: Longs) -> None:
-    for t in range(len(starts) - 1):
-        for p in range(starts[t], starts[t + 1]):
-            slot = _first_slot(slots, t, keys[p])
-            while slots[slot] != ABSENT:
-                slot = (slot + 1) & (len(slots) - 1)
-            slots[slot] = p
-
-
-@kernel
-def _match(
-    text: Encoded,
-    positions: Longs,
-    terms: _Terms,
-    starts: Longs,
-    keys: Longs,
-    slots: Ints,
-    found: Ints,
-) -> None:
-    s = np.int64(0)
-    for n in range(len(positions)):
-        s = _sentence(text.offsets, positions[n], s)
-        for t in range(len(starts) - 1):
-            key = _key(text, s, positions[n], terms, t)
-            slot = _first_slot(slots, t, key)
-            p = ABSENT if key == ABSENT else slots[slot]
-            while p != ABSENT and not (starts[t] <= p < starts[t + 1] and keys[p] == key):
-                slot = (slot + 1) & (len(slots) - 1)
-                p = slots[slot]
-            found[n, t] = p

@@ -37,12 +37,12 @@ def best_tags(
     factors = np.empty(n_tags, np.float64)
     for state in range(n_states):
         place[state] = -1
-    row = np.int64(0)
+    row = int(np.int64(0))
     for s in range(len(offsets) - 1):
         start, length = offsets[s], offsets[s + 1] - offsets[s]
         alive[0, 0], path[0, 0], n_alive, best = n_states - 1, 1.0, 1, 0
         for i in range(length):
-            n_choices = np.int64(0)
+            n_choices = int(np.int64(0))
             for tag in range(n_tags):
                 if allowed[start + i] >> tag & 1:
                     choices[n_choices], factors[tag] = tag, 1.0
