@@ -27,7 +27,7 @@ from smt.text.corpus import FIRST_WORD, UNKNOWN, Corpus, Vocabulary
 MAX_LENGTH = 200  # tokens a side, by default
 GREATEST_MAX_LENGTH = 5000
 BATCH_CELLS = 2_000_000
-LEAST_SAMPLE = 10_000  # pairs
+LEAST_SAMPLE = 8_000  # pairs
 
 _CHAINS: dict[Method, tuple[Method, ...]] = {
     "model1": ("model1",),
@@ -38,11 +38,9 @@ _CHAINS: dict[Method, tuple[Method, ...]] = {
 }
 # The early passes need only learn the common words, so they read a share of the corpus.
 _TO_HMM: list[tuple[Method, float]] = [
-    *[("model1", 1 / 16)] * 4,
-    ("hmm", 1 / 16),
-    ("hmm", 1 / 8),
-    ("hmm", 1 / 4),
-    ("hmm", 1),
+    *[("model1", 0.1)] * 4,
+    *[("hmm", 0.1)] * 2,
+    ("hmm", 0.3),
     ("hmm", 1),
 ]
 _QUICK: dict[Method, list[tuple[Method, float]]] = {

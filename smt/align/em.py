@@ -26,8 +26,11 @@ Method = Literal["model1", "model2", "hmm", "model3", "model4"]
 FERTILITY_MODELS = ("model3", "model4")
 DOUBT = 0.03  # ε
 JUMP_PRIOR = 5.0  # in jumps, toward the weights of all words together
+POOLED_PRIOR = 100.0  # and those toward the weights that training starts from
 LEAST_COUNT = 1e-3  # a word pair with no more than this in a batch is dropped
 _LEAST_WEIGHT = 1e-6
+_FIRST_JUMPS = 0.6 ** np.abs(np.arange(-hmm.REACH, hmm.REACH + 1) - 1)
+_FIRST_JUMPS /= _FIRST_JUMPS.sum()
 
 
 class Pass(NamedTuple):
@@ -49,8 +52,7 @@ class Direction:
     def untrained(cls, n_f: int, n_e: int) -> "Direction":
         """Weights that lean to the diagonal and to the next word."""
         distances = 0.8 ** np.abs(np.arange(-ibm.REACH, ibm.REACH + 1))
-        jumps = 0.6 ** np.abs(np.arange(-hmm.REACH, hmm.REACH + 1) - 1)
-        by_word = np.tile(jumps / jumps.sum(), (n_e, 1))
+        by_word = np.tile(_FIRST_JUMPS, (n_e, 1))
         return cls(np.zeros(n_f), distances.astype(np.float32), by_word.astype(np.float32), None)
 
     def for_words(self, f: Ints, e: Ints) -> "Direction":
@@ -121,11 +123,14 @@ def iterate(
         if sum(len(each.e) for each in tables[1:]) > 2 * len(tables[0].e):
             tables = [add_pairs(tables, n_english)]
         sums = [list(map(np.add, *both)) for both in zip(sums, counts, strict=False)] or counts
+    likelihoods = float(sums[0][0]), float(sums[1][0])
+    if not np.isfinite(likelihoods).all():
+        raise FloatingPointError(f"the log-likelihoods of {step.model} are {likelihoods}")
     forward = _maximize(parameters.forward, step.model, sums[0], classes, smooth)
     reverse = _maximize(parameters.reverse, step.model, sums[1], classes and classes[::-1], smooth)
     null_counts = forward.null_counts, reverse.null_counts
     lexicon = Lexicon(add_pairs(tables, n_english), null_counts, parameters.lexicon.stems, smooth)
-    return Parameters(lexicon, forward, reverse), (float(sums[0][0]), float(sums[1][0]))
+    return Parameters(lexicon, forward, reverse), likelihoods
 
 
 def _count(
@@ -165,7 +170,8 @@ def _maximize(
     if model == "model2":
         new = replace(new, distances=_weights(taken, offered))
     elif model != "model1":
-        pooled = _weights(taken.sum(axis=0), offered.sum(axis=0))
+        prior = POOLED_PRIOR if smooth else 0
+        pooled = _weights(taken.sum(axis=0) + prior * _FIRST_JUMPS, offered.sum(axis=0) + prior)
         jumps = np.tile(pooled, (len(taken), 1))
         if smooth:
             jumps[:] = (taken + JUMP_PRIOR * pooled) / (offered + JUMP_PRIOR)

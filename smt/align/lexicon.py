@@ -24,6 +24,7 @@ from smt.text.corpus import Vocabulary
 STEM_LETTERS = 5
 WORD_PRIOR = 4.0  # κ
 STEM_PRIOR = 3.0  # κ'
+FEW_LINKS = 1000  # with fewer, as in a classroom example, κ shrinks so as not to drown them
 COGNATE_SHARE = 0.2
 NULL_PRIOR = 0.01  # added to the count of each word from NULL
 UNIFORM_SHARE = 0.01  # λ
@@ -103,8 +104,9 @@ def _side(stem: Ints, totals: Doubles, other_stem: Ints, n_stems: int, smooth: b
     in_other = np.bincount(other_stem, minlength=n_stems) > 0
     if smooth:
         share = (totals + 0.5) / np.bincount(stem, totals + 0.5)[stem]
-        word_weight = (1 - UNIFORM_SHARE) / (totals + WORD_PRIOR)
-        stem_weight = WORD_PRIOR * word_weight / (np.bincount(stem, totals)[stem] + STEM_PRIOR)
+        kappa = WORD_PRIOR * min((totals.sum() + 1) / FEW_LINKS, 1)
+        word_weight = (1 - UNIFORM_SHARE) / (totals + kappa)
+        stem_weight = kappa * word_weight / (np.bincount(stem, totals)[stem] + STEM_PRIOR)
         cognate = STEM_PRIOR * stem_weight * COGNATE_SHARE * in_other[stem]
         uniform = (STEM_PRIOR * stem_weight - cognate + UNIFORM_SHARE) / in_other.sum()
     else:

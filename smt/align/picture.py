@@ -28,8 +28,9 @@ tbody tr:hover th { font-weight: bold }
 .sure { background: #7fb2e5 } .possible { background: #deebf7 } .wrong { color: #c22f00 }
 </style>
 <h1>Word alignments</h1>"""
-_LEGEND = """<p><span class="key">●</span> link &emsp; <span class="key sure"></span> sure in the gold
-&emsp; <span class="key possible"></span> possible in the gold &emsp;
+_LEGEND = """<p><span class="key">●</span> link &emsp;
+<span class="key sure"></span> sure in the gold &emsp;
+<span class="key possible"></span> possible in the gold &emsp;
 <span class="key wrong">✕</span> link that the gold lacks</p>"""
 
 

@@ -23,7 +23,7 @@ Symmetrization = Literal[
     "forward",
     "reverse",
 ]
-THRESHOLD = 0.3
+THRESHOLD = 0.25
 LEAST_THRESHOLD = 0.01  # links less likely than this are not kept
 
 

@@ -32,6 +32,9 @@ def align(
     independent: Annotated[
         bool, Option("--independent", help="Train the two directions apart, not by agreement.")
     ] = False,
+    unsmoothed: Annotated[
+        bool, Option("--unsmoothed", help="Use the papers' plain maximum-likelihood estimates.")
+    ] = False,
     iterations: Annotated[
         int | None,
         Option(min=1, help="Full passes for each model, in place of the quick schedule."),
@@ -69,15 +72,12 @@ def align(
 
     Example: smt align --fr debates.fr --en debates.en -o debates.links
     """
-    if model and (method or independent or iterations or save):
-        raise SmtError(
-            "-m uses a trained aligner; drop --method, --independent, --iterations, --save"
-        )
+    if model and (method or independent or unsmoothed or iterations or save):
+        raise SmtError("-m uses a trained aligner; drop --method and the other training options")
     if (line and not draw) or (gold_start and not gold):
         raise SmtError("--line needs --draw, and --gold-start needs --gold")
-    if len({path.resolve() for path in (output, draw, save) if path}) < sum(
-        map(bool, (output, draw, save))
-    ):
+    written = [path.resolve() for path in (output, draw, save) if path]
+    if len(set(written)) < len(written):
         raise SmtError("--output, --draw and --save need different names")
     check_symmetrization(symmetrize, threshold)
     for path in (output, draw):
@@ -102,6 +102,7 @@ def align(
             english,
             method or "hmm",
             agree=not independent,
+            smooth=not unsmoothed,
             iterations=iterations,
             max_length=max_length,
         )
