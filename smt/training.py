@@ -102,8 +102,7 @@ def train(
     done = Checkpoints(output, {"version": version("maxent-smt"), **settings, **data})
 
     if "aligned" not in done:
-        with progress.step("Classes and alignment"):
-            done.save("aligned", align_corpus(french.lower(), english.lower()).to_arrays())
+        done.save("aligned", align_corpus(french.lower(), english.lower()).to_arrays())
     if "tags" not in done:
         with progress.step("Part-of-speech tags"):
             done.save("tags", {"tags": pos_tagger.tag(french)})

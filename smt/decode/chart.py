@@ -1,12 +1,12 @@
 """A sentence's options, ranked and indexed, and the future costs that follow from them."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from smt.arrays import Array, Doubles, Ints
-from smt.decode.records import MAX_SPAN, NOTHING, Sentence
-from smt.decode.scorers import Scorers, Scratch, prepare
+from smt.decode.records import MAX_SPAN, NOTHING, Record, Sentence
+from smt.decode.scorers import Scorers, Scratch, estimate, prepare
 from smt.kernel import inline
 
 
@@ -23,34 +23,46 @@ class Chart(NamedTuple):
 
 @inline
 def fill(
-    chart: Chart, scorers: Scorers, scratch: Scratch, sentence: Sentence, options: Array
+    chart: Chart, scorers: Scorers, scratch: Scratch, sentence: Sentence, options: Array, keep: int
 ) -> None:
-    """Score the options and list each run with the same coverage as a group, best first."""
-    best = NOTHING
+    """Score the options. Of each run with the same coverage, list the best `keep` as a group."""
+    rough = np.int64(NOTHING)
     for o in range(len(options)):
-        option = options[o]
-        prepare(scorers, scratch, sentence, option)
-        option.is_best = False
-        if best == NOTHING or option.estimate > options[best].estimate:
-            option.worse, best = best, o
-        else:
-            better = options[best]
-            while better.worse != NOTHING and options[better.worse].estimate >= option.estimate:
-                better = options[better.worse]
-            option.worse, better.worse = better.worse, o
-        following = options[min(o + 1, len(options) - 1)]
+        option, following = options[o], options[min(o + 1, len(options) - 1)]
+        prepare(scorers, sentence, option)
+        rough = _insert(options, rough, o)
         same = following.start == option.start and following.covers == option.covers
-        if o + 1 == len(options) or not same or (following.length == 0) != (option.length == 0):
-            _add_group(chart, sentence, options, best)
-            best = NOTHING
+        if o + 1 < len(options) and same and (following.length == 0) == (option.length == 0):
+            continue
+        best = np.int64(NOTHING)
+        for _ in range(keep if option.end <= sentence.segment_end[option.start] else 0):
+            if rough != NOTHING:
+                chosen, rough = rough, np.int64(options[rough].worse)
+                estimate(scorers, scratch, sentence, options[chosen])
+                best = _insert(options, best, chosen)
+        if best != NOTHING:
+            _add_group(chart, options[best], best)
+        rough = np.int64(NOTHING)
     _add_up_costs(chart, len(sentence.french))
 
 
 @inline
-def _add_group(chart: Chart, sentence: Sentence, options: Array, best: int) -> None:
-    option = options[best]
-    if option.end > sentence.segment_end[option.start]:
-        return
+def _insert(options: Array, best: Any, o: Any) -> Any:
+    """Put an option in its place in the list that starts at `best`, and return the new start."""
+    option = options[o]
+    option.is_best = False
+    if best == NOTHING or option.estimate > options[best].estimate:
+        option.worse = best
+        return o
+    better = options[best]
+    while better.worse != NOTHING and options[better.worse].estimate >= option.estimate:
+        better = options[better.worse]
+    option.worse, better.worse = better.worse, o
+    return best
+
+
+@inline
+def _add_group(chart: Chart, option: Record, best: Any) -> None:
     option.is_best = True
     option.next_group = chart.groups[option.start, option.size]
     chart.groups[option.start, option.size] = best

@@ -13,6 +13,7 @@ from smt.decode.scorers import Scorers
 from smt.decode.scorers.english_context import Context
 from smt.decode.scorers.model4 import Distortion
 from smt.decode.scorers.negation import english_negations
+from smt.decode.scorers.ngrams import unigram_log_probabilities
 from smt.french import Reorderer, Segmenter, Tagger
 from smt.french.unknown import Lookalikes
 from smt.lm import LanguageModel
@@ -120,6 +121,7 @@ class Models:
             used,
             h.weight_vector(weights),
             (self.lm.tables, class_lm.tables, operation_lm.tables),
+            unigram_log_probabilities(self.lm.tables),
             class_symbol,
             operation_keys,
             distortion,

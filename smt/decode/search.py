@@ -54,7 +54,7 @@ def search(
 
     An option starts at the first gap, or ends within `window` words of it, in the same segment.
     """
-    fill(chart, scorers, scratch, sentence, options)
+    fill(chart, scorers, scratch, sentence, options, 4 + beam // 10)
     hypotheses, heap = stacks.hypotheses, stacks.heap
     stacks.rows[0], stacks.first_row[0], stacks.first_row[1] = 0, 0, 1
     n = 1

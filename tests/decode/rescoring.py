@@ -3,12 +3,11 @@
 from collections import Counter
 from math import log, prod
 
-from smt.phrases.context import extend_key
-
 from smt.channel.lexicon import NULL_WORD
 from smt.decode.records import MAX_WORDS
 from smt.decode.scorers.negation import english_negations
 from smt.lookup import mix
+from smt.phrases.context import extend_key
 from smt.phrases.table import COUNT_OF_CODE, DISCOUNT, ROOT, child
 from smt.text.corpus import FIRST_WORD, UNKNOWN
 

@@ -1,6 +1,7 @@
-"""All the scorers behind the three steps that the search knows.
+"""All the scorers behind the four steps that the search knows.
 
-`prepare` scores an option alone, before the search. `place` adds what is cheap to know about an
+`prepare` scores an option alone, before the search, and `estimate` looks closer at the better ones.
+`place` adds what is cheap to know about an
 option after a hypothesis, which ranks the candidates. `extend` adds the rest, for the few that are
 taken, and returns the signature on which hypotheses recombine.
 """
@@ -22,6 +23,8 @@ from smt.phrases.operations import jump_key, operation_id
 from smt.phrases.tokens import LinkedTokens
 from smt.text.corpus import END
 
+_UNIGRAM_SHARE = 0.7  # a word costs about this much of its unigram cost in a sentence
+
 
 class Scorers(NamedTuple):
     """The models' tables. One that is not `used` is empty, so that one compiled search serves."""
@@ -29,6 +32,7 @@ class Scorers(NamedTuple):
     used: Bools  # by feature
     weights: Doubles
     ngram_models: tuple[Tables, Tables, Tables]
+    unigrams: Floats  # ln p(e) by word
     class_symbol: Ints
     operation_keys: Longs
     distortion: model4.Distortion
@@ -69,36 +73,45 @@ def begin(scorers: Scorers, hypothesis: Record) -> None:
 
 
 @inline
-def prepare(scorers: Scorers, scratch: Scratch, sentence: Sentence, option: Record) -> None:
+def prepare(scorers: Scorers, sentence: Sentence, option: Record) -> None:
+    """Finish the option's own features and score, and make a rough estimate from unigrams."""
     used, weights = scorers.used, scorers.weights
     option.features[h.WORDS] = option.length
-    ngrams.spell_words(option, scorers.class_symbol)
-    if used[h.OPERATION_LM]:
-        keys = scorers.operation_keys
-        ngrams.spell_operations(option, sentence.french, keys, scratch.tokens, scratch.operations)
     if used[h.DISTORTION]:
         model4.prepare(scorers.distortion, sentence.french, option)
     if used[h.INTERCHANGE]:
         order.prepare_interchange(sentence, option)
-    if used[h.CONTEXT]:
-        english_context.prepare(scorers.english_context.tables, sentence.french, option)
     if used[h.FRENCH_CONTEXT]:
         french_context.prepare(scorers.french_context, sentence, option)
+    option.score = _dot(weights, option.features, h.N_FEATURES)
+    log_p = 0.0
+    for i in range(option.length):
+        log_p += scorers.unigrams[option.english[i]]
+    option.estimate = option.score + (weights[h.LM] + weights[h.CLASS_LM]) * _UNIGRAM_SHARE * log_p
+
+
+@inline
+def estimate(scorers: Scorers, scratch: Scratch, sentence: Sentence, option: Record) -> None:
+    """Ready a promising option for the search, and estimate its n-gram scores out of context."""
+    used, weights = scorers.used, scorers.weights
+    ngrams.spell_words(option, scorers.class_symbol)
+    if used[h.OPERATION_LM]:
+        keys = scorers.operation_keys
+        ngrams.spell_operations(option, sentence.french, keys, scratch.tokens, scratch.operations)
+    if used[h.CONTEXT]:
+        english_context.prepare(scorers.english_context.tables, sentence.french, option)
     if used[h.NEGATION]:
         negation.prepare(scorers.negates, sentence, option)
-    option.score = _dot(weights, option.features, h.N_FEATURES)
-
-    option.estimate = option.score + weights[h.DISTORTION] * model4.TYPICAL_HEAD * (
-        option.length > 0
-    )
+    option.estimate = option.score
+    option.estimate += weights[h.DISTORTION] * model4.TYPICAL_HEAD * (option.length > 0)
     for m in range(N_NGRAM_MODELS):
         if used[h.LM + m]:
+            state = scratch.state
             for s in range(STATE_SIZE):
-                scratch.state[s] = 0
+                state[s] = 0
             tables, symbols, n = scorers.ngram_models[m], option.symbols[m], option.n_symbols[m]
-            log_p = ngrams.read(
-                tables, scratch.ngrams[m], scratch.state, NOTHING, symbols, n, NOTHING
-            )
+            none = np.int64(NOTHING)
+            log_p = ngrams.read(tables, scratch.ngrams[m], state, none, symbols, n, none)
             option.estimate += weights[h.LM + m] * log_p
 
 

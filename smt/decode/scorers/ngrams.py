@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from smt.arrays import Array, Ints, Longs
+from smt.arrays import Array, Floats, Ints, Longs
 from smt.decode.records import MAX_SPAN, MAX_WORDS, NOTHING, Record
 from smt.kernel import inline
 from smt.lm.query import STATE_SIZE, advance
-from smt.lm.trie import Tables
+from smt.lm.trie import UNIT, Tables
 from smt.lookup import bit_length, lowest_bit, mix
 from smt.phrases.operations import list_operations, operation_id
 from smt.phrases.tokens import BITS, FIRST, LAST, WORD, LinkedTokens
@@ -24,6 +24,10 @@ def new_cache(n_models: int) -> Array:
     cache = np.zeros((n_models, _CACHE_SIZE), _ANSWER)
     cache["word"] = NOTHING
     return cache
+
+
+def unigram_log_probabilities(tables: Tables) -> Floats:
+    return (tables.costs[tables.unigram + 1] * (-256 * UNIT)).astype(np.float32)
 
 
 def new_tokens() -> LinkedTokens:

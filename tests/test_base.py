@@ -1,0 +1,38 @@
+import subprocess
+import sys
+import time
+
+from smt import parallel
+
+
+def test_the_kernel_cache_follows_edits_in_other_modules(tmp_path):
+    (tmp_path / "caller.py").write_text(
+        "from callee import scaled\nfrom smt.kernel import kernel\n"
+        "@kernel\ndef total(x):\n    return scaled(x) + 1\n"
+        "print(total(2), len(total.stats.cache_hits))\n"
+    )
+
+    def run_with(factor):
+        (tmp_path / "callee.py").write_text(
+            f"from smt.kernel import inline\nFACTOR = {factor}\n"
+            "@inline\ndef scaled(x):\n    return FACTOR * x\n"
+        )
+        command = [sys.executable, "-B", "caller.py"]
+        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout
+
+    assert [run_with(3), run_with(3), run_with(5)] == ["7 0\n", "7 1\n", "11 0\n"]
+
+
+def slow_square(n, pause):
+    time.sleep(pause * (n % 2 == 0))
+    return n * n
+
+
+def test_results_come_in_order_and_input_is_taken_in_waves():
+    taken = []
+    items = (taken.append(n) or n for n in range(40))
+    with parallel.workers(3):
+        results = parallel.run(slow_square, items, 0.002, wave=2)
+        first = next(results)
+        assert len(taken) == 6
+        assert [first, *results] == [n * n for n in range(40)]
