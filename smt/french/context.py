@@ -41,7 +41,7 @@ class CommonWords:
         text = Attributes(offsets)
         text.add("word", places, self.vocabulary.decode(listed))
         text.add("class", places, list(map(str, self.classes[listed].tolist())))
-        text.add("tag", tags, TAGS)
+        text.add("tag", tags.astype(np.int32), TAGS)
         return text
 
     def to_arrays(self) -> Arrays:

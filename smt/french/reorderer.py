@@ -28,8 +28,8 @@ _RICHER = (
     *("word[0] tag[3]", "word[2] tag[3]", "word[-1] word[0] word[2]", "word[0] word[2] word[3]"),
 )
 RECIPES = {
-    "paper": Recipe(_PAPER, 10_000, min_count=1, sigma2=4.0, max_features=2000, select=True),
-    "best": Recipe(_PAPER + _RICHER, 500_000, min_count=1, sigma2=0.3, max_features=50_000),
+    "paper": Recipe(_PAPER, 10_000, min_count=1, sigma2=2.0, max_features=2000, select=True),
+    "best": Recipe(_PAPER + _RICHER, 500_000, min_count=2, sigma2=0.3, max_features=50_000),
 }
 _SPELLING = {
     "spelling": str,
@@ -96,13 +96,12 @@ class Reorderer:
         `paper` selects among the left noun, the right noun and the pair, on 10,000 events. `best`
         adds classes, suffixes and the words around the phrase, on up to 500,000.
         """
-        recipe = recipe_for(RECIPES, preset)
+        recipe = recipe_for(RECIPES, preset, max_events)
         left, answers = find_interchanges(aligned, tags)
-        size = recipe.max_events if max_events is None else max_events
-        sample = np.sort(np.random.default_rng(seed).permutation(len(left))[:size])
+        sample = np.sort(np.random.default_rng(seed).permutation(len(left))[: recipe.max_events])
         words = CommonWords.of(aligned, _COMMON_WORDS if preset == "best" else 0)
         examples = Examples(_describe(words, aligned.french, tags), left[sample], answers[sample])
-        return cls(words, Decision.train(recipe, examples))
+        return cls(words, Decision.train(recipe, examples, seed))
 
     def probabilities(self, french: Corpus, tags: Bytes, phrases: Longs) -> Floats:
         """p(interchange|x) for phrases of a corpus, each given by the index of its left noun."""

@@ -46,8 +46,8 @@ def best_cuts(scores: Floats, max_length: int = MAX_SEGMENT) -> Ints:
 
         best[0] = 0,  best[j] = s_j + max of best[k] over j − max_length ≤ k < j,  s_J = 0
 
-    Scores are below zero, so a sentence is cut only as often as the limit requires, or where two
-    sure cuts are safer than one doubtful one.
+    While scores are below zero, a sentence is cut only as often as the limit requires, or where
+    two sure cuts are safer than one doubtful one.
     """
     if max_length < 1:
         raise SmtError(f"a segment must be allowed 1 word or more, not {max_length}")

@@ -21,9 +21,9 @@ _CONJUNCTIONS = (
     *("tag[0] word[1] tag[2]", "tag[-1] word[0] tag[1]"),
 )
 RECIPES = {
-    "paper": Recipe(_PAPER, 200_000, min_count=5, sigma2=1.0, max_features=1000, select=True),
+    "paper": Recipe(_PAPER, 50_000, min_count=5, sigma2=1.0, max_features=3000, select=True),
     "best": Recipe(
-        _PAPER + _CONJUNCTIONS, 1_500_000, min_count=10, sigma2=0.1, max_features=60_000
+        _PAPER + _CONJUNCTIONS, 1_200_000, min_count=10, sigma2=0.1, max_features=60_000
     ),
 }
 _COMMON_WORDS = 15_000
@@ -41,14 +41,19 @@ class Segmenter:
 
     @classmethod
     def train(
-        cls, aligned: AlignedCorpus, tags: Bytes, seed: int = 0, preset: Preset = "best"
+        cls,
+        aligned: AlignedCorpus,
+        tags: Bytes,
+        seed: int = 0,
+        preset: Preset = "best",
+        max_events: int | None = None,
     ) -> "Segmenter":
         """Learn from the rifts of the Viterbi alignments in a random sample of the sentences.
 
-        `paper` selects single words, tags and classes until withheld events stop gaining. `best`
-        adds their conjunctions and fits many more features at once.
+        `paper` selects single words, tags and classes until withheld events stop gaining, on
+        50,000 events. `best` adds conjunctions and fits all its features at once, on 1,200,000.
         """
-        recipe = recipe_for(RECIPES, preset)
+        recipe = recipe_for(RECIPES, preset, max_events)
         french = aligned.french
         check_tags(french.ids, tags)
         # A pair that the aligner skipped says nothing about rifts.
@@ -62,7 +67,7 @@ class Segmenter:
         inner = np.delete(np.arange(len(tokens)), offsets[1:] - 1)
         text = words.describe(french.ids[tokens], offsets, tags[tokens])
         rifts = find_rifts(aligned.a[tokens], offsets)
-        return cls(words, Decision.train(recipe, Examples(text, inner, rifts[inner])))
+        return cls(words, Decision.train(recipe, Examples(text, inner, rifts[inner]), seed))
 
     def rift_log_probabilities(self, ids: Ints, tags: Bytes) -> Floats:
         """ln p(rift|x) after each word of one sentence. After the last it is 0."""
@@ -72,11 +77,17 @@ class Segmenter:
         scores[-1:] = 0
         return scores
 
-    def cuts(self, ids: Ints, tags: Bytes, max_length: int = MAX_SEGMENT) -> Ints:
-        """The end (exclusive) of each segment of one sentence. None exceeds `max_length` words."""
+    def cuts(
+        self, ids: Ints, tags: Bytes, max_length: int = MAX_SEGMENT, bonus: float = 0.0
+    ) -> Ints:
+        """The end (exclusive) of each segment of one sentence. None exceeds `max_length` words.
+
+        A sentence that fits is left whole. `bonus` is added to each cut's ln p(rift|x), and so
+        buys shorter segments with surer cuts.
+        """
         if 0 < len(ids) <= max_length:
             return np.array([len(ids)], np.int32)
-        return best_cuts(self.rift_log_probabilities(ids, tags), max_length)
+        return best_cuts(self.rift_log_probabilities(ids, tags) + bonus, max_length)
 
     def to_arrays(self) -> Arrays:
         return {**nested("common", self.words.to_arrays()), **self.decision.to_arrays()}
