@@ -51,15 +51,15 @@ def draw(plot: Plot | DotPlot, warning: str | None) -> bytes:
 def _curves(axes: Axes, plot: Plot) -> None:
     for number, series in enumerate(plot.series):
         style = number % len(_COLOURS)
-        marked = series.style == "points" or len(series.x) <= 25
+        few, alone = len(series.x) <= 25, series.style == "points"
         axes.plot(
             series.x,
             series.y,
             label=series.label,
             color=_COLOURS[style],
             linestyle=_LINES[series.style],
-            marker=_MARKERS[style] if marked else None,
-            markersize=6 if series.style == "points" else 4,
+            marker=_MARKERS[style] if few or alone else None,
+            markersize=6 if few and alone else 4,
         )
     for number, (label, y) in enumerate(plot.levels.items()):
         dashes = (0, [1, 2] + [5, 2] * number)
@@ -72,9 +72,11 @@ def _curves(axes: Axes, plot: Plot) -> None:
     if plot.log_y:
         axes.set_yscale("log")
     for axis in (axes.xaxis, axes.yaxis):
-        axis.set_major_formatter(FuncFormatter(_tick))
         low, high = axis.get_view_interval()
-        few_decades = axis.get_scale() == "log" and high < 10 * low
+        is_log = axis.get_scale() == "log"
+        if is_log or high >= 1_000:
+            axis.set_major_formatter(FuncFormatter(_tick))
+        few_decades = is_log and high < 10 * low
         axis.set_minor_formatter(FuncFormatter(_tick) if few_decades else NullFormatter())
     if len(plot.series) + len(plot.levels) > 1:
         axes.legend(loc="upper left", bbox_to_anchor=(1.01, 1), fontsize=9)
