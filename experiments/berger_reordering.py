@@ -58,33 +58,33 @@ def run(lab):
         for *_, model in models
     ]
 
-    groups = [~swapped, swapped, np.ones(len(swapped), bool)]
+    everything = np.ones(len(swapped), bool)
+    rows = []
+    for row, group in zip(published["rows"], (~swapped, swapped, everything), strict=True):
+        figures = group.sum(), percent(~swapped[group]), percent(right[0][group])
+        rows.append([row["events"], *figures, row["count"], row["never_swap"], row["maxent"]])
+    columns = ["Count", "Never swap", "MaxEnt"]
     yield Table(
         "accuracy",
         f"The paper's table: accuracy in percent, with its three templates and {few:,} training "
         "events.",
-        ["Test events", "Count", "Never swap", "MaxEnt"]
-        + ["Berger: count", "Berger: never swap", "Berger: MaxEnt"],
-        [
-            [row["events"], group.sum(), percent(~swapped[group]), percent(right[0][group])]
-            + [row["count"], row["never_swap"], row["maxent"]]
-            for row, group in zip(published["rows"], groups, strict=True)
-        ],
+        ["Test events", *columns, *(f"Berger: {column}" for column in columns)],
+        rows,
         digits=1,
     )
 
     pairs = noun_pairs(test.aligned, phrases)
     unseen = ~np.isin(pairs, noun_pairs(training.aligned, known))
     never = percent(~swapped)
-    rows = [
-        [name, events, features, *(percent(hits[g]) for g in (groups[2], ~unseen, unseen))]
-        + [removed(percent(hits), never)]
-        for name, events, features, hits in [
-            ("never swap", None, None, ~swapped),
-            ("always swap", None, None, swapped),
-            *((n, e, len(m.decision), hits) for (n, e, m), hits in zip(models, right, strict=True)),
-        ]
+    systems = [
+        ("never swap", None, None, ~swapped),
+        ("always swap", None, None, swapped),
+        *((n, e, len(m.decision), hits) for (n, e, m), hits in zip(models, right, strict=True)),
     ]
+    rows = []
+    for name, events, features, hits in systems:
+        accuracies = [percent(hits[group]) for group in (everything, ~unseen, unseen)]
+        rows.append([name, events, features, *accuracies, removed(percent(hits), never)])
     yield Table(
         "models",
         f"Accuracy in percent. {unseen.sum():,} of the {len(phrases):,} test events have a noun "
@@ -128,7 +128,7 @@ def run(lab):
     yield Table(
         "examples",
         "p(interchange) of the phrases that the paper says are kept or swapped.",
-        ["Phrase", "Berger", "paper", "best"],
+        ["Phrase", "Berger", f"paper, {few:,} events", "best"],
         [
             [phrase, "swapped" if swap else "kept", probability(paper, phrase), p[phrase]]
             for phrase, swap in wanted.items()

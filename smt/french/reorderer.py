@@ -28,7 +28,7 @@ _RICHER = (
     *("word[0] tag[3]", "word[2] tag[3]", "word[-1] word[0] word[2]", "word[0] word[2] word[3]"),
 )
 RECIPES = {
-    "paper": Recipe(_PAPER, 10_000, min_count=1, sigma2=2.0, max_features=2000, select=True),
+    "paper": Recipe(_PAPER, 500_000, min_count=1, sigma2=2.0, max_features=9000, select=True),
     "best": Recipe(_PAPER + _RICHER, 500_000, min_count=2, sigma2=0.3, max_features=50_000),
 }
 _SPELLING = {
@@ -93,8 +93,8 @@ class Reorderer:
     ) -> "Reorderer":
         """Learn from a random sample of the phrases, labelled by the Viterbi alignments.
 
-        `paper` selects among the left noun, the right noun and the pair, on 10,000 events. `best`
-        adds classes, suffixes and the words around the phrase, on up to 500,000.
+        `paper` selects among the left noun, the right noun and the pair. `best` adds classes,
+        suffixes and the words around the phrase. The sample has at most 500,000 by default.
         """
         recipe = recipe_for(RECIPES, preset, max_events)
         left, answers = find_interchanges(aligned, tags)
