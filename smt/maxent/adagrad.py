@@ -50,7 +50,7 @@ def adagrad(objective: Objective, rate: float, seed: int) -> Iterator[tuple[Doub
 
 @inline
 def _step(
-    model: Model, state: _State, i: np.uint64, error: float, count: float, rate: float
+    model: Model, state: _State, i: int | np.uint64, error: float, count: float, rate: float
 ) -> None:
     pull = count * state.share[i]
     g = error - pull * (model.weights[i] - state.mean[i])

@@ -91,6 +91,10 @@ class Classifier:
             raise SmtError("there are no events to score; give at least one")
         return float(sum(right) / len(right))
 
+    def log_likelihood(self, contexts: Contexts, labels: Iterable[Label]) -> float:
+        """The mean of ln p(label|context), over the events whose label training saw."""
+        return self._fitted().log_likelihood(self._encode(contexts, labels, self._ids.get))
+
     def save(self, path: FilePath) -> None:
         """Write what prediction needs as a model folder."""
         arrays = nested("model", self._fitted().to_arrays())

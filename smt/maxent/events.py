@@ -32,9 +32,9 @@ class Events(NamedTuple):
         counts: Array | None = None,
     ) -> "Events":
         """Events from ragged rows. No predicate may be listed twice in a row."""
-        offsets = np.require(offsets, np.int64, "CW")
+        offsets = np.require(offsets, np.int64, ["C", "W"])
         counts = np.require(
-            np.ones_like(labels, np.float32) if counts is None else counts, "f4", "CW"
+            np.ones_like(labels, np.float32) if counts is None else counts, "f4", ["C", "W"]
         )
         if not len(offsets) - 1 == len(labels) == len(counts):
             sizes = f"{len(offsets)}, {len(labels)} and {len(counts)}"
@@ -63,7 +63,7 @@ class Events(NamedTuple):
             raise ValueError(f"need one row for each event, got shape {matrix.shape}")
         if matrix.size and (largest := matrix.max()) >= n_predicates:
             raise ValueError(f"predicates must lie in range({n_predicates}), got {largest}")
-        offsets, predicates = _distinct(np.require(matrix, np.int32, "CW"), int(n_predicates))
+        offsets, predicates = _distinct(np.require(matrix, np.int32, ["C", "W"]), int(n_predicates))
         return Events.of(offsets, predicates, labels, n_predicates, n_outcomes, counts)
 
     @property
@@ -109,7 +109,7 @@ def checked_ids(ids: Array, limit: int, name: str) -> Ints:
         raise ValueError(f"{name} must be a list of integers, got {ids.dtype} of shape {ids.shape}")
     if ids.size and not 0 <= ids.min() <= ids.max() < limit:
         raise ValueError(f"{name} must lie in range({limit}), got {ids.min()} to {ids.max()}")
-    return np.require(ids, np.int32, "CW")
+    return np.require(ids, np.int32, ["C", "W"])
 
 
 @kernel

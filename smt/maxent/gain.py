@@ -62,7 +62,8 @@ def approximate_gains(
     table.fill(model, events)
     precision = float(precision_of(sigma2))
     gains, alphas = table.gains(candidates.predicates, candidates.outcomes, precision)
-    return gains / (events.total or 1.0), alphas
+    gains /= events.total or 1.0
+    return gains, alphas
 
 
 def exact_gains(
@@ -77,7 +78,8 @@ def exact_gains(
     features = zip(candidates.predicates, candidates.outcomes, alphas, strict=True)
     larger = (model.extended(*(np.array([each]) for each in feature)) for feature in features)
     values = [value(fit(events, each, sigma2=sigma2, tolerance=tolerance)) for each in larger]
-    return np.array(values) - value(model)
+    gains: Doubles = np.array(values) - value(model)
+    return gains
 
 
 @inline

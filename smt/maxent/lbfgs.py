@@ -7,7 +7,7 @@ import numpy as np
 from smt.arrays import Array, Doubles, Floats
 from smt.kernel import inline, kernel
 from smt.maxent.objective import Objective, Point
-from smt.maxent.preconditioner import FLATTEST, Preconditioner, precondition, set_curvature
+from smt.maxent.preconditioner import Preconditioner, precondition, set_curvature
 
 _MEMORY = 8  # steps
 _LONGEST_STEP = 5.0  # for any one weight: further away, the curvature here says nothing
@@ -40,7 +40,7 @@ def _search_line(
     objective: Objective, point: Point, direction: Doubles, slope: float, curvature: bool
 ) -> Point | None:
     """Step back until O rises enough (Armijo's rule). O is concave, so BFGS needs no more."""
-    length = min(1.0, _LONGEST_STEP / np.abs(direction).max(initial=FLATTEST))
+    length = min(1.0, _LONGEST_STEP / np.abs(direction).max(initial=1.0))
     while length * slope > 1e-16 * max(abs(point.value), 1.0):
         trial = objective.at(point.weights + length * direction, curvature)
         rise = trial.value - point.value

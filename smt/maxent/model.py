@@ -153,11 +153,11 @@ class Model(NamedTuple):
         size = int(offsets[-1])
         outcomes = part.array("outcomes", np.int32, size, below=n_outcomes)
         name, dtype = ("coarse", "f4") if "coarse" in part else ("weights", "f8")
-        weights = np.require(part.array(name, dtype, size), np.float64, "CW")
+        weights = np.require(part.array(name, dtype, size), np.float64, ["C", "W"])
         part.require(np.abs(weights).max(initial=0) < 1e30, "a weight is too large")
         ascending = (np.diff(outcomes) > 0) | (np.diff(row_of_each(offsets)) > 0)
         part.require(ascending.all(), "outcomes are out of order")
-        return Model(offsets, np.require(outcomes, np.int32, "CW"), weights, n_outcomes)
+        return Model(offsets, np.require(outcomes, np.int32, ["C", "W"]), weights, n_outcomes)
 
 
 @inline

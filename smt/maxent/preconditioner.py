@@ -15,7 +15,8 @@ from smt.arrays import Doubles, Ints, Longs
 from smt.kernel import inline, kernel
 from smt.maxent.objective import Objective
 
-FLATTEST = 1e-12
+# Without a prior, a weight on its way to infinity has no curvature, and would take the whole step.
+_FLATTEST = 1e-3
 _NO_BIAS = -1
 
 
@@ -51,9 +52,9 @@ def set_curvature(guess: Preconditioner, curvature: Doubles) -> None:
     for i in range(len(curvature)):
         b = guess.bias[i]
         if b != _NO_BIAS:
-            guess.shares[i] = curvature[i] / max(curvature[b] + guess.precision[b], FLATTEST)
+            guess.shares[i] = curvature[i] / max(curvature[b] + guess.precision[b], _FLATTEST)
         own = curvature[i] * max(1.0 - guess.shares[i], 0.01)
-        guess.scales[i] = 1.0 / max(own + guess.precision[i], FLATTEST)
+        guess.scales[i] = 1.0 / max(own + guess.precision[i], _FLATTEST)
 
 
 @inline

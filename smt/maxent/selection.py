@@ -50,7 +50,8 @@ class _Curve:
         self.sums[-1] = self.table.fill(refitted, self.events)
 
     def per_event(self) -> Doubles:
-        return self.sums / (self.events.total or 1.0)
+        means: Doubles = self.sums / (self.events.total or 1.0)
+        return means
 
 
 def select(
