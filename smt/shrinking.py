@@ -34,7 +34,6 @@ def shrink(model: FilePath, output: FilePath, sizes: Sizes) -> None:
     )
     parts = {
         "french": models.french,
-        "english": models.english,
         "tagger": models.tagger,
         "lm": models.lm.pruned(sizes.ngrams).quantized(),
         "class_lm": class_lm,
@@ -48,6 +47,7 @@ def shrink(model: FilePath, output: FilePath, sizes: Sizes) -> None:
         "capitalizer": Capitalizer.load(model).pruned(sizes.least_case_weight),
     }
     arrays: dict[str, Arrays] = {name: part.to_arrays() for name, part in parts.items()}
+    arrays["english"] = {**models.english.to_arrays(), "counts": models.english_counts}
     write_model(output, arrays, folder.info, packed=True)
 
 

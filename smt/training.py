@@ -113,7 +113,7 @@ def train(
 
     parts = {
         "french": aligned.french.vocabulary.to_arrays(),
-        "english": aligned.english.vocabulary.to_arrays(),
+        "english": {**aligned.english.vocabulary.to_arrays(), "counts": aligned.english.counts()},
         "tagger": pos_tagger.to_arrays(),
     }
     files = {step.part: done.file(step.part) for step in steps}

@@ -10,9 +10,10 @@ from smt.decode.explain import Explanation, WordReport, explain, report_on
 from smt.decode.features import NAMES
 from smt.decode.models import Models
 from smt.decode.presets import DEFAULT_BEAM, System
+from smt.decode.recase import recase
 from smt.decode.records import MAX_SENTENCE, MAX_SPAN
 from smt.decode.source import Preparer, Source
-from smt.decode.translation import Translation, case_hints, links_of, segments_of, swaps_of
+from smt.decode.translation import Translation, links_of, segments_of, swaps_of
 from smt.errors import LineError, SmtError
 from smt.french import MAX_SEGMENT
 from smt.store import BUNDLED, FilePath, ModelFolder
@@ -110,10 +111,7 @@ class Translator:
         english = [derivation.english for derivation in derivations]
         links = [links_of(source, derivation) for derivation in derivations]
         if self._capitalizer is not None:
-            hints = [case_hints(source, *each) for each in zip(english, links, strict=True)]
-            lowered = [[word.lower() for word in words] for words in english]
-            cased = self._capitalizer.recase_tokens(lowered, hints)
-            english = [_keep_fixed(*each) for each in zip(derivations, cased, strict=True)]
+            english = recase(self._capitalizer, source, derivations, links)
         unknown, segments = [source.tokens[t] for t in source.unknown], segments_of(source)
         distinct: dict[str, Translation] = {}
         for derivation, words, linked in zip(derivations, english, links, strict=True):
@@ -146,17 +144,6 @@ def _search_batch(
         translator._finish(source, translator._decoder.decode(source, nbest))
         for source in translator._prepare(lines)
     ]
-
-
-def _keep_fixed(derivation: Derivation, cased: list[str]) -> list[str]:
-    """Copied words and glossary terms keep their own spelling, but may open the sentence."""
-    is_fixed = [step.fixed is not None for step in derivation.steps for _ in step.english]
-    words, at_start = [], True
-    for word, recased, fixed in zip(derivation.english, cased, is_fixed, strict=True):
-        opens = at_start and word.isalpha() and word.islower()
-        words.append(recased if not fixed else word[0].upper() + word[1:] if opens else word)
-        at_start = at_start and not word[0].isalnum()
-    return words
 
 
 def _within(name: str, value: int, limit: int) -> int:

@@ -9,18 +9,19 @@ import numpy as np
 from smt.arrays import Array, Doubles, offsets_from
 from smt.decode import features as h
 from smt.decode.chart import Chart
+from smt.decode.fixed import Fixed
 from smt.decode.models import Models
 from smt.decode.nbest import best_paths
 from smt.decode.phrase_options import phrase_options
 from smt.decode.records import MAX_WORDS, NOTHING, OPTION, Sentence
 from smt.decode.scorers import Scratch, begin
 from smt.decode.search import Stacks, search
-from smt.decode.source import Fixed, Source
+from smt.decode.source import Source
 from smt.decode.word_options import word_options
 from smt.errors import ModelError
 
 WINDOW = 7  # how far past the first untranslated word an option may end
-_COPY_ORIENTATION = np.log([0.7, 0.1, 0.2] * 2)
+_COPY_ORIENTATION = np.log([0.9, 0.03, 0.07] * 2)
 _thread = threading.local()
 
 
@@ -51,6 +52,7 @@ class Decoder:
         self, models: Models, weights: dict[str, float], beam: int, window: int = WINDOW
     ) -> None:
         self.models, self.beam, self.window = models, beam, window
+        self.keep = 4 + beam // 10  # options for each span
         self.scorers = models.scorers(weights)
         self._phrases = (models.phrases, models.lexicon) if "phrases" in weights else None
         self._channel = None if self._phrases else models.channel
@@ -74,6 +76,7 @@ class Decoder:
             Chart.new(J),
             space.stacks,
             self.beam,
+            self.keep,
             self.window,
         )
         if goal == NOTHING:
@@ -175,6 +178,8 @@ class Decoder:
             else:
                 words = fixed[spelling].english
                 links = [(j, i) for j in french for i in range(len(words))]
+                if fixed[spelling].is_copy:
+                    links = [(j, i) for i, j in enumerate(french)]
                 steps[o] = Step(french, words, tuple(links), fixed[spelling])
         return steps
 

@@ -45,6 +45,8 @@ NAMES = (
     "french_word",
     "french_other",
     "copied",
+    "dropped_content",
+    "added_content",
 )
 N_FEATURES = len(NAMES)
 (DISTORTION, NULL, JUMPS, BEFORE, _, _, AFTER, _, _, INTERCHANGE, RIFTS) = range(11)
@@ -52,7 +54,7 @@ N_FEATURES = len(NAMES)
 (WORDS, TRANSLATION, NULL_TRANSLATION, FERTILITY, INSERTION, PHRASES) = range(16, 22)
 (PHRASE_F_E, PHRASE_E_F, LEX_F_E, LEX_E_F, SEEN_ONCE, SEEN_TWICE, SEEN_FEW) = range(22, 29)
 (UNLINKED_FRENCH, UNLINKED_ENGLISH, FRENCH_CONTEXT, FRENCH_WORD, FRENCH_OTHER) = range(29, 34)
-COPIED = 34
+(COPIED, DROPPED_CONTENT, ADDED_CONTENT) = range(34, 37)
 N_PLACED, N_EXTENDED = LM, WORDS
 
 # Where tuning starts, and what an untuned model uses. `paper` is exactly ln p(E) + ln p(F,A|E).
@@ -86,6 +88,8 @@ DEFAULT_WEIGHTS = {
         "seen_few": 0.0,
         "unlinked_french": 0.0,
         "unlinked_english": 0.0,
+        "dropped_content": -0.5,
+        "added_content": -0.5,
         "phrases": 0.3,
         "words": 1.2,
         "copied": -1.0,

@@ -5,6 +5,7 @@ from math import log
 
 import numpy as np
 
+from smt.arrays import Array
 from smt.channel.lexicon import Lexicon
 from smt.channel.model import Channel
 from smt.channel.word_models import WordModels, WordTables
@@ -13,10 +14,11 @@ from smt.decode.scorers import Scorers
 from smt.decode.scorers.english_context import Context
 from smt.decode.scorers.model4 import Distortion
 from smt.decode.scorers.negation import english_negations
-from smt.decode.scorers.ngrams import unigram_log_probabilities
+from smt.decode.scorers.ngrams import Guesses
 from smt.french import Reorderer, Segmenter, Tagger
 from smt.french.unknown import Lookalikes
 from smt.lm import LanguageModel
+from smt.lm.trie import Tables
 from smt.phrases.class_lm import ClassModel
 from smt.phrases.context import ContextTables, FrenchContextModels
 from smt.phrases.operations import OperationModel
@@ -41,7 +43,9 @@ class Models:
     def __init__(self, folder: ModelFolder) -> None:
         self.folder = folder
         self.french = Vocabulary.from_part(folder.part("french"))
-        self.english = Vocabulary.from_part(folder.part("english"))
+        english = folder.part("english")
+        self.english = Vocabulary.from_part(english)
+        self.english_counts = english.array("counts", np.int64, len(self.english), below=2**62)
         self._sizes = len(self.french), len(self.english)
 
     @cached_property
@@ -97,9 +101,13 @@ class Models:
         used = np.array([name in weights for name in h.NAMES])
         no_ints, no_longs = np.zeros(0, np.int32), np.zeros(0, np.int64)
         no_floats, no_bytes = np.zeros(0, np.float32), np.zeros(0, np.uint8)
+        guessed: list[tuple[Tables, Array, float]] = [
+            (self.lm.tables, np.arange(len(self.english)), weights["lm"])
+        ]
         class_lm, class_symbol = self.lm, no_ints
         if used[h.CLASS_LM]:
             class_lm, class_symbol = self.class_lm.lm, self.class_lm.symbol
+            guessed.append((class_lm.tables, class_symbol, weights["class_lm"]))
         operation_lm, operation_keys = self.lm, no_longs
         if used[h.OPERATION_LM]:
             operation_lm, operation_keys = self.operation_lm.lm, self.operation_lm.keys
@@ -121,7 +129,7 @@ class Models:
             used,
             h.weight_vector(weights),
             (self.lm.tables, class_lm.tables, operation_lm.tables),
-            unigram_log_probabilities(self.lm.tables),
+            Guesses.of(self.english_counts, guessed),
             class_symbol,
             operation_keys,
             distortion,

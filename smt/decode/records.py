@@ -28,6 +28,7 @@ class Sentence(NamedTuple):
     rifts: Doubles  # [j]: Σ over the boundaries before word j of the log-odds of a rift
     interchange: Doubles  # at the right noun of a NOUN de NOUN, the log-odds of a swap
     negates: Bools
+    has_content: Bools  # nouns, verbs, adjectives and numbers
     outcomes: Floats  # [j, y]: ln p(y | f_j, French context)
 
 

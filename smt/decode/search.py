@@ -48,13 +48,15 @@ def search(
     chart: Chart,
     stacks: Stacks,
     beam: int,
+    keep: int,
     window: int,
 ) -> int:
     """Return the best complete hypothesis, given the empty one at index 0.
 
     An option starts at the first gap, or ends within `window` words of it, in the same segment.
+    A group has at most `keep` options.
     """
-    fill(chart, scorers, scratch, sentence, options, 4 + beam // 10)
+    fill(chart, scorers, scratch, sentence, options, keep)
     hypotheses, heap = stacks.hypotheses, stacks.heap
     stacks.rows[0], stacks.first_row[0], stacks.first_row[1] = 0, 0, 1
     n = 1

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from smt.decode.decoder import Derivation
 from smt.decode.source import Source
-from smt.french.unknown import without_accents
 
 
 class Swap(NamedTuple):
@@ -50,17 +49,3 @@ def swaps_of(source: Source, links: list[tuple[int, int]]) -> list[Swap]:
         Swap(left, p, {left, left + 2} <= first.keys() and first[left + 2] < first[left])
         for left, p in source.phrases
     ]
-
-
-def case_hints(
-    source: Source, english: list[str], links: list[tuple[int, int]]
-) -> list[str | None]:
-    """For each English word that is spelled like a French name, that name's own capitals."""
-    hints: list[str | None] = [None] * len(english)
-    for j, i in links:
-        name = source.tokens[j]
-        if source.is_name[j]:
-            for form in (name, without_accents(name)):
-                if form.lower() == english[i].lower():
-                    hints[i] = form
-    return hints

@@ -9,6 +9,7 @@ from typing import Any
 from smt.text.corpus import FIRST_WORD, Vocabulary
 
 _SHORTEST_STEM = 4
+_SHORTEST_NAME = 5  # a shorter name resembles some word by chance
 # Endings that agreement adds, and what they replace. These keep a word's tense and part of speech.
 _INFLECTIONS = (
     ("s", ""),
@@ -38,6 +39,23 @@ class Lookalikes:
 
     def __init__(self, vocabulary: Vocabulary) -> None:
         self.vocabulary = vocabulary
+
+    def stand_ins(self, token: str, is_name: bool) -> list[tuple[str, str]]:
+        """Words for an unknown token, each with the spelling in which it would pass through."""
+        word = token.lower()
+        if word in self.vocabulary or not word[0].isalpha():
+            return [(word, token)]
+        if (respelled := self.respelled(word)) and (len(word) > _SHORTEST_NAME or not is_name):
+            return [(respelled, token)]
+        if token != word and (is_name or not token[1:].islower()):
+            return [(word, token)]
+        parts = token.split("-")
+        if 1 < len(parts) <= 4 and all(map(str.isalpha, parts)):
+            pieces = [piece for part in parts for piece in self.stand_ins(part, False)]
+            if all(piece in self.vocabulary for piece, _ in pieces):
+                return pieces
+        # A capital at the start of a sentence may still be a name's.
+        return [((token == word and self.inflected(word)) or word, token)]
 
     def respelled(self, word: str) -> str | None:
         """The same word but for accents and hyphens."""

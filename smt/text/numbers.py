@@ -7,6 +7,7 @@ from smt.text.tokenize import THOUSANDS
 
 _NUMBER = re.compile(rf"[0-9]+(?:{THOUSANDS}[0-9]{{3}})*(?:,[0-9]+)?")
 _DOTTED = re.compile(r"[1-9][0-9]{0,2}(?:(?:\.[0-9]{3}){2,}(?:,[0-9]+)?|\.[0-9]{3},[0-9]+)")
+_ENGLISH = re.compile(r"[1-9][0-9]{0,2},000|[1-9][0-9]{0,2}(?:,[0-9]{3}){2,}")  # left unconverted
 _ORDINAL = re.compile(r"([0-9]+)(?:er|re|ère|e|ème|eme|ième)")
 _SIGNS = {"$": "$", "€": "€", "£": "£", "dollar": "$", "dollars": "$"}
 _SCALES = {"million": "million", "milliard": "billion", "billion": "trillion"}
@@ -14,6 +15,8 @@ _SCALES = {"million": "million", "milliard": "billion", "billion": "trillion"}
 
 def english_number(token: str) -> str | None:
     """`12 500,75` is `12,500.75` and `21e` is `21st`. None if the token is not a French number."""
+    if _ENGLISH.fullmatch(token):
+        return token
     if _DOTTED.fullmatch(token):
         token = token.replace(".", THOUSANDS)
     if _NUMBER.fullmatch(token):

@@ -5,6 +5,7 @@ from math import log, prod
 
 from smt.channel.lexicon import NULL_WORD
 from smt.decode.records import MAX_WORDS
+from smt.decode.scorers.content import COMMON_WORDS
 from smt.decode.scorers.negation import english_negations
 from smt.lookup import mix
 from smt.phrases.context import extend_key
@@ -40,6 +41,14 @@ def rescore(models, names, source, steps):
         _french_context(h, models, source, english, links)
         h["class_lm"] = models.class_lm.lm.log_probabilities(models.class_lm.symbol[english]).sum()
         h["operation_lm"] = _operations(models.operation_lm, french, english, links, steps, owner)
+        linked_french, linked_english = ({link[k] for link in links} for k in (0, 1))
+        content = enumerate(source.sentence.has_content)
+        h["dropped_content"] = sum(
+            is_content and j not in linked_french for j, is_content in content
+        )
+        h["added_content"] = sum(
+            e >= COMMON_WORDS and i not in linked_english for i, e in enumerate(english)
+        )
         said = english_negations(models.english)[english].sum()
         h["negation"] = -max(source.sentence.negates.sum() - said, 0)
     return {name: float(h[name]) for name in names}
@@ -133,7 +142,7 @@ def _order(h, models, french, source, steps):
     spans = [(0, 0), *((step.french[0], step.french[-1] + 1) for step in steps)]
     before = [0.0] * 6
     for step, (old_start, old_end), (start, end) in zip(steps, spans, spans[1:], strict=False):
-        log_p = [log(p) for p in [0.7, 0.1, 0.2] * 2]
+        log_p = [log(p) for p in [0.9, 0.03, 0.07] * 2]
         if step.fixed is None:
             log_p = -0.125 * models.phrases.orientation[:, _find_pair(models, french, step)[1]]
         o = 0 if start == old_end else 1 if end == old_start else 2

@@ -13,7 +13,15 @@ import numpy as np
 from smt.arrays import Array, Bools, Doubles, Floats, Ints, Longs
 from smt.decode import features as h
 from smt.decode.records import MAX_SYMBOLS, N_NGRAM_MODELS, NOTHING, Record, Sentence
-from smt.decode.scorers import english_context, french_context, model4, negation, ngrams, order
+from smt.decode.scorers import (
+    content,
+    english_context,
+    french_context,
+    model4,
+    negation,
+    ngrams,
+    order,
+)
 from smt.kernel import inline
 from smt.lm.query import STATE_SIZE, start_state
 from smt.lm.trie import Tables
@@ -23,8 +31,6 @@ from smt.phrases.operations import jump_key, operation_id
 from smt.phrases.tokens import LinkedTokens
 from smt.text.corpus import END
 
-_UNIGRAM_SHARE = 0.7  # a word costs about this much of its unigram cost in a sentence
-
 
 class Scorers(NamedTuple):
     """The models' tables. One that is not `used` is empty, so that one compiled search serves."""
@@ -32,7 +38,7 @@ class Scorers(NamedTuple):
     used: Bools  # by feature
     weights: Doubles
     ngram_models: tuple[Tables, Tables, Tables]
-    unigrams: Floats  # ln p(e) by word
+    guesses: ngrams.Guesses
     class_symbol: Ints
     operation_keys: Longs
     distortion: model4.Distortion
@@ -83,11 +89,12 @@ def prepare(scorers: Scorers, sentence: Sentence, option: Record) -> None:
         order.prepare_interchange(sentence, option)
     if used[h.FRENCH_CONTEXT]:
         french_context.prepare(scorers.french_context, sentence, option)
+    if used[h.DROPPED_CONTENT]:
+        content.prepare(sentence, option)
     option.score = _dot(weights, option.features, h.N_FEATURES)
-    log_p = 0.0
+    option.estimate = option.score
     for i in range(option.length):
-        log_p += scorers.unigrams[option.english[i]]
-    option.estimate = option.score + (weights[h.LM] + weights[h.CLASS_LM]) * _UNIGRAM_SHARE * log_p
+        option.estimate += scorers.guesses.anywhere[option.english[i]]
 
 
 @inline
@@ -103,7 +110,9 @@ def estimate(scorers: Scorers, scratch: Scratch, sentence: Sentence, option: Rec
     if used[h.NEGATION]:
         negation.prepare(scorers.negates, sentence, option)
     option.estimate = option.score
-    option.estimate += weights[h.DISTORTION] * model4.TYPICAL_HEAD * (option.length > 0)
+    if option.length:
+        option.estimate += weights[h.DISTORTION] * model4.TYPICAL_HEAD
+        option.estimate += scorers.guesses.opening[option.english[0]]
     for m in range(N_NGRAM_MODELS):
         if used[h.LM + m]:
             state = scratch.state

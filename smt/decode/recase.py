@@ -1,0 +1,53 @@
+"""Capitalize a translation, with what the French can tell."""
+
+from collections.abc import Sequence
+
+from smt.casing import Capitalizer
+from smt.decode.decoder import Derivation
+from smt.decode.source import Source
+from smt.french.unknown import without_accents
+
+Links = list[tuple[int, int]]
+
+
+def recase(
+    capitalizer: Capitalizer, source: Source, derivations: list[Derivation], links: list[Links]
+) -> list[list[str]]:
+    """The English tokens of each derivation, in their proper case."""
+    # A quotation that opens in lower case is no new sentence, any more than an aside is.
+    quotes = [j for j, token in enumerate(source.tokens[:-1]) if token == '"']
+    inline_quotes = {j for j in quotes[::2] if source.tokens[j + 1].islower()}
+    lowered, hints = [], []
+    for derivation, linked in zip(derivations, links, strict=True):
+        words = [word.lower() for word in derivation.english]
+        hints.append(_hints(source, words, linked))
+        for j, i in linked:
+            if j in inline_quotes and words[i] == '"':
+                words[i] = "("
+        lowered.append(words)
+    cased = capitalizer.recase_tokens(lowered, hints)
+    return [_with_fixed_words(*each) for each in zip(derivations, cased, strict=True)]
+
+
+def _hints(source: Source, words: Sequence[str], links: Links) -> list[str | None]:
+    """For each English word that is spelled like a French name, that name's own capitals."""
+    hints: list[str | None] = [None] * len(words)
+    for j, i in links:
+        if source.is_name[j]:
+            for form in (source.tokens[j], without_accents(source.tokens[j])):
+                if form.lower() == words[i]:
+                    hints[i] = form
+    return hints
+
+
+def _with_fixed_words(derivation: Derivation, cased: list[str]) -> list[str]:
+    """Copied words and glossary terms keep their own spelling, unless they open the sentence."""
+    is_fixed = [step.fixed is not None for step in derivation.steps for _ in step.english]
+    words = [
+        word if fixed or word.lower() != recased.lower() else recased
+        for word, recased, fixed in zip(derivation.english, cased, is_fixed, strict=True)
+    ]
+    first = next((i for i, word in enumerate(words) if word[0].isalnum()), None)
+    if first is not None and words[first].isalpha() and words[first].islower():
+        words[first] = words[first][0].upper() + words[first][1:]
+    return words
