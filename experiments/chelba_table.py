@@ -5,8 +5,11 @@ each target, all tested on every domain. Two rows that it lacks are added for ea
 of the target's text only, and one of both texts pooled.
 
 σ² is tuned on the development text of the domain last trained on; a pooled model takes the
-background's. Each ± is half a 95% confidence interval that takes sentences as independent. Names
-recur within a document, so new documents will vary more than that.
+background's. Models of the Reuters text are fitted to a weighted sample of its events, as
+`docs/capitalizer.md` describes.
+
+Each ± is half a 95% confidence interval that takes sentences as independent. Names recur within a
+document, so new documents will vary more than that.
 """
 
 from experiments._casing import DIFFERENCES, DOMAINS, PRESETS, TARGETS, adapted, text, trained

@@ -13,7 +13,7 @@ from smt.casing.recaser import Recaser, training_text
 from smt.casing.table import CaseTable
 from smt.casing.tags import TAGS
 from smt.casing.text import Text
-from smt.casing.training import USUAL_VARIANCE, event_counts, search_variance
+from smt.casing.training import event_counts, search_variance
 from smt.errors import ModelError, SmtError
 from smt.maxent.memm import Memm
 from smt.store import BUNDLED, Arrays, FilePath, ModelFolder, Part, from_json, nested, write_model
@@ -53,7 +53,7 @@ class Capitalizer(Recaser):
         if preset not in PRESETS:
             raise SmtError(f"unknown preset {preset!r}; choose from {', '.join(PRESETS)}")
         uniform = Memm.blank(len(TAGS), PRESETS[preset].templates)
-        blank = cls(Features(preset, []), uniform, USUAL_VARIANCE)
+        blank = cls(Features(preset, []), uniform, math.inf)
         return blank.adapted(text, dev, sigma2=sigma2, method=method, seed=seed)
 
     def adapted(
@@ -77,8 +77,8 @@ class Capitalizer(Recaser):
         if sigma2 is None and dev is not None:
             return self._tuned(learn, training_text(dev), method, seed)
         if sigma2 is None:
-            withheld = _withhold(learn)
-            sigma2 = self._tuned(*withheld, method, seed).sigma2 if withheld else USUAL_VARIANCE
+            withheld, usual = _withhold(learn), self.features.preset.usual_sigma2
+            sigma2 = self._tuned(*withheld, method, seed).sigma2 if withheld else usual
         return _Problem(self, learn, method, seed).fit(sigma2, None)
 
     def pruned(self, threshold: float = 0.03) -> "Capitalizer":
@@ -131,7 +131,7 @@ class Capitalizer(Recaser):
             progress.say(f"sigma2 {model.sigma2:g}: {count / len(dev):.2%} of held-out tags wrong")
             return count
 
-        return search_variance(problem.fit, errors)
+        return search_variance(self.features.preset.usual_sigma2, problem.fit, errors)
 
 
 class _Problem:

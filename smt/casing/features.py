@@ -52,7 +52,7 @@ class Preset(NamedTuple):
     """`table_templates` are repeated for the table of each text learned from, whose number is #.
 
     Words that match `plain` get no capital of their own. Training draws one event for every
-    `thinning` words of a large text, and `most_events` at most.
+    `thinning` words of a large text. The search for σ² starts at `usual_sigma2`.
     """
 
     functions: dict[str, Callable[[str], str | None]]
@@ -61,7 +61,7 @@ class Preset(NamedTuple):
     plain: re.Pattern[str] | None
     min_count: int
     thinning: int
-    most_events: int
+    usual_sigma2: float
 
     def templates_of_table(self, number: int) -> list[str]:
         return [template.replace("#", str(number)) for template in self.table_templates]
@@ -83,7 +83,7 @@ PRESETS = {
         plain=None,
         min_count=5,
         thinning=1,
-        most_events=4_000_000,
+        usual_sigma2=3.0,
     ),
     "best": Preset(
         functions={
@@ -132,7 +132,7 @@ PRESETS = {
         plain=re.compile(r"u+h+m*|u+m+|erm|h+m{2,}|mhm|huh|(?:https?://|www\.).*|.+@.+"),
         min_count=2,
         thinning=5,
-        most_events=1_000_000,
+        usual_sigma2=0.3,
     ),
 }
 

@@ -13,8 +13,8 @@ from smt.casing.text import Text
 Fitted = TypeVar("Fitted")
 
 VARIANCES = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0)
-USUAL_VARIANCE = 0.3
 _ALL_EVENTS = 200_000  # a text with no more words is never sampled
+_MOST_EVENTS = 1_000_000
 
 
 def event_counts(text: Text, preset: Preset, seed: int) -> Floats:
@@ -25,7 +25,7 @@ def event_counts(text: Text, preset: Preset, seed: int) -> Floats:
     probability q counts 1/q times, so the log-likelihood remains an unbiased estimate.
     """
     n_words = np.count_nonzero(text.cased)
-    budget = min(max(n_words / preset.thinning, _ALL_EVENTS), preset.most_events)
+    budget = min(max(n_words / preset.thinning, _ALL_EVENTS), _MOST_EVENTS)
     if n_words <= budget:
         return text.cased.astype(np.float32)
     cells = (text.words.ids * 2 + text.first) * (PNC + 1) + np.where(text.cased, text.tags, PNC)
@@ -46,14 +46,14 @@ def event_counts(text: Text, preset: Preset, seed: int) -> Floats:
 
 
 def search_variance(
-    fit: Callable[[float, Fitted | None], Fitted], errors: Callable[[Fitted], int]
+    usual: float, fit: Callable[[float, Fitted | None], Fitted], errors: Callable[[Fitted], int]
 ) -> Fitted:
     """Line search: from the usual σ², step up or else down VARIANCES while the errors fall.
 
     `fit` is given σ² and the best fit so far, to start from.
     """
-    at = start = VARIANCES.index(USUAL_VARIANCE)
-    best = fit(USUAL_VARIANCE, None)
+    at = start = VARIANCES.index(usual)
+    best = fit(usual, None)
     fewest = errors(best)
     for step in (1, -1):
         while 0 <= at + step < len(VARIANCES):

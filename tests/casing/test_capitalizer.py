@@ -133,7 +133,7 @@ def test_with_a_vanishing_variance_the_adapted_model_is_the_background(news, spe
 def test_the_development_text_decides_the_variance(news, speeches):
     background, few = Capitalizer.train(news, preset="paper", sigma2=10), speeches[:4]
     eager, wary = background.adapted(few, speeches), background.adapted(few * 2, news)
-    assert eager.sigma2 > 0.3 > wary.sigma2
+    assert eager.sigma2 >= 3 > wary.sigma2
 
 
 def test_a_saved_model_is_the_same_model_for_any_workers(model, speeches, tmp_path):

@@ -26,7 +26,7 @@ def test_the_sample_keeps_exceptions_and_is_unbiased(monkeypatch):
 
 @pytest.mark.parametrize("best", VARIANCES)
 def test_the_line_search_finds_the_bottom_of_a_valley(best):
-    assert search_variance(lambda s, _: s, lambda s: abs(math.log(s / best))) == best
+    assert search_variance(0.3, lambda s, _: s, lambda s: abs(math.log(s / best))) == best
 
 
 def test_without_development_text_the_end_is_withheld_and_then_learned(news, monkeypatch):
