@@ -28,6 +28,7 @@ from smt.text.corpus import Corpus
 from smt.tuning import tune_model
 
 ORDER = 5
+_LINKS: dict[str, Any] = {"how": "posterior", "threshold": 0.1}  # chosen by development BLEU
 
 
 class _Data(NamedTuple):
@@ -102,7 +103,7 @@ def train(
     done = Checkpoints(output, {"version": version("maxent-smt"), **settings, **data})
 
     if "aligned" not in done:
-        done.save("aligned", align_corpus(french.lower(), english.lower()).to_arrays())
+        done.save("aligned", align_corpus(french.lower(), english.lower(), **_LINKS).to_arrays())
     if "tags" not in done:
         with progress.step("Part-of-speech tags"):
             done.save("tags", {"tags": pos_tagger.tag(french)})

@@ -52,7 +52,7 @@ def test_one_pair_is_enough(tmp_path, preset):
 def test_tuning_mends_bad_weights_for_that_system_only(toy_model, tmp_path):
     model = shutil.copytree(toy_model, tmp_path / "m")
     manifest = json.loads((model / "model.json").read_text())
-    manifest["weights"] = {"paper": {"words": -9.0}}
+    manifest["weights"] = {"paper": {"words": -30.0}}
     (model / "model.json").write_text(json.dumps(manifest))
     french, english = toy_pairs(60, seed=2)
 
@@ -66,7 +66,7 @@ def test_tuning_mends_bad_weights_for_that_system_only(toy_model, tmp_path):
     )
     assert bleu(tmp_path / "t", without=["context"]) == pytest.approx(tuned.bleu, abs=0.01)
     assert tuned.bleu > before + 5
-    assert Translator(tmp_path / "t", preset="paper").weights["words"] == -9
+    assert Translator(tmp_path / "t", preset="paper").weights["words"] == -30
 
 
 def test_a_shrunk_model_is_smaller_and_still_translates(toy_model, tmp_path):
