@@ -7,7 +7,8 @@ largely luck. So each hypothesis e counts with the probability
 
 and we maximize the BLEU of the expected statistics, which is smooth, by L-BFGS. No chance is
 involved. A penalty on the distance from the present weights keeps each step within the region
-that the lists describe.
+that the lists describe. Another, a Gaussian prior centred on the initial weights, stops a drift in
+directions to which the lists are blind but the search's pruning is not.
 """
 
 import math
@@ -19,15 +20,17 @@ from smt.kernel import kernel
 from smt.tune.bleu import LENGTH, MATCHES, ORDER, REFERENCE_LENGTH, TOTALS
 from smt.tune.pool import Pool
 
-CHOICES = 4.0  # γ is set so that p spreads over about this many hypotheses of a list
-CAUTION = 0.02  # in ln BLEU, twice the cost of a step as long as the weights themselves
+_CHOICES = 4.0  # γ is set so that p spreads over about this many hypotheses of a list
+# In ln BLEU, twice the cost of a distance as great as the weights themselves:
+_CAUTION = 0.1  # from the present weights
+_PRIOR = 0.05  # from the initial ones
 _LENGTH_DOUBT = 0.003  # rounds the corner of the brevity penalty
 _NEGLIGIBLE = -12.0  # ln of a relative probability
 _EVALUATIONS = 60
 
 
-def improve(pool: Pool, weights: Doubles, length: int) -> tuple[Doubles, float]:
-    """Better weights, on any scale, and the angle by which they turned.
+def improve(pool: Pool, weights: Doubles, initial: Doubles, length: int) -> tuple[Doubles, float]:
+    """Better weights, on any scale, and roughly the angle by which they turned.
 
     `length` is that of the decoder's output under `weights`. Distances and angles measure each
     feature in units of its spread, so that their scales do not matter.
@@ -40,6 +43,7 @@ def improve(pool: Pool, weights: Doubles, length: int) -> tuple[Doubles, float]:
     start = weights * _sharpness(pool, weights, spreads)
     radius = max(math.hypot(*start * spreads), 1.0)
     unit = np.divide(radius, spreads, out=np.zeros_like(spreads), where=spreads > 0)
+    home = _direction(initial * spreads) - _direction(start * spreads)
     p = np.empty(len(pool.features))
     # The best hypotheses are not quite as long as the expected ones, and it is they that count.
     surplus = length - _expected(pool, start, p)[LENGTH]
@@ -48,12 +52,13 @@ def improve(pool: Pool, weights: Doubles, length: int) -> tuple[Doubles, float]:
         value, slopes = log_bleu(_expected(pool, start + step * unit, p), surplus)
         gradient = np.zeros(len(step))
         _add_covariances(pool.features, pool.statistics, pool.offsets, p, slopes, gradient)
-        return CAUTION / 2 * np.sum(step**2) - value, CAUTION * step - gradient * unit
+        penalty = np.sum(_CAUTION * step**2 + _PRIOR * (step - home) ** 2) / 2
+        return penalty - value, _CAUTION * step + _PRIOR * (step - home) - gradient * unit
 
     options = {"maxfun": _EVALUATIONS, "maxcor": 30, "ftol": 1e-6}
     step = minimize(loss, np.zeros(len(start)), jac=True, method="L-BFGS-B", options=options).x
     better = start + step * unit
-    return better, _angle(start * spreads, better * spreads)
+    return better, math.dist(_direction(start * spreads), _direction(better * spreads))
 
 
 def log_bleu(total: Doubles, surplus: float) -> tuple[float, Doubles]:
@@ -69,11 +74,11 @@ def log_bleu(total: Doubles, surplus: float) -> tuple[float, Doubles]:
 
 
 def _sharpness(pool: Pool, weights: Doubles, spreads: Doubles) -> float:
-    """γ, by bisection. Ties and short lists may put CHOICES out of reach, so it is bounded."""
+    """γ, by bisection. Ties and short lists may put _CHOICES out of reach, so it is bounded."""
     scores, p = np.empty(len(pool.features)), np.empty(len(pool.features))
     _score(pool.features, weights, scores)
     sizes = np.diff(pool.offsets)
-    wanted = np.log(np.minimum(CHOICES, np.sqrt(sizes))).sum()
+    wanted = np.log(np.minimum(_CHOICES, np.sqrt(sizes))).sum()
     scale = math.hypot(*weights * spreads) or 1.0
     low, high = 1 / scale, 256 / scale
     for _ in range(8):
@@ -85,9 +90,8 @@ def _sharpness(pool: Pool, weights: Doubles, spreads: Doubles) -> float:
     return math.sqrt(low * high)
 
 
-def _angle(a: Doubles, b: Doubles) -> float:
-    lengths = math.hypot(*a) * math.hypot(*b)
-    return math.acos(np.clip(np.sum(a * b) / lengths, -1, 1)) if lengths else math.pi / 2
+def _direction(vector: Doubles) -> Doubles:
+    return vector / (math.hypot(*vector) or 1.0)
 
 
 def _expected(pool: Pool, weights: Doubles, p: Doubles) -> Doubles:

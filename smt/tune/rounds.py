@@ -60,7 +60,7 @@ def tune_weights(
         say(f"Tuning, round {number}: BLEU {scores[-1]:.2f}, length ratio {ratios[-1]:.3f}")
         if number == rounds or (number > 3 and np.ptp(scores[-3:]) < _SETTLED_BLEU):
             break
-        weights, angle = improve(pool, weights, total[LENGTH])
+        weights, angle = improve(pool, weights, tried[0], total[LENGTH])
         if angle < _SETTLED_ANGLE and scores[-1] > max(scores) - _SETTLED_BLEU:
             break
     return Tuning(tried[int(np.argmax(scores))], scores, ratios)

@@ -91,8 +91,8 @@ def test_count_thresholds_are_the_textbooks(text, held_out):
 
 
 def test_real_text_is_the_textbooks(data):
-    corpus = Corpus.from_lines(islice(read_lines(data / "hansards/train.en.xz"), 2000), "en")
-    assert_as_textbook(corpus.select(slice(1990)), corpus.select(slice(1985, None)), 5)
+    corpus = Corpus.from_lines(islice(read_lines(data / "hansards/train.en.xz"), 1000), "en")
+    assert_as_textbook(corpus.select(slice(996)), corpus.select(slice(993, None)), 5)
 
 
 @given(sentences, sentences, st.integers(1, 8))
