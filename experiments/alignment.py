@@ -1,9 +1,11 @@
 """Alignment error rate by model and corpus size.
 
-Each aligner is trained on the last pairs of the Hansards and on the text of the 447 HLT-NAACL 2003
-test pairs, whose links it never sees. The text is lower-cased and cut into the test pairs' tokens.
-All settings were chosen on the 37 trial pairs.
+Each aligner is trained on the last pairs of the Hansards and on the text of the HLT-NAACL 2003 gold
+pairs, lower-cased and cut into the gold pairs' tokens. AER is measured on the 447 test pairs. The
+default settings, and each other model's threshold, were chosen on the 37 trial pairs.
 """
+
+from functools import cache
 
 from experiments._alignment import with_gold_pairs
 from experiments.framework import Claim, Plot, Series, Table
@@ -21,29 +23,40 @@ SYSTEMS = {
     "Default HMM, then Model 3": {"method": "model3"},
     "Default HMM, then Model 4": {"method": "model4"},
 }
+PARTS = ("dev", "test")
+THRESHOLDS = (0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5)
 DECODINGS = ["forward", "reverse", "intersection", "grow-diag-final-and", "posterior"]
 
 
 def run(lab):
     hansards = lab.hansards()
-    gold_text = [list(lab.lines(f"naacl2003/test.{side}")) for side in "fe"]
-    gold = read_gold(lab.path("naacl2003/test.wa.nonullalign"))
+    trial, test = (read_gold(lab.path(f"naacl2003/{part}.wa.nonullalign")) for part in PARTS)
+    gold_text = [[x for part in PARTS for x in lab.lines(f"naacl2003/{part}.{s}")] for s in "fe"]
+
+    @cache
+    def text(size):
+        return [
+            with_gold_pairs(side.select(slice(-size, None)), lines, side is hansards[0])
+            for side, lines in zip(hansards, gold_text, strict=True)
+        ]
 
     def measure(system, size):
         """AER by each decoding."""
-        french, english = (
-            with_gold_pairs(side.select(slice(-size, None)), lines, side is hansards[0])
-            for side, lines in zip(hansards, gold_text, strict=True)
-        )
-        settings = SYSTEMS[system]
+        (french, english), settings = text(size), SYSTEMS[system]
 
         def build():
             aligner = Aligner.train(french, english, **settings)
-            tested = slice(-len(gold), None)
-            found = aligner.align(french.select(tested), english.select(tested))
-            return {how: gold.score(found.links(how)).aer for how in DECODINGS}
+            tried, found = (
+                aligner.align(french.select(pairs), english.select(pairs))
+                for pairs in (slice(-len(test) - len(trial), -len(test)), slice(-len(test), None))
+            )
+            aer = {how: test.score(found.links(how)).aer for how in DECODINGS}
+            if settings:  # the default threshold suits the default model
+                best = min(THRESHOLDS, key=lambda t: trial.score(tried.links("posterior", t)).aer)
+                aer["posterior"] = test.score(found.links("posterior", best)).aer
+            return aer
 
-        links = [gold.sure.keys(), gold.possible.keys()]
+        links = [each.keys() for gold in (trial, test) for each in (gold.sure, gold.possible)]
         return lab.cached(f"AER of {system}", [french, english, settings, links], build)
 
     sizes = lab.size(full=[500, 8_000, 32_000], quick=[500, 2_000], tiny=[100])
@@ -96,7 +109,7 @@ def claims(lab, aer, size, default):
         paper=f"{liang['independent']['HMM'][0]} to {liang['joint']['HMM'][0]} "
         f"with {liang['pairs'][0]:,} pairs",
         ours=f"{apart:.1f} to {together:.1f} with {size:,} pairs",
-        differences="Liang et al. measure on 137 pairs, and tune a threshold for each model.",
+        differences="Liang et al. measure on 137 pairs, with their own training text.",
         held=together < apart,
     )
     peers = lab.published("peers.alignment")

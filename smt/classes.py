@@ -53,7 +53,7 @@ def cluster(corpus: Corpus, n_classes: int = 50, passes: int = 8) -> Ints:
     N = np.zeros((n_classes, n_classes), np.int64)
     np.add.at(N, (classes[left], classes[right]), frequency)
     transposed, sizes = N.T.copy(), N.sum(axis=1)
-    n = np.arange(_TABULATED)
+    n = np.arange(_TABULATED, dtype=np.float64)
     n_ln_n = n * np.log(np.maximum(n, 1))
     for _ in range(passes):
         if not _exchange(order, before, after, classes, N, transposed, sizes, n_ln_n):

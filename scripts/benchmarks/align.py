@@ -2,7 +2,7 @@
 
     python scripts/benchmarks/align.py --data DIR [--pairs 100000] [--no-peers]
 
-The text is the last Hansards pairs and the 447 gold pairs. A peer that is not installed is left out.
+The text is the last Hansards pairs and the 447 gold pairs. Peers not installed are left out.
 """
 
 import argparse

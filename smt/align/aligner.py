@@ -38,8 +38,12 @@ _CHAINS: dict[Method, tuple[Method, ...]] = {
 }
 # The early passes need only learn the common words, so they read a share of the corpus.
 _TO_HMM: list[tuple[Method, float]] = [
-    *[("model1", 0.1)] * 4,
-    *[("hmm", 0.1)] * 2,
+    ("model1", 0.1),
+    ("model1", 0.1),
+    ("model1", 0.1),
+    ("model1", 0.1),
+    ("hmm", 0.1),
+    ("hmm", 0.1),
     ("hmm", 0.3),
     ("hmm", 1),
 ]

@@ -80,7 +80,11 @@ class Direction:
         return found, moves, a
 
     def to_arrays(self) -> Arrays:
-        arrays = {"null_counts": self.null_counts, "distances": self.distances, "jumps": self.jumps}
+        arrays: Arrays = {
+            "null_counts": self.null_counts,
+            "distances": self.distances,
+            "jumps": self.jumps,
+        }
         return arrays | (nested("fertility", self.fertility.to_arrays()) if self.fertility else {})
 
     @classmethod

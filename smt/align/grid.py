@@ -38,8 +38,10 @@ class Grid(NamedTuple):
         pair = row_of_each(self.f_offsets)[tokens]
         j, i = tokens - self.f_offsets[pair], a[tokens]
         if self.is_reversed:
-            return self.cell_offsets[pair] + i * np.diff(self.f_offsets)[pair] + j
-        return self.cell_offsets[pair] + j * np.diff(self.e_offsets)[pair] + i
+            within = i * np.diff(self.f_offsets)[pair] + j
+        else:
+            within = j * np.diff(self.e_offsets)[pair] + i
+        return np.asarray(self.cell_offsets[pair] + within)
 
     @property
     def longest(self) -> tuple[int, int]:

@@ -17,7 +17,7 @@ import numpy as np
 
 from smt.align.grid import Emissions, Grid
 from smt.align.pairs import Pairs, index_cells
-from smt.arrays import Doubles, Floats, Ints
+from smt.arrays import Array, Doubles, Floats, Ints
 from smt.kernel import inline, kernel
 from smt.text.corpus import Vocabulary
 
@@ -100,7 +100,7 @@ def _null_probabilities(counts: Doubles, smooth: bool) -> Floats:
     return np.asarray(np.maximum(counts / counts.sum(), FLOOR), np.float32)
 
 
-def _side(stem: Ints, totals: Doubles, other_stem: Ints, n_stems: int, smooth: bool) -> _Side:
+def _side(stem: Ints, totals: Array, other_stem: Ints, n_stems: int, smooth: bool) -> _Side:
     in_other = np.bincount(other_stem, minlength=n_stems) > 0
     if smooth:
         share = (totals + 0.5) / np.bincount(stem, totals + 0.5)[stem]
@@ -146,8 +146,10 @@ def _spread(table: Pairs, f: int, factor: np.float32, row: Floats) -> None:
 
 
 @inline
-def _mix(count: float, stem_count: float, alike: bool, share: float, given: _Side, e: int) -> float:
+def _mix(
+    count: float, stem_count: float, alike: bool, share: float, given: _Side, e: int | np.uint32
+) -> np.float32:
     by_stem = stem_count * given.stem_weight[e] + given.uniform[e]
     if alike:
         by_stem += given.cognate[e]
-    return max(count * given.word_weight[e] + share * by_stem, np.float32(FLOOR))
+    return np.float32(max(count * given.word_weight[e] + share * by_stem, np.float32(FLOOR)))

@@ -42,9 +42,8 @@ class Links:
 
     def keys(self) -> Longs:
         """A number for each link, made of its pair and its positions."""
-        return (
-            row_of_each(self.offsets).astype(np.int64) * POSITIONS + self.j
-        ) * POSITIONS + self.i
+        pair = row_of_each(self.offsets).astype(np.int64)
+        return np.asarray((pair * POSITIONS + self.j) * POSITIONS + self.i, np.int64)
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
