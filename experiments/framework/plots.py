@@ -7,7 +7,7 @@ from typing import Any
 import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
+from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
 
 from experiments.framework.blocks import DotPlot, Plot
 
@@ -76,8 +76,9 @@ def _curves(axes: Axes, plot: Plot) -> None:
         is_log = axis.get_scale() == "log"
         if is_log or high >= 1_000:
             axis.set_major_formatter(FuncFormatter(_tick))
-        few_decades = is_log and high < 10 * low
-        axis.set_minor_formatter(FuncFormatter(_tick) if few_decades else NullFormatter())
+        if is_log and high < 100 * low:  # powers of ten alone would be too few
+            axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+        axis.set_minor_formatter(NullFormatter())
     if len(plot.series) + len(plot.levels) > 1:
         axes.legend(loc="upper left", bbox_to_anchor=(1.01, 1), fontsize=9)
 
