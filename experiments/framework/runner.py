@@ -6,6 +6,7 @@ import runpy
 import time
 import traceback
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from difflib import get_close_matches
@@ -107,11 +108,12 @@ def _is_current(script: Path, lab: Lab, out: Path) -> bool:
     record = Result.load(out / script.stem).record
     if record.fingerprint != _fingerprint(script, lab):
         return False
-    for name in record.inputs:
-        if name == "MODEL":
-            lab.model()
-        else:
-            lab.path(name)
+    with suppress(SmtError):  # an input is gone: the script will say whether it matters
+        for name in record.inputs:
+            if name == "MODEL":
+                lab.model()
+            else:
+                lab.path(name)
     return lab.inputs == record.inputs
 
 
