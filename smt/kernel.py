@@ -7,15 +7,18 @@ Kernels are serial, release the GIL, compile on first use and are cached on disk
 import hashlib
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import cached_property
 from types import CodeType, ModuleType
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
 from numba.core.caching import FunctionCache
+from numba.core.registry import CPUDispatcher
 from numba.core.types import BaseNamedTuple
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+_INLINE = {"_nrt": False, "forceinline": True}
 
 
 def kernel(function: Function) -> Function:
@@ -29,19 +32,42 @@ def inline(function: Function) -> Function:
     It may not allocate, copy slices or return arrays. In exchange it counts no references, which
     otherwise costs more than the work itself when the arguments are tuples of arrays.
     """
-    return _compile(function, _nrt=False, forceinline=True)
+    dispatcher: Any = _compile(function, **_INLINE, no_cpython_wrapper=True)
+    if dispatcher is not function:
+        dispatcher.__class__ = _Step
+    return cast(Function, dispatcher)
+
+
+class _Step(CPUDispatcher):  # type: ignore[misc]
+    """Code to unpack Python's arguments takes longer to compile than most steps do.
+
+    So a step has none, and a call from Python goes to a twin that has.
+    """
+
+    def __call__(self, *arguments: Any) -> Any:
+        return self._twin(*arguments)
+
+    @cached_property
+    def _twin(self) -> Any:
+        return _compile(self.py_func, **_INLINE)
 
 
 def _compile(function: Function, **options: bool) -> Function:
-    dispatcher = numba.njit(nogil=True, error_model="numpy", **options)(function)
+    dispatcher = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)(
+        function
+    )
     if dispatcher is not function:  # they are the same under NUMBA_DISABLE_JIT
         with suppress(RuntimeError):  # no folder is writable: compile in every run
-            dispatcher._cache = _Cache(function)
+            dispatcher._cache = _Cache(function, sorted(options))
     return cast(Function, dispatcher)
 
 
 class _Cache(FunctionCache):  # type: ignore[misc]
     """numba's cache, but stale whenever a callee or a constant changes, in whatever module."""
+
+    def __init__(self, function: Any, options: list[str]) -> None:
+        super().__init__(function)
+        self._options = tuple(options)
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         ingredients = "\n".join(_ingredients(self._py_func, set()))
@@ -58,7 +84,7 @@ class _Cache(FunctionCache):  # type: ignore[misc]
             super().save_overload(signature, compiled)
 
     def _index_key(self, signature: Any, codegen: Any) -> Any:
-        return super()._index_key(signature, codegen), _field_names(signature)
+        return super()._index_key(signature, codegen), _field_names(signature), self._options
 
 
 def _field_names(types: Any) -> tuple[Any, ...]:

@@ -64,8 +64,6 @@ def tune_model(
             yield from lists
 
     initial = np.array(list(translator.weights.values()))
-    if seed:  # tuning itself has no chance in it, so another seed is another starting point
-        initial *= np.random.default_rng(seed).uniform(0.5, 1.5, len(initial))
     result = tune_weights(decode, [e for _, _, e in pairs], initial, seed, rounds)
     weights = {name: round(w, 6) for name, w in zip(names, result.weights.tolist(), strict=True)}
     folder = translator._models.folder

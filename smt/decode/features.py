@@ -46,7 +46,6 @@ NAMES = (
     "french_other",
     "copied",
     "dropped_content",
-    "added_content",
 )
 N_FEATURES = len(NAMES)
 (DISTORTION, NULL, JUMPS, BEFORE, _, _, AFTER, _, _, INTERCHANGE, RIFTS) = range(11)
@@ -54,7 +53,7 @@ N_FEATURES = len(NAMES)
 (WORDS, TRANSLATION, NULL_TRANSLATION, FERTILITY, INSERTION, PHRASES) = range(16, 22)
 (PHRASE_F_E, PHRASE_E_F, LEX_F_E, LEX_E_F, SEEN_ONCE, SEEN_TWICE, SEEN_FEW) = range(22, 29)
 (UNLINKED_FRENCH, UNLINKED_ENGLISH, FRENCH_CONTEXT, FRENCH_WORD, FRENCH_OTHER) = range(29, 34)
-(COPIED, DROPPED_CONTENT, ADDED_CONTENT) = range(34, 37)
+(COPIED, DROPPED_CONTENT) = range(34, 36)
 N_PLACED, N_EXTENDED = LM, WORDS
 
 # Where tuning starts, and what an untuned model uses. `paper` is exactly ln p(E) + ln p(F,A|E).
@@ -72,37 +71,36 @@ DEFAULT_WEIGHTS = {
         "words": 0.0,
     },
     "best": {
-        "lm": 0.7,
-        "class_lm": 0.3,
-        "operation_lm": 0.3,
-        "context": 0.3,
+        "lm": 0.25,
+        "class_lm": 0.2,
+        "operation_lm": 0.1,
+        "context": 0.25,
         "french_context": 0.5,
-        "french_word": 0.1,
-        "french_other": 0.0,
-        "phrase_f_e": 0.4,
-        "phrase_e_f": 0.3,
-        "lex_f_e": 0.3,
+        "french_word": 0.3,
+        "french_other": -0.4,
+        "phrase_f_e": 0.25,
+        "phrase_e_f": 0.15,
+        "lex_f_e": 0.2,
         "lex_e_f": 0.1,
-        "seen_once": 0.0,
-        "seen_twice": 0.0,
-        "seen_few": 0.0,
-        "unlinked_french": 0.0,
-        "unlinked_english": 0.0,
-        "dropped_content": -0.5,
-        "added_content": -0.5,
-        "phrases": 0.3,
-        "words": 1.2,
-        "copied": -1.0,
-        "jumps": 0.2,
-        "monotone_before": 0.3,
-        "swap_before": 0.3,
-        "apart_before": 0.3,
-        "monotone_after": 0.3,
-        "swap_after": 0.3,
-        "apart_after": 0.3,
-        "interchange": 0.3,
+        "seen_once": -0.6,
+        "seen_twice": -0.15,
+        "seen_few": 0.05,
+        "unlinked_french": 0.3,
+        "unlinked_english": 0.25,
+        "dropped_content": -0.7,
+        "phrases": 0.55,
+        "words": 0.5,
+        "copied": -0.8,
+        "jumps": 0.12,
+        "monotone_before": 0.35,
+        "swap_before": 0.2,
+        "apart_before": 0.05,
+        "monotone_after": 0.05,
+        "swap_after": 0.05,
+        "apart_after": 0.1,
+        "interchange": 0.2,
         "rifts": 0.2,
-        "negation": 1.0,
+        "negation": 1.5,
     },
 }
 

@@ -69,10 +69,8 @@ class Preparer:
 
         # An unknown name is copied, and so is any after a title: M. Côté is not Mr. Side.
         is_copied = [
-            (spelled[j][0].isupper()
-            and ids[j] == UNKNOWN)
-            or (is_name[t]
-            and lowered[t - 1] in rules.TITLES)
+            (spelled[j][0].isupper() and ids[j] == UNKNOWN)
+            or (is_name[t] and lowered[t - 1] in rules.TITLES)
             for j, t in enumerate(origin)
         ]
         moved = [

@@ -20,7 +20,7 @@ from smt.text.corpus import START
 _FALLBACK = np.array([0, 0.5, 1, 1.5])
 
 
-def estimate(counts: list[Counts], thresholds: Sequence[int]) -> list[Level]:
+def estimate(counts: list[Counts], thresholds: Sequence[int], quiet: bool = False) -> list[Level]:
     """Smooth the counts. An n-gram seen at most `thresholds[n - 1]` times gives its all to α."""
     levels: list[Level] = []
     kept, fallen_back = [], []
@@ -41,7 +41,7 @@ def estimate(counts: list[Counts], thresholds: Sequence[int]) -> list[Level]:
         log_p = np.log(p).astype(np.float32)
         levels.append(Level(prefix, suffix, log_p, np.zeros(len(p), np.float32)))
     levels[0].log_p[START] = LOG_ZERO
-    if fallen_back:
+    if fallen_back and not quiet:
         warn(
             "the text is too small or repetitive to estimate Kneser-Ney discounts of order "
             f"{', '.join(fallen_back)}; using 0.5, 1 and 1.5"

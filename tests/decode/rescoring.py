@@ -3,9 +3,10 @@
 from collections import Counter
 from math import log, prod
 
+import numpy as np
+
 from smt.channel.lexicon import NULL_WORD
 from smt.decode.records import MAX_WORDS
-from smt.decode.scorers.content import COMMON_WORDS
 from smt.decode.scorers.negation import english_negations
 from smt.lookup import mix
 from smt.phrases.context import extend_key
@@ -41,14 +42,7 @@ def rescore(models, names, source, steps):
         _french_context(h, models, source, english, links)
         h["class_lm"] = models.class_lm.lm.log_probabilities(models.class_lm.symbol[english]).sum()
         h["operation_lm"] = _operations(models.operation_lm, french, english, links, steps, owner)
-        linked_french, linked_english = ({link[k] for link in links} for k in (0, 1))
-        content = enumerate(source.sentence.has_content)
-        h["dropped_content"] = sum(
-            is_content and j not in linked_french for j, is_content in content
-        )
-        h["added_content"] = sum(
-            e >= COMMON_WORDS and i not in linked_english for i, e in enumerate(english)
-        )
+        h["dropped_content"] = np.delete(source.sentence.has_content, [j for j, _ in links]).sum()
         said = english_negations(models.english)[english].sum()
         h["negation"] = -max(source.sentence.negates.sum() - said, 0)
     return {name: float(h[name]) for name in names}

@@ -76,7 +76,7 @@ def test_rescoring_holds_for_any_words_and_weights(translator, words, seed):
 def test_the_rescoring_exercises_every_feature(translator):
     found = [each for nbest in translator.search(SENTENCES, 50) for each in nbest]
     unused = {name for name in translator.weights if not any(t.features[name] for t in found)}
-    assert unused <= {"french_other", "seen_once", "seen_twice", "seen_few", "added_content"}
+    assert unused <= {"french_other", "seen_once", "seen_twice", "seen_few"}
 
 
 def derivations(steps, J, covered=frozenset()):
