@@ -150,12 +150,12 @@ class WordModels:
         return Likelihood(round(events), without_context, with_context)
 
     def likelihoods(self, aligned: AlignedCorpus) -> dict[int, Likelihood]:
-        """Score each modelled word's events in other text, which must have the same vocabularies."""
+        """Score each modelled word's events in other text with the same vocabularies."""
         events = WordEvents.of(aligned)
         return each_word(_score, events.words(), 1, "scoring", events, self.bank)
 
     def pruned(self, max_features: int) -> "WordModels":
-        """Only the features of highest gain, with rounded weights: about 4 bytes each, packed."""
+        """Only the features of highest gain, rounded: about 5 bytes each, packed."""
         kept = self.bank.best(max_features)
         bank = self.bank.keep(kept).coarsened(2**-4)
         return WordModels(bank, self.step[kept], self.n_events, self.stopping)

@@ -8,12 +8,13 @@ word's model knows only that word's commonest outcomes; the rest are one last ou
 
 import math
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from smt.arrays import Array, Bools, Bytes, Floats, Ints, Longs, coarsen, offsets_from
 from smt.kernel import inline, kernel
+from smt.lookup import find
 from smt.store import Arrays, Part
 
 MAX_OUTCOMES = 32
@@ -92,7 +93,7 @@ class Bank(NamedTuple):
     def coarsened(self, step: float) -> "Bank":
         """Round the weights to multiples of `step`, so that the bank packs small."""
         return self._replace(
-            base=coarsen(self.base, step),
+            base=coarsen(self.base, step / 16),  # finer, since nothing normalizes it afterwards
             bias=coarsen(self.bias, step),
             weight=coarsen(self.weight, step),
         )
@@ -138,27 +139,15 @@ _VALUES: dict[str, type] = {
 
 
 @inline
-def find_row(bank: Any, word: int, key: int) -> int:
-    """The word's row for a key, or -1. Only `first_row` and `key` are read."""
-    row, size = bank.first_row[word], bank.first_row[word + 1] - bank.first_row[word]
-    if size == 0:
-        return -1
-    while size > 1:
-        half = size >> 1
-        row += half if bank.key[row + half] <= key else 0
-        size -= half
-    return row if bank.key[row] == key else -1  # type: ignore[no-any-return]
-
-
-@inline
-def predict_word(bank: Any, word: int, context: Ints, out: Floats) -> None:
+def predict_word(bank: Bank, word: int, context: Ints, out: Floats) -> None:
     """Write ln p_word(y | context) for each of the word's outcomes to the start of `out`."""
     first = bank.first_outcome[word]
     n_outcomes = bank.first_outcome[word + 1] - first
     for y in range(n_outcomes):
         out[y] = bank.bias[first + y]
+    start, stop = bank.first_row[word], bank.first_row[word + 1]
     for k in range(len(context)):
-        row = -1 if context[k] == ABSENT else find_row(bank, word, context[k])
+        row = -1 if context[k] == ABSENT else find(bank.key, start, stop, context[k])
         if row >= 0:
             for feature in range(bank.first_feature[row], bank.first_feature[row + 1]):
                 out[bank.feature_outcome[feature]] += bank.weight[feature]

@@ -18,7 +18,6 @@ from smt.maxent.bank_training import each_word
 from smt.phrases.context_keys import WIDTH, word_keys
 from smt.phrases.context_training import (
     MIN_EVENTS,
-    MIN_GAIN,
     OTHER,
     FrenchEvents,
     extend_key,
@@ -45,19 +44,11 @@ class FrenchContextModels:
     classes: Ints  # by French word
 
     @classmethod
-    def train(
-        cls, aligned: AlignedCorpus, tags: Bytes, seed: int = 0, min_gain: float = MIN_GAIN
-    ) -> "FrenchContextModels":
-        """Fit a model for each French word with enough events. `tags` has one for each token.
-
-        Features worth less than `min_gain` nats are dropped and the rest fitted again, so a higher
-        one gives a better small model than `pruned` alone.
-        """
+    def train(cls, aligned: AlignedCorpus, tags: Bytes, seed: int = 0) -> "FrenchContextModels":
+        """Fit a model for each French word with enough events. `tags` has one for each token."""
         classes = np.array(aligned.french_classes, np.int32)
         events = FrenchEvents.of(aligned, _checked(tags, len(aligned.french.ids)), classes)
-        models = each_word(
-            learn, events.words, MIN_EVENTS, "French context", events, min_gain, seed
-        )
+        models = each_word(learn, events.words, MIN_EVENTS, "French context", events, seed)
         return cls(Bank.join(models, len(classes)), classes)
 
     @property
@@ -82,9 +73,11 @@ class FrenchContextModels:
         return each_word(_score, events.words, 1, "scoring", events, self.bank)
 
     def pruned(self, max_weights: int) -> "FrenchContextModels":
-        """Only the weights of highest gain, rounded so that they pack small."""
+        """Only the weights of highest gain, rounded: a little over 2 bytes each, packed."""
         bank = self.bank.keep(self.bank.best(max_weights))
-        return FrenchContextModels(bank.coarsened(2**-4), self.classes)
+        # Gains serve only to prune again, so a power of 4 will do.
+        gain = np.ldexp(np.float32(0.5), np.frexp(bank.gain)[1] & ~1)
+        return FrenchContextModels(bank._replace(gain=gain).coarsened(2**-4), self.classes)
 
     def to_arrays(self) -> Arrays:
         return {**self.bank.to_arrays(), "classes": self.classes}

@@ -17,16 +17,13 @@ OTHER = -1  # no tuple of words has this key
 
 # Chosen by the likelihood of later text, and by time. σ² and gains are for the summed likelihood.
 MIN_EVENTS = 30
-MIN_GAIN = 0.003  # nats
+_MIN_GAIN = 0.005  # nats
 _MAX_EVENTS = 300_000
-_FEW_EVENTS = 1_000
-_EVENTS_PER_COUNT = 40_000
+_FEW_EVENTS = 1_000  # below this, a few online passes fall short of L-BFGS
+_EVENTS_PER_COUNT = 40_000  # the count cut-off rises with the events, which bounds the memory
 _SIGMA2 = 0.15
-_SIGMA2_FEW = 0.15
 _BIAS_SIGMA2 = 10.0
-_RATE = 0.08
-_RATE2 = 0.07
-_PASSES = 2
+_RATE = 0.075
 _TOLERANCE = 1e-3
 
 
@@ -76,7 +73,7 @@ def _linked_keys(
     return keys
 
 
-def learn(word: int, tokens: Ints, corpus: FrenchEvents, min_gain: float, seed: int) -> Bank | None:
+def learn(word: int, tokens: Ints, corpus: FrenchEvents, seed: int) -> Bank | None:
     """Fit every pair of a predicate and an outcome, drop those worth little, and fit the rest.
 
     Pairs that were never seen are included: that a context rules an outcome out is evidence too.
@@ -90,25 +87,24 @@ def learn(word: int, tokens: Ints, corpus: FrenchEvents, min_gain: float, seed: 
     events, keys = events_of(corpus.contexts(tokens), outcomes, min_count)
     model = Model.dense(events)
     model.weights[:n] = outcomes.base
-    model = _fit(events, model, outcomes.base, 1, seed, _RATE)
-    worthwhile = _gains(events, model) > min_gain
+    model = _fit(events, model, outcomes.base, 1, seed)
+    worthwhile = _gains(events, model) > _MIN_GAIN
     worthwhile[:n] = True
-    model = _fit(events, model.keep(worthwhile), outcomes.base, _PASSES, seed + 1, _RATE2)
+    model = _fit(events, model.keep(worthwhile), outcomes.base, 2, seed + 1)
     return one_word(outcomes, keys, model, _gains(events, model)[n:])
 
 
-def _fit(events: Events, model: Model, base: Doubles, passes: int, seed: int, rate: float) -> Model:
+def _fit(events: Events, model: Model, base: Doubles, passes: int, seed: int) -> Model:
     """The prior draws the bias to the relative frequencies, and the other weights to 0."""
-    few = events.n_events < _FEW_EVENTS
     mean, sigma2 = (
         np.zeros(model.n_features),
-        np.full(model.n_features, _SIGMA2_FEW if few else _SIGMA2),
+        np.full(model.n_features, _SIGMA2),
     )
     mean[: len(base)], sigma2[: len(base)] = base, _BIAS_SIGMA2
     solve = partial(fit, events, model, sigma2=sigma2, mean=mean)
-    if few:
+    if events.n_events < _FEW_EVENTS:
         return solve(iterations=5 * passes, tolerance=_TOLERANCE)
-    return solve(method="adagrad", iterations=passes, rate=rate, seed=seed)
+    return solve(method="adagrad", iterations=passes, rate=_RATE, seed=seed)
 
 
 def _gains(events: Events, model: Model) -> Doubles:
