@@ -16,7 +16,7 @@ from smt.translator import Translator
 from smt.tune import tune_weights
 
 NBEST = 100
-ROUNDS = 8
+ROUNDS = 6
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,6 @@ from smt.align.links import AlignedCorpus
 from smt.arrays import Array
 from smt.corpora import demo_text, locate
 from smt.corpora.unpack import content_checksum
-from smt.errors import SmtError
 from smt.store import ModelFolder
 from smt.text.corpus import Corpus
 from smt.text.lines import read_lines
@@ -113,9 +112,17 @@ class Lab:
         return tags
 
     def model(self) -> Path:
-        """The folder of the translation model trained on those pairs."""
+        """The folder of the translation model trained on those pairs, and tuned."""
         if self.given_model is None:
-            raise SmtError("this experiment needs a translation model; give one with --model")
+            from smt.training import train
+
+            text, limit = self.hansards(), self.size(None, 150, 12)
+            dev = self.lines("hansards/dev.fr", limit), self.lines("hansards/dev.en", limit)
+            return self.cached_folder(
+                "translation model",
+                [text, dev],
+                lambda folder: train(*text, folder, dev=dev, seed=self.seed),
+            )
         self.inputs["MODEL"] = checksum(ModelFolder(self.given_model).path)
         return self.given_model
 

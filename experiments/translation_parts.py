@@ -1,0 +1,57 @@
+"""What each part adds to translation.
+
+Each row leaves one part out, tunes the weights again on the development set, and is tested against
+the whole system on the Hansards test. BLEU is lower-cased.
+"""
+
+from experiments._translation import COMPARED, bleu, compared, pairs, retuned, translated
+from experiments.framework import Claim, Table
+
+ORDER = 21
+
+PARTS = {
+    "paper": ["context", "segmenter", "reorderer"],
+    "best": [
+        "context",
+        "english-context",
+        "french-context",
+        "segmenter",
+        "reorderer",
+        "class-lm",
+        "operations",
+        "orientation",
+    ],
+}
+# These change no feature, so they keep the whole system's weights.
+SETTINGS = {
+    "paper": {"With the paper's hard swap": {"hard_swap": True}, "All weights 1": {"tuned": False}},
+    "best": {},
+}
+
+
+def run(lab):
+    french, english = pairs(lab, "hansards/test")
+    results = {}
+    for preset, parts in PARTS.items():
+        whole = translated(lab, lab.model(), french, preset=preset)
+        rows = [["Whole system", bleu(whole, english).value, None, None, None]]
+        for part in parts:
+            model = retuned(lab, preset, [part])
+            lines = translated(lab, model, french, preset=preset, without=[part])
+            result = results[preset, part] = bleu(lines, english, whole)
+            rows.append([f"Without {part}", result.value, *compared(result)])
+        for title, settings in SETTINGS[preset].items():
+            lines = translated(lab, lab.model(), french, preset=preset, **settings)
+            result = bleu(lines, english, whole)
+            rows.append([title, result.value, *compared(result)])
+        columns = ["System", "BLEU", *COMPARED]
+        yield Table(preset, f"The `{preset}` preset.", columns, rows, digits={"p": 3})
+
+    change = results["paper", "context"].difference
+    yield Claim(
+        "Context-dependent word models improve translation.",
+        paper=f"{lab.published('berger.context')['improved_sentences']} improved sentences",
+        ours=f"{-change.value:+.2f} BLEU, p = {change.p_value:.3f}",
+        differences="Candide used them in a second pass, for 2,000 words; we use all in the search.",
+        held=change.value < 0 and change.p_value < 0.05,
+    )
