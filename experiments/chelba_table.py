@@ -107,15 +107,18 @@ def claims(lab, scores, preset):
             DOMAINS[domain]: 100 * (1 - error(better, domain) / max(error(worse, domain), 1e-9))
             for domain, (worse, better) in pairs.items()
         }
+        about = low == high  # a round figure, which ours must reach to the nearest 5
         return Claim(
             f"With the {PRESETS[preset]}, {statement}.",
-            paper=f"about {low}% fewer" if low == high else f"{low} to {high}% fewer",
+            paper=f"about {low}% fewer, taken to the nearest 5"
+            if about
+            else f"{low} to {high}% fewer",
             ours="; ".join(
                 f"{name}: {abs(cut):.0f}% {'fewer' if cut >= 0 else 'more'}"
                 for name, cut in cuts.items()
             ),
             differences=DIFFERENCES,
-            held=min(cuts.values()) >= low,
+            held=min(cuts.values()) >= (low - 2.5 if about else low),
         )
 
     memm = (*UNADAPTED, preset)

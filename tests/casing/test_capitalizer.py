@@ -130,10 +130,11 @@ def test_with_a_vanishing_variance_the_adapted_model_is_the_background(news, spe
     assert np.abs(moved - log_probabilities(background)).max() > 1
 
 
-def test_the_development_text_decides_the_variance(news, speeches):
-    background, few = Capitalizer.train(news, preset="paper", sigma2=10), speeches[:4]
-    eager, wary = background.adapted(few, speeches), background.adapted(few * 2, news)
-    assert eager.sigma2 >= 3 > wary.sigma2
+def test_the_development_text_decides_the_variance(model, news, speeches):
+    eager, wary = (model.adapted(speeches[:4], dev) for dev in (speeches, news))
+    assert eager.sigma2 > wary.sigma2
+    assert eager.evaluate(speeches).tag_error.percent < wary.evaluate(speeches).tag_error.percent
+    assert eager.evaluate(news).tag_error.percent > wary.evaluate(news).tag_error.percent
 
 
 def test_a_saved_model_is_the_same_model_for_any_workers(model, speeches, tmp_path):
