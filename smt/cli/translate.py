@@ -1,27 +1,58 @@
 """`smt translate`."""
 
-from collections.abc import Iterator
+from enum import StrEnum
+from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option, Typer
 
+from smt import progress
+from smt.batch import Settings, translate_files, translate_to_folder
+from smt.batch.places import means_folder
 from smt.cli import options
-from smt.errors import InputError, LineError
+from smt.errors import SmtError
 from smt.parallel import workers
-from smt.text.lines import open_output, read_blocks, refuse_overwrite
-from smt.text.moses import nbest_line
-from smt.translator import MAX_BEAM, MAX_NBEST, Translator
+from smt.translator import MAX_BEAM, MAX_NBEST
 
 app = Typer()
+
+
+class Format(StrEnum):
+    text = "text"
+    jsonl = "jsonl"
+    html = "html"
 
 
 @app.command()
 def translate(
     files: Annotated[
-        list[str] | None, Argument(metavar="[FILE]...", help="French, a sentence a line.")
+        list[str] | None,
+        Argument(metavar="[FILE]...", help="Files or folders of French; - is standard input."),
     ] = None,
     model: options.Model = None,
-    output: options.Output = None,
+    output: Annotated[
+        str | None,
+        Option("--output", "-o", metavar="PATH", help="A file, or a folder for a file each."),
+    ] = None,
+    document: Annotated[
+        bool, Option("--document", help="Read running text, and keep its paragraphs.")
+    ] = False,
+    column: Annotated[
+        str | None, Option(metavar="C", help="Translate this CSV or TSV column: name or number.")
+    ] = None,
+    delimiter: Annotated[
+        str | None, Option(metavar="D", help="The table's delimiter, if detection gets it wrong.")
+    ] = None,
+    no_header: Annotated[
+        bool, Option("--no-header", help="Translate the table's first row too.")
+    ] = False,
+    glossary: Annotated[
+        Path | None, Option(metavar="FILE", help="French terms and their English, a pair a line.")
+    ] = None,
+    format: Annotated[
+        Format | None,
+        Option(help="jsonl has scores, links and unknown words; html is the --explain page."),
+    ] = None,
     preset: options.PresetOfModel = None,
     without: options.Without = None,
     beam: Annotated[
@@ -30,7 +61,9 @@ def translate(
     nbest: Annotated[
         int | None, Option(min=1, max=MAX_NBEST, help="List so many, in Moses's format.")
     ] = None,
-    explain: Annotated[bool, Option("--explain", help="Show why each word was chosen.")] = False,
+    explain: Annotated[
+        bool, Option("--explain", help="Show why each word was chosen; -o page.html draws it.")
+    ] = False,
     untuned: Annotated[
         bool, Option("--untuned", help="Use the preset's default weights: all 1 for paper.")
     ] = False,
@@ -48,35 +81,36 @@ def translate(
     """Translate French into English, a line for a line.
 
     Example: echo "Où est la gare ?" | smt translate
+
+    A folder, which resumes if stopped: smt translate lettres -o letters --document
     """
-    files = files or ["-"]
-    refuse_overwrite(output, *files)
-    translator = Translator(
-        model,
+    settings = Settings(
+        model=model,
         preset=preset and preset.value,
         without=without or (),
         beam=beam,
+        glossary=glossary,
         tuned=not untuned,
         hard_swap=hard_swap,
         max_segment=max_segment,
         tokenized=tokenized,
+        document=document,
+        column=int(column) if column and column.isdecimal() else column,
+        delimiter="\t" if delimiter in ("tab", r"\t") else delimiter,
+        header=not no_header,
+        encoding=encoding,
+        format=format and format.value,
+        nbest=nbest,
+        explain=explain,
     )
-    with workers(jobs), open_output(output) as out:
-        for number, found in enumerate(_search(translator, files, nbest or 1, encoding)):
-            for each in found:
-                if nbest:
-                    print(nbest_line(number, each.text, each.features, each.score), file=out)
-                else:
-                    print(translator.explain(each) if explain else each.text, file=out)
-            out.flush()
-
-
-def _search(translator: Translator, files: list[str], nbest: int, encoding: str | None) -> Iterator:
-    for file in files:
-        done = 0
-        for lines in read_blocks(file, encoding):
-            try:
-                yield from translator.search(lines, nbest)
-            except LineError as error:
-                raise InputError(file, error.problem, done + error.line) from None
-            done += len(lines)
+    files = files or ["-"]
+    with workers(jobs):
+        if output and means_folder(files, output):
+            summary = translate_to_folder(files, output, settings)
+        else:
+            summary = translate_files(files, output or None, settings)
+    if output or summary.sentences > 1:
+        progress.say(str(summary))
+    if summary.failures:
+        names = ", ".join(str(failure.path) for failure in summary.failures)
+        raise SmtError(f"not translated: {names}; mend or remove them, and run this again")

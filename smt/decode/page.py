@@ -82,7 +82,8 @@ def _drawing(t: Translation) -> Iterator[str]:
         lines = [
             f'<line x1="{above[j]:.0f}" y1="{_FRENCH + 9}" {end}/>' for j, k in t.links if k == i
         ]
-        yield f"<g>{''.join(lines)}{_text(word, below[i], _ENGLISH, '' if lines else 'unlinked')}</g>"
+        label = _text(word, below[i], _ENGLISH, "" if lines else "unlinked")
+        yield f"<g>{''.join(lines)}{label}</g>"
     yield "</svg></div>"
 
 

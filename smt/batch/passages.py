@@ -1,0 +1,83 @@
+"""A file as passages: sentences to translate, and the way to put their English back."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from smt.batch.settings import Settings
+from smt.store import FilePath
+from smt.text import table
+from smt.text.column import Column, read_column
+from smt.text.lines import read_blocks
+from smt.text.paragraphs import Paragraph, join_lines
+from smt.text.sentences import split_sentences
+
+
+class Passage(NamedTuple):
+    """A line, a paragraph or a row."""
+
+    line: int  # where it starts
+    sentences: Sequence[str]
+    rebuild: Callable[[Iterator[str]], str]  # takes the English of each sentence in turn
+
+
+def read_passages(path: FilePath, settings: Settings) -> Iterator[list[Passage]]:
+    """Yield the passages in blocks, each as soon as it has arrived."""
+    if settings.column is not None:
+        return _table(path, settings.column, settings)
+    return _text(read_blocks(path, settings.encoding), settings.document)
+
+
+def can_reread(path: FilePath) -> bool:
+    """A pipe can be read only once, and on some systems so can /dev/stdin."""
+    return str(path) != "-" and Path(path).is_file() and Path(path).parts[1:2] != ("dev",)
+
+
+def _text(blocks: Iterable[list[str]], document: bool) -> Iterator[list[Passage]]:
+    if document:
+        yield from ([_paragraph(each) for each in block] for block in join_lines(blocks))
+        return
+    done = 0
+    for lines in blocks:
+        yield [Passage(number, (line,), _line) for number, line in enumerate(lines, done + 1)]
+        done += len(lines)
+
+
+def _line(english: Iterator[str]) -> str:
+    return f"{next(english)}\n"
+
+
+def _paragraph(paragraph: Paragraph) -> Passage:
+    sentences = split_sentences(paragraph.text, "fr")
+
+    def rebuild(english: Iterator[str]) -> str:
+        return f"{paragraph.lead}{' '.join(next(english) for _ in sentences)}\n"
+
+    return Passage(paragraph.line, sentences, rebuild)
+
+
+def _table(path: FilePath, wanted: str | int, settings: Settings) -> Iterator[list[Passage]]:
+    bom, ending = table.conventions(path) if can_reread(path) else ("", "\n")
+
+    def passage(column: Column, row: table.Row) -> Passage:
+        field = column.field(path, row)
+        cell = table.unquote(field or "")
+        parts = []
+        if any(map(str.isalpha, cell)):  # numbers and dates stay as the spreadsheet wrote them
+            parts = [
+                each for block in _text([cell.split("\n")], settings.document) for each in block
+            ]
+
+        def rebuild(english: Iterator[str]) -> str:
+            fields = row.fields.copy()
+            if field:
+                text = "".join(part.rebuild(english) for part in parts)[:-1] if parts else cell
+                fields[column.position] = table.as_field(text, field, column.delimiter)
+            return bom * (row.line == 1) + column.delimiter.join(fields) + ending
+
+        return Passage(row.line, [each for part in parts for each in part.sentences], rebuild)
+
+    blocks = read_column(path, wanted, settings.delimiter, settings.header, settings.encoding)
+    for column, rows in blocks:
+        yield list(map(partial(passage, column), rows))

@@ -1,0 +1,104 @@
+"""Where each translation goes, and where none may."""
+
+import os
+import stat
+import sys
+import unicodedata
+from collections.abc import Container, Iterable, Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import TextIO
+
+from smt.batch.passages import can_reread
+from smt.batch.settings import COMPRESSED, Settings
+from smt.errors import InputError, SmtError
+from smt.store import FilePath
+
+
+def means_folder(inputs: Sequence[FilePath], output: FilePath) -> bool:
+    """Whether `-o` names a folder. For several files, a new name with no extension does."""
+    if Path(output).exists():
+        return Path(output).is_dir()
+    is_many = len(inputs) > 1 and not Path(output).suffix and str(output) != "-"
+    return is_many or str(output).endswith(("/", os.sep)) or any(Path(p).is_dir() for p in inputs)
+
+
+def pair_up(
+    inputs: Sequence[FilePath], folder: Path, settings: Settings, outputs: Container[Path]
+) -> list[tuple[Path, Path]]:
+    """Each file to translate, with its target. Earlier `outputs` in a folder are left out."""
+    if folder.exists() and not folder.is_dir():
+        raise SmtError(f"{folder} is a file; name a folder for the translations")
+    pairs: dict[str, tuple[Path, Path]] = {}
+    for given in inputs:
+        for source, name in _files(given, outputs):
+            target = folder / name.with_name(_english_name(name.name, settings))
+            # macOS and Windows take names that differ only in case for one file.
+            key = unicodedata.normalize("NFC", str(target)).casefold()
+            other, _ = pairs.setdefault(key, (source, target))
+            if other.resolve() != source.resolve():
+                raise SmtError(
+                    f"{other} and {source} would both be written to {target}; "
+                    "rename one, or name a folder that holds both"
+                )
+    return list(pairs.values())
+
+
+def _files(given: FilePath, outputs: Container[Path]) -> Iterator[tuple[Path, Path]]:
+    path = Path(given)
+    if can_reread(given):
+        yield path, Path(path.name)
+    elif path.is_dir():
+        files = [file for file in _walk(path) if file not in outputs]
+        if not files:
+            raise InputError(given, "the folder has no files to translate; check the path")
+        yield from ((file, file.relative_to(path)) for file in files)
+    elif str(given) == "-" or path.exists():
+        raise InputError(given, "a pipe has no name to give its translation; write it to a file")
+    else:
+        raise InputError(given, "no such file; check the path")
+
+
+def _walk(folder: Path) -> Iterator[Path]:
+    """Hidden files and those that Windows and Office leave about are not the user's text."""
+    for entry in sorted(folder.iterdir()):
+        if entry.name.startswith((".", "~$")) or entry.name in ("Thumbs.db", "desktop.ini"):
+            continue
+        if entry.is_dir() and not entry.is_symlink():
+            yield from _walk(entry)
+        elif entry.is_file():
+            yield entry
+
+
+def _english_name(name: str, settings: Settings) -> str:
+    """`a.txt` keeps its name, `a.fr.gz` becomes `a.en.gz`, and as JSON lines `a.en.jsonl.gz`."""
+    packing = Path(name).suffix if Path(name).suffix in COMPRESSED else ""
+    stem, *suffixes = name.removesuffix(packing).split(".")
+    suffixes = ["en" if each.lower() == "fr" else each for each in suffixes]
+    if settings.format != "text":
+        suffixes.append(str(settings.format))
+    return ".".join([stem, *suffixes]) + packing
+
+
+def protect(
+    inputs: Iterable[FilePath], outputs: Iterable[FilePath | None], settings: Settings
+) -> None:
+    """Refuse any output that is an input or the glossary, by any name, or lies in the model."""
+    sources = [*inputs] if settings.glossary is None else [*inputs, settings.glossary]
+    model = settings.model_path.resolve()
+    read = {_identity(path, sys.stdin) for path in [*sources, *model.glob("*")]} - {None}
+    for output in outputs:
+        if output is not None and Path(output).resolve().is_relative_to(model):
+            raise SmtError(f"{output} is inside the model; choose another place for the output")
+        if _identity(output or "-", sys.stdout) in read:
+            name = output or "the output"
+            raise SmtError(f"{name} is also an input; choose another name for the output")
+
+
+def _identity(path: FilePath, standard: TextIO) -> tuple[int, int] | None:
+    """What all the names of a regular file share. `-` is the `standard` stream."""
+    with suppress(OSError, ValueError):
+        status = os.fstat(standard.fileno()) if str(path) == "-" else Path(path).stat()
+        if stat.S_ISREG(status.st_mode):
+            return status.st_dev, status.st_ino
+    return None

@@ -1,0 +1,121 @@
+"""Everything that decides what a file's translation will be."""
+
+import hashlib
+import json
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from smt.errors import SmtError
+from smt.store import BUNDLED, FilePath
+from smt.text.glossary import read_glossary
+from smt.translator import Translator
+
+FORMATS = ("text", "jsonl", "html")
+COMPRESSED = (".gz", ".xz", ".bz2")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """The options of `smt translate`. Those that contradict each other are refused."""
+
+    # How to translate: as for `Translator`, but the glossary is a file.
+    model: FilePath | None = None
+    preset: str | None = None
+    without: Collection[str] = ()
+    beam: int | None = None
+    glossary: FilePath | None = None
+    tuned: bool = True
+    hard_swap: bool = False
+    max_segment: int | None = None
+    tokenized: bool = False
+    # What to read.
+    document: bool = False  # running text, not a sentence a line
+    column: str | int | None = None  # a table's column, by name or counted from 1
+    delimiter: str | None = None
+    header: bool = True  # whether the first row of a numbered column may be a header
+    encoding: str | None = None
+    # What to write.
+    format: str | None = None  # one of FORMATS; by default the output's name decides
+    nbest: int | None = None
+    explain: bool = False
+
+    def __post_init__(self) -> None:
+        is_table, is_named = self.column is not None, isinstance(self.column, str)
+        faults = {
+            f"unknown format {self.format!r}; choose text, jsonl or html": (
+                self.format not in (None, *FORMATS)
+            ),
+            "--column needs a header's name, or a number from 1": (
+                self.column < 1 if isinstance(self.column, int) else self.column == ""
+            ),
+            "--delimiter and --no-header describe a table; add --column": (
+                not is_table and (self.delimiter is not None or not self.header)
+            ),
+            "--delimiter needs one character other than a quote or a space, or the word tab": (
+                self.delimiter is not None
+                and (len(self.delimiter) != 1 or self.delimiter in '" \r\n')
+            ),
+            "with --no-header the column has no name; give its number": (
+                is_named and not self.header
+            ),
+            "--document splits raw text into sentences; drop it or --tokenized": (
+                self.document and self.tokenized
+            ),
+            "--hard-swap needs the reorderer; drop it or --without reorderer": (
+                self.hard_swap and "reorderer" in self.without
+            ),
+            "--max-segment needs the segmenter; drop it or --without segmenter": (
+                self.max_segment is not None and "segmenter" in self.without
+            ),
+            "only the best translation is explained; drop --nbest, or use --format jsonl": (
+                self.nbest is not None
+                and (self.format == "html" or (self.format == "text" and self.explain))
+            ),
+            "a document or a table has room for one translation; add --format jsonl to --nbest": (
+                self.nbest is not None and self.format == "text" and (self.document or is_table)
+            ),
+            "the glossary must be a file, not standard input": str(self.glossary) == "-",
+        }
+        for message, is_fault in faults.items():
+            if is_fault:
+                raise SmtError(message)
+
+    @property
+    def model_path(self) -> Path:
+        return Path(BUNDLED if self.model is None else self.model)
+
+    def for_output(self, output: FilePath | None) -> "Settings":
+        """The same, with the format settled."""
+        if self.format:
+            return self
+        name = Path(str(output or "").lower())
+        suffix = (name.with_suffix("") if name.suffix in COMPRESSED else name).suffix
+        if suffix in (".html", ".htm") and not self.explain:
+            raise SmtError(f"{output}: a page shows explanations; add --explain, or rename it")
+        by_name = {".html": "html", ".htm": "html", ".jsonl": "jsonl"}
+        return replace(self, format=by_name.get(suffix, "text"))
+
+    def load(self) -> tuple[Translator, str]:
+        """The translator, and a fingerprint that differs whenever its output might."""
+        terms = None if self.glossary is None else read_glossary(self.glossary)
+        translator = Translator(
+            self.model,
+            preset=self.preset,
+            without=self.without,
+            beam=self.beam,
+            glossary=terms,
+            tuned=self.tuned,
+            hard_swap=self.hard_swap,
+            max_segment=self.max_segment,
+            tokenized=self.tokenized,
+        )
+        # The manifest holds the weights and the checksum of every part.
+        manifest = (self.model_path / "model.json").read_bytes().hex()
+        facts = {
+            **vars(self),
+            "model": manifest,
+            "glossary": terms,
+            "without": sorted(self.without),
+        }
+        return translator, hashlib.sha256(json.dumps(facts).encode()).hexdigest()

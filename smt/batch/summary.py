@@ -1,0 +1,47 @@
+"""What a run did."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from smt.decode.translation import Translation
+from smt.errors import InputError
+
+_REMEMBERED = 5000  # unknown words, so that their count takes bounded memory
+_SHOWN = 5
+
+
+@dataclass
+class Summary:
+    """Print it to read it."""
+
+    files: int = 0  # translated in this run
+    skipped: int = 0  # finished by an earlier run
+    failures: list[InputError] = field(default_factory=list)
+    sentences: int = 0
+    tokens: int = 0
+    unknown: int = 0  # tokens
+    commonest_unknown: Counter[str] = field(default_factory=Counter)
+    seconds: float = 0.0
+
+    def count(self, translation: Translation) -> None:
+        self.sentences += bool(translation.french)
+        self.tokens += len(translation.french)
+        self.unknown += len(translation.unknown)
+        self.commonest_unknown.update(translation.unknown)
+        if len(self.commonest_unknown) > 2 * _REMEMBERED:
+            self.commonest_unknown = Counter(dict(self.commonest_unknown.most_common(_REMEMBERED)))
+
+    def __str__(self) -> str:
+        work = f"{_many(self.sentences, 'sentence')}, {_many(self.tokens, 'token')}"
+        lines = [f"Translated {_many(self.files, 'file')} ({work}) in {self.seconds:.1f} s."]
+        if self.skipped:
+            lines.append(f"Skipped {_many(self.skipped, 'file')} finished earlier.")
+        if self.unknown:
+            words = ", ".join(word[:30] for word, _ in self.commonest_unknown.most_common(_SHOWN))
+            share = f"{_many(self.unknown, 'token')} ({self.unknown / self.tokens:.1%})"
+            lines.append(f"Unknown to the model: {share}, most often {words}.")
+        return "\n".join(lines)
+
+
+def _many(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -1,0 +1,59 @@
+"""Translations in the output's format."""
+
+import json
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from smt.batch.passages import Passage
+from smt.batch.settings import Settings
+from smt.decode import page
+from smt.decode.translation import Translation
+from smt.text.moses import nbest_line
+from smt.translator import Translator
+
+# JSON allows these in a string, but some readers of lines would cut there.
+_BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
+
+
+class Writer:
+    """Makes the text of one output, which may hold several inputs."""
+
+    def __init__(self, translator: Translator, settings: Settings) -> None:
+        self._translator, self._settings = translator, settings
+        self._sentences = 0  # an n-best list numbers them
+        self.head, self.foot = (page.HEAD, page.FOOT) if settings.format == "html" else ("", "")
+
+    def text(self, name: str, passage: Passage, found: Sequence[list[Translation]]) -> str:
+        """`found` has the translations of each of the passage's sentences, best first."""
+        settings = self._settings
+        if settings.format == "text" and not (settings.nbest or settings.explain):
+            return passage.rebuild(each[0].text for each in found)
+        pairs = zip(passage.sentences, found, strict=True)
+        return "".join(f"{t}\n" for pair in pairs for t in self._details(name, passage.line, *pair))
+
+    def _details(
+        self, name: str, line: int, source: str, found: list[Translation]
+    ) -> Iterator[str]:
+        if self._settings.format == "jsonl":
+            record = {"file": name, "line": line, "source": source, **self._record(found[0])}
+            if self._settings.nbest:
+                record["nbest"] = [self._record(each) for each in found]
+            yield json.dumps(record, ensure_ascii=False).translate(_BREAKS)
+        elif self._settings.format == "html":
+            if found[0].french:
+                place = f"Line {line}" if name == "-" else f"{name}, line {line}"
+                yield page.section(place, source, self._translator.explain(found[0]))
+        elif self._settings.explain:
+            yield str(self._translator.explain(found[0]))
+        else:
+            yield from (nbest_line(self._sentences, t.text, t.features, t.score) for t in found)
+        self._sentences += 1
+
+    def _record(self, translation: Translation) -> dict[str, Any]:
+        record = {**vars(translation), "swaps": [swap._asdict() for swap in translation.swaps]}
+        if self._settings.explain:
+            record["words"] = [
+                {**word._asdict(), "fired": [feature._asdict() for feature in word.fired]}
+                for word in self._translator.explain(translation).words
+            ]
+        return record

@@ -1,0 +1,82 @@
+"""Running text as paragraphs: which line breaks the author made, and which the margin."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+MAX_PARAGRAPH = 100_000  # characters; past this it is cut at a line's end, to bound the memory
+_MARGINS = 50, 132  # text is wrapped between these widths
+_FULL = 0.75  # of the width; in proportional type, full lines differ in length
+
+_MARKER = re.compile(r"\s*+(?:(?:[-–—•*·▪◦]|#{1,6}|\d{1,2}(?:\.\d+)*[.)]|\(?[a-z]\)|\(\d+\))\s+)?")
+_STOPPED = re.compile(r"[.?!…:;][\s\"»”')\]]*$")
+_UNFINISHED = re.compile(
+    r"(?:[,'(«-]|\b(?:l[ae]s?|une?|d[eu]|des|à|aux?|en|et|ou|par|pour|sur|dans|avec|que?|qui"
+    r"|MM?\.|Mme|Dr))$"
+)
+_BROKEN_WORD = re.compile(r"[^\W\d_][-‐\u00ad]$")
+
+
+class Paragraph(NamedTuple):
+    line: int  # where it starts
+    lead: str  # its indent, and its bullet or number
+    text: str  # empty for a blank line
+
+
+def join_lines(blocks: Iterable[list[str]]) -> Iterator[list[Paragraph]]:
+    """Yield the paragraphs that each block of lines completes. Every blank line is one too."""
+    held: list[str] = []
+    number = size = width = 0
+    for block in blocks:
+        done = []
+        for line in block:
+            number += 1
+            is_blank = not any(map(str.isalnum, line)) and not _closes(held, line)
+            if held and (is_blank or size > MAX_PARAGRAPH or _is_break(held, line, width)):
+                done.append(_joined(number - len(held), held))
+                held, size, width = [], 0, 0
+            if is_blank:
+                done.append(Paragraph(number, line.rstrip(), ""))
+            else:
+                held.append(line.rstrip())
+                size, width = size + len(line), max(width, len(line))
+        if done:
+            yield done
+    if held:
+        yield [_joined(number + 1 - len(held), held)]
+
+
+def _closes(held: list[str], line: str) -> bool:
+    """French spaces its closing marks, so they can be wrapped on to a line of their own."""
+    return bool(held and re.fullmatch(r"\s*+[»”?!:;)][\s»”?!.)]*", line))
+
+
+def _is_break(held: list[str], line: str, width: int) -> bool:
+    """Whether a new paragraph starts at this line, though no blank line says so."""
+    last, first_word = held[-1], line.split()[0]
+    ending = last[-20:].replace("’", "'")
+    width = min(max(width, len(line)), _MARGINS[1])
+    is_short = width >= _MARGINS[0] and len(last) + 1 + len(first_word) < _FULL * width
+    is_open = bool(_UNFINISHED.search(ending))
+    is_stopped = bool(_STOPPED.search(ending)) and not is_open
+    if held[0].lstrip().startswith("#"):
+        return True
+    if _lead(line).strip():
+        is_bullet = first_word in "•*·▪◦" or first_word[0] == "#"
+        return is_bullet or is_stopped or is_short or bool(_lead(held[0]).strip())
+    if is_open or first_word[0].islower() or first_word[0] in "»”?!:;)":
+        return False
+    is_indented = len(_lead(line)) > len(_lead(last))
+    return is_short or (is_stopped and (is_indented or len(last) > _MARGINS[1]))
+
+
+def _lead(line: str) -> str:
+    return next(_MARKER.finditer(line))[0]
+
+
+def _joined(number: int, lines: list[str]) -> Paragraph:
+    """A word broken at the margin keeps its hyphen, which it may have had anyway: peut-être."""
+    lead = _lead(lines[0])
+    pieces = [lines[0][len(lead) :], *(line.lstrip() for line in lines[1:])]
+    text = "".join(each if _BROKEN_WORD.search(each[-2:]) else f"{each} " for each in pieces)
+    return Paragraph(number, lead, text.rstrip())
