@@ -52,6 +52,6 @@ def run(lab):
         "Context-dependent word models improve translation.",
         paper=f"{lab.published('berger.context')['improved_sentences']} improved sentences",
         ours=f"{-change.value:+.2f} BLEU, p = {change.p_value:.3f}",
-        differences="Candide used them in a second pass, for 2,000 words; we use all in the search.",
+        differences="Candide used 2,000 of them, in a second pass; ours are in the search.",
         held=change.value < 0 and change.p_value < 0.05,
     )

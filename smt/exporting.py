@@ -9,7 +9,7 @@ from smt.arrays import row_of_each
 from smt.channel.lexicon import NULL_WORD, translation_probabilities
 from smt.decode.models import Models
 from smt.errors import SmtError
-from smt.phrases.table import COUNT_OF_CODE, ROOT, lexical_weights, phrase_probabilities
+from smt.phrases.table import COUNT_OF_CODE, MAX_FRENCH, ROOT, lexical_weights, phrase_probabilities
 from smt.store import BUNDLED, FilePath, ModelFolder
 from smt.text.lines import refuse_overwrite, write_lines
 from smt.text.moses import escape
@@ -37,8 +37,9 @@ def _phrase_lines(models: Models) -> Iterator[str]:
     parent = table.parents()
     nodes = np.flatnonzero(np.diff(table.first_pair))
     for node in progress.track(map(int, nodes), "Phrases", len(nodes)):
-        path, at = [], node
-        while at != ROOT and len(path) < 8:
+        path: list[int] = []
+        at = node
+        while at != ROOT and len(path) < MAX_FRENCH:
             path.append(table.word[at])
             at = parent[at]
         f = np.array(path[::-1], np.int32)

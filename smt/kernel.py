@@ -15,7 +15,7 @@ import numba
 import numpy as np
 from numba.core.caching import FunctionCache
 from numba.core.registry import CPUDispatcher
-from numba.core.types import BaseNamedTuple
+from numba.core.types.containers import BaseNamedTuple
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 _INLINE = {"_nrt": False, "forceinline": True}

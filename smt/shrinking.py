@@ -1,6 +1,7 @@
 """A small copy of a translation model, such as the bundled one."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 from smt.arrays import coarsen
 from smt.casing import Capitalizer
@@ -32,7 +33,7 @@ def shrink(model: FilePath, output: FilePath, sizes: Sizes) -> None:
     class_lm = replace(
         models.class_lm, lm=models.class_lm.lm.pruned(sizes.class_ngrams).quantized()
     )
-    parts = {
+    parts: dict[str, Any] = {
         "french": models.french,
         "tagger": models.tagger,
         "lm": models.lm.pruned(sizes.ngrams).quantized(),

@@ -1,7 +1,9 @@
 """Translating: tokenize → tag → reorder → segment → options → search → capitalize → detokenize."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import suppress
 from itertools import chain, islice
+from typing import Any
 
 from smt import parallel
 from smt.casing import Capitalizer
@@ -14,7 +16,7 @@ from smt.decode.recase import recase
 from smt.decode.records import MAX_SENTENCE, MAX_SPAN
 from smt.decode.source import Preparer, Source
 from smt.decode.translation import Translation, links_of, segments_of, swaps_of
-from smt.errors import LineError, SmtError
+from smt.errors import LineError, ModelError, SmtError
 from smt.french import MAX_SEGMENT
 from smt.store import BUNDLED, FilePath, ModelFolder
 from smt.text.detokenize import detokenize
@@ -52,6 +54,17 @@ class Translator:
     ) -> None:
         folder = ModelFolder(BUNDLED if model is None else model)
         self._models = Models(folder)
+        self._path = folder.path.absolute()
+        self._settings: dict[str, Any] = {
+            "preset": preset,
+            "without": without if isinstance(without, str) else sorted(without),
+            "beam": beam,
+            "glossary": dict(glossary or {}),
+            "tuned": tuned,
+            "hard_swap": hard_swap,
+            "max_segment": max_segment,
+            "tokenized": tokenized,
+        }
         self._system = System.choose(folder, preset, without)
         self.preset = self._system.preset
         self.weights = self._system.weights(folder, tuned)
@@ -70,6 +83,11 @@ class Translator:
         if "capitalizer" not in self._system.without:
             self._capitalizer = Capitalizer.from_part(folder.part("capitalizer"))
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """It travels to another process as its folder's path and its settings."""
+        path = None if self._path == BUNDLED else str(self._path)
+        return _reopen, (path, self._models.folder.fingerprint, self._settings)
+
     def translate(self, text: str) -> str:
         """Translate a sentence, or several with a line each."""
         return "\n".join(self.translate_lines(text.split("\n")))
@@ -79,7 +97,7 @@ class Translator:
         return (found[0].text for found in self.search(lines))
 
     def search(self, lines: Iterable[str], nbest: int = 1) -> Iterator[list[Translation]]:
-        """Yield for each line up to `nbest` distinct translations, best first, with their details."""
+        """Yield for each line up to `nbest` distinct translations, best first, in detail."""
         _within("size of an n-best list", nbest, MAX_NBEST)
         if isinstance(lines, str):
             raise TypeError("give a list of lines, or call translate() with one string")
@@ -135,6 +153,16 @@ class Translator:
                 f"the glossary entry {french!r} needs 1 to {MAX_SPAN} French words and some English"
             )
         return term, words
+
+
+def _reopen(path: str | None, fingerprint: str, settings: dict[str, Any]) -> Translator:
+    with suppress(ModelError):
+        if ModelFolder(path or BUNDLED).fingerprint == fingerprint:
+            return Translator(path, **settings)
+    raise ModelError(
+        f"a worker does not find the same model at {path or BUNDLED}; "
+        "put it on a file system that all share, or copy it to that path on each"
+    )
 
 
 def _search_batch(

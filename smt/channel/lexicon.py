@@ -27,7 +27,7 @@ class Lexicon(NamedTuple):
 
     offsets: Longs
     english: Ints
-    count: Ints
+    count: Ints  # type: ignore[assignment]
     french_totals: Floats  # for each word: its links, its reserved mass D·N, its share p
     english_totals: Floats
 

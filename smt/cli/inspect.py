@@ -39,6 +39,4 @@ def inspect(
     print(f"\nContext features in order of selection ({len(report.features):,} in all)")
     print(f"  {'Gain, bits':>10}  {'Weight':>6}  {'French':<16}English context")
     for each in report.features[:top]:
-        print(
-            f"  {each.gain:10.4f}  {each.weight:+6.2f}  {each.french:<15} {each.template}: {each.word}"
-        )
+        print(f"  {each.gain:10.4f}  {each.weight:+6.2f}  {each.french:<15} {each.condition}")

@@ -24,6 +24,10 @@ class ContextFeature(NamedTuple):
     weight: float
     gain: float  # when it was selected, in bits per event
 
+    @property
+    def condition(self) -> str:
+        return f"{self.template}: {self.word}"
+
 
 class WordChoice(NamedTuple):
     english: str
@@ -52,7 +56,7 @@ class Explanation:
             french = " ".join(word.french) or "(inserted)"
             lines.append(f"  {word.english:<{width}}  <- {french}{context}")
             lines += [
-                f"  {'':<{width}}       {each.weight:+.2f} {each.french} if {each.template}: {each.word}"
+                f"  {'':<{width}}       {each.weight:+.2f} {each.french} if {each.condition}"
                 for each in word.fired
                 if each.french in map(str.lower, word.french)
             ]
@@ -62,11 +66,10 @@ class Explanation:
         if t.unknown:
             lines.append(f"  Unknown: {' '.join(t.unknown)}")
         lines.append(f"  Score {t.score:.3f} = Σ weight × value")
-        lines += [
-            f"    {name:<17}{self.weights[name]:7.3f} × {value:9.3f} = {self.weights[name] * value:9.3f}"
-            for name, value in t.features.items()
-            if value
-        ]
+        for name, value in t.features.items():
+            if value:
+                weight = self.weights[name]
+                lines.append(f"    {name:<17}{weight:7.3f} × {value:9.3f} = {weight * value:9.3f}")
         return "\n".join(lines)
 
 

@@ -73,7 +73,7 @@ def _enumerate(
             step = hypotheses[steps[after, 0]]
             option, node, suffix = options[step.option], np.int64(step.previous), words[after]
             for i in range(option.length - 1, -1, -1):
-                suffix = mix(mix(suffix, option.english[i]), option.spelling)
+                suffix = mix(mix(suffix, option.english[i]), option.spelling)  # type: ignore[assignment]
             if _is_new(seen, mix(suffix, node) | 1):
                 break
     return found

@@ -1,6 +1,5 @@
 """Known French words to stand in for unknown ones."""
 
-import os
 import unicodedata
 from bisect import bisect_left
 from functools import cached_property
@@ -81,7 +80,8 @@ class Lookalikes:
         kin = [each for each in near if self._stemmer.stem(each) == stem]
 
         def closeness(form: str) -> tuple[int, int]:
-            return len(os.path.commonprefix([form, word])), -self.vocabulary.id(form)
+            shared = sum(form[:k] == word[:k] for k in range(len(word) + 1))
+            return shared, -self.vocabulary.id(form)
 
         return max(kin, key=closeness, default=None)
 

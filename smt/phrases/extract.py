@@ -42,7 +42,7 @@ class _Ngrams(NamedTuple):
 
     parent: Longs
     word: Longs
-    count: Longs
+    occurrences: Longs
     positions: Ints
     node_at: Longs
 
@@ -91,7 +91,7 @@ def _count_english(positions: Ints, english: Ints) -> Bytes:
     codes = np.zeros((len(positions), MAX_ENGLISH), np.uint8)
     for column, ngrams in enumerate(_ngrams(english, positions, MAX_ENGLISH, 0)):
         rows = np.searchsorted(positions, ngrams.positions)
-        codes[rows, column] = count_codes(ngrams.count)[ngrams.node_at]
+        codes[rows, column] = count_codes(ngrams.occurrences)[ngrams.node_at]
     return codes
 
 
@@ -119,7 +119,7 @@ def _extract_shard(
                 "word": ngrams.word.astype(np.int32),
                 "first_child": np.zeros(len(ngrams.word), np.int32),
                 "first_pair": n_pairs.astype(np.uint8),
-                "french_count": count_codes(ngrams.count),
+                "french_count": count_codes(ngrams.occurrences),
                 "first_english": pairs[:, _LENGTH].astype(np.uint8),
                 "count": count_codes(pairs[:, _COUNT]),
                 "english_count": english_count[order],

@@ -38,7 +38,7 @@ class PhraseTable(NamedTuple):
     french_count: Bytes  # c(f): how often the French phrase occurs
     # By pair, the commonest of a node first.
     first_english: Ints
-    count: Bytes  # c(f,e)
+    count: Bytes  # type: ignore[assignment]  # c(f,e)
     english_count: Bytes  # c(e)
     orientation: Bytes  # [6, pairs]: to the previous phrase, then to the next
     # By English word of a pair.

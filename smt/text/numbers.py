@@ -29,7 +29,7 @@ def english_number(token: str) -> str | None:
 
 
 def english_money(words: Sequence[str], start: int) -> tuple[int, list[str]] | None:
-    """Where a sum that begins at `start` ends, and its tokens: `3 millions de $` is `$ 3 million`."""
+    """The end and tokens of a sum that begins at `start`: `3 millions de $` is `$ 3 million`."""
     if not (number := english_number(words[start])) or not number[-1].isdigit():
         return None
     end, english = start + 1, [number]

@@ -55,7 +55,7 @@ class Scratch(NamedTuple):
     @classmethod
     def new(cls) -> "Scratch":
         size = 3 * _REACH + MAX_WORDS
-        columns = (np.zeros(size, kind) for kind in (np.int32, np.int32, np.int64, np.float32))
+        columns: list[Array] = [np.zeros(size, kind) for kind in ("i4", "i4", "i8", "f4")]
         return cls(np.zeros(_MEMO_SIZE, _MEMO), np.zeros(MAX_OUTCOMES), *columns)
 
 

@@ -1,6 +1,6 @@
 """The n-gram scorers: the language model, its twin over classes, and the operation sequence."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -55,7 +55,7 @@ def new_tokens() -> LinkedTokens:
 
 @inline
 def read(
-    tables: Tables, cache: Array, state: Ints, first: int, symbols: Ints, n: int, last: int
+    tables: Tables, cache: Array, state: Ints, first: Any, symbols: Ints, n: int, last: Any
 ) -> float:
     """Advance `state` over `first`, `symbols[:n]` and `last`, of which the ends may be NOTHING."""
     log_p = 0.0

@@ -1,0 +1,35 @@
+import ast
+from pathlib import Path
+
+import smt
+
+LAYERS = [
+    "errors arrays kernel lookup parallel cluster progress store",
+    "text corpora",
+    "classes maxent lm align",
+    "channel phrases french casing",
+    "decode evaluate tune",
+    "training tuning translator batch importing exporting shrinking __init__",
+    "cli __main__",
+]
+LAYER = {name: depth for depth, names in enumerate(LAYERS) for name in names.split()}
+
+
+def imported(file):
+    for node in ast.walk(ast.parse(file.read_bytes())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def test_imports_run_one_way():
+    root = Path(smt.__file__).parent
+    upward = [
+        f"{file.relative_to(root)} imports {name}"
+        for file in root.rglob("*.py")
+        for name in imported(file)
+        if name.startswith("smt.")
+        and LAYER[name.split(".")[1]] > LAYER[file.relative_to(root).parts[0].removesuffix(".py")]
+    ]
+    assert upward == []
