@@ -2,8 +2,8 @@
 
 Template 1 is installed first. Each step then adds the candidate of highest approximate gain and
 fits all the weights again, as in the paper. The outcomes are the word's 20 commonest translations
-and OTHER. The last tenth of its events is withheld, and plays no part in any choice. All figures are
-in bits per event.
+and OTHER. The last tenth of its events is withheld, and plays no part in any choice. All figures
+are in bits per event.
 """
 
 import math
@@ -64,7 +64,7 @@ def whole_models(problem):
 
 def run(lab):
     aligned, summary, gained = lab.aligned(), [], {}
-    peer = lab.published("peers.word_model")
+    peer = lab.published("peers.word_model")["in"]
     for word in "in", "run":
         problem = word_problem(aligned, word)
         if not problem.withheld.n_events:
@@ -93,7 +93,7 @@ def run(lab):
                 f'A few more context features make the translation of "{word}" more predictable.',
                 paper=f"{paper[-1]['likelihood'] - paper[0]['likelihood']:.2f} bits from "
                 f"{len(paper) - 1} features after the first, on training events",
-                ours=f"{training:.2f} bits from {len(rows) - 2}, and {withheld:.2f} on withheld events",
+                ours=f"{training:.2f} bits from {len(rows) - 2}, and {withheld:.2f} withheld",
                 differences="Other alignments, a quarter of the text, and 21 outcomes.",
                 held=bool(training > 0 and withheld > 0),
             )
@@ -109,7 +109,7 @@ def run(lab):
             'A whole model gains at least 0.4 bits on withheld events of "in".',
             paper="not measured",
             ours=f"{gained['in']:.2f} bits",
-            differences=f"Logistic regression gained {peer['in']['context'] - peer['in']['no_context']:.2f} "
+            differences=f"Logistic regression gained {peer['context'] - peer['no_context']:.2f} "
             "on the events of another aligner. On ours it is the row without selection.",
             held=bool(gained["in"] >= 0.4),
         )

@@ -155,7 +155,7 @@ class WordModels:
         return each_word(_score, events.words(), 1, "scoring", events, self.bank)
 
     def pruned(self, max_features: int) -> "WordModels":
-        """Only the features of highest gain, rounded: about 5 bytes each, packed."""
+        """Only the features of highest gain, rounded: about 6 bytes each, packed."""
         kept = self.bank.best(max_features)
         bank = self.bank.keep(kept).coarsened(2**-4)
         return WordModels(bank, self.step[kept], self.n_events, self.stopping)

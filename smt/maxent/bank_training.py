@@ -76,7 +76,7 @@ class Outcomes(NamedTuple):
         """Choose from the observed numbers. `other` is the number that stands for the rest."""
         distinct, index, counts = np.unique(observed, return_inverse=True, return_counts=True)
         counts[distinct == other] = 0
-        size = min(limit - 1, np.sum(counts >= _MIN_OUTCOME_COUNT))
+        size = min(limit - 1, int(np.sum(counts >= _MIN_OUTCOME_COUNT)))
         chosen = np.argsort(-counts, kind="stable")[:size]
         label = np.full(len(distinct), size, np.int32)
         label[chosen] = np.arange(size)

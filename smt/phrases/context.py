@@ -60,7 +60,7 @@ class FrenchContextModels:
 
         Row j follows the order of f_j's outcomes in `tables`, and is 0 past them.
         """
-        ids = np.require(ids, np.int32, "CW")
+        ids = np.require(ids, np.int32, ("C", "W"))
         if ids.size and not 0 <= ids.min() <= ids.max() < len(self.classes):
             raise ValueError(f"need word ids below {len(self.classes)}, got {ids}")
         return _predict(self.bank, self.classes, ids, _checked(tags, len(ids)))
@@ -93,7 +93,7 @@ def _checked(tags: Array, n_tokens: int) -> Bytes:
         raise ValueError(f"need a tag for each of {n_tokens} tokens, got shape {tags.shape}")
     if n_tokens and not 0 <= tags.min() <= tags.max() < len(TAGS):
         raise ValueError(f"need tags in range({len(TAGS)}), got {tags.min()} to {tags.max()}")
-    return np.require(tags, np.uint8, "CW")
+    return np.require(tags, np.uint8, ("C", "W"))
 
 
 def _score(f: int, tokens: Ints, events: FrenchEvents, bank: Bank) -> Likelihood | None:
@@ -108,5 +108,5 @@ def _predict(bank: Bank, classes: Ints, ids: Ints, tags: Bytes) -> Floats:
     for j in range(len(ids)):
         if bank.first_outcome[ids[j]] < bank.first_outcome[ids[j] + 1]:
             word_keys(ids, tags, classes, j, keys)
-            predict_word(bank, np.int64(ids[j]), keys, log_p[j])
+            predict_word(bank, ids[j], keys, log_p[j])
     return log_p
