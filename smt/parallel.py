@@ -7,34 +7,49 @@ is the same bytes for any number of workers, and the same code runs on a cluster
 import os
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
-from itertools import islice
-from typing import Any, TypeVar
+from functools import partial
+from importlib.util import find_spec
+from itertools import chain, islice
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from smt.errors import SmtError
+
+if TYPE_CHECKING:
+    from smt.cluster import Cluster
 
 Result = TypeVar("Result")
 
 _jobs: ContextVar[int | None] = ContextVar("jobs", default=None)
+_cluster: ContextVar["Cluster | None"] = ContextVar("cluster", default=None)
 _task = threading.local()
 
 
 @contextmanager
-def workers(jobs: int | None = None) -> Iterator[None]:
-    """Run the enclosed work on `jobs` workers. The default is all cores."""
+def workers(jobs: int | None = None, cluster: str | None = None) -> Iterator[None]:
+    """Run the enclosed work on `jobs` threads, by default one for each core.
+
+    With `cluster`, the address of a Dask scheduler, it runs on all of that scheduler's workers.
+    """
     if jobs is not None and jobs < 1:
         raise SmtError(f"the number of jobs must be 1 or more, not {jobs}")
-    token = _jobs.set(jobs or _jobs.get())
-    try:
+    with ExitStack() as stack:
+        stack.callback(_jobs.reset, _jobs.set(jobs or _jobs.get()))
+        if cluster is not None:
+            if find_spec("distributed") is None:
+                raise SmtError("--cluster needs Dask; install maxent-smt with its [cluster] extra")
+            from smt.cluster import connect
+
+            stack.callback(_cluster.reset, _cluster.set(stack.enter_context(connect(cluster))))
         yield
-    finally:
-        _jobs.reset(token)
 
 
 def worker_count() -> int:
     if getattr(_task, "running", False):
         return 1  # the outer loop already fills the cores
+    if cluster := _cluster.get():
+        return cluster.size()
     if jobs := _jobs.get():
         return jobs
     if os.cpu_count() == 1:
@@ -54,17 +69,21 @@ def run(
     back-pressure, so at most `wave` tasks a worker are under way or waiting to be taken.
     """
     remaining = iter(items)
-    batch = list(islice(remaining, 2))
-    jobs = worker_count() if len(batch) > 1 else 1
-    if jobs == 1:
-        yield from (function(item, *shared) for items in (batch, remaining) for item in items)
-        return
-    import joblib
+    first = list(islice(remaining, 2))
+    remaining = chain(first, remaining)
+    cluster, jobs = (_cluster.get(), worker_count()) if len(first) > 1 else (None, 1)
+    # The size is asked for anew, since workers may join a cluster.
+    waves = iter(lambda: list(islice(remaining, wave * (cluster.size() if cluster else jobs))), [])
+    if cluster:
+        yield from cluster.run(partial(_as_task, function), waves, shared)
+    elif jobs == 1:
+        yield from (function(item, *shared) for item in remaining)
+    else:
+        import joblib
 
-    with joblib.Parallel(jobs, prefer="threads", return_as="generator", batch_size=1) as pool:
-        while batch := batch + list(islice(remaining, max(wave * jobs - len(batch), 0))):
-            yield from pool(joblib.delayed(_as_task)(function, item, *shared) for item in batch)
-            batch = []
+        with joblib.Parallel(jobs, prefer="threads", return_as="generator", batch_size=1) as pool:
+            for batch in waves:
+                yield from pool(joblib.delayed(_as_task)(function, item, *shared) for item in batch)
 
 
 def _as_task(function: Callable[..., Result], *arguments: Any) -> Result:

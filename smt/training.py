@@ -1,14 +1,15 @@
 """Training: ids → classes → links → the independent parts → weights → a model folder."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from importlib.metadata import version
+from os import PathLike
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from smt import parallel, progress
-from smt.align import align_corpus
-from smt.align.links import AlignedCorpus
+from smt import importing, parallel, progress
+from smt.align import AlignedCorpus, Links, align_corpus, corpus_from_links
 from smt.arrays import Bytes
 from smt.casing import Capitalizer
 from smt.channel.lexicon import Lexicon
@@ -22,10 +23,11 @@ from smt.phrases.class_lm import ClassModel
 from smt.phrases.context import FrenchContextModels
 from smt.phrases.extract import extract_phrases
 from smt.phrases.operations import OperationModel
-from smt.store import Arrays, FilePath, ModelFolder, check_destination, write_model
+from smt.store import Arrays, FilePath, check_destination, from_json, write_model
 from smt.store.checkpoints import Checkpoints, checksum
 from smt.text.corpus import Corpus
-from smt.tuning import tune_model
+from smt.text.tokenize import Language
+from smt.tuning import check_development_set, tune_model
 
 ORDER = 5
 _LINKS: dict[str, Any] = {"how": "posterior", "threshold": 0.1}  # chosen by development BLEU
@@ -36,6 +38,7 @@ class _Data(NamedTuple):
 
     aligned: AlignedCorpus
     tags: Bytes  # of the French tokens
+    english: Corpus  # with any that has no French
     cased_english: Corpus
     order: int
     seed: int
@@ -50,14 +53,14 @@ class _Step(NamedTuple):
 
 _PAPER = [
     _Step("capitalizer", "Capitalizer", lambda d: Capitalizer.train(d.cased_english, seed=d.seed)),
-    _Step("lm", "Language model", lambda d: LanguageModel.train(d.aligned.english, d.order)),
+    _Step("lm", "Language model", lambda d: LanguageModel.train(d.english, d.order)),
     _Step("channel", "Channel model", lambda d: Channel.train(d.aligned)),
     _Step("segmenter", "Segmenter", lambda d: Segmenter.train(d.aligned, d.tags, d.seed)),
     _Step("reorderer", "Reorderer", lambda d: Reorderer.train(d.aligned, d.tags, d.seed)),
     _Step("word_models", "Word models", lambda d: WordModels.train(d.aligned, d.seed), True),
 ]
 _BEST = [
-    _Step("class_lm", "Class language model", lambda d: ClassModel.train(d.aligned.english)),
+    _Step("class_lm", "Class language model", lambda d: ClassModel.train(d.english)),
     _Step("operation_lm", "Operation sequence model", lambda d: OperationModel.train(d.aligned)),
     _Step("lexicon", "Lexical weights", lambda d: Lexicon.from_links(d.aligned)),
     _Step("phrases", "Phrase table", lambda d: extract_phrases(d.aligned), True),
@@ -79,6 +82,9 @@ def train(
     preset: str = "best",
     order: int = ORDER,
     tagger: FilePath | None = None,
+    links: FilePath | None = None,
+    arpa: FilePath | None = None,
+    extra_english: Corpus | Iterable[str] | None = None,
     seed: int = 0,
     tokenized: bool = False,
 ) -> None:
@@ -87,58 +93,107 @@ def train(
     `dev` is French and English lines to tune the weights on. A "best" model also serves "paper".
     `order` is the language model's, and `tagger` replaces the shipped part-of-speech tagger. A run
     that is stopped resumes from its last finished step, if its data and settings are the same.
+
+    `links` is a Pharaoh file to use instead of aligning. `arpa` is a language model of lower-cased
+    text to use instead of training one. The models of English also learn from `extra_english`.
     """
     if preset not in DEFAULT_WEIGHTS:
         raise SmtError(f"unknown preset {preset!r}; choose paper or best")
     check_destination(output)
-    if not isinstance(french, Corpus):
-        french = Corpus.from_lines(french, None if tokenized else "fr")
-    if not isinstance(english, Corpus):
-        english = Corpus.from_lines(english, None if tokenized else "en")
-    french, english = _usable_pairs(french, english)
+    if dev:
+        check_development_set(*dev)
+    french, english = _corpus(french, "fr", tokenized), _corpus(english, "en", tokenized)
+    french, english, own_links = _usable_pairs(french, english, links)
+    own_lm = None if arpa is None else importing.read_language_model(arpa, english.lower())
+    extra = None if extra_english is None else _corpus(extra_english, "en", tokenized)
     pos_tagger = Tagger.load(tagger)
-    settings = {"preset": preset, "order": order, "seed": seed}
-    sources = {"french": french, "english": english, "tagger": pos_tagger}
-    data = {"pairs": len(french), **{k: checksum(v.to_arrays()) for k, v in sources.items()}}
+
+    settings = {"preset": preset, "order": own_lm.order if own_lm else order, "seed": seed}
+    sources: dict[str, Any] = {"french": french, "english": english, "tagger": pos_tagger}
+    sources |= {"links": own_links, "extra_english": extra}
+    sources |= {"arpa": own_lm, "arpa_words": own_lm and own_lm.vocabulary}
+    sums = {name: checksum(each.to_arrays()) for name, each in sources.items() if each is not None}
+    data = {"pairs": len(french), **sums}
     done = Checkpoints(output, {"version": version("maxent-smt"), **settings, **data})
 
-    if "aligned" not in done:
-        done.save("aligned", align_corpus(french.lower(), english.lower(), **_LINKS).to_arrays())
+    if "aligned" in done:
+        progress.say(f"Resuming from the steps kept in {done.root}")
+    else:
+        done.save("aligned", _align(french.lower(), english.lower(), own_links).to_arrays())
     if "tags" not in done:
         with progress.step("Part-of-speech tags"):
             done.save("tags", {"tags": pos_tagger.tag(french)})
     aligned = AlignedCorpus.from_part(done.part("aligned"))
-    learned = _Data(aligned, done.part("tags").array("tags", np.uint8), english, order, seed)
+    tags = done.part("tags").array("tags", np.uint8)
+    aligned, all_english, cased_english = importing.with_english(aligned, english, extra, own_lm)
+    if own_lm and "lm" not in done:
+        done.save("lm", own_lm.in_vocabulary(all_english.vocabulary).to_arrays())
+    learned = _Data(aligned, tags, all_english, cased_english, order, seed)
     steps = _PAPER + _BEST if preset == "best" else _PAPER
     _learn_parts([step for step in steps if step.part not in done], learned, done)
 
-    parts = {
+    parts: dict[str, Arrays | Path] = {
         "french": aligned.french.vocabulary.to_arrays(),
-        "english": {**aligned.english.vocabulary.to_arrays(), "counts": aligned.english.counts()},
+        "english": {**all_english.vocabulary.to_arrays(), "counts": all_english.counts()},
         "tagger": pos_tagger.to_arrays(),
+        **{step.part: done.file(step.part) for step in steps},
     }
-    files = {step.part: done.file(step.part) for step in steps}
-    draft = done.root / "model"
-    write_model(draft, {**parts, **files}, {"settings": settings, "data": data, "weights": {}})
-    for each in dict.fromkeys([preset, "paper"]) if dev else ():
-        assert dev is not None
-        with progress.step(f"Tuning the {each} preset"):
-            tune_model(draft, *dev, preset=each, seed=seed, tokenized=tokenized)
-    model = ModelFolder(draft)
-    write_model(output, {name: model.file(name) for name in model.names}, model.info)
+    info: dict[str, Any] = {"settings": settings, "data": data, "weights": {}}
+    if dev:
+        write_model(done.root / "untuned", parts, info)
+        for each in dict.fromkeys([preset, "paper"]):
+            info["weights"][each] = _tune(done, dev, each, seed, tokenized)
+    write_model(output, parts, info)
     done.remove()
 
 
-def _usable_pairs(french: Corpus, english: Corpus) -> tuple[Corpus, Corpus]:
+def _corpus(text: Corpus | Iterable[str], language: Language, tokenized: bool) -> Corpus:
+    if isinstance(text, str | PathLike):
+        raise TypeError("give lines of text, not a string or a path")
+    if isinstance(text, Corpus):
+        return text
+    return Corpus.from_lines(text, None if tokenized else language)
+
+
+def _usable_pairs(
+    french: Corpus, english: Corpus, links_file: FilePath | None
+) -> tuple[Corpus, Corpus, Links | None]:
     if len(french) != len(english):
         raise SmtError(f"there are {len(french):,} French lines but {len(english):,} English")
     usable = (french.lengths > 0) & (english.lengths > 0)
     if not usable.any():
         raise SmtError("no pair has words on both sides; give some parallel text")
+    links = None if links_file is None else importing.read_own_links(links_file, french, english)
     if skipped := int((~usable).sum()):
         progress.say(f"Skipped {skipped:,} of {len(french):,} pairs, which have an empty side")
         french, english = french.select(usable).compact(), english.select(usable).compact()
-    return french, english
+        links = links and links.select(usable)
+    return french, english, links
+
+
+def _align(french: Corpus, english: Corpus, links: Links | None) -> AlignedCorpus:
+    if links is None:
+        return align_corpus(french, english, **_LINKS)
+    return corpus_from_links(french, english, links)
+
+
+def _tune(
+    done: Checkpoints,
+    dev: tuple[Sequence[str], Sequence[str]],
+    preset: str,
+    seed: int,
+    tokenized: bool,
+) -> dict[str, float]:
+    # The name holds the development set's checksum, so another one spares the other steps.
+    step = f"{preset}-{checksum({'dev': from_json([*map(list, dev), tokenized])})[:32]}"
+    if step not in done:
+        model, tuned = done.root / "untuned", done.root / "tuned"
+        with progress.step(f"Tuning the {preset} preset"):
+            found = tune_model(
+                model, *dev, output=tuned, preset=preset, seed=seed, tokenized=tokenized
+            )
+        done.save(step, {"weights": from_json(found.weights)})
+    return dict(done.part(step).json("weights"))
 
 
 def _learn_parts(steps: list[_Step], data: _Data, done: Checkpoints) -> None:

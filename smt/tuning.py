@@ -1,19 +1,22 @@
 """Tune a model's weights for BLEU on a development set, and store them in its folder."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain, count
 
 import numpy as np
 
 from smt import parallel
-from smt.arrays import Doubles
+from smt.arrays import Doubles, offsets_from
 from smt.decode.decoder import Decoder
 from smt.decode.features import NAMES
 from smt.decode.source import Source
 from smt.errors import SmtError
-from smt.store import FilePath, check_destination, write_model
+from smt.store import Arrays, FilePath, Part, check_destination, from_json, write_model
+from smt.store.checkpoints import Checkpoints, checksum
 from smt.translator import Translator
 from smt.tune import tune_weights
+from smt.tune.pool import NBest
 
 NBEST = 100
 ROUNDS = 6
@@ -39,46 +42,84 @@ def tune_model(
 ) -> Tuned:
     """Tune on parallel lines, and write the model with its new weights to `output` or in place.
 
-    A `Translator` with the same `preset` and `without` then uses them.
+    A `Translator` with the same `preset` and `without` then uses them. A run that is stopped
+    resumes from its last finished round.
     """
-    if len(french) != len(english):
-        raise SmtError(f"there are {len(french):,} French lines but {len(english):,} English")
+    check_development_set(french, english)
     destination = model if output is None else output
     check_destination(destination)
     off = {without} if isinstance(without, str) else set(without)
     translator = Translator(
         model, preset=preset, without=off | {"capitalizer"}, tokenized=tokenized
     )
-    pairs = [
-        (n, f, e) for n, (f, e) in enumerate(zip(french, english), 1) if f.strip() and e.strip()
-    ]
+    pairs = _usable_pairs(french, english)
     sources = translator._prepare((n, f) for n, f, _ in pairs)
-    names = list(translator.weights)
-    columns = [NAMES.index(name) for name in names]
+    names, folder = list(translator.weights), translator._models.folder
+    inputs = {"model": folder.fingerprint, "system": translator._system.name, "pairs": pairs}
+    done = Checkpoints(destination, {**inputs, "tokenized": tokenized}, "rounds")
 
-    def decode(weights: Doubles) -> Iterator[tuple[list[str], Doubles]]:
-        named = dict(zip(names, weights.tolist(), strict=True))
-        decoder = Decoder(translator._models, named, translator.beam)
-        batches = [sources[start:stop] for start, stop in parallel.spans(len(sources), 16)]
-        for lists in parallel.run(_nbest_lists, batches, translator, decoder, columns):
-            yield from lists
+    def decode(weights: Doubles) -> Iterable[NBest]:
+        # The search for weights is quick and repeats itself, so only the lists need keeping.
+        step = checksum({"weights": weights})[:32]
+        if step not in done:
+            trial = _Trial(dict(zip(names, weights.tolist(), strict=True)))
+            batches = [sources[start:stop] for start, stop in parallel.spans(len(sources), 16)]
+            found = parallel.run(_nbest_lists, batches, translator, trial)
+            done.save(step, _to_arrays(list(chain.from_iterable(found))))
+        return _from_part(done.part(step))
 
     initial = np.array(list(translator.weights.values()))
     result = tune_weights(decode, [e for _, _, e in pairs], initial, seed, rounds)
     weights = {name: round(w, 6) for name, w in zip(names, result.weights.tolist(), strict=True)}
-    folder = translator._models.folder
     stored = {**folder.info.get("weights", {}), translator._system.name: weights}
     parts = {name: folder.file(name) for name in folder.names}
     write_model(destination, parts, {**folder.info, "weights": stored})
+    done.remove()
     return Tuned(weights, max(result.bleu))
 
 
-def _nbest_lists(
-    sources: list[Source], translator: Translator, decoder: Decoder, columns: list[int]
-) -> list[tuple[list[str], Doubles]]:
-    lists = []
+def check_development_set(french: Sequence[str], english: Sequence[str]) -> None:
+    if len(french) != len(english):
+        raise SmtError(f"there are {len(french):,} French lines but {len(english):,} English")
+    if not _usable_pairs(french, english):
+        raise SmtError("no pair of the development set has words on both sides; give some text")
+
+
+def _usable_pairs(french: Sequence[str], english: Sequence[str]) -> list[tuple[int, str, str]]:
+    numbered = zip(count(1), french, english)
+    return [(n, f, e) for n, f, e in numbered if f.strip() and e.strip()]
+
+
+@dataclass
+class _Trial:
+    """A round's weights. They travel to a worker without the decoder, which is made there."""
+
+    weights: dict[str, float]
+    _decoder: Decoder | None = None
+
+    def decoder(self, translator: Translator) -> Decoder:
+        self._decoder = self._decoder or Decoder(translator._models, self.weights, translator.beam)
+        return self._decoder
+
+
+def _nbest_lists(sources: list[Source], translator: Translator, trial: _Trial) -> list[NBest]:
+    columns = [NAMES.index(name) for name in trial.weights]
+    lists: list[NBest] = []
     for source in sources:
-        derivations = decoder.decode(source, NBEST)
+        derivations = trial.decoder(translator).decode(source, NBEST)
         texts = [translator._join(derivation.english).lower() for derivation in derivations]
         lists.append((texts, np.array([each.features for each in derivations])[:, columns]))
     return lists
+
+
+def _to_arrays(lists: list[NBest]) -> Arrays:
+    return {
+        "texts": from_json([texts for texts, _ in lists]),
+        "features": np.concatenate([features for _, features in lists]),
+    }
+
+
+def _from_part(part: Part) -> Iterable[NBest]:
+    texts, features = part.json("texts"), part.array("features", np.float64, None, None)
+    rows = np.split(features, offsets_from([len(each) for each in texts])[1:-1])
+    return zip(texts, rows, strict=True)

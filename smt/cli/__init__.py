@@ -1,5 +1,6 @@
 """The `smt` command: argument parsing and printing, and the only place that exits."""
 
+import codecs
 import os
 import sys
 import warnings
@@ -9,6 +10,7 @@ from typing import Any
 import typer
 
 from smt import progress
+from smt.cli.interrupt import interruptible
 from smt.errors import SmtError, SmtWarning
 
 # Each command is the `app` of the module of its name, imported only when it is wanted.
@@ -56,12 +58,13 @@ def _options(
 
 def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
+    codecs.register_error("smt.paths", _undecoded)
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+            stream.reconfigure(encoding="utf-8", errors="smt.paths", newline="\n")
     names = tuple(name for name in COMMANDS if name in arguments[:1]) or COMMANDS
     try:
-        with warnings.catch_warnings(), progress.shown():
+        with interruptible(), warnings.catch_warnings(), progress.shown():
             warnings.simplefilter("default", SmtWarning)
             warnings.showwarning = _show_warning
             build_app(names)(arguments, prog_name="smt")
@@ -72,6 +75,14 @@ def main(arguments: list[str] | None = None) -> None:
         _fail(str(error))
     except MemoryError:
         _fail("out of memory; use less text, fewer --jobs or a larger machine")
+
+
+def _undecoded(error: UnicodeError) -> tuple[str | bytes, int]:
+    """Print a path's bytes as they came, if the locale could not decode them."""
+    try:
+        return codecs.lookup_error("surrogateescape")(error)
+    except UnicodeError:
+        return codecs.backslashreplace_errors(error)
 
 
 def _fail(message: str) -> None:

@@ -12,6 +12,7 @@ from smt.align.aligner import GREATEST_MAX_LENGTH, MAX_LENGTH
 from smt.align.em import Method
 from smt.align.picture import check_pairs
 from smt.align.symmetrize import THRESHOLD, Symmetrization, check_symmetrization
+from smt.cli import options
 from smt.cli.options import Encoding, Jobs, Json, Output, Tokenized, print_json
 from smt.errors import SmtError
 from smt.store import check_destination
@@ -25,8 +26,10 @@ app = typer.Typer()
 
 @app.command()
 def align(
-    fr: Annotated[str, Option(metavar="FILE", help="French text, a sentence a line.")],
-    en: Annotated[str, Option(metavar="FILE", help="Its English, line for line.")],
+    fr: options.French = None,
+    en: options.English = None,
+    pairs: options.Pairs = None,
+    columns: options.Columns = None,
     tokenized: Tokenized = False,
     method: Annotated[Method | None, Option(help="The model to train. [default: hmm]")] = None,
     independent: Annotated[
@@ -72,6 +75,8 @@ def align(
 
     Example: smt align --fr debates.fr --en debates.en -o debates.links
     """
+    files = options.parallel_files(fr, en, pairs)
+    numbers = options.column_numbers(columns, pairs)
     if model and (method or independent or unsmoothed or iterations or save):
         raise SmtError("-m uses a trained aligner; drop --method and the other training options")
     if (line and not draw) or (gold_start and not gold):
@@ -81,14 +86,14 @@ def align(
         raise SmtError("--output, --draw and --save need different names")
     check_symmetrization(symmetrize, threshold)
     for path in (output, draw):
-        refuse_overwrite(path, fr, en, gold)
+        refuse_overwrite(path, *files, gold)
     if save:
         check_destination(save)
     aligner = Aligner.load(model) if model else None
     reference = read_gold(gold, encoding) if gold else None
 
     with parallel.workers(jobs):
-        french, english = read_bitext(fr, en, tokenized, encoding)
+        french, english = read_bitext(*files, tokenized, encoding, numbers)
         if not tokenized:
             french, english = french.lower(), english.lower()
         scored = slice(0, len(french))

@@ -1,11 +1,14 @@
 """The options that several commands share."""
 
 import json
+import re
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
+
+from smt.errors import SmtError
 
 Input = Annotated[
     str, Argument(metavar="[FILE]", help="Text to read; - is standard input.", show_default=False)
@@ -37,8 +40,19 @@ class Preset(StrEnum):
     best = "best"
 
 
-French = Annotated[Path, Option("--fr", help="French text, a sentence a line.")]
-English = Annotated[Path, Option("--en", help="Its English, line for line.")]
+French = Annotated[Path | None, Option("--fr", help="French text, a sentence a line.")]
+English = Annotated[Path | None, Option("--en", help="Its English, line for line.")]
+Pairs = Annotated[
+    Path | None, Option("--pairs", help="Or both sides in one file: fr ||| en, TSV, CSV or TMX.")
+]
+Columns = Annotated[
+    str | None,
+    Option("--columns", metavar="FR,EN", help="The columns of --pairs, if detection fails: 2,4."),
+]
+Cluster = Annotated[
+    str | None,
+    Option("--cluster", metavar="ADDRESS", help="Run on the workers of this Dask scheduler."),
+]
 PresetOfModel = Annotated[
     Preset | None, Option("--preset", help="The default is the best that the model holds.")
 ]
@@ -50,3 +64,23 @@ Without = Annotated[
         help="Switch off context, segmenter, reorderer or capitalizer. May be repeated.",
     ),
 ]
+
+
+def parallel_files(
+    french: Path | None, english: Path | None, pairs: Path | None, prefix: str = "--"
+) -> tuple[Path, Path | None]:
+    """The two files of a parallel text, or its one file and None."""
+    if french and english and not pairs:
+        return french, english
+    if pairs and not (french or english):
+        return pairs, None
+    raise SmtError(f"give both {prefix}fr and {prefix}en, or else {prefix}pairs")
+
+
+def column_numbers(columns: str | None, *pairs: Path | None) -> tuple[int, int] | None:
+    if columns is None:
+        return None
+    match = re.fullmatch(r"(\d{1,4}), ?(\d{1,4})", columns)
+    if not (match and any(pairs)):
+        raise SmtError("--columns goes with --pairs, and takes two numbers, French first: 2,4")
+    return int(match[1]), int(match[2])

@@ -7,40 +7,57 @@ from typer import Option, Typer
 
 from smt import progress, training
 from smt.cli import options
-from smt.errors import SmtError
 from smt.parallel import workers
 from smt.store import check_destination
 from smt.text.bitext import read_bitext, read_line_pairs
+from smt.text.lines import read_lines
 
 app = Typer()
 
 
 @app.command()
 def train(
-    french: options.French,
-    english: options.English,
     output: options.NewModel,
+    french: options.French = None,
+    english: options.English = None,
+    pairs: options.Pairs = None,
+    columns: options.Columns = None,
     dev_fr: Annotated[Path | None, Option(help="French to tune the weights on.")] = None,
     dev_en: Annotated[Path | None, Option(help="Its English.")] = None,
+    dev_pairs: Annotated[Path | None, Option(help="Or both in one file, like --pairs.")] = None,
     preset: Annotated[options.Preset, Option(help="best also serves paper.")] = options.Preset.best,
     order: Annotated[int, Option(min=1, max=6, help="Of the language model.")] = training.ORDER,
     tagger: Annotated[Path | None, Option(help="A tagger from `smt tag train`.")] = None,
+    links: Annotated[
+        Path | None, Option(help="Use these Pharaoh links, French first, instead of aligning.")
+    ] = None,
+    arpa: Annotated[
+        Path | None, Option(help="Use this lower-cased language model instead of training one.")
+    ] = None,
+    extra_en: Annotated[
+        list[Path] | None, Option(help="More English, a sentence a line. May be repeated.")
+    ] = None,
     tokenized: options.Tokenized = False,
     encoding: options.Encoding = None,
     jobs: options.Jobs = None,
+    cluster: options.Cluster = None,
     seed: options.Seed = 0,
 ) -> None:
-    """Learn a translation model from parallel text.
+    """Learn a translation model from parallel text. Run it again to resume.
 
     Example: smt train --fr train.fr --en train.en --dev-fr dev.fr --dev-en dev.en -o model
     """
-    if (dev_fr is None) != (dev_en is None):
-        raise SmtError("a development set needs both --dev-fr and --dev-en")
+    files = options.parallel_files(french, english, pairs)
+    numbers = options.column_numbers(columns, pairs, dev_pairs)
     check_destination(output)
-    dev = read_line_pairs(dev_fr, dev_en, encoding) if dev_fr and dev_en else None
-    with workers(jobs), progress.step(f"Wrote {output}"):
+    dev = None
+    if dev_fr or dev_en or dev_pairs:
+        dev_files = options.parallel_files(dev_fr, dev_en, dev_pairs, "--dev-")
+        dev = read_line_pairs(*dev_files, encoding, numbers)
+    extra = (line for path in extra_en or () for line in read_lines(path, encoding))
+    with workers(jobs, cluster), progress.step(f"Wrote {output}"):
         with progress.step("Reading and tokenizing"):
-            text = read_bitext(french, english, tokenized, encoding)
+            text = read_bitext(*files, tokenized, encoding, numbers)
         training.train(
             *text,
             output,
@@ -48,6 +65,9 @@ def train(
             preset=preset.value,
             order=order,
             tagger=tagger,
+            links=links,
+            arpa=arpa,
+            extra_english=extra if extra_en else None,
             seed=seed,
             tokenized=tokenized,
         )

@@ -18,8 +18,10 @@ app = Typer()
 @app.command()
 def tune(
     model: Annotated[Path, Argument(metavar="MODEL", help="A model folder.")],
-    french: options.French,
-    english: options.English,
+    french: options.French = None,
+    english: options.English = None,
+    pairs: options.Pairs = None,
+    columns: options.Columns = None,
     preset: options.PresetOfModel = None,
     without: options.Without = None,
     output: Annotated[
@@ -29,6 +31,7 @@ def tune(
     tokenized: options.Tokenized = False,
     encoding: options.Encoding = None,
     jobs: options.Jobs = None,
+    cluster: options.Cluster = None,
     seed: options.Seed = 0,
     as_json: options.Json = False,
 ) -> None:
@@ -36,10 +39,12 @@ def tune(
 
     Example: smt tune model --fr dev.fr --en dev.en --preset paper --without context
     """
-    with workers(jobs):
+    files = options.parallel_files(french, english, pairs)
+    text = read_line_pairs(*files, encoding, options.column_numbers(columns, pairs))
+    with workers(jobs, cluster):
         tuned = tune_model(
             model,
-            *read_line_pairs(french, english, encoding),
+            *text,
             output=output,
             preset=preset and preset.value,
             without=without or (),

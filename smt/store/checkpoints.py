@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from smt.errors import ModelError
+from smt.errors import ModelError, SmtError
 from smt.store.atomic import FilePath
 from smt.store.folder import ModelFolder, write_model
 from smt.store.part import Arrays, Part
@@ -30,9 +30,9 @@ class Checkpoints:
     A step counts as finished only if it is whole and was made from the same `inputs`.
     """
 
-    def __init__(self, output: FilePath, inputs: Mapping[str, Any]) -> None:
+    def __init__(self, output: FilePath, inputs: Mapping[str, Any], job: str = "steps") -> None:
         target = Path(output).resolve()
-        self.root = target.with_name(f".{target.name}.steps")
+        self.root = target.with_name(f".{target.name}.{job}")
         self._info = {"inputs": hashlib.sha256(json.dumps(inputs).encode()).hexdigest()}
 
     def __contains__(self, step: str) -> bool:
@@ -46,10 +46,16 @@ class Checkpoints:
         write_model(self.root / step, {step: arrays}, self._info)
 
     def part(self, step: str) -> Part:
-        return ModelFolder(self.root / step).part(step)
+        return self._open(step).part(step)
 
     def file(self, step: str) -> Path:
-        return self.root / step / f"{step}.npz"
+        return self._open(step).path / f"{step}.npz"
+
+    def _open(self, step: str) -> ModelFolder:
+        folder = ModelFolder(self.root / step)
+        if folder.info != self._info:
+            raise SmtError(f"another run is using {self.root}; give each run its own output")
+        return folder
 
     def remove(self) -> None:
         shutil.rmtree(self.root, ignore_errors=True)

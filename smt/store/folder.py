@@ -13,12 +13,13 @@ from pathlib import Path
 from typing import Any
 
 from smt.errors import ModelError
-from smt.store.atomic import FilePath, replacing
+from smt.store.atomic import FilePath, recover, replacing
 from smt.store.npz import read_npz, write_npz
 from smt.store.part import Arrays, Part
 
 FORMAT = 1
 BUNDLED = Path(__file__).resolve().parent.parent / "bundled"
+MAX_MANIFEST = 10_000_000  # bytes
 _MANIFEST = "model.json"
 _UNREADABLE = (
     OSError,
@@ -34,11 +35,17 @@ _UNREADABLE = (
 
 
 class ModelFolder:
-    """An opened folder. `info` is whatever its writer recorded beside the parts."""
+    """An opened folder. `info` is whatever its writer recorded beside the parts.
+
+    Two folders with the same `fingerprint` hold the same model.
+    """
 
     def __init__(self, path: FilePath) -> None:
         self.path = Path(path)
+        if not self.path.exists():
+            recover(path)
         manifest = self._read_manifest()
+        self.fingerprint = hashlib.sha256(json.dumps(manifest).encode()).hexdigest()
         self._parts: dict[str, dict[str, str]] = manifest.pop("parts")
         del manifest["format"]
         self.info: dict[str, Any] = manifest
@@ -65,6 +72,8 @@ class ModelFolder:
         file = self.path / self._parts[name]["file"]
         if not file.is_file():
             raise ModelError(f"{file} is missing; copy or train the model again")
+        if file.resolve().parent != (self.path / _MANIFEST).resolve().parent:
+            raise ModelError(f"{file} is a link to another folder; put the file itself there")
         if _checksum(file) != self._parts[name]["sha256"]:
             raise ModelError(f"{file} is damaged (wrong checksum); copy or train it again")
         return file
@@ -75,7 +84,10 @@ class ModelFolder:
             cause = f"it has no {_MANIFEST}" if self.path.exists() else "it does not exist"
             raise ModelError(f"{self.path} is not a model folder ({cause}); check the path")
         try:
+            if file.stat().st_size > MAX_MANIFEST:
+                raise ValueError(f"it has over {MAX_MANIFEST:,} bytes")
             manifest: dict[str, Any] = json.loads(file.read_bytes())
+            _manifest_bytes(manifest)  # what is read can be written again
             if manifest["format"] > FORMAT:
                 raise ModelError(
                     f"{self.path} has model format {manifest['format']}, and this version reads "
@@ -92,6 +104,7 @@ class ModelFolder:
 
 def check_destination(path: FilePath) -> None:
     """Refuse, before any work is done, a place where a model cannot or should not go."""
+    recover(path)
     folder = Path(path)
     replaceable = folder.is_dir() and ((folder / _MANIFEST).is_file() or not any(folder.iterdir()))
     if folder.exists() and not replaceable:
@@ -123,9 +136,12 @@ def write_model(
                 write_npz(file, content, packed)
             entries[name] = {"file": file.name, "sha256": _checksum(file)}
         manifest = {"format": FORMAT, **(info or {}), "parts": entries}
-        text = json.dumps(manifest, indent=1, ensure_ascii=False, allow_nan=False)
-        (draft / _MANIFEST).write_bytes(f"{text}\n".encode())
+        (draft / _MANIFEST).write_bytes(_manifest_bytes(manifest))
         _keep_notes(Path(path), draft)
+
+
+def _manifest_bytes(manifest: Mapping[str, Any]) -> bytes:
+    return f"{json.dumps(manifest, indent=1, ensure_ascii=False, allow_nan=False)}\n".encode()
 
 
 def _keep_notes(old: Path, new: Path) -> None:
@@ -136,7 +152,9 @@ def _keep_notes(old: Path, new: Path) -> None:
         ours = set()
     for entry in old.iterdir() if old.is_dir() else ():
         if entry.name not in ours and not (new / entry.name).exists():
-            if entry.is_dir():
+            if entry.is_symlink():
+                (new / entry.name).symlink_to(entry.readlink())
+            elif entry.is_dir():
                 shutil.copytree(entry, new / entry.name, True, copy_function=_link_or_copy)
             else:
                 _link_or_copy(entry, new / entry.name)
@@ -144,7 +162,7 @@ def _keep_notes(old: Path, new: Path) -> None:
 
 def _link_or_copy(source: FilePath, target: FilePath) -> None:
     try:
-        os.link(source, target)
+        os.link(Path(source).resolve(), target)
     except OSError:
         shutil.copyfile(source, target)
 

@@ -7,16 +7,22 @@ if that is smaller. They are named `NAME@DTYPE@planes` or `NAME@DTYPE@deltas`.
 
 import math
 import mmap
+import os
 import struct
 import zipfile
 import zlib
 from collections.abc import Mapping
 from pathlib import Path
+from tokenize import TokenError
 from typing import IO
 
 import numpy as np
 
 from smt.arrays import Array
+
+# Compressed data of any kind may unpack to ALWAYS_UNPACKED bytes, or MAX_EXPANSION times its size.
+ALWAYS_UNPACKED = 100_000_000
+MAX_EXPANSION = 200
 
 _ALIGNMENT = 64
 _HEADER = 30  # bytes of a zip member's header before its name
@@ -44,27 +50,48 @@ def write_npz(path: Path, arrays: Mapping[str, Array], packed: bool) -> None:
 def read_npz(path: Path) -> dict[str, Array]:
     arrays = {}
     with path.open("rb") as file, zipfile.ZipFile(file) as archive:
-        # Copy-on-write, because numba would compile every kernel again for read-only arrays.
-        pages = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY)
+        pages = _map(file)
+        unpacked = sum(member.file_size for member in archive.infolist())
+        if expands_too_far(len(pages), unpacked):
+            raise ValueError(f"it would unpack to over {MAX_EXPANSION} times its size")
         for member in archive.infolist():
             name = member.filename.removesuffix(".npy")
             if member.compress_type == zipfile.ZIP_STORED:
                 sizes = struct.unpack_from("<HH", pages, member.header_offset + _HEADER - 4)
                 file.seek(member.header_offset + _HEADER + sum(sizes))
                 shape, dtype = _read_header(file)
+                if math.prod(shape) * dtype.itemsize > member.file_size:
+                    raise ValueError("an array is cut short")
                 flat = np.frombuffer(pages, dtype, math.prod(shape), file.tell())
                 arrays[name] = np.require(flat.reshape(shape), requirements="A")
-            else:
+            elif member.compress_type == zipfile.ZIP_DEFLATED:
                 with archive.open(member) as stream:
                     shape, dtype = _read_header(stream)
-                    planes = np.frombuffer(stream.read(), dtype).reshape(shape)
+                    planes = np.frombuffer(stream.read(member.file_size), dtype).reshape(shape)
                 arrays[name.partition("@")[0]] = _unpack(name, planes)
+            else:
+                raise ValueError("it is packed in an unknown way")
     return arrays
+
+
+def expands_too_far(packed: int, unpacked: int) -> bool:
+    return unpacked > max(ALWAYS_UNPACKED, MAX_EXPANSION * packed)
+
+
+def _map(file: IO[bytes]) -> mmap.mmap | bytearray:
+    if os.name == "nt":  # Windows could not replace a model while its files were mapped
+        file.seek(0)
+        return bytearray(file.read())
+    # Copy-on-write, because numba would compile every kernel again for read-only arrays.
+    return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY)
 
 
 def _read_header(stream: IO[bytes]) -> tuple[tuple[int, ...], np.dtype[np.generic]]:
     np.lib.format.read_magic(stream)
-    shape, fortran_order, dtype = np.lib.format.read_array_header_1_0(stream)
+    try:
+        shape, fortran_order, dtype = np.lib.format.read_array_header_1_0(stream)
+    except (SyntaxError, TokenError, LookupError) as error:
+        raise ValueError("an array's header makes no sense") from error
     if fortran_order or dtype.kind not in "biuf" or min(shape, default=-1) < 0:
         raise ValueError("it holds something other than plain arrays")
     return shape, dtype

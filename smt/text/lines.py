@@ -16,6 +16,7 @@ from typing import Any, TextIO
 
 from smt.errors import InputError, SmtError, warn
 from smt.store import FilePath, replacing
+from smt.store.npz import MAX_EXPANSION, expands_too_far
 
 MAX_LINE = 1_000_000  # characters
 _BLOCK = 1 << 20
@@ -33,6 +34,7 @@ _BOMS = {
 }
 # Accented letters and punctuation in UTF-8. Windows-1252 text all but never has these pairs.
 _PLAINLY_UTF8 = re.compile(rb"[\xc2\xc3\xc5][\x80-\xbf]|\xcc[\x80-\xa7]|\xe2[\x80-\x82][\x80-\xbf]")
+_XML_ENCODING = re.compile(rb"""(?i)<\?xml[^>]{0,100}encoding=["'](?!utf|ucs)([\w.-]{1,40})""")
 
 
 def read_lines(path: FilePath, encoding: str | None = None) -> Iterator[str]:
@@ -46,10 +48,23 @@ def read_lines(path: FilePath, encoding: str | None = None) -> Iterator[str]:
 
 def read_blocks(path: FilePath, encoding: str | None = None) -> Iterator[list[str]]:
     """Yield the same lines in lists, each as soon as it arrives, so that a pipe never waits."""
-    decoder = _Decoder(path, encoding)
-    pending, ending, count = "", None, 0
+    return split_lines(path, read_text(path, encoding))
+
+
+def read_text(path: FilePath, encoding: str | None = None) -> Iterator[str]:
+    """Yield a file's characters in blocks, as they arrive, without BOMs."""
+    decoder, line = _Decoder(path, encoding), 1
     for data in chain(read_bytes(path), [b""]):
-        pending += decoder.decode(data, count + 1).replace("\ufeff", "")
+        if text := decoder.decode(data, line).replace("\ufeff", ""):
+            line += text.count("\n")
+            yield text
+
+
+def split_lines(path: FilePath, text: Iterable[str]) -> Iterator[list[str]]:
+    """Cut the blocks that `read_text` yields into lists of lines."""
+    pending, ending, count = "", None, 0
+    for data in chain(text, [""]):
+        pending += data
         if ending is None and "\n" in pending:
             ending = "\n"
         elif ending is None and "\r" in pending and (not data or len(pending) > MAX_LINE):
@@ -80,11 +95,19 @@ def read_bytes(path: FilePath) -> Iterator[bytes]:
                 stream = io.BufferedReader(stream)
                 stack.callback(stream.detach)
             start = stream.peek(10)
+            packed, unpacked = None, 0
             for magic, module in _COMPRESSED.values():
                 if re.match(magic, start):
-                    stream = io.BufferedReader(stack.enter_context(module.open(stream)), _BLOCK)
+                    packed = _Counted(stream)
+                    stream = io.BufferedReader(stack.enter_context(module.open(packed)), _BLOCK)
                     break
             while data := stream.read1(_BLOCK):
+                unpacked += len(data)
+                if packed and expands_too_far(packed.count, unpacked):
+                    problem = (
+                        f"it unpacks to over {MAX_EXPANSION} times its size, as no real text does"
+                    )
+                    raise InputError(path, f"{problem}; if you trust it, unpack it first")
                 yield data
     except FileNotFoundError:
         raise InputError(path, "no such file; check the path") from None
@@ -94,6 +117,18 @@ def read_bytes(path: FilePath) -> Iterator[bytes]:
         raise InputError(path, f"the archive is damaged ({error}); get it again") from None
     except OSError as error:
         raise InputError(path, f"cannot read it ({error.strerror or error})") from None
+
+
+class _Counted(io.RawIOBase):
+    """Counts the bytes taken from a stream, since a pipe cannot tell."""
+
+    def __init__(self, stream: io.BufferedReader) -> None:
+        self.stream, self.count = stream, 0
+
+    def readinto(self, buffer: Any) -> int:
+        size = self.stream.readinto(buffer)
+        self.count += size
+        return size
 
 
 class _Decoder:
@@ -117,6 +152,11 @@ class _Decoder:
                     return ""
                 self.encoding = next((n for bom, n in _BOMS.items() if data.startswith(bom)), None)
                 self.at_start = False
+                if declared := _XML_ENCODING.match(data):
+                    self.encoding = declared[1].decode()
+                if re.match(rb"PK\x03\x04|%PDF-\d|\xd0\xcf\x11\xe0", data):
+                    problem = "this is a zip, PDF or Office file; unpack it, or save it as text"
+                    raise InputError(self.path, problem)
             if self.encoding is None and data.isascii():
                 return data.decode("ascii")
             if (
