@@ -20,7 +20,7 @@ def moses(lab, name):
 
 def trained(lab, french, english, dev):
     """A `best` model of this text, with that preset tuned."""
-    rounds = lab.size(6, 3, 2)
+    rounds = lab.size(5, 3, 2)
 
     def write(folder):
         train(french, english, folder, seed=lab.seed)
@@ -32,7 +32,7 @@ def trained(lab, french, english, dev):
 def retuned(lab, preset, without=(), seed=0):
     """The main model, tuned again from its own weights: with parts left out, or another seed."""
     model, dev = lab.model(), pairs(lab, "hansards/dev")
-    settings = {"preset": preset, "without": without, "seed": seed, "rounds": lab.size(4, 2, 1)}
+    settings = {"preset": preset, "without": without, "seed": seed, "rounds": lab.size(3, 2, 1)}
     return lab.cached_folder(
         "weights",
         [model, dev, settings],

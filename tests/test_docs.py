@@ -7,10 +7,7 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-# The example of experiments.md needs corpora, so tests/experiments runs it.
-WITH_EXAMPLES = [
-    p for p in PAGES if "```python" in p.read_text("utf-8") and p.stem != "experiments"
-]
+WITH_EXAMPLES = [page for page in PAGES if "```python" in page.read_text("utf-8")]
 
 
 @pytest.mark.filterwarnings("ignore::smt.SmtWarning")

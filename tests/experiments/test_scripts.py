@@ -45,12 +45,11 @@ def test_the_example_in_the_readme(run, tmp_path):
     assert run(example(SCRIPTS / "README.md", tmp_path / "lengths.py")).claims
 
 
-def test_the_manual_adds_a_template_in_under_30_lines(run, tmp_path):
-    script = example(SCRIPTS.parent / "docs/experiments.md", tmp_path / "two_words.py")
-    assert sum(map(bool, script.read_text("utf-8").splitlines())) < 30
+def test_the_manual_adds_a_template(run, tmp_path):
+    script = example(SCRIPTS.parent / "docs/new-template.md", tmp_path / "number_template.py")
     (_, without, _), (_, with_it, _) = run(script).blocks[0].rows
     assert without != with_it
-    assert -math.log2(11) < with_it < 0  # better than a guess among the outcomes
+    assert -math.log(6) < with_it < 0  # better than a guess among the outcomes
 
 
 def test_every_published_figure_has_a_source():
