@@ -2,7 +2,7 @@
 
 import re
 
-from smt.text.corpus import Corpus
+from smt.text import Corpus
 
 # The gold French undoes elisions and contractions.
 UNDONE = {

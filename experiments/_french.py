@@ -2,13 +2,14 @@
 
 from typing import NamedTuple
 
-from smt.align.links import AlignedCorpus
-from smt.arrays import Bytes
+import numpy as np
+
+from smt.align import AlignedCorpus
 
 
 class Tagged(NamedTuple):
     aligned: AlignedCorpus
-    tags: Bytes
+    tags: np.ndarray
 
     def pairs(self, start, stop):
         """A run of pairs. The corpus is in order of sitting, so runs apart share no sitting."""

@@ -10,11 +10,12 @@ import math
 import numpy as np
 from scipy.stats import spearmanr
 
-from experiments._one_word import SIGMA2, word_problem
 from experiments.framework import Claim, Plot, Series, Table
+from smt.channel import WordProblem
 from smt.maxent import Model, approximate_gains, exact_gains, select
 
 ORDER = 81
+SIGMA2 = 0.5
 GAINS = ("exact", "approximate", "lazy")
 BIT = math.log(2)
 
@@ -30,7 +31,7 @@ def commonest_pairs(problem, most):
 
 
 def run(lab):
-    problem = word_problem(lab.aligned(), "in", lab.size(5000, 2000, 300))
+    problem = WordProblem.of(lab.aligned(), "in", lab.size(5000, 2000, 300))
     events, candidates = problem.training, commonest_pairs(problem, lab.size(200, 80, 15))
     settings = {"start": problem.template_1, "candidates": candidates, "sigma2": SIGMA2}
     steps = lab.size(10, 6, 3)

@@ -13,7 +13,7 @@ import numpy as np
 from experiments._french import Tagged
 from experiments.framework import Claim, Examples, Plot, Series, Table
 from smt.french import MAX_SEGMENT, TAGS, Segmenter, Tagger, find_rifts
-from smt.text.corpus import Corpus
+from smt.text import Corpus
 
 ORDER = 50
 BONUS = 0.3

@@ -10,11 +10,12 @@ import math
 
 import numpy as np
 
-from experiments._one_word import SIGMA2, word_problem
 from experiments.framework import Claim, Table
+from smt.channel import WordProblem
 from smt.maxent import Model, fit, select
 
 ORDER = 20
+SIGMA2 = 0.5
 BIT = math.log(2)
 
 
@@ -66,7 +67,7 @@ def run(lab):
     aligned, summary, gained = lab.aligned(), [], {}
     peer = lab.published("peers.word_model")["in"]
     for word in "in", "run":
-        problem = word_problem(aligned, word)
+        problem = WordProblem.of(aligned, word)
         if not problem.withheld.n_events:
             continue
         paper = lab.published(f"berger.selection_{word}")["rows"]

@@ -9,11 +9,12 @@ import math
 
 import numpy as np
 
-from experiments._one_word import SIGMA2, word_problem
 from experiments.framework import Claim, Plot, Series, Table
+from smt.channel import WordProblem
 from smt.maxent import Model, fit
 
 ORDER = 80
+SIGMA2 = 0.5
 SOLVERS = {"iis": "IIS", "lbfgs": "L-BFGS", "adagrad": "AdaGrad"}
 MARGINS = (0.1, 0.01, 0.001)  # bits per event
 
@@ -35,7 +36,7 @@ def climb(problem, method, iterations, seed):
 
 
 def run(lab):
-    problem = word_problem(lab.aligned(), "in", lab.size(20_000, 4000, 300))
+    problem = WordProblem.of(lab.aligned(), "in", lab.size(20_000, 4000, 300))
     passes = {"iis": lab.size(1000, 500, 100), "lbfgs": 1000, "adagrad": 100}
     runs = {name: climb(problem, key, passes[key], lab.seed) for key, name in SOLVERS.items()}
     best = max(curve.max() for curve, _ in runs.values())

@@ -10,7 +10,7 @@ from collections import Counter
 import numpy as np
 
 from experiments.framework import Claim, Table
-from smt.channel.word_events import WordEvents
+from smt.channel import WordEvents
 
 ORDER = 15
 PLAIN = {"d'": "de", "du": "de", "des": "de", "au": "à", "aux": "à"}

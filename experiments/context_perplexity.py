@@ -9,9 +9,9 @@ without a model are left out.
 import numpy as np
 
 from experiments.framework import Claim, Table
-from smt.channel.word_models import WordModels
-from smt.maxent.bank import Likelihood
-from smt.phrases.context import FrenchContextModels
+from smt.channel import WordModels
+from smt.maxent import Likelihood
+from smt.phrases import FrenchContextModels
 
 ORDER = 25
 BANDS = {"under 300": 0, "300 to 3,000": 300, "3,000 to 30,000": 3_000, "over 30,000": 30_000}
@@ -49,7 +49,7 @@ def measure(aligned, tags, pairs, seed):
 
 def run(lab):
     aligned, tags = lab.aligned(), lab.tags()
-    sizes = lab.size(full=[30_000, len(aligned)], quick=[10_000], tiny=[500])
+    sizes = lab.size(full=[30_000, 200_000], quick=[10_000], tiny=[500])
     results = [
         lab.cached("context", [aligned, tags, n], lambda n=n: measure(aligned, tags, n, lab.seed))
         for n in sizes

@@ -23,15 +23,14 @@ from sklearn.linear_model import LogisticRegression
 from threadpoolctl import threadpool_limits
 
 from smt.align import AlignedCorpus, align_corpus
+from smt.channel import WordProblem
 from smt.maxent import Model, fit
 from smt.parallel import workers
 from smt.store import ModelFolder
 from smt.text.corpus import Corpus
 from smt.text.lines import read_lines
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
-from experiments._one_word import SIGMA2, word_problem
-
+SIGMA2 = 0.5
 NLTK_ITERATIONS = 10
 
 
@@ -116,7 +115,7 @@ def main():
         files = {side: arguments.data / f"hansards/train.{side}.xz" for side in ("fr", "en")}
         sides = [Corpus.from_lines(read_lines(file), side).lower() for side, file in files.items()]
         aligned = align_corpus(*sides)
-    problems = {word: word_problem(aligned, word) for word in ("run", "in")}
+    problems = {word: WordProblem.of(aligned, word) for word in ("run", "in")}
     del aligned
     few = problems["run"].withheld
     for method in ("lbfgs", "iis"):  # compile the kernels

@@ -1,5 +1,6 @@
 """Conditional maximum-entropy models: fitting, smoothing, adaptation and feature selection."""
 
+from smt.maxent.bank import Likelihood
 from smt.maxent.classifier import Classifier
 from smt.maxent.events import Events
 from smt.maxent.fitting import fit
@@ -10,6 +11,7 @@ from smt.maxent.selection import Selection, select
 __all__ = [
     "Classifier",
     "Events",
+    "Likelihood",
     "Model",
     "Selection",
     "add_scores",
