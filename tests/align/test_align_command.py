@@ -1,9 +1,17 @@
 import json
+from itertools import product
 
 import pytest
 
-FRENCH = "La maison.\nLa fleur.\n\nUne maison bleue.\nUne fleur.\nLa fleur bleue.\n"
-ENGLISH = "The house.\nThe flower.\nAlone.\nA blue house.\nA flower.\nThe blue flower.\n"
+PHRASES = list(
+    product(
+        [("La", "The"), ("Une", "A")],
+        [(" maison", " house"), (" fleur", " flower"), (" porte", " door")],
+        [("", ""), (" verte", " green"), (" bleue", " blue")],
+    )
+)
+FRENCH = "\n" + "".join(f"{the[0]}{noun[0]}{colour[0]}.\n" for the, noun, colour in PHRASES)
+ENGLISH = "Alone.\n" + "".join(f"{the[1]}{colour[1]}{noun[1]}.\n" for the, noun, colour in PHRASES)
 STRAIGHT, CROSSED = "0-0 1-1 2-2", "0-0 1-2 2-1 3-3"
 
 
@@ -20,7 +28,7 @@ def align(smt, tmp_path, monkeypatch):
 
 
 def test_one_line_for_each_pair(align):
-    assert align().out.split("\n") == [STRAIGHT, STRAIGHT, "", CROSSED, STRAIGHT, CROSSED, ""]
+    assert align().out.splitlines() == ["", *[STRAIGHT, CROSSED, CROSSED] * 6]
 
 
 def test_a_saved_aligner_serves_new_text_in_any_case(align):
@@ -40,9 +48,9 @@ def test_tokenized_text_is_left_as_it_is(align, tmp_path):
 def test_gold_is_scored_and_drawn(align, tmp_path):
     (tmp_path / "gold").write_text("0-0 1-2 2?1 3-2\n")
     found = align("--gold", "gold", "--json", "-o", "links", "--draw", "page.html")
-    expected = {"pairs": 6, "links": 17, "aer": 200 / 7, "precision": 75, "recall": 200 / 3}
+    expected = {"pairs": 19, "links": 66, "aer": 200 / 7, "precision": 75, "recall": 200 / 3}
     assert json.loads(found.out) == pytest.approx(expected)
-    assert "lines 6 to 6" in found.err
+    assert "lines 19 to 19" in found.err
     assert (tmp_path / "links").read_text().endswith(f"{CROSSED}\n")
     page = (tmp_path / "page.html").read_text("utf-8")
     cells = ['"sure">●</td>', '"sure"></td>', '"possible">●</td>', '"wrong">✕</td>']
@@ -51,14 +59,14 @@ def test_gold_is_scored_and_drawn(align, tmp_path):
 
 def test_long_pairs_get_an_empty_line_and_a_warning(align):
     found = align("--max-length", 3)
-    assert found.out.split("\n") == [STRAIGHT, STRAIGHT, "", "", STRAIGHT, "", ""]
-    assert "2 in all, the first at line 4" in found.err
+    assert found.out.splitlines() == ["", *[STRAIGHT, "", ""] * 6]
+    assert "12 in all, the first at line 3" in found.err
 
 
 @pytest.mark.parametrize(
     ("options", "text", "message"),
     [
-        ([], {"english": "One.\n"}, "fr has 6 lines but en has 1"),
+        ([], {"english": "One.\n"}, "fr has 19 lines but en has 1"),
         ([], {"french": "", "english": ""}, "no line has words"),
         (["-o", "fr"], {}, "also an input"),
         (["-m", "nowhere"], {}, "not a model folder"),
@@ -66,7 +74,7 @@ def test_long_pairs_get_an_empty_line_and_a_warning(align):
         (["--gold", "nothing"], {}, "no such file"),
         (["--gold", "fr"], {}, "line 1: 'La' is not a link"),
         (["--threshold", "0"], {}, "from 0.01 to 1"),
-        (["--draw", "page", "--line", "7"], {}, "no line 7"),
+        (["--draw", "page", "--line", "25"], {}, "no line 25"),
         (["--draw", "same", "-o", "same"], {}, "different names"),
     ],
 )
