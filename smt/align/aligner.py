@@ -132,15 +132,19 @@ class Aligner:
     ) -> Links:
         """The same as `align(...).links(how, threshold)`, and quicker for posterior decoding."""
         check_symmetrization(how, threshold)
+        _report_unaligned(french, english, max_length)
         return self._align(french, english, max_length, how != "posterior").links(how, threshold)
 
-    def align(self, french: Corpus, english: Corpus, max_length: int = MAX_LENGTH) -> Alignments:
+    def align(
+        self, french: Corpus, english: Corpus, max_length: int = MAX_LENGTH, quiet: bool = False
+    ) -> Alignments:
         """Align text in any vocabulary. A pair with an empty or too long side gets no links."""
+        if not quiet:
+            _report_unaligned(french, english, max_length)
         return self._align(french, english, max_length, True)
 
     def _align(self, french: Corpus, english: Corpus, max_length: int, viterbi: bool) -> Alignments:
         usable = _usable(french, english, max_length)
-        _report_unaligned(french, english, max_length)
         parameters = self.parameters
         if french.vocabulary is not self.french or english.vocabulary is not self.english:
             french, f = _extended(french, self.french)
@@ -224,10 +228,14 @@ def _usable(french: Corpus, english: Corpus, max_length: int) -> Longs:
 
 
 def _report_unaligned(french: Corpus, english: Corpus, max_length: int) -> None:
-    J, I = french.lengths, english.lengths
-    if empty := np.count_nonzero(np.minimum(J, I) == 0):
+    warn_of_long_pairs(french, english, max_length)
+    if empty := np.count_nonzero(np.minimum(french.lengths, english.lengths) == 0):
         progress.say(f"Pairs with an empty side, and so no links: {empty:,}")
-    if len(long := np.flatnonzero(np.maximum(J, I) > max_length)):
+
+
+def warn_of_long_pairs(french: Corpus, english: Corpus, max_length: int) -> None:
+    _usable(french, english, max_length)  # which checks the arguments
+    if len(long := np.flatnonzero(np.maximum(french.lengths, english.lengths) > max_length)):
         warn(
             f"pairs with over {max_length} tokens on a side get no links ({len(long):,} in all, "
             f"the first at line {long[0] + 1:,}); split them, or raise --max-length"

@@ -64,6 +64,8 @@ def read_gold(path: FilePath, encoding: str | None = None) -> Gold:
     HLT-NAACL: a line a link, `pair i j [S|P] [confidence]`; English first, from 1, with 0 for NULL.
     """
     lines = list(read_lines(path, encoding))
+    while lines and not lines[-1].strip():  # left by an editor; they would shift the pairs
+        lines.pop()
     first = next((line.split()[0] for line in lines if line.strip()), "")
     gold = Gold(*(_read_naacl if first.isdigit() else _read_pharaoh)(path, lines))
     if not len(gold.possible.j):

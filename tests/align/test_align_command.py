@@ -72,7 +72,7 @@ def test_long_pairs_get_an_empty_line_and_a_warning(align):
         (["-m", "nowhere"], {}, "not a model folder"),
         (["-m", "nowhere", "--method", "hmm"], {}, "drop --method"),
         (["--gold", "nothing"], {}, "no such file"),
-        (["--gold", "fr"], {}, "line 1: 'La' is not a link"),
+        (["--gold", "fr"], {}, "line 2: 'La' is not a link"),
         (["--threshold", "0"], {}, "from 0.01 to 1"),
         (["--draw", "page", "--line", "25"], {}, "no line 25"),
         (["--draw", "same", "-o", "same"], {}, "different names"),

@@ -74,7 +74,7 @@ def test_aer_is_nltks(found, sure, possible):
 
 def test_both_gold_formats_by_hand(tmp_path):
     (tmp_path / "naacl").write_text("0001 1 1 S\n1\t3\t2 P 0.5\n\n1 0 3\n3 2 1\n3 2 1 P\n")
-    (tmp_path / "pharaoh").write_text("1?2 0-0 1p2\n\n0-1\n")
+    (tmp_path / "pharaoh").write_text("1?2 0-0 1p2\n\n0-1\n \n\n")
     for name in ("naacl", "pharaoh"):
         gold = read_gold(tmp_path / name)
         assert rows(gold.sure) == [[(0, 0)], [], [(0, 1)]]
