@@ -17,7 +17,7 @@ from functools import cache
 from importlib.metadata import version
 from typing import Any
 
-import cloudpickle
+import cloudpickle  # type: ignore[import-untyped]
 import distributed
 import joblib
 from joblib._dask import DaskDistributedBackend

@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 
 from smt.align import AlignedCorpus, Links, read_links
-from smt.align.aligner import MAX_LENGTH
 from smt.arrays import row_of_each
 from smt.errors import InputError, SmtError, warn
 from smt.lm import LanguageModel
@@ -13,15 +12,13 @@ from smt.store import FilePath
 from smt.text.corpus import FIRST_WORD, UNKNOWN, Corpus, Vocabulary
 
 
-def read_own_links(path: FilePath, french: Corpus, english: Corpus) -> Links:
-    """A Pharaoh file's links, less those of pairs that our own aligner would find too long."""
+def read_own_links(path: FilePath, french: Corpus, english: Corpus, max_length: int) -> Links:
+    """A Pharaoh file's links, less those of pairs with over `max_length` tokens on a side."""
     links = read_links(path, french, english)
     pair = row_of_each(links.offsets)
-    is_long = np.maximum(french.lengths, english.lengths)[pair] > MAX_LENGTH
+    is_long = np.maximum(french.lengths, english.lengths)[pair] > max_length
     if is_long.all():
-        raise InputError(path, f"it links no pair of up to {MAX_LENGTH} tokens; check the file")
-    if is_long.any():
-        warn(f"{path}: the links of pairs with over {MAX_LENGTH} tokens on a side are left out")
+        raise InputError(path, f"it links no pair of up to {max_length} tokens; check the file")
     # Links made for fewer, coarser tokens all lie in range, but stop short of each pair's end.
     reach_the_end = np.count_nonzero(links.j == french.lengths[pair] - 1)
     if len(links) >= 30 and reach_the_end < 0.3 * np.count_nonzero(np.diff(links.offsets)):

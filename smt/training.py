@@ -10,6 +10,7 @@ import numpy as np
 
 from smt import importing, parallel, progress
 from smt.align import AlignedCorpus, Links, align_corpus, corpus_from_links
+from smt.align.aligner import MAX_LENGTH, warn_of_long_pairs
 from smt.arrays import Bytes
 from smt.casing import Capitalizer
 from smt.channel.lexicon import Lexicon
@@ -81,6 +82,7 @@ def train(
     dev: tuple[Sequence[str], Sequence[str]] | None = None,
     preset: str = "best",
     order: int = ORDER,
+    max_length: int = MAX_LENGTH,
     tagger: FilePath | None = None,
     links: FilePath | None = None,
     arpa: FilePath | None = None,
@@ -93,6 +95,7 @@ def train(
     `dev` is French and English lines to tune the weights on. A "best" model also serves "paper".
     `order` is the language model's, and `tagger` replaces the shipped part-of-speech tagger. A run
     that is stopped resumes from its last finished step, if its data and settings are the same.
+    A pair with over `max_length` tokens on a side gets no links.
 
     `links` is a Pharaoh file to use instead of aligning. `arpa` is a language model of lower-cased
     text to use instead of training one. The models of English also learn from `extra_english`.
@@ -103,12 +106,13 @@ def train(
     if dev:
         check_development_set(*dev)
     french, english = _corpus(french, "fr", tokenized), _corpus(english, "en", tokenized)
-    french, english, own_links = _usable_pairs(french, english, links)
+    french, english, own_links = _usable_pairs(french, english, links, max_length)
     own_lm = None if arpa is None else importing.read_language_model(arpa, english.lower())
     extra = None if extra_english is None else _corpus(extra_english, "en", tokenized)
     pos_tagger = Tagger.load(tagger)
 
     settings = {"preset": preset, "order": own_lm.order if own_lm else order, "seed": seed}
+    settings |= {"max_length": max_length}
     sources: dict[str, Any] = {"french": french, "english": english, "tagger": pos_tagger}
     sources |= {"links": own_links, "extra_english": extra}
     sources |= {"arpa": own_lm, "arpa_words": own_lm and own_lm.vocabulary}
@@ -119,7 +123,9 @@ def train(
     if "aligned" in done:
         progress.say(f"Resuming from the steps kept in {done.root}")
     else:
-        done.save("aligned", _align(french.lower(), english.lower(), own_links).to_arrays())
+        done.save(
+            "aligned", _align(french.lower(), english.lower(), own_links, max_length).to_arrays()
+        )
     if "tags" not in done:
         with progress.step("Part-of-speech tags"):
             done.save("tags", {"tags": pos_tagger.tag(french)})
@@ -156,14 +162,17 @@ def _corpus(text: Corpus | Iterable[str], language: Language, tokenized: bool) -
 
 
 def _usable_pairs(
-    french: Corpus, english: Corpus, links_file: FilePath | None
+    french: Corpus, english: Corpus, links_file: FilePath | None, max_length: int
 ) -> tuple[Corpus, Corpus, Links | None]:
     if len(french) != len(english):
         raise SmtError(f"there are {len(french):,} French lines but {len(english):,} English")
     usable = (french.lengths > 0) & (english.lengths > 0)
     if not usable.any():
         raise SmtError("no pair has words on both sides; give some parallel text")
-    links = None if links_file is None else importing.read_own_links(links_file, french, english)
+    warn_of_long_pairs(french, english, max_length)  # while the pairs have the user's numbers
+    links = None
+    if links_file is not None:
+        links = importing.read_own_links(links_file, french, english, max_length)
     if skipped := int((~usable).sum()):
         progress.say(f"Skipped {skipped:,} of {len(french):,} pairs, which have an empty side")
         french, english = french.select(usable).compact(), english.select(usable).compact()
@@ -171,9 +180,9 @@ def _usable_pairs(
     return french, english, links
 
 
-def _align(french: Corpus, english: Corpus, links: Links | None) -> AlignedCorpus:
+def _align(french: Corpus, english: Corpus, links: Links | None, max_length: int) -> AlignedCorpus:
     if links is None:
-        return align_corpus(french, english, **_LINKS)
+        return align_corpus(french, english, max_length=max_length, quiet=True, **_LINKS)
     return corpus_from_links(french, english, links)
 
 

@@ -8,11 +8,7 @@ from smt.evaluate import score
 from smt.lm import LanguageModel
 from smt.shrinking import Sizes, shrink
 from smt.text.lines import write_lines
-from tests.toy import toy_pairs
-
-
-def contents(folder):
-    return {file.name: file.read_bytes() for file in folder.iterdir()}
+from tests.toy import contents, toy_pairs
 
 
 def test_the_same_model_bytes_for_any_number_of_workers(tmp_path):

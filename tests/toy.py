@@ -48,6 +48,11 @@ def toy_pairs(n, seed=0):
     return [f for f, _ in pairs], [e for _, e in pairs]
 
 
+def contents(folder):
+    """The bytes of each file, to compare models by."""
+    return {file.name: file.read_bytes() for file in folder.iterdir()}
+
+
 def _sentence(chance):
     f, e = _clause(chance)
     if chance.random() < 0.3:

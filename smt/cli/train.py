@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Option, Typer
 
 from smt import progress, training
+from smt.align.aligner import GREATEST_MAX_LENGTH, MAX_LENGTH
 from smt.cli import options
 from smt.parallel import workers
 from smt.store import check_destination
@@ -27,6 +28,9 @@ def train(
     dev_pairs: Annotated[Path | None, Option(help="Or both in one file, like --pairs.")] = None,
     preset: Annotated[options.Preset, Option(help="best also serves paper.")] = options.Preset.best,
     order: Annotated[int, Option(min=1, max=6, help="Of the language model.")] = training.ORDER,
+    max_length: Annotated[
+        int, Option(min=1, max=GREATEST_MAX_LENGTH, help="Pairs with more tokens get no links.")
+    ] = MAX_LENGTH,
     tagger: Annotated[Path | None, Option(help="A tagger from `smt tag train`.")] = None,
     links: Annotated[
         Path | None, Option(help="Use these Pharaoh links, French first, instead of aligning.")
@@ -64,6 +68,7 @@ def train(
             dev=dev,
             preset=preset.value,
             order=order,
+            max_length=max_length,
             tagger=tagger,
             links=links,
             arpa=arpa,

@@ -18,6 +18,7 @@ Columns = tuple[int, int]  # of the French and of the English, from 1
 Row = tuple[int, list[str]]  # a line's number and its cells
 
 _BARS = "|||"
+_TOP = 6  # rows, among which a header may follow a title
 _XML = re.compile(r"\s*<(\?xml|!DOCTYPE|!--|tmx\b)", re.I)
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 # Ids, scores and dates; Tatoeba's language codes; the credit in its ManyThings copy.
@@ -60,9 +61,10 @@ def _separator(path: FilePath, lines: list[str]) -> str:
     for separator in (_BARS, "\t"):
         if 2 * sum(separator in line for line in lines) >= len(lines):
             return separator
-    # Sentences are full of commas and semicolons, so only a file's name can vouch for them.
+    # Sentences are full of commas and semicolons, so a name or a header must vouch for them.
     likely = table.likely_delimiters(lines)[0]
-    if likely != table.ONE_COLUMN and ".csv" in str(path).lower()[-8:]:
+    has_header = any(_names_both(row.cells) for row in table.sample_rows(lines[:_TOP], likely))
+    if likely != table.ONE_COLUMN and (has_header or ".csv" in str(path).lower()[-8:]):
         return likely
     raise InputError(
         path, "this is not `fr ||| en`, TSV, TMX or a .csv file; give two files as --fr and --en"
@@ -108,19 +110,15 @@ def _layout(path: FilePath, rows: list[Row], separator: str, columns: Columns | 
     if separator != _BARS or columns:
         width = Counter(len(cells) for _, cells in rows).most_common(1)[0][0]
     rows = [(number, cells) for number, cells in rows if len(cells) >= width] or rows
-    number, top = rows[0]
-    named = [language_named(cell) for cell in top]
-    is_header = all(
-        language or _HEADING.fullmatch(cell) for language, cell in zip(named, top, strict=True)
-    )
-    # In Tatoeba's `id fra text id eng text`, every row names the languages.
-    is_named = {"fr", "en"} <= set(named) and not top[0].isdigit()
-    header = number if is_header or is_named else 0
+    header, top = next((row for row in rows[:_TOP] if _names_both(row[1])), rows[0])
+    if not (_names_both(top) or all(language_named(c) or _HEADING.fullmatch(c) for c in top)):
+        header = 0
     if columns:
         if columns[0] == columns[1] or not 1 <= min(columns) <= max(columns) <= width:
             raise InputError(path, f"--columns needs two different numbers from 1 to {width}")
         return _Layout(width, header, columns[0] - 1, columns[1] - 1)
-    if is_named:
+    if _names_both(top):
+        named = [language_named(cell) for cell in top]
         return _Layout(width, header, named.index("fr"), named.index("en"))
     if separator == _BARS:
         return _Layout(width, header, 0, 1)
@@ -148,3 +146,8 @@ def _text_columns(path: FilePath, columns: list[tuple[str, ...]]) -> tuple[int, 
     if on_left == on_right:  # ManyThings puts English first
         return (right, left) if columns[-1][0].startswith("CC") else (left, right)
     return (left, right) if on_left or on_right is False else (right, left)
+
+
+def _names_both(cells: list[str]) -> bool:
+    """Whether this is a header. Each row of Tatoeba's `id fra text id eng text` is not."""
+    return {"fr", "en"} <= set(map(language_named, cells)) and not cells[0].isdigit()
