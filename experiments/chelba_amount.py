@@ -18,7 +18,7 @@ ORDER = 30
 
 def run(lab):
     background = trained(lab, "reuters", "best")
-    amounts = lab.size([1_000, 2_000, 5_000, 10_000, 20_000, 40_000], [1_000, 2_000], [200])
+    amounts = lab.size([1_000, 2_000, 5_000, 10_000, 20_000], [1_000, 2_000], [200])
     rows, wins = [], []
     for target in TARGETS:
         train, test = text(lab, target, "train"), text(lab, target, "test")

@@ -12,7 +12,7 @@ ORDER = 20
 
 
 def run(lab):
-    variances = lab.size([1e-5, 1e-3, 0.01, 0.1, 1, 10, 100], [1e-5, 0.01, 1, 100], [1e-5, 1])
+    variances = lab.size([1e-5, 1e-3, 0.01, 0.1, 1, 10], [1e-5, 0.01, 1], [1e-5, 1])
     rows, spreads = [], {}
     for target in TARGETS:
         train, dev = text(lab, target, "train"), text(lab, target, "dev")
