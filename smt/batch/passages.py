@@ -13,6 +13,8 @@ from smt.text.lines import read_blocks
 from smt.text.paragraphs import Paragraph, join_lines
 from smt.text.sentences import split_sentences
 
+_BLOCK = 4096  # lines in hand at once
+
 
 class Passage(NamedTuple):
     """A line, a paragraph or a row."""
@@ -26,7 +28,9 @@ def read_passages(path: FilePath, settings: Settings) -> Iterator[list[Passage]]
     """Yield the passages in blocks, each as soon as it has arrived."""
     if settings.column is not None:
         return _table(path, settings.column, settings)
-    return _text(read_blocks(path, settings.encoding), settings.document)
+    blocks = read_blocks(path, settings.encoding)
+    pieces = (lines[n : n + _BLOCK] for lines in blocks for n in range(0, len(lines), _BLOCK))
+    return _text(pieces, settings.document)
 
 
 def can_reread(path: FilePath) -> bool:

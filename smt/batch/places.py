@@ -4,11 +4,12 @@ import os
 import stat
 import sys
 import unicodedata
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import TextIO
 
+from smt.batch.ledger import Ledger
 from smt.batch.passages import can_reread
 from smt.batch.settings import COMPRESSED, Settings
 from smt.errors import InputError, SmtError
@@ -24,7 +25,7 @@ def means_folder(inputs: Sequence[FilePath], output: FilePath) -> bool:
 
 
 def pair_up(
-    inputs: Sequence[FilePath], folder: Path, settings: Settings, outputs: Container[Path]
+    inputs: Sequence[FilePath], folder: Path, settings: Settings, outputs: Ledger
 ) -> list[tuple[Path, Path]]:
     """Each file to translate, with its target. Earlier `outputs` in a folder are left out."""
     if folder.exists() and not folder.is_dir():
@@ -41,10 +42,14 @@ def pair_up(
                     f"{other} and {source} would both be written to {target}; "
                     "rename one, or name a folder that holds both"
                 )
+            # Beside a.fr, an a.en that we did not write is likely a reference translation.
+            is_beside = target.exists() and target.parent.samefile(source.parent)
+            if is_beside and target not in outputs and not target.samefile(source):
+                raise SmtError(f"{target} exists beside its French; choose another output folder")
     return list(pairs.values())
 
 
-def _files(given: FilePath, outputs: Container[Path]) -> Iterator[tuple[Path, Path]]:
+def _files(given: FilePath, outputs: Ledger) -> Iterator[tuple[Path, Path]]:
     path = Path(given)
     if can_reread(given):
         yield path, Path(path.name)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from smt.errors import SmtError
-from smt.store import BUNDLED, FilePath
+from smt.store import BUNDLED, FilePath, ModelFolder
 from smt.text.glossary import read_glossary
 from smt.translator import Translator
 
@@ -110,11 +110,10 @@ class Settings:
             max_segment=self.max_segment,
             tokenized=self.tokenized,
         )
-        # The manifest holds the weights and the checksum of every part.
-        manifest = (self.model_path / "model.json").read_bytes().hex()
+        model = ModelFolder(self.model_path).fingerprint
         facts = {
             **vars(self),
-            "model": manifest,
+            "model": model,
             "glossary": terms,
             "without": sorted(self.without),
         }

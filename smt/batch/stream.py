@@ -2,7 +2,8 @@
 
 import os
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Sequence
+from contextlib import closing
 from itertools import islice
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from smt.batch.settings import Settings
 from smt.batch.summary import Summary
 from smt.batch.writer import Writer
 from smt.decode.translation import Translation
-from smt.errors import InputError, LineError, SmtWarning
+from smt.errors import InputError, LineError, SmtWarning, warn
 from smt.store import FilePath
 from smt.text.lines import open_output
 from smt.translator import Translator
@@ -34,15 +35,21 @@ def stream(
         out.write(writer.head)
         for path, total in zip(inputs, totals, strict=True):
             name = os.fsencode(path).decode(errors="replace")
-            done = _search(path, read_passages(path, settings), translator, settings.nbest or 1)
-            if not out.isatty():  # there the translations show the progress
-                done = progress.track(done, Path(name).name.replace("[", r"\["), total)
-            for passage, found in done:
-                out.write(writer.text(name, passage, found))
-                if is_awaited:
-                    out.flush()
-                for translations in found:
-                    summary.count(translations[0])
+            before = summary.sentences
+            search = _search(path, read_passages(path, settings), translator, settings.nbest or 1)
+            label = Path(name).name.replace("[", r"\[")  # which would open markup
+            with closing(search):
+                # On a terminal the translations themselves show the progress.
+                for passage, found in (
+                    search if out.isatty() else progress.track(search, label, total)
+                ):
+                    out.write(writer.text(name, passage, found))
+                    if is_awaited:
+                        out.flush()
+                    for translations in found:
+                        summary.count(translations[0])
+            if settings.column is not None and summary.sentences == before:
+                warn(str(InputError(path, f"column {settings.column!r} has no text to translate")))
         out.write(writer.foot)
     summary.files += len(inputs)
 
@@ -57,7 +64,7 @@ def _count_passages(path: FilePath, settings: Settings) -> int | None:
 
 def _search(
     path: FilePath, blocks: Iterable[list[Passage]], translator: Translator, nbest: int
-) -> Iterator[tuple[Passage, list[list[Translation]]]]:
+) -> Generator[tuple[Passage, list[list[Translation]]], None, None]:
     """A block is whatever has arrived: one line from a person, or enough for every worker."""
     language = LanguageWatch(path)
     for block in blocks:
@@ -69,6 +76,11 @@ def _search(
                     language.see(source, best)
                 yield passage, translations
             next(found, None)  # lets the workers go
+        except GeneratorExit:
+            # Nobody reads on, as after `| head`, and joblib would warn of the work it drops.
+            with warnings.catch_warnings(action="ignore", category=UserWarning):
+                del found
+            raise
         except LineError as error:
             lines = [passage.line for passage in block for _ in passage.sentences]
             raise InputError(path, error.problem, lines[error.line - 1]) from None

@@ -76,6 +76,7 @@ def translate(
     tokenized: options.Tokenized = False,
     encoding: options.Encoding = None,
     jobs: options.Jobs = None,
+    cluster: options.Cluster = None,
     seed: options.Seed = 0,
 ) -> None:
     """Translate French into English, a line for a line.
@@ -104,7 +105,7 @@ def translate(
         explain=explain,
     )
     files = files or ["-"]
-    with workers(jobs):
+    with workers(jobs, cluster):
         if output and means_folder(files, output):
             summary = translate_to_folder(files, output, settings)
         else:

@@ -32,7 +32,8 @@ table { border-collapse: collapse; overflow-wrap: normal }
 th, td { text-align: left; vertical-align: top; padding: 2px 18px 2px 0; white-space: nowrap }
 tr + tr { border-top: 1px solid #eee }
 .number { text-align: right; font-variant-numeric: tabular-nums }
-.rival { color: #666 }
+ul { display: flex; flex-wrap: wrap; gap: 0 2em; margin: 0; padding: 0; list-style: none }
+li i { color: #666 }
 </style>
 <h1>Translations explained</h1>
 <p>Lines link French words to the English that translates them. A <span class="segment">box</span>
@@ -65,14 +66,14 @@ def _drawing(t: Translation) -> Iterator[str]:
     french, english = _edges(t.french, width), _edges(t.english, width)
     above, below = ([(a + b) / 2 for a, b in pairwise(edges)] for edges in (french, english))
     yield f'<div class="scroll"><svg width="{width:.0f}" height="{_ENGLISH + 10}">'
-    for start, end in pairwise([0, *t.segments]):
+    for start, stop in pairwise([0, *t.segments]):
         place = f'x="{french[start] + 3:.0f}" y="{_FRENCH - 18}"'
-        yield f'<rect {place} width="{french[end] - french[start] - 6:.0f}" height="26" rx="5"/>'
+        yield f'<rect {place} width="{french[stop] - french[start] - 6:.0f}" height="26" rx="5"/>'
     for swap in t.swaps:
         left, right, y = above[swap.position], above[swap.position + 2], _FRENCH - 19
         outcome, middle = "swapped" if swap.made else "kept", (left + right) / 2
         yield f'<path class="{outcome}" d="M{left:.0f} {y}Q{middle:.0f} 3 {right:.0f} {y}"/>'
-        yield _text(f"{outcome} {swap.probability:.2f}", middle, 15, "swap")
+        yield _text(f"{outcome}, p = {swap.probability:.2f}", middle, 15, "swap")
     linked = {j for j, _ in t.links}
     for j, word in enumerate(t.french):
         kind = "unknown" if word in t.unknown else "" if j in linked else "unlinked"
@@ -108,14 +109,15 @@ def _context(words: Sequence[WordChoice]) -> Iterator[str]:
         chosen = [french.lower() for french in word.french]
         fired = [
             escape(f"{each.weight:+.2f} {each.french} if {each.template}: {each.word}")
-            for each in word.fired
+            for each in sorted(word.fired, key=lambda each: -abs(each.weight))
             if each.french in chosen
         ]
         if rivals := len(word.fired) - len(fired):
-            fired.append(f'<span class="rival">{rivals} for other French words</span>')
+            fired.append(f"<i>({rivals} for other French words)</i>")
         if fired:
             names = escape(word.english), escape(" ".join(word.french))
-            rows.append([*names, f"{word.context:+.2f}", "<br>".join(fired)])
+            items = "".join(f"<li>{each}</li>" for each in fired)
+            rows.append([*names, f"{word.context:+.2f}", f"<ul>{items}</ul>"])
     if rows:
         yield "<details open><summary>Context features that fired</summary>"
         yield _table(["English", "French", "ln p(f|x) − ln p(f)", "Features"], rows, {2})

@@ -76,6 +76,8 @@ def _named(path: FilePath, lines: Sequence[str], delimiter: str, name: str) -> C
     if names.count(name) > 1:
         problem = f"{names.count(name)} columns are named {name!r}; give the column's number"
         raise InputError(path, problem, row.line)
+    if len(names) == 1 and delimiter != "\t":  # under a lone name, a comma is punctuation
+        delimiter = table.ONE_COLUMN
     return Column(delimiter, names.index(name), row.line, len(names))
 
 

@@ -2,10 +2,10 @@
 
 import re
 
-from smt.errors import InputError
+from smt.errors import InputError, warn
 from smt.store import FilePath
 from smt.text import table
-from smt.text.language import language_named
+from smt.text.language import language_named, looks_french
 from smt.text.lines import read_lines
 from smt.text.table import Row
 
@@ -46,7 +46,10 @@ def read_glossary(path: FilePath) -> dict[str, str]:
             raise InputError(path, problem, row.line)
     if not entries:
         raise InputError(path, f"the glossary has no entries; on each line, {_FORM}")
-    return {french: english for _, french, english in entries.values()}
+    terms = {french: english for _, french, english in entries.values()}
+    if looks_french(terms) is False or (looks_french(terms.values()) and not looks_french(terms)):
+        warn(f"{path}: the English seems to come first; swap the columns, or head them en and fr")
+    return terms
 
 
 def _rows(path: FilePath, lines: list[str]) -> list[Row]:

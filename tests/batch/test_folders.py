@@ -103,6 +103,14 @@ def test_translations_inside_the_input_folder_are_not_translated_again(settings)
     assert [done(settings, "in", "in/english") for _ in range(2)] == [(3, 0), (0, 3)]
 
 
+def test_a_reference_beside_its_french_is_kept(settings):
+    Path("in/b.en").write_text("Mine")
+    with pytest.raises(SmtError, match="exists beside its French"):
+        done(settings, "in/b.fr", "in")
+    Path("in/b.en").unlink()
+    assert [done(settings, "in/b.fr", "in") for _ in range(2)] == [(1, 0), (0, 1)]
+
+
 def test_two_inputs_never_share_an_output(settings):
     with pytest.raises(SmtError, match="would both be written"):
         done(settings, ["in/a.txt", "in/été 1/a.txt"])

@@ -1,4 +1,5 @@
 import csv
+import gc
 import io
 import json
 import os
@@ -6,6 +7,7 @@ import queue
 import sys
 import threading
 import warnings
+from contextlib import suppress
 from html.parser import HTMLParser
 from types import SimpleNamespace
 
@@ -45,6 +47,11 @@ def test_translated_text_is_never_a_formula(translate, tmp_path):
     cells = [row[1] for row in csv.reader(io.StringIO(out))]
     assert [cell[0] for cell in cells[1:4]] == ["'"] * 3
     assert (cells[0], cells[2], cells[4]) == ("fr", "'=1+1", "-5")
+
+
+def test_a_column_without_text_is_noticed(translate):
+    outcome = translate("--column", "n", stdin=f"n,fr\n1,{CAT}\n")
+    assert outcome.out == f"n,fr\n1,{CAT}\n" and "column 'n' has no text" in outcome.err
 
 
 def test_a_cell_can_be_a_document(translate):
@@ -87,7 +94,7 @@ def test_the_page_draws_the_links_and_keeps_text_as_text(translate, tmp_path, to
     texts = [text for *_, text in page.texts]
     assert markup in texts and "a&lt;.fr, line 3" in texts
     assert not any(tag == "script" or {"src", "href"} & set(rest) for tag, rest in page.tags)
-    assert any(text.startswith("swapped ") for text in texts)
+    assert any(text.startswith("swapped, p = ") for text in texts)
     assert any(text.endswith(": france") for text in texts)
     x = {text: rest["x"] for tag, rest, text in page.texts if tag == "text"}
     lines = {(rest["x1"], rest["x2"]) for tag, rest in page.tags if tag == "line"}
@@ -180,6 +187,19 @@ def test_a_pipe_is_answered_before_it_closes(
                 pass
         pipe.close()
         thread.join()
+
+
+def test_a_closed_pipe_stops_the_workers_quietly(toy_model, tmp_path, monkeypatch, recwarn):
+    def flush():
+        raise BrokenPipeError
+
+    (tmp_path / "in").write_text(f"{CAT}\n" * 128)
+    out = SimpleNamespace(write=len, flush=flush, isatty=bool, fileno=int)
+    monkeypatch.setattr(sys, "stdout", out)
+    with workers(2), suppress(BrokenPipeError):
+        translate_files(tmp_path / "in", None, Settings(model=toy_model))
+    gc.collect()
+    assert not [each for each in recwarn if "tasks" in str(each.message)]
 
 
 def test_a_big_file_has_two_workers_at_once(toy_model, tmp_path, monkeypatch):

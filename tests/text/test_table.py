@@ -59,6 +59,10 @@ def test_a_column_is_found_by_name(tmp_path, content):
     assert column(tmp_path, content) == ["Oui, merci", "Non"]
 
 
+def test_a_lone_column_keeps_its_commas(tmp_path):
+    assert column(tmp_path, "texte\nOui, merci\nNon, merci\n") == ["Oui, merci", "Non, merci"]
+
+
 def test_a_numbered_column_keeps_a_header_and_says_so(tmp_path):
     with pytest.warns(SmtWarning, match="line 1 is kept as the header"):
         assert column(tmp_path, "id;texte\na;Oui, oui\n", 2) == ["Oui, oui"]
@@ -118,6 +122,11 @@ def test_a_glossary_as_people_write_it(tmp_path, content):
 def test_a_doubtful_glossary_is_refused(tmp_path, content, message):
     with pytest.raises(InputError, match=message):
         glossary(tmp_path, content)
+
+
+def test_a_glossary_the_wrong_way_round_is_noticed(tmp_path):
+    with pytest.warns(SmtWarning, match="English seems to come first"):
+        glossary(tmp_path, "".join(f"{n} law\tloi de {n}\n" for n in range(10)))
 
 
 @pytest.mark.filterwarnings("ignore::smt.SmtWarning")
