@@ -13,6 +13,7 @@ from smt.tune.mert import improve
 from smt.tune.pool import NBest, Pool
 
 _SETTLED_ANGLE = 0.02  # radians
+_OVERSHOOT = 0.008  # lengths this far off, on opposite sides, call for the weights in between
 _SETTLED_BLEU = 0.1  # over three rounds
 
 
@@ -60,6 +61,11 @@ def tune_weights(
         say(f"Tuning, round {number}: BLEU {scores[-1]:.2f}, length ratio {ratios[-1]:.3f}")
         if number == rounds or (number > 3 and np.ptp(scores[-3:]) < _SETTLED_BLEU):
             break
+        if number > 1 and min(ratios[-2:]) < 1 - _OVERSHOOT < 1 + _OVERSHOOT < max(ratios[-2:]):
+            # The search answers a change of weights more strongly than its lists foretell.
+            share = (1 - ratios[-2]) / (ratios[-1] - ratios[-2])
+            weights = tried[-2] + share * (tried[-1] - tried[-2])
+            continue
         weights, angle = improve(pool, weights, tried[0], total[LENGTH])
         if angle < _SETTLED_ANGLE and scores[-1] > max(scores) - _SETTLED_BLEU:
             break
