@@ -5,6 +5,7 @@ each worker once, and Dask can make it again if the workers that held it die. No
 since scattered data dies with its worker.
 """
 
+import asyncio
 import hashlib
 import logging
 import pickle
@@ -12,6 +13,7 @@ import threading
 import uuid
 import warnings
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from importlib.metadata import version
@@ -42,7 +44,7 @@ def connect(address: str) -> Iterator["Cluster"]:
                 f"no Dask scheduler answers at {address!r} ({error}); start one with "
                 "`dask scheduler`, and give the address that it prints"
             ) from error
-        stack.callback(_quietly, client.close)
+        stack.callback(_if_connected, client, client.close)
         try:
             client.wait_for_workers(1, timeout=PATIENCE)
         except TimeoutError:
@@ -50,13 +52,14 @@ def connect(address: str) -> Iterator["Cluster"]:
         # The memory manager would drop a worker's copy of shared data between two waves.
         if client.amm.running():
             client.amm.stop()
-            stack.callback(_quietly, client.amm.start)
+            stack.callback(_if_connected, client, client.amm.start)
         yield Cluster(client)
 
 
-def _quietly(action: Callable[[], object]) -> None:
-    with suppress(Exception):  # the scheduler may be gone
-        action()
+def _if_connected(client: Any, action: Callable[[], object]) -> None:
+    if client.status == "running":  # else it would wait for a scheduler that is gone
+        with suppress(OSError):
+            action()
 
 
 class Cluster:
@@ -124,11 +127,11 @@ class _Backend(DaskDistributedBackend):  # type: ignore[misc]
 
     def submit(self, task: Any, callback: Callable[[object], None]) -> Any:
         future = super().submit(task, callback)
-        future.add_done_callback(lambda done: done.exception() and callback(done.exception()))
+        future.add_done_callback(lambda f: f.exception() and callback(_failure(f.exception())))
         return future
 
     def retrieve_result_callback(self, outcome: object) -> Any:
-        if isinstance(outcome, BaseException):
+        if isinstance(outcome, CancelledError | asyncio.CancelledError):
             raise _failure(outcome)
         return super().retrieve_result_callback(outcome)
 

@@ -62,7 +62,7 @@ def main(arguments: list[str] | None = None) -> None:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="smt.paths", newline="\n")
-    names = tuple(name for name in COMMANDS if name in arguments[:1]) or COMMANDS
+    names = tuple(name for name in COMMANDS if name in (arguments or _typed())[:1]) or COMMANDS
     try:
         with interruptible(), warnings.catch_warnings(), progress.shown():
             warnings.simplefilter("default", SmtWarning)
@@ -75,6 +75,12 @@ def main(arguments: list[str] | None = None) -> None:
         _fail(str(error))
     except MemoryError:
         _fail("out of memory; use less text, fewer --jobs or a larger machine")
+
+
+def _typed() -> list[str]:
+    """The words after `smt`, when a shell asks how to complete them."""
+    line = os.environ.get("COMP_WORDS") or os.environ.get("_TYPER_COMPLETE_ARGS", "")
+    return line.split()[1:] if "_SMT_COMPLETE" in os.environ else []
 
 
 def _undecoded(error: UnicodeError) -> tuple[str | bytes, int]:

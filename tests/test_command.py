@@ -1,0 +1,41 @@
+import re
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+from typer.main import get_command
+
+from smt.cli import build_app
+
+
+def commands(group, *words):
+    for name, command in group.commands.items():
+        if hasattr(command, "commands"):
+            yield from commands(command, *words, name)
+        else:
+            yield *words, name
+
+
+def test_every_commands_help_has_an_example_of_it(smt):
+    for words in commands(get_command(build_app())):
+        example = smt(*words, "--help").out.partition("Example")[2]
+        assert f"smt {' '.join(words)}" in " ".join(example.split())
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [("smt tra", ["translate", "train"]), ("smt train --dev-p", ["--dev-pairs"])],
+)
+def test_a_shell_can_complete_commands_and_options(smt, monkeypatch, line, expected):
+    monkeypatch.setenv("_SMT_COMPLETE", "complete_bash")
+    monkeypatch.setenv("COMP_WORDS", line)
+    monkeypatch.setenv("COMP_CWORD", str(line.count(" ")))
+    assert smt().out.split() == expected
+
+
+def test_the_page_of_limits_agrees_with_the_code():
+    page = (Path(__file__).parent.parent / "docs/limits.md").read_text("utf-8")
+    rows = re.findall(r"\| ([\d,]+) \|.* `([\w.]+)\.(\w+)` \|", page)
+    assert len(rows) == page.count("| `smt.")
+    for limit, module, name in rows:
+        assert limit == f"{getattr(import_module(module), name):,}", name
