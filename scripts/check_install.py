@@ -1,8 +1,8 @@
 """Install the last commit as a user would, and translate with it.
 
 It builds a wheel and installs it in a new environment outside the checkout. Then it translates with
-that environment read-only, an empty home, an ASCII locale and no compiler on PATH. Last, it installs
-from the git URL instead, and translates again. It needs git, and an index for the dependencies.
+that environment read-only, an empty home, an ASCII locale and no compiler on PATH. Last, it does
+the same from the git URL. It needs git, and an index for the dependencies.
 """
 
 import json

@@ -125,7 +125,7 @@ class _Backend(DaskDistributedBackend):  # type: ignore[misc]
     def effective_n_jobs(self, n_jobs: int) -> int:
         return 2  # with 1, joblib would run the tasks here; `Cluster.run` decides how many go
 
-    def submit(self, task: Any, callback: Callable[[object], None]) -> Any:
+    def submit(self, task: Any, callback: Callable[[object], object]) -> Any:
         future = super().submit(task, callback)
         future.add_done_callback(lambda f: f.exception() and callback(_failure(f.exception())))
         return future

@@ -83,7 +83,7 @@ def _typed() -> list[str]:
     return line.split()[1:] if "_SMT_COMPLETE" in os.environ else []
 
 
-def _undecoded(error: UnicodeError) -> tuple[str | bytes, int]:
+def _undecoded(error: Any) -> tuple[str | bytes, int]:
     """Print a path's bytes as they came, if the locale could not decode them."""
     try:
         return codecs.lookup_error("surrogateescape")(error)

@@ -40,6 +40,9 @@ def damages(array):
         yield from map(from_json, odd_json(json.loads(array.tobytes())))
         return
     yield from (array[:0], array[:1], array[:-1], np.concatenate([array, array[-1:]]), array[::-1])
+    if array.dtype == np.uint8 and array.tobytes().endswith(b"\n"):  # a list of strings
+        for word in (b"", b"x", b" \r"):
+            yield np.frombuffer((word + b"\n") * array.tobytes().count(b"\n"), np.uint8)
     if array.ndim > 1:
         yield from (array[..., :0], array[..., :-1], array[..., ::-1])
     if array.size and array.dtype.kind != "b":
