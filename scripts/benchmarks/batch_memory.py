@@ -12,7 +12,7 @@ import tempfile
 import time
 from pathlib import Path
 
-SENTENCES = ("Marie voit {} livres.", "Le chat aime {} livres.", "La ville cherche {} livres.")
+SENTENCES = ("{} livres", "Paris {}", "Bureau {}")
 
 
 def measure(lines, folder, options):
@@ -26,7 +26,7 @@ def measure(lines, folder, options):
         _, status, usage = os.wait4(process.pid, 0)
     wall = time.perf_counter() - start
     if status:
-        sys.exit("the translation failed")
+        sys.exit(f"the translation failed with status {os.waitstatus_to_exitcode(status)}")
     with english.open("rb") as translated:
         if sum(1 for _ in translated) != lines:
             sys.exit("lines were lost")
