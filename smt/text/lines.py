@@ -19,7 +19,7 @@ from smt.store import FilePath, replacing
 from smt.store.npz import MAX_EXPANSION, expands_too_far
 
 MAX_LINE = 1_000_000  # characters
-_BLOCK = 1 << 20
+_BLOCK = 1 << 17
 _COMPRESSED: dict[str, tuple[bytes, Any]] = {
     ".gz": (rb"\x1f\x8b", gzip),
     ".xz": (rb"\xfd7zXZ\x00", lzma),
