@@ -20,9 +20,9 @@ from smt.text.lines import read_lines
 SIZES = Sizes(
     ngrams=4_500_000,
     class_ngrams=1_000_000,
-    phrase_pairs=1_500_000,
+    phrase_pairs=2_300_000,
     word_features=300_000,
-    french_context_weights=2_000_000,
+    french_context_weights=2_800_000,
     least_case_weight=0.05,
 )
 TATOEBA_DEV = 500  # beside the Hansards' 1,000 longer sentences
