@@ -32,7 +32,8 @@ def trained(lab, french, english, dev):
 def retuned(lab, preset, without=(), seed=0):
     """The main model, tuned again from its own weights: with parts left out, or another seed."""
     model, dev = lab.model(), pairs(lab, "hansards/dev")
-    settings = {"preset": preset, "without": without, "seed": seed, "rounds": lab.size(3, 2, 1)}
+    rounds = lab.size(6 if seed else 3, 2, 1)  # another seed starts further away
+    settings = {"preset": preset, "without": without, "seed": seed, "rounds": rounds}
     return lab.cached_folder(
         "weights",
         [model, dev, settings],
