@@ -5,7 +5,7 @@ lower-cased.
 """
 
 from experiments._tatoeba import split_tatoeba
-from experiments._translation import bleu, pairs, trained, translated
+from experiments._translation import COMPARED, bleu, compared, moses, pairs, trained, translated
 from experiments.framework import Plot, Series, Table
 
 ORDER = 22
@@ -39,6 +39,8 @@ def run(lab):
     sizes["test"] = sizes["dev"]
     text, dev, (french, english) = ([side[: sizes[k]] for side in parts[k]] for k in sizes)
     lines = translated(lab, trained(lab, *text, dev), french)
-    rows = [[len(text[0]), len(french), bleu(lines, english).value]]
+    result = bleu(lines, english, moses(lab, "tatoeba-test"))
+    theirs = None if lab.quick else lab.published("peers.moses_tatoeba")["test"]["bleu"]
+    rows = [[len(text[0]), theirs, result.value, *compared(result)]]
     caption = "Tatoeba's short everyday sentences, with no Hansards text."
-    yield Table("tatoeba", caption, ["Training pairs", "Test pairs", "BLEU"], rows)
+    yield Table("tatoeba", caption, ["Pairs", "Moses", "Ours", *COMPARED], rows, digits={"p": 3})
