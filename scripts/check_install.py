@@ -3,6 +3,7 @@
 It builds a wheel and installs it in a new environment outside the checkout. Then it translates with
 that environment read-only, an empty home, an ASCII locale and no compiler on PATH. Last, it does
 the same from the git URL. It needs git, and an index for the dependencies.
+No bytecode is installed, so each run takes a few seconds more than it would for a user.
 """
 
 import json
