@@ -21,7 +21,7 @@ class WordProblem(NamedTuple):
     def of(cls, aligned: AlignedCorpus, word: str, most: int = 10**9) -> "WordProblem":
         """The paper's templates, with the 20 commonest translations and OTHER as outcomes."""
         corpus, english = WordEvents.of(aligned), aligned.english.vocabulary
-        tokens = at_most(most, np.flatnonzero(corpus.words() == english.id(word)))
+        tokens = at_most(most, np.flatnonzero(corpus.words() == english.id(word)).astype(np.int32))
         outcomes = Outcomes.of(corpus.french[tokens], UNKNOWN, limit=21)
         events, keys = events_of(corpus.contexts(tokens), outcomes, min_count=1)
         names = [f"{TEMPLATES[key % 4]}: {english.words[key // 4]}" for key in keys[1:]]

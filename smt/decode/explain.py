@@ -106,10 +106,11 @@ def report_on(models: Models, word: str) -> WordReport:
     t = lexicon.translations(e)
     n_linked = int(np.count_nonzero(lexicon.english == e))
     leading = np.argsort(-t, kind="stable")[: min(n_linked, _TRANSLATIONS)]
+    n = np.exp(models.channel.model4.fertility[e].astype(np.float64))
     return WordReport(
         word,
         dict(zip(models.french.decode(leading), t[leading].tolist(), strict=True)),
-        np.exp(models.channel.model4.fertility[e].astype(np.float64)).tolist(),
+        (n / n.sum()).tolist(),  # a shrunk model's logarithms are rounded
         [_spelled(models, *each) for each in models.word_models.features(e)],
     )
 

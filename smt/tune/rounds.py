@@ -1,5 +1,6 @@
 """Decode, merge the n-best lists, find better weights, and repeat."""
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
@@ -64,7 +65,8 @@ def tune_weights(
         if number > 1 and min(ratios[-2:]) < 1 - _OVERSHOOT < 1 + _OVERSHOOT < max(ratios[-2:]):
             # The search answers a change of weights more strongly than its lists foretell.
             share = (1 - ratios[-2]) / (ratios[-1] - ratios[-2])
-            weights = tried[-2] + share * (tried[-1] - tried[-2])
+            one, other = (w / (math.hypot(*w * pool.spreads()) or 1.0) for w in tried[-2:])
+            weights = one + share * (other - one)
             continue
         weights, angle = improve(pool, weights, tried[0], total[LENGTH])
         if angle < _SETTLED_ANGLE and scores[-1] > max(scores) - _SETTLED_BLEU:
