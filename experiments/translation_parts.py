@@ -1,7 +1,9 @@
 """What each part adds to translation.
 
 Each row leaves one part out, tunes the weights again on the development set, and is tested against
-the whole system on the Hansards test. BLEU is lower-cased.
+the whole system on the Hansards test. The whole system gets the same further tuning, to be fair.
+Its distance from the row "as trained" shows how much tuning alone can move a figure, which the
+intervals do not cover. BLEU is lower-cased.
 """
 
 from experiments._translation import COMPARED, bleu, compared, pairs, retuned, translated
@@ -22,26 +24,26 @@ PARTS = {
         "orientation",
     ],
 }
-# These change no feature, so they keep the whole system's weights.
-SETTINGS = {
-    "paper": {"With the paper's hard swap": {"hard_swap": True}, "All weights 1": {"tuned": False}},
-    "best": {},
-}
 
 
 def run(lab):
     french, english = pairs(lab, "hansards/test")
     results = {}
     for preset, parts in PARTS.items():
-        whole = translated(lab, lab.model(), french, preset=preset)
+        whole_model = retuned(lab, preset)
+        whole = translated(lab, whole_model, french, preset=preset)
         rows = [["Whole system", bleu(whole, english).value, None, None, None]]
         for part in parts:
             model = retuned(lab, preset, [part])
             lines = translated(lab, model, french, preset=preset, without=[part])
             result = results[preset, part] = bleu(lines, english, whole)
             rows.append([f"Without {part}", result.value, *compared(result)])
-        for title, settings in SETTINGS[preset].items():
-            lines = translated(lab, lab.model(), french, preset=preset, **settings)
+        others = {"Whole system, as trained": (lab.model(), {})}
+        if preset == "paper":
+            others["With the paper's hard swap"] = whole_model, {"hard_swap": True}
+            others["All weights 1"] = lab.model(), {"tuned": False}
+        for title, (model, settings) in others.items():
+            lines = translated(lab, model, french, preset=preset, **settings)
             result = bleu(lines, english, whole)
             rows.append([title, result.value, *compared(result)])
         columns = ["System", "BLEU", *COMPARED]
