@@ -17,9 +17,9 @@ _bars: ContextVar["Progress | None"] = ContextVar("bars", default=None)
 
 
 @contextmanager
-def shown(show: bool = True) -> Iterator[None]:
+def shown() -> Iterator[None]:
     """Report the enclosed work: a line for each step, and bars if stderr is a terminal."""
-    token = _shown.set(show)
+    token = _shown.set(True)
     try:
         yield
     finally:

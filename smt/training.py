@@ -182,7 +182,7 @@ def _usable_pairs(
 
 def _align(french: Corpus, english: Corpus, links: Links | None, max_length: int) -> AlignedCorpus:
     if links is None:
-        return align_corpus(french, english, max_length=max_length, quiet=True, **_LINKS)
+        return align_corpus(french, english, max_length=max_length, _quiet=True, **_LINKS)
     return corpus_from_links(french, english, links)
 
 

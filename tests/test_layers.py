@@ -4,7 +4,7 @@ from pathlib import Path
 import smt
 
 LAYERS = [
-    "errors arrays kernel lookup parallel cluster progress store",
+    "errors lazy arrays kernel lookup parallel cluster progress store",
     "text corpora",
     "classes maxent lm align",
     "channel phrases french casing",

@@ -104,7 +104,7 @@ class Aligner:
         if method in FERTILITY_MODELS:
             classes = classes or (cluster(french), cluster(english))
             if [len(each) for each in classes] != [n_f, n_e] or min(map(np.min, classes)) < 0:
-                raise SmtError("each word id needs a class of 0 or more; use smt.classes.cluster")
+                raise SmtError("each word id needs a class of 0 or more; or leave out `classes`")
             classes = classes[0].astype(np.int32), classes[1].astype(np.int32)
         stems = Stems.of(french.vocabulary, english.vocabulary)
         lexicon = Lexicon(Pairs.empty(n_f), (np.zeros(n_f), np.zeros(n_e)), stems, smooth)
@@ -136,10 +136,10 @@ class Aligner:
         return self._align(french, english, max_length, how != "posterior").links(how, threshold)
 
     def align(
-        self, french: Corpus, english: Corpus, max_length: int = MAX_LENGTH, quiet: bool = False
+        self, french: Corpus, english: Corpus, max_length: int = MAX_LENGTH, *, _quiet: bool = False
     ) -> Alignments:
         """Align text in any vocabulary. A pair with an empty or too long side gets no links."""
-        if not quiet:
+        if not _quiet:
             _report_unaligned(french, english, max_length)
         return self._align(french, english, max_length, True)
 

@@ -22,18 +22,19 @@ def align_corpus(
     how: Symmetrization = "grow-diag-final-and",
     threshold: float = THRESHOLD,
     max_length: int = MAX_LENGTH,
-    quiet: bool = False,
+    *,
+    _quiet: bool = False,
 ) -> AlignedCorpus:
     """Cluster and align lower-cased text, by training a method on it or with a trained aligner.
 
-    Unless `quiet`, pairs that get no links are reported.
+    Unless `_quiet`, pairs that get no links are reported.
     """
     check_symmetrization(how, threshold)
     classes = _classes(french, english)
     with progress.step("Word alignment"):
         if not isinstance(method, Aligner):
             method = Aligner.train(french, english, method, classes=classes, max_length=max_length)
-        alignments = method.align(french, english, max_length, quiet)
+        alignments = method.align(french, english, max_length, _quiet=_quiet)
         a = _one_each(alignments.links("forward"), french, english)
         return AlignedCorpus(french, english, a, alignments.links(how, threshold), *classes)
 

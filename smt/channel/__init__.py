@@ -1,7 +1,13 @@
 """The noisy channel: p(F,A|E), with a context-sensitive model for each English word."""
 
-from smt.channel.word_events import WordEvents
-from smt.channel.word_models import WordModels
-from smt.channel.word_problem import WordProblem
+from typing import TYPE_CHECKING
 
-__all__ = ["WordEvents", "WordModels", "WordProblem"]
+from smt.lazy import on_first_use
+
+if TYPE_CHECKING:
+    from smt.channel.word_models import WordModels
+    from smt.channel.word_problem import WordProblem
+else:
+    __getattr__, __dir__ = on_first_use(__name__)
+
+__all__ = ["WordModels", "WordProblem"]

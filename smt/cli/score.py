@@ -7,7 +7,8 @@ import typer
 
 from smt.cli.options import Encoding, Json, Seed, print_json
 from smt.errors import InputError, SmtError
-from smt.evaluate import METRICS, Interval, Score, score
+from smt.evaluate import Interval, Score, score
+from smt.evaluate.metrics import METRICS
 from smt.text.bitext import require_same_length
 from smt.text.lines import read_lines
 

@@ -12,7 +12,7 @@ from smt.decode.models import Models
 from smt.decode.records import Sentence
 from smt.decode.scorers.content import french_content
 from smt.decode.scorers.negation import french_negations
-from smt.french import swapped_order
+from smt.french.reorderer import swapped_order
 from smt.text.corpus import UNKNOWN, Corpus
 
 _MAX_LOG_ODDS = 6.0

@@ -103,6 +103,10 @@ class Reorderer:
         examples = Examples(_describe(words, aligned.french, tags), left[sample], answers[sample])
         return cls(words, Decision.train(recipe, examples, seed))
 
+    @property
+    def n_features(self) -> int:
+        return len(self.decision)
+
     def probabilities(self, french: Corpus, tags: Bytes, phrases: Longs) -> Floats:
         """p(interchange|x) for phrases of a corpus, each given by the index of its left noun."""
         return np.exp(self.decision.log_probabilities(_describe(self.words, french, tags), phrases))

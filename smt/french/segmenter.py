@@ -7,7 +7,7 @@ import numpy as np
 from smt.align.links import NULL, AlignedCorpus
 from smt.arrays import Bytes, Floats, Ints, row_of_each, take_rows
 from smt.french.context import ATTRIBUTES, CommonWords, check_tags
-from smt.french.decision import BIAS, Decision, Examples, Preset, Recipe, recipe_for
+from smt.french.decision import BIAS, Decision, Examples, Growth, Preset, Recipe, recipe_for
 from smt.french.rifts import MAX_SEGMENT, best_cuts, find_rifts
 from smt.store import Arrays, Part, nested
 
@@ -68,6 +68,15 @@ class Segmenter:
         text = words.describe(french.ids[tokens], offsets, tags[tokens])
         rifts = find_rifts(aligned.a[tokens], offsets)
         return cls(words, Decision.train(recipe, Examples(text, inner, rifts[inner]), seed))
+
+    @property
+    def n_features(self) -> int:
+        return len(self.decision)
+
+    @property
+    def growth(self) -> Growth | None:
+        """The course of feature selection, just after training with the `paper` preset."""
+        return self.decision.growth
 
     def rift_log_probabilities(self, ids: Ints, tags: Bytes) -> Floats:
         """ln p(rift|x) after each word of one sentence. After the last it is 0."""

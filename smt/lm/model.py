@@ -39,13 +39,13 @@ class LanguageModel:
 
     @classmethod
     def train(
-        cls, corpus: Corpus, order: int = 5, prune: Sequence[int] = (), *, quiet: bool = False
+        cls, corpus: Corpus, order: int = 5, prune: Sequence[int] = (), *, _quiet: bool = False
     ) -> "LanguageModel":
         """Estimate an interpolated modified Kneser-Ney model.
 
         `prune` drops the n-grams seen at most `prune[n - 1]` times, and its last number serves
-        all higher orders: (0, 0, 1) drops the singletons from trigrams up. `quiet` gives no warning
-        when discounts fall back, as they always do over a few word classes.
+        all higher orders: (0, 0, 1) drops the singletons from trigrams up. `_quiet` gives no
+        warning when discounts fall back, as they always do over a few word classes.
         """
         thresholds = _thresholds(order, prune)
         seen = corpus.counts() > 0
@@ -59,7 +59,7 @@ class LanguageModel:
         trie.check_size(words, len(corpus.ids) + 2 * len(corpus))
         counts = count_ngrams(unigram[corpus.ids], corpus.offsets, words, order)
         return cls(
-            trie.pack(kneser_ney.estimate(counts, thresholds, quiet), unigram), corpus.vocabulary
+            trie.pack(kneser_ney.estimate(counts, thresholds, _quiet), unigram), corpus.vocabulary
         )
 
     @property

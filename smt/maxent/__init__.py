@@ -1,12 +1,19 @@
 """Conditional maximum-entropy models: fitting, smoothing, adaptation and feature selection."""
 
-from smt.maxent.bank import Likelihood
-from smt.maxent.classifier import Classifier
-from smt.maxent.events import Events
-from smt.maxent.fitting import fit
-from smt.maxent.gain import approximate_gains, exact_gains
-from smt.maxent.model import Model, add_scores, log_normalize
-from smt.maxent.selection import Selection, select
+from typing import TYPE_CHECKING
+
+from smt.lazy import on_first_use
+
+if TYPE_CHECKING:
+    from smt.maxent.bank import Likelihood
+    from smt.maxent.classifier import Classifier, Step
+    from smt.maxent.events import Events
+    from smt.maxent.fitting import fit
+    from smt.maxent.gain import approximate_gains, exact_gains
+    from smt.maxent.model import Model
+    from smt.maxent.selection import Selection, select
+else:
+    __getattr__, __dir__ = on_first_use(__name__)
 
 __all__ = [
     "Classifier",
@@ -14,10 +21,9 @@ __all__ = [
     "Likelihood",
     "Model",
     "Selection",
-    "add_scores",
+    "Step",
     "approximate_gains",
     "exact_gains",
     "fit",
-    "log_normalize",
     "select",
 ]

@@ -66,9 +66,7 @@ def approximate_gains(
     return gains, alphas
 
 
-def exact_gains(
-    events: Events, model: Model, candidates: Model, sigma2: float = 1.0, tolerance: float = 1e-9
-) -> Doubles:
+def exact_gains(events: Events, model: Model, candidates: Model, sigma2: float = 1.0) -> Doubles:
     """The gain of each candidate in nats per event when all weights are fitted again."""
 
     def value(model: Model) -> float:
@@ -77,7 +75,7 @@ def exact_gains(
     _, alphas = approximate_gains(events, model, candidates, sigma2)
     features = zip(candidates.predicates, candidates.outcomes, alphas, strict=True)
     larger = (model.extended(*(np.array([each]) for each in feature)) for feature in features)
-    values = [value(fit(events, each, sigma2=sigma2, tolerance=tolerance)) for each in larger]
+    values = [value(fit(events, each, sigma2=sigma2, tolerance=1e-9)) for each in larger]
     gains: Doubles = np.array(values) - value(model)
     return gains
 

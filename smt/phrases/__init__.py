@@ -1,5 +1,12 @@
 """What the `best` preset learns beyond the channel."""
 
-from smt.phrases.context import FrenchContextModels
+from typing import TYPE_CHECKING
+
+from smt.lazy import on_first_use
+
+if TYPE_CHECKING:
+    from smt.phrases.context import FrenchContextModels
+else:
+    __getattr__, __dir__ = on_first_use(__name__)
 
 __all__ = ["FrenchContextModels"]

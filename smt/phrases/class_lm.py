@@ -31,7 +31,7 @@ class ClassModel:
         symbol[0] = np.bincount(symbol[FIRST_WORD:][counts == counts[counts > 0].min()]).argmax()
         vocabulary = Vocabulary.numbered(int(symbol.max()) + 1 - FIRST_WORD)
         corpus = Corpus(symbol[english.ids], english.offsets, vocabulary)
-        return cls(symbol, LanguageModel.train(corpus, order, quiet=True))
+        return cls(symbol, LanguageModel.train(corpus, order, _quiet=True))
 
     def to_arrays(self) -> Arrays:
         return {"symbol": self.symbol, **nested("lm", self.lm.to_arrays())}

@@ -36,7 +36,7 @@ class OperationModel:
         ids = np.where(counts > 1, FIRST_WORD + np.cumsum(counts > 1) - 1, UNKNOWN).astype(np.int32)
         keys = keys[counts > 1]
         corpus = Corpus(ids[inverse], offsets, Vocabulary.numbered(len(keys)))
-        return cls(keys, LanguageModel.train(corpus, order, quiet=True))
+        return cls(keys, LanguageModel.train(corpus, order, _quiet=True))
 
     def to_arrays(self) -> Arrays:
         return {"keys": self.keys, **nested("lm", self.lm.to_arrays())}

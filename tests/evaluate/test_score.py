@@ -6,7 +6,8 @@ import pytest
 import sacrebleu
 
 from smt.errors import SmtError, SmtWarning
-from smt.evaluate import confidence_interval, paired_test, score
+from smt.evaluate import score
+from smt.evaluate.bootstrap import confidence_interval, paired_test
 
 REFERENCE = [
     "The café opens at nine today.",

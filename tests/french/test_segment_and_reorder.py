@@ -8,8 +8,9 @@ from sklearn.linear_model import LogisticRegression
 
 from smt.align.links import NULL, AlignedCorpus, Links
 from smt.errors import ModelError, SmtError
-from smt.french import TAGS, Analyzer, Reorderer, Segmenter, find_interchanges, swapped_order
+from smt.french import TAGS, Analyzer, Reorderer, Segmenter, find_interchanges
 from smt.french.decision import BIAS, Decision, Examples, Recipe
+from smt.french.reorderer import swapped_order
 from smt.maxent.templates import Attributes
 from smt.store import Part, write_model
 from smt.text.corpus import UNKNOWN, Corpus
