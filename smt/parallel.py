@@ -6,6 +6,7 @@ is the same bytes for any number of workers, and the same code runs on a cluster
 
 import os
 import threading
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
@@ -65,25 +66,40 @@ def run(
     """Yield `function(item, *shared)` for each item, in order.
 
     Workers are threads, so the function should spend its time in kernels. It must return its
-    result and change none of its arguments, since on a cluster it sees only copies. joblib has no
-    back-pressure, so at most `wave` tasks a worker are under way or waiting to be taken.
+    result and change none of its arguments, since on a cluster it sees only copies. At most `wave`
+    tasks a worker are under way or waiting to be taken, which bounds the memory of their results.
     """
     remaining = iter(items)
     first = list(islice(remaining, 2))
     remaining = chain(first, remaining)
     cluster, jobs = (_cluster.get(), worker_count()) if len(first) > 1 else (None, 1)
-    # The size is asked for anew, since workers may join a cluster.
-    waves = iter(lambda: list(islice(remaining, wave * (cluster.size() if cluster else jobs))), [])
     if cluster:
+        # The size is asked for anew, since workers may join.
+        waves = iter(lambda: list(islice(remaining, wave * cluster.size())), [])
         yield from cluster.run(partial(_as_task, function), waves, shared)
     elif jobs == 1:
         yield from (function(item, *shared) for item in remaining)
     else:
-        import joblib
+        tasks = (partial(_as_task, function, item, *shared) for item in remaining)
+        yield from _on_threads(tasks, jobs, wave * jobs)
 
-        with joblib.Parallel(jobs, prefer="threads", return_as="generator", batch_size=1) as pool:
-            for batch in waves:
-                yield from pool(joblib.delayed(_as_task)(function, item, *shared) for item in batch)
+
+def _on_threads(tasks: Iterator[Callable[[], Result]], jobs: int, ahead: int) -> Iterator[Result]:
+    """Submit a new task for each result that is taken, so that no worker waits for another.
+
+    `joblib.Parallel` has no back-pressure, and polls for results. So this drives its backend.
+    """
+    from joblib.parallel import ThreadingBackend
+
+    backend = ThreadingBackend()
+    backend.configure(jobs)
+    try:
+        pending = deque(map(backend.submit, islice(tasks, ahead)))
+        while pending:
+            yield backend.retrieve_result_callback(pending.popleft().get())
+            pending.extend(map(backend.submit, islice(tasks, 1)))
+    finally:
+        backend.terminate()
 
 
 def _as_task(function: Callable[..., Result], *arguments: Any) -> Result:
