@@ -56,8 +56,7 @@ def run(lab):
                 aer["posterior"] = test.score(found.links("posterior", best)).aer
             return aer
 
-        links = [each.keys() for gold in (trial, test) for each in (gold.sure, gold.possible)]
-        return lab.cached(f"AER of {system}", [french, english, settings, links], build)
+        return lab.cached(f"AER of {system}", [french, english, settings, trial, test], build)
 
     sizes = lab.size(full=[500, 8_000, 32_000], quick=[500, 2_000], tiny=[100])
     larger = lab.size(full=[100_000, len(hansards[0])], quick=[30_000], tiny=[])

@@ -9,8 +9,8 @@ import numpy as np
 
 from experiments._french import Tagged
 from experiments.framework import Claim, DotPlot, Table
+from smt import tokenize
 from smt.french import TAGS, Reorderer, find_interchanges
-from smt.text.tokenize import tokenize
 
 ORDER = 60
 PHRASE_TAGS = np.uint8([TAGS.index(tag) for tag in ("NOUN", "ADP", "NOUN")])
@@ -79,7 +79,7 @@ def run(lab):
     systems = [
         ("never swap", None, None, ~swapped),
         ("always swap", None, None, swapped),
-        *((n, e, len(m.decision), hits) for (n, e, m), hits in zip(models, right, strict=True)),
+        *((n, e, m.n_features, hits) for (n, e, m), hits in zip(models, right, strict=True)),
     ]
     rows = []
     for name, events, features, hits in systems:
@@ -107,7 +107,7 @@ def run(lab):
         paper=f"{theirs['never_swap']}% to {theirs['maxent']}%, which removes {their_share:.0f}%, "
         f"with {published['features']} features",
         ours=f"{never:.1f}% to {ours:.1f}%, which removes {our_share:.0f}%, "
-        f"with {len(paper.decision):,} features",
+        f"with {paper.n_features:,} features",
         differences=f"{100 - never:.0f}% of our phrases are interchanged, and "
         f"{100 - theirs['never_swap']:.0f}% of the paper's, so never swapping is a weaker baseline "
         f"here. Weighted as the paper's test events are, our two rows give {mixed:.1f}%, which "

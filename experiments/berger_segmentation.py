@@ -78,11 +78,11 @@ def learning_curve(name, events, growth):
     )
 
 
-def segmented(segmenter, lines):
+def segmented(segmenter, vocabulary, lines):
     corpus = Corpus.from_lines(lines, "fr")
     tags = np.split(Tagger.load().tag(corpus), corpus.offsets[1:-1])
     for words, its_tags in zip(corpus.sentences(), tags, strict=True):
-        ids = segmenter.words.vocabulary.encode(map(str.lower, words))
+        ids = vocabulary.encode(map(str.lower, words))
         ends = segmenter.cuts(ids, its_tags)
         yield " ||| ".join(" ".join(words[start:end]) for start, end in pairwise([0, *ends]))
 
@@ -94,9 +94,9 @@ def run(lab):
     test = sample_of_long_sentences(later, lab.size(10_000, 2_000, 100), lab.seed)
 
     few, many = lab.size((5_000, 50_000), (5_000, 20_000), (1_000, 3_000))
-    small = Segmenter.train(*training, lab.seed, "paper", few).decision.growth
+    small = Segmenter.train(*training, lab.seed, "paper", few).growth
     paper = Segmenter.train(*training, lab.seed, "paper", many)
-    growth = paper.decision.growth
+    growth = paper.growth
     yield learning_curve("curve-small", few, small)
     yield learning_curve("curve", many, growth)
     yield Table(
@@ -125,8 +125,8 @@ def run(lab):
         f"every {MAX_SEGMENT} words": every_ten_words,
         "at punctuation, no limit": at_punctuation,
         "at punctuation, or else at the limit": at_punctuation_within_limit,
-        f"MaxEnt, paper ({len(paper.decision):,} features)": paper.cuts,
-        f"MaxEnt, best ({len(best.decision):,} features)": best.cuts,
+        f"MaxEnt, paper ({paper.n_features:,} features)": paper.cuts,
+        f"MaxEnt, best ({best.n_features:,} features)": best.cuts,
         f"MaxEnt, best, bonus {BONUS}": lambda ids, tags: best.cuts(ids, tags, bonus=BONUS),
     }
     yield Table(
@@ -138,4 +138,5 @@ def run(lab):
         digits=1,
     )
     longest = sorted((french for french, _ in lab.demo()), key=len)[-4:]
-    yield Examples("The longest demo sentences, cut by `best`.", list(segmented(best, longest)))
+    examples = segmented(best, training.aligned.french.vocabulary, longest)
+    yield Examples("The longest demo sentences, cut by `best`.", list(examples))

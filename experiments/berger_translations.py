@@ -10,17 +10,22 @@ from collections import Counter
 import numpy as np
 
 from experiments.framework import Claim, Table
-from smt.channel import WordEvents
+from smt.align import NULL
 
 ORDER = 15
 PLAIN = {"d'": "de", "du": "de", "des": "de", "au": "à", "aux": "à"}
 
 
+def generated_by(word, aligned):
+    """Each French token that the Viterbi alignment gives to this English word."""
+    french, english, linked = aligned.french, aligned.english, aligned.a != NULL
+    places = np.repeat(english.offsets[:-1], french.lengths) + aligned.a
+    is_ours = english.ids[places[linked]] == english.vocabulary.id(word)
+    return french.vocabulary.decode(french.ids[linked][is_ours])
+
+
 def run(lab):
-    aligned = lab.aligned()
-    events = WordEvents.of(aligned)
-    tokens = np.flatnonzero(events.words() == aligned.english.vocabulary.id("in"))
-    words = aligned.french.vocabulary.decode(events.french[tokens])
+    words = generated_by("in", lab.aligned())
     written, plain = Counter(words), Counter(PLAIN.get(word, word) for word in words)
     paper = lab.published("berger.translations_of_in")["probability"]
 

@@ -6,7 +6,7 @@ It is trained on the Hansards and Tatoeba, less the Tatoeba sentences used here,
 from experiments._tatoeba import split_tatoeba
 from experiments._translation import bleu, pairs, translated
 from experiments.framework import Examples, Table
-from smt.store import BUNDLED
+from smt import BUNDLED
 
 ORDER = 23
 
