@@ -1,0 +1,1 @@
+"""smt beside its peers, on the same input and machine: one module a step."""
