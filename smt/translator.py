@@ -7,12 +7,12 @@ from typing import Any
 
 from smt import parallel
 from smt.casing import Capitalizer
-from smt.decode.decoder import Decoder, Derivation
+from smt.decode.decoder import Decoder
 from smt.decode.explain import Explanation, WordReport, explain, report_on
 from smt.decode.features import NAMES
 from smt.decode.models import Models
 from smt.decode.presets import DEFAULT_BEAM, System
-from smt.decode.recase import recase
+from smt.decode.recase import Draft, recase
 from smt.decode.records import MAX_SENTENCE, MAX_SPAN
 from smt.decode.source import Preparer, Source
 from smt.decode.translation import Translation, links_of, segments_of, swaps_of
@@ -25,7 +25,7 @@ from smt.text.tokenize import Language, tokenize
 
 MAX_BEAM = 20_000
 MAX_NBEST = 10_000
-_BATCH = 16  # lines to a task
+_TASK = 3_000  # lines times beam: enough to be worth a task, and little enough to share out
 
 
 class Translator:
@@ -102,8 +102,9 @@ class Translator:
         if isinstance(lines, str):
             raise TypeError("give a list of lines, or call translate() with one string")
         numbered = enumerate(lines, 1)
-        batches = iter(lambda: list(islice(numbered, _BATCH)), [])
-        return chain.from_iterable(parallel.run(_search_batch, batches, self, nbest))
+        size = max(_TASK // max(self.beam, nbest, 10), 1)
+        batches = iter(lambda: list(islice(numbered, size)), [])
+        return chain.from_iterable(parallel.run(_search_batch, batches, self, nbest, wave=4))
 
     def explain(self, translation: Translation) -> Explanation:
         """Each English word's French words and fired features. Print it to read it."""
@@ -124,23 +125,26 @@ class Translator:
                 raise LineError(number, problem)
         return self._preparer.prepare(sentences)
 
-    def _finish(self, source: Source, derivations: list[Derivation]) -> list[Translation]:
+    def _finish(self, drafts: list[Draft]) -> list[Translation]:
         """Capitalize and detokenize."""
-        english = [derivation.english for derivation in derivations]
-        links = [links_of(source, derivation) for derivation in derivations]
+        english = [draft.derivation.english for draft in drafts]
         if self._capitalizer is not None:
-            english = recase(self._capitalizer, source, derivations, links)
-        unknown, segments = [source.tokens[t] for t in source.unknown], segments_of(source)
-        distinct: dict[str, Translation] = {}
-        for derivation, words, linked in zip(derivations, english, links, strict=True):
-            text = self._join(words)
-            values = dict(zip(NAMES, derivation.features.tolist(), strict=True))
-            features = {name: values[name] for name in self.weights}
-            details = source.tokens, words, linked, unknown, segments, swaps_of(source, linked)
-            distinct.setdefault(
-                text.lower(), Translation(text, derivation.score, features, *details)
+            english = recase(self._capitalizer, drafts)
+        columns = [NAMES.index(name) for name in self.weights]
+        return [
+            Translation(
+                self._join(words),
+                derivation.score,
+                dict(zip(self.weights, derivation.features[columns].tolist(), strict=True)),
+                source.tokens,
+                words,
+                links,
+                [source.tokens[t] for t in source.unknown],
+                segments_of(source),
+                swaps_of(source, links),
             )
-        return list(distinct.values())
+            for (source, derivation, links), words in zip(drafts, english, strict=True)
+        ]
 
     def _join(self, words: list[str]) -> str:
         return detokenize(words) if self._language else " ".join(words)
@@ -168,10 +172,20 @@ def _reopen(path: str | None, fingerprint: str, settings: dict[str, Any]) -> Tra
 def _search_batch(
     lines: list[tuple[int, str]], translator: Translator, nbest: int
 ) -> list[list[Translation]]:
-    return [
-        translator._finish(source, translator._decoder.decode(source, nbest))
+    drafts = [
+        [Draft(source, d, links_of(source, d)) for d in translator._decoder.decode(source, nbest)]
         for source in translator._prepare(lines)
     ]
+    finished = iter(translator._finish(list(chain.from_iterable(drafts))))
+    return [_distinct(islice(finished, len(rivals))) for rivals in drafts]
+
+
+def _distinct(translations: Iterable[Translation]) -> list[Translation]:
+    """Different tokens can make the same text."""
+    first: dict[str, Translation] = {}
+    for translation in translations:
+        first.setdefault(translation.text.lower(), translation)
+    return list(first.values())
 
 
 def _within(name: str, value: int, limit: int) -> int:

@@ -162,6 +162,7 @@ def _sentence_offsets(kinds: Array, spaced: Bools, lines: Longs) -> Longs:
     ends = (kinds == _PERIOD) | (kinds == _MARK)
     closes = (kinds == _QUOTE) | (kinds == _BRACKET)
     ends[:-1] &= ~((kinds[:-1] == _MARK) & closes[1:])  # "Why?" he asked
+    closes[lines[lines < len(closes)]] = False  # what opens a line closes nothing in the last
     ends[1:] |= closes[1:] & (kinds[:-1] == _PERIOD) & ~spaced[:-1]
     cuts = np.append(True, ends & spaced)
     cuts[lines] = True

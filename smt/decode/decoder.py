@@ -10,10 +10,11 @@ from smt.arrays import Array, Doubles, offsets_from
 from smt.decode import features as h
 from smt.decode.chart import Chart
 from smt.decode.fixed import Fixed
+from smt.decode.fixed_options import add_fixed, rows_of
 from smt.decode.models import Models
 from smt.decode.nbest import best_paths
 from smt.decode.phrase_options import phrase_options
-from smt.decode.records import MAX_WORDS, NOTHING, OPTION, Sentence
+from smt.decode.records import HYPOTHESIS, NOTHING, OPTION, Sentence
 from smt.decode.scorers import Scratch, begin
 from smt.decode.search import Stacks, search
 from smt.decode.source import Source
@@ -21,7 +22,6 @@ from smt.decode.word_options import word_options
 from smt.errors import ModelError
 
 WINDOW = 7  # how far past the first untranslated word an option may end
-_COPY_ORIENTATION = np.log([0.9, 0.03, 0.07] * 2)
 _thread = threading.local()
 
 
@@ -53,7 +53,11 @@ class Decoder:
     ) -> None:
         self.models, self.beam, self.window = models, beam, window
         self.keep = 4 + beam // 10  # options for each span
+        self.consider = 2 * beam  # of a French phrase's translations, the commonest so many
         self.scorers = models.scorers(weights)
+        self._empty = np.zeros(1, HYPOTHESIS)
+        self._empty["worse"] = NOTHING
+        begin(self.scorers, self._empty[0])
         self._phrases = (models.phrases, models.lexicon) if "phrases" in weights else None
         self._channel = None if self._phrases else models.channel
 
@@ -65,9 +69,7 @@ class Decoder:
         space = self._workspace(J)
         options, fixed = self._options(source, space)
         hypotheses = space.stacks.hypotheses
-        hypotheses[0] = np.zeros((), hypotheses.dtype)
-        hypotheses[0]["worse"] = NOTHING
-        begin(self.scorers, hypotheses[0])
+        hypotheses[:1].view(np.uint8)[:] = self._empty.view(np.uint8)
         goal = search(
             self.scorers,
             space.scratch,
@@ -109,57 +111,22 @@ class Decoder:
         room = len(source.words) + len(source.fixed)
         while (n := self._look_up(source.sentence, space.options)) + room > len(space.options):
             space.options = np.empty(2 * (n + room), OPTION)
-        options = space.options[:n]
-        if source.fixed:
-            kept = np.flatnonzero(self._agreeing(options, source.fixed))
-            raw = space.options.view(f"V{OPTION.itemsize}")  # copies far faster than fields do
-            raw[: len(kept)], options = raw[kept], space.options[: len(kept)]
-
+        served, english = np.zeros(len(source.words), np.bool_), self.models.english
+        n = add_fixed(space.options, n, rows_of(source.fixed, english), served)
         # A word that nothing translates on its own passes through.
-        served = np.zeros(len(source.words), np.bool_)
-        served[options["start"][(options["size"] == 1) & (options["length"] > 0)]] = True
-        for phrase in source.fixed:
-            served[phrase.start : phrase.end] = True
-        fixed = source.fixed + [source.copy_of(j) for j in np.flatnonzero(~served).tolist()]
-        for k, phrase in enumerate(fixed):
-            self._write_fixed(space.options[len(options) + k :][:1], phrase, k)
-        return space.options[: len(options) + len(fixed)], fixed
+        copies = [source.copy_of(j) for j, is_served in enumerate(served.tolist()) if not is_served]
+        if copies:
+            n = add_fixed(space.options, n, rows_of(copies, english, len(source.fixed)), served)
+        return space.options[:n], source.fixed + copies
 
     def _look_up(self, sentence: Sentence, options: Array) -> int:
         if self._channel is None:
             assert self._phrases is not None
-            return phrase_options(*self._phrases, sentence.french, options)
+            return phrase_options(*self._phrases, sentence.french, self.consider, options)
         cepts, lexicon = self._channel.cepts, self._channel.lexicon
         return word_options(
             cepts, lexicon, self._channel.model4.fertility, sentence.french, options
         )
-
-    def _agreeing(self, options: Array, fixed: list[Fixed]) -> Array:
-        keep = np.ones(len(options), np.bool_)
-        start, end = options["start"].copy(), options["end"].copy()
-        for phrase in fixed:
-            if phrase.force == "offered":
-                continue
-            rivals = np.flatnonzero((start < phrase.end) & (end > phrase.start))
-            agrees = (start[rivals] <= phrase.start) & (end[rivals] >= phrase.end)
-            agrees &= (phrase.force == "required") & (options["size"] == end - start)[rivals]
-            english = options["english"][rivals]
-            inside = np.arange(MAX_WORDS) < options["length"][rivals, None]
-            for word in phrase.english:
-                agrees &= ((english == self.models.english.id(word.lower())) & inside).any(axis=1)
-            keep[rivals[~agrees]] = False
-        return keep
-
-    def _write_fixed(self, row: Array, phrase: Fixed, index: int) -> None:
-        row.view(np.uint8)[:] = 0
-        option = row[0]
-        size, words = phrase.end - phrase.start, phrase.english[-MAX_WORDS:]
-        option["start"], option["end"], option["size"] = phrase.start, phrase.end, size
-        option["covers"], option["length"], option["spelling"] = (1 << size) - 1, len(words), index
-        option["english"][: len(words)] = self.models.english.encode(w.lower() for w in words)
-        option["linked"][len(words) - 1] = option["covers"]
-        option["features"][h.COPIED] = 1
-        option["orientation"] = _COPY_ORIENTATION
 
     def _steps(self, options: Array, chosen: Array, fixed: list[Fixed]) -> dict[int, Step]:
         fields = ("start", "end", "covers", "length", "english", "linked", "spelling")

@@ -20,8 +20,13 @@ from smt.phrases.table import (
 
 
 @kernel
-def phrase_options(table: PhraseTable, lexicon: Lexicon, french: Ints, options: Array) -> int:
-    """Write the sentence's options, group by group, while there is room. Return their number."""
+def phrase_options(
+    table: PhraseTable, lexicon: Lexicon, french: Ints, limit: int, options: Array
+) -> int:
+    """Write the sentence's options, group by group, while there is room. Return their number.
+
+    A French phrase gives its `limit` commonest translations.
+    """
     n = 0
     for start in range(len(french)):
         node = ROOT
@@ -29,7 +34,8 @@ def phrase_options(table: PhraseTable, lexicon: Lexicon, french: Ints, options: 
             node = child(table, node, french[end - 1])
             if node < 0:
                 break
-            for pair in range(table.first_pair[node], table.first_pair[node + 1]):
+            first = table.first_pair[node]
+            for pair in range(first, min(table.first_pair[node + 1], first + limit)):
                 if n < len(options):
                     option = new_option(options, n, start, (1 << (end - start)) - 1)
                     _score(option, table, lexicon, node, pair, french[start:end])

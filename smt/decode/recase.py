@@ -1,6 +1,7 @@
 """Capitalize a translation, with what the French can tell."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from smt.casing import Capitalizer
 from smt.decode.decoder import Derivation
@@ -10,23 +11,27 @@ from smt.french.unknown import without_accents
 Links = list[tuple[int, int]]
 
 
-def recase(
-    capitalizer: Capitalizer, source: Source, derivations: list[Derivation], links: list[Links]
-) -> list[list[str]]:
-    """The English tokens of each derivation, in their proper case."""
-    # A quotation that opens in lower case is no new sentence, any more than an aside is.
-    quotes = [j for j, token in enumerate(source.tokens[:-1]) if token == '"']
-    inline_quotes = {j for j in quotes[::2] if source.tokens[j + 1].islower()}
+class Draft(NamedTuple):
+    """A translation that is still in lower case."""
+
+    source: Source
+    derivation: Derivation
+    links: Links
+
+
+def recase(capitalizer: Capitalizer, drafts: Sequence[Draft]) -> list[list[str]]:
+    """The English tokens of each draft, in their proper case."""
     lowered, hints = [], []
-    for derivation, linked in zip(derivations, links, strict=True):
-        words = [word.lower() for word in derivation.english]
-        hints.append(_hints(source, words, linked))
-        for j, i in linked:
-            if j in inline_quotes and words[i] == '"':
-                words[i] = "("
+    for source, derivation, links in drafts:
+        words = list(map(str.lower, derivation.english))
+        hints.append(_hints(source, words, links))
+        # A quotation that opens in lower case is no new sentence, any more than an aside is.
+        for j in [j for j, token in enumerate(source.tokens[:-1]) if token == '"'][::2]:
+            for i in (i for linked, i in links if linked == j and words[i] == '"'):
+                words[i] = "(" if source.tokens[j + 1].islower() else '"'
         lowered.append(words)
     cased = capitalizer.recase_tokens(lowered, hints)
-    return [_with_fixed_words(*each) for each in zip(derivations, cased, strict=True)]
+    return [_with_fixed_words(d.derivation, words) for d, words in zip(drafts, cased, strict=True)]
 
 
 def _hints(source: Source, words: Sequence[str], links: Links) -> list[str | None]:

@@ -1,7 +1,6 @@
 """A translation as users see it. Every position refers to the French as it came."""
 
 from dataclasses import dataclass
-from itertools import groupby
 from typing import NamedTuple
 
 from smt.decode.decoder import Derivation
@@ -39,8 +38,8 @@ def links_of(source: Source, derivation: Derivation) -> list[tuple[int, int]]:
 
 def segments_of(source: Source) -> list[int]:
     """A hard swap can move words across a cut, which then falls after the later of them."""
-    ends = (max(source.origin[:end]) + 1 for end, _ in groupby(source.sentence.segment_end))
-    return sorted(set(ends))
+    cuts = set(source.sentence.segment_end.tolist())
+    return sorted({max(source.origin[:cut]) + 1 for cut in cuts})
 
 
 def swaps_of(source: Source, links: list[tuple[int, int]]) -> list[Swap]:

@@ -19,6 +19,14 @@ def check_tags(ids: Ints, tags: Bytes) -> None:
         raise ValueError(f"need one tag for each of the {len(ids)} tokens, got {len(tags)}")
 
 
+def sentence_offsets(offsets: Longs | None, n_tokens: int) -> Longs:
+    """The offsets, made safe for a kernel. None is one sentence."""
+    checked = np.array([0, n_tokens] if offsets is None else offsets, np.int64)
+    if checked[0] != 0 or checked[-1] != n_tokens or (np.diff(checked) < 0).any():
+        raise ValueError(f"the offsets must rise from 0 to {n_tokens}")
+    return checked
+
+
 @dataclass(frozen=True, eq=False)
 class CommonWords:
     """The start of the French vocabulary, where the common words are, and their classes."""
@@ -34,10 +42,10 @@ class CommonWords:
     def describe(self, ids: Ints, offsets: Longs, tags: Bytes) -> Attributes:
         """The ATTRIBUTES of a text. Rarer words than ours are all one word, of one class."""
         known = np.where(ids < len(self.vocabulary), ids, UNKNOWN)
-        # A sentence looks up its own words, and a corpus the whole vocabulary.
-        is_short = len(ids) < len(self.vocabulary)
-        listed = known if is_short else np.arange(len(self.vocabulary))
-        places = np.arange(len(ids)) if is_short else known
+        # A short text looks up its own words, and a corpus the whole vocabulary.
+        listed, places = np.arange(len(self.vocabulary)), known
+        if len(ids) < len(self.vocabulary):
+            listed, places = np.unique(known, return_inverse=True)
         text = Attributes(offsets)
         text.add("word", places, self.vocabulary.decode(listed))
         text.add("class", places, list(map(str, self.classes[listed].tolist())))

@@ -5,6 +5,7 @@ import numpy as np
 from smt.align.links import NULL
 from smt.arrays import Bools, Floats, Ints, Longs
 from smt.errors import SmtError
+from smt.french.context import sentence_offsets
 from smt.kernel import kernel
 
 MAX_SEGMENT = 10  # words
@@ -18,9 +19,7 @@ def find_rifts(a: Ints, offsets: Longs) -> Bools:
     Words that NULL generates take no part in the comparisons, and no rift follows one: each
     goes with the word after it.
     """
-    if offsets[0] != 0 or offsets[-1] != len(a) or (np.diff(offsets) < 0).any():
-        raise ValueError(f"the offsets must rise from 0 to {len(a)}")
-    return _rifts(a, offsets)
+    return _rifts(a, sentence_offsets(offsets, len(a)))
 
 
 @kernel

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from smt.align.links import NULL, AlignedCorpus
-from smt.arrays import Bytes, Floats, Ints, row_of_each, take_rows
-from smt.french.context import ATTRIBUTES, CommonWords, check_tags
+from smt.arrays import Bytes, Floats, Ints, Longs, row_of_each, take_rows
+from smt.french.context import ATTRIBUTES, CommonWords, check_tags, sentence_offsets
 from smt.french.decision import BIAS, Decision, Examples, Growth, Preset, Recipe, recipe_for
 from smt.french.rifts import MAX_SEGMENT, best_cuts, find_rifts
 from smt.store import Arrays, Part, nested
@@ -78,12 +78,14 @@ class Segmenter:
         """The course of feature selection, just after training with the `paper` preset."""
         return self.decision.growth
 
-    def rift_log_probabilities(self, ids: Ints, tags: Bytes) -> Floats:
-        """ln p(rift|x) after each word of one sentence. After the last it is 0."""
+    def rift_log_probabilities(
+        self, ids: Ints, tags: Bytes, offsets: Longs | None = None
+    ) -> Floats:
+        """ln p(rift|x) after each word of one sentence or several. After a last word it is 0."""
         check_tags(ids, tags)
-        text = self.words.describe(ids, np.array([0, len(ids)]), tags)
-        scores = self.decision.log_probabilities(text)
-        scores[-1:] = 0
+        offsets = sentence_offsets(offsets, len(ids))
+        scores = self.decision.log_probabilities(self.words.describe(ids, offsets, tags))
+        scores[offsets[offsets > 0] - 1] = 0
         return scores
 
     def cuts(

@@ -11,6 +11,7 @@ import numpy as np
 
 from smt.align.links import AlignedCorpus
 from smt.arrays import Array, Bytes, Floats, Ints, Longs
+from smt.french.context import sentence_offsets
 from smt.french.treebank import TAGS
 from smt.kernel import kernel
 from smt.maxent.bank import MAX_OUTCOMES, Bank, Likelihood, predict_word
@@ -55,15 +56,16 @@ class FrenchContextModels:
     def tables(self) -> ContextTables:
         return ContextTables(self.bank.first_outcome, self.bank.outcome, self.bank.base)
 
-    def predict(self, ids: Ints, tags: Bytes) -> Floats:
-        """ln p(y | f_j, context) for one sentence, shape (J, MAX_OUTCOMES).
+    def predict(self, ids: Ints, tags: Bytes, offsets: Longs | None = None) -> Floats:
+        """ln p(y | f_j, context) for one sentence, or for several: shape (J, MAX_OUTCOMES).
 
         Row j follows the order of f_j's outcomes in `tables`, and is 0 past them.
         """
         ids = np.require(ids, np.int32, ("C", "W"))
         if ids.size and not 0 <= ids.min() <= ids.max() < len(self.classes):
             raise ValueError(f"need word ids below {len(self.classes)}, got {ids}")
-        return _predict(self.bank, self.classes, ids, _checked(tags, len(ids)))
+        offsets = sentence_offsets(offsets, len(ids))
+        return _predict(self.bank, self.classes, ids, _checked(tags, len(ids)), offsets)
 
     def likelihoods(self, aligned: AlignedCorpus, tags: Bytes) -> dict[int, Likelihood]:
         """Score each modelled word's events in other text with the same vocabularies."""
@@ -103,10 +105,12 @@ def _score(f: int, tokens: Ints, events: FrenchEvents, bank: Bank) -> Likelihood
 
 
 @kernel
-def _predict(bank: Bank, classes: Ints, ids: Ints, tags: Bytes) -> Floats:
+def _predict(bank: Bank, classes: Ints, ids: Ints, tags: Bytes, offsets: Longs) -> Floats:
     log_p, keys = np.zeros((len(ids), MAX_OUTCOMES), np.float32), np.empty(WIDTH, np.int32)
-    for j in range(len(ids)):
-        if bank.first_outcome[ids[j]] < bank.first_outcome[ids[j] + 1]:
-            word_keys(ids, tags, classes, j, keys)
-            predict_word(bank, ids[j], keys, log_p[j])
+    for s in range(len(offsets) - 1):
+        start, stop = offsets[s], offsets[s + 1]
+        for j in range(start, stop):
+            if bank.first_outcome[ids[j]] < bank.first_outcome[ids[j] + 1]:
+                word_keys(ids[start:stop], tags[start:stop], classes, j - start, keys)
+                predict_word(bank, ids[j], keys, log_p[j])
     return log_p
