@@ -3,14 +3,19 @@
 import json
 import re
 from collections.abc import Callable
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from experiments.framework.blocks import plain
-from smt import progress
-from smt.store import ModelFolder, replacing, write_model
+from experiments.framework.files import drafted
+from experiments.framework.log import timed
+from smt.align import AlignedCorpus, Links
+from smt.text import Corpus, Vocabulary
+
+_RECORDS = {kind.__name__: kind for kind in (AlignedCorpus, Corpus, Links)}
 
 
 def entry(cache: Path, name: str, key: str, write: Callable[[Path], object]) -> Path:
@@ -20,29 +25,39 @@ def entry(cache: Path, name: str, key: str, write: Callable[[Path], object]) -> 
         cache.mkdir(parents=True, exist_ok=True)
         (cache / ".gitignore").write_text("*\n")
     if not folder.is_dir():
-        with progress.step(name), replacing(folder) as draft:
+        with timed(name), drafted(folder) as draft:
             write(draft)
     return folder
 
 
 def store(value: Any, folder: Path) -> None:
-    if hasattr(value, "to_arrays"):
-        write_model(folder, {"value": value.to_arrays()})
-    elif isinstance(value, np.ndarray):
-        write_model(
-            folder, {"array": {"array": value}}, {"type": value.dtype.name, "axes": value.ndim}
-        )
+    if hasattr(value, "save"):
+        value.save(folder)
+        return
+    folder.mkdir()
+    if isinstance(value, np.ndarray):
+        np.save(folder / "array.npy", value, allow_pickle=False)
+    elif isinstance(value, Vocabulary):
+        words = value.words[len(Vocabulary([])) :]
+        (folder / "words.json").write_text(json.dumps(words), "utf-8")
+    elif type(value) in _RECORDS.values():
+        (folder / "record").write_text(type(value).__name__)
+        for field in fields(value):
+            store(getattr(value, field.name), folder / field.name)
     else:
-        folder.mkdir()
         (folder / "value.json").write_text(json.dumps(plain(value)), "utf-8")
 
 
-def load(folder: Path, kind: Any) -> Any:
-    if (folder / "value.json").is_file():
-        return json.loads((folder / "value.json").read_bytes())
-    model = ModelFolder(folder)
-    if "array" in model:
-        return model.part("array").array("array", model.info["type"], *[None] * model.info["axes"])
+def load(folder: Path, kind: Any = None) -> Any:
+    if (file := folder / "value.json").is_file():
+        return json.loads(file.read_bytes())
+    if (file := folder / "array.npy").is_file():
+        return np.asarray(np.load(file, mmap_mode="c"))
+    if (file := folder / "words.json").is_file():
+        return Vocabulary(json.loads(file.read_bytes()))
+    if (file := folder / "record").is_file():
+        record = _RECORDS[file.read_text()]
+        return record(*(load(folder / field.name) for field in fields(record)))
     if kind is None:
         raise TypeError(f"{folder.name} holds a model: give its class to `cached` as `kind`")
-    return kind.from_part(model.part("value"))
+    return kind.load(folder)

@@ -8,11 +8,9 @@ import typer
 from typer import Argument, Option
 
 from experiments.framework.lab import Lab, Scale
+from experiments.framework.log import say
 from experiments.framework.runner import describe, discover, run_all
-from smt import parallel, progress
-from smt.cli.options import Jobs, Seed
-from smt.errors import SmtError
-from smt.store import ModelFolder
+from smt import SmtError, show_progress, workers
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -39,8 +37,10 @@ def experiment(
     ] = None,
     again: Annotated[bool, Option("--again", help="Also run what is up to date.")] = False,
     listing: Annotated[bool, Option("--list", help="Name the experiments and stop.")] = False,
-    seed: Seed = 0,
-    jobs: Jobs = None,
+    seed: Annotated[int, Option(min=0, help="Fixes all chance.")] = 0,
+    jobs: Annotated[
+        int | None, Option("--jobs", "-j", min=1, help="Workers. The default is all cores.")
+    ] = None,
 ) -> None:
     """Rerun the papers' tables and figures, and write OUT/report.md and OUT/report.html.
 
@@ -53,17 +53,17 @@ def experiment(
         return
     if out is None:
         raise SmtError("name a folder for the results with -o")
-    if model is not None:
-        ModelFolder(model)  # a wrong path should fail now, not an hour in
+    if model is not None and not (model / "model.json").is_file():  # now, not an hour in
+        raise SmtError(f"{model} is not a model folder (it has no model.json); check the path")
     scale: Scale = "tiny" if tiny else "quick" if quick else "full"
-    with parallel.workers(jobs):
+    with workers(jobs):
         run_all(scripts, Lab(data, cache or out / "cache", scale, seed, model), out, again)
-    progress.say(f"The report is {out / 'report.html'}")
+    say(f"The report is {out / 'report.html'}")
 
 
 def main(arguments: list[str] | None = None) -> None:
     try:
-        with progress.shown():
+        with show_progress():
             app(arguments, prog_name="scripts/experiment")
     except (SmtError, OSError) as error:
         print(f"experiment: error: {error}", file=sys.stderr)

@@ -3,15 +3,18 @@
 import ast
 import hashlib
 import inspect
+import lzma
 from collections.abc import Iterator, Mapping
 from functools import cache, partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
 
 import smt
+from smt.text import Vocabulary
 
 _ROOTS = {
     "smt": Path(smt.__file__).resolve().parent.parent,
@@ -33,6 +36,15 @@ def _checksum(file: Path, _size: int, _changed: int) -> str:
         return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
+def unpacked_checksum(file: Path) -> str:
+    """The SHA-256 of what an .xz file holds."""
+    try:
+        with lzma.open(file) as stream:
+            return hashlib.file_digest(stream, "sha256").hexdigest()
+    except (lzma.LZMAError, EOFError) as error:
+        raise smt.InputError(file, f"it is damaged ({error}); get it again") from None
+
+
 def digest(*values: Any) -> str:
     """Equal for equal content: of settings, files, arrays, corpora, models and functions."""
     total = hashlib.sha256()
@@ -50,8 +62,12 @@ def _pieces(value: Any) -> Iterator[Any]:
         yield repr(value)
     elif isinstance(value, Path):
         yield checksum(value)
-    elif hasattr(value, "to_arrays"):
-        yield from _pieces(value.to_arrays())
+    elif isinstance(value, Vocabulary):
+        yield repr(value.words)
+    elif hasattr(value, "save") and not isinstance(value, type):
+        with TemporaryDirectory() as scratch:
+            value.save(folder := Path(scratch, "model"))
+            yield checksum(folder)
     elif hasattr(value, "__dataclass_fields__") and not isinstance(value, type):
         yield from _pieces({name: getattr(value, name) for name in value.__dataclass_fields__})
     elif isinstance(value, Mapping):
@@ -143,7 +159,7 @@ def _imports(file: Path) -> list[str]:
         if isinstance(node, ast.Import):
             names += [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom) and node.module:
-            for alias in node.names:  # `from smt import progress` needs no other part of smt
+            for alias in node.names:  # `from smt import parallel` needs no other part of smt
                 inner = f"{node.module}.{alias.name}"
                 names.append(inner if _source(inner) else node.module)
     return names

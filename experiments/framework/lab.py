@@ -7,16 +7,15 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
+import numpy as np
+
 from experiments.framework import cache
-from experiments.framework.fingerprint import checksum, digest
-from smt.align.links import AlignedCorpus
-from smt.arrays import Array
+from experiments.framework.fingerprint import checksum, digest, unpacked_checksum
+from smt import train
+from smt.align import AlignedCorpus, align_corpus
 from smt.corpora import demo_text, locate
-from smt.corpora.unpack import content_checksum
-from smt.store import ModelFolder
-from smt.text.corpus import Corpus
-from smt.text.lines import read_lines
-from smt.text.tokenize import Language
+from smt.french import Tagger
+from smt.text import Corpus, read_lines
 
 Scale = Literal["full", "quick", "tiny"]
 Value = TypeVar("Value")
@@ -49,7 +48,7 @@ class Lab:
         file = locate(self.data, name)
         # Of the content, since two compressors seldom give the same bytes.
         self.inputs[name.removesuffix(".xz")] = (
-            self.cached(f"checksum of {file.name}", file, lambda: content_checksum(file))
+            self.cached(f"checksum of {file.name}", file, lambda: unpacked_checksum(file))
             if file.suffix == ".xz"
             else checksum(file)
         )
@@ -76,8 +75,9 @@ class Lab:
         """`build()`, computed once for these settings, this seed and this code.
 
         `settings` holds all the data that `build` uses: numbers, text, paths, arrays, corpora and
-        models, which count by their content. The value is plain data, an array, or a model of
-        class `kind`. It always comes back from disk, so a first run sees what a later one does.
+        models, which count by their content. The value is plain data, an array, a corpus, links, or
+        a model of class `kind`, which has `save` and `load`. It always comes back from disk, so a
+        first run sees what a later one does.
         """
         folder = self.cached_folder(name, [settings, build], lambda at: cache.store(build(), at))
         return cache.load(folder, kind)
@@ -92,30 +92,25 @@ class Lab:
 
     def aligned(self) -> AlignedCorpus:
         """The same pairs in lower case, with their links and word classes."""
-        from smt.align import align_corpus
-
         french, english = self.hansards()
         aligned: AlignedCorpus = self.cached(
             "aligned Hansards",
             [french, english],
             lambda: align_corpus(french.lower(), english.lower()),
-            AlignedCorpus,
         )
         return aligned
 
-    def tags(self) -> Array:
+    def tags(self) -> np.ndarray:
         """The bundled tagger's tag for each French token of those pairs."""
-        from smt.french import Tagger
-
-        french, tagger = self._tokenized("fr"), Tagger.load(None)
-        tags: Array = self.cached("tagged Hansards", [french, tagger], lambda: tagger.tag(french))
+        french, tagger = self._tokenized("fr"), Tagger.load()
+        tags: np.ndarray = self.cached(
+            "tagged Hansards", [french, tagger], lambda: tagger.tag(french)
+        )
         return tags
 
     def model(self) -> Path:
         """The folder of the translation model trained on those pairs, and tuned."""
         if self.given_model is None:
-            from smt.training import train
-
             text, limit = self.hansards(), self.size(None, 150, 12)
             dev = self.lines("hansards/dev.fr", limit), self.lines("hansards/dev.en", limit)
             return self.cached_folder(
@@ -123,15 +118,14 @@ class Lab:
                 [text, dev],
                 lambda folder: train(*text, folder, dev=dev, seed=self.seed),
             )
-        self.inputs["MODEL"] = checksum(ModelFolder(self.given_model).path)
+        self.inputs["MODEL"] = checksum(self.given_model)
         return self.given_model
 
-    def _tokenized(self, language: Language) -> Corpus:
+    def _tokenized(self, language: Literal["fr", "en"]) -> Corpus:
         file, pairs = self.path(f"hansards/train.{language}"), self.size(None, 30_000, 1_500)
         corpus: Corpus = self.cached(
             f"tokenized Hansards {language}",
             [file, pairs],
             lambda: Corpus.from_lines(islice(read_lines(file), pairs), language),
-            Corpus,
         )
         return corpus

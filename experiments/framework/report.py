@@ -6,9 +6,8 @@ from typing import Any
 
 from experiments.framework import blocks, latex, markdown, webpage
 from experiments.framework.blocks import DotPlot, Plot, Table
+from experiments.framework.files import drafted
 from experiments.framework.result import FILE, Result, results_in
-from smt.store import replacing
-from smt.text.lines import open_output
 
 
 def write_result(result: Result, out: Path) -> None:
@@ -26,7 +25,7 @@ def write_result(result: Result, out: Path) -> None:
             from experiments.framework.plots import draw
 
             files.append((f"{block.name}.svg", draw(block, result.warning)))
-    with replacing(out / result.name) as draft:
+    with drafted(out / result.name) as draft:
         draft.mkdir()
         for name, content in files:
             if (draft / name).exists():
@@ -37,10 +36,10 @@ def write_result(result: Result, out: Path) -> None:
 def write_report(out: Path) -> None:
     """Assemble the report from every result in `out`, whichever run made it."""
     results = results_in(out)
-    with open_output(out / "report.md") as file:
-        file.write(markdown.report(results))
-    with open_output(out / "report.html") as file:
-        file.write(webpage.report(results, out))
+    pages = {"report.md": markdown.report(results), "report.html": webpage.report(results, out)}
+    for name, text in pages.items():
+        with drafted(out / name) as draft:
+            draft.write_bytes(text.encode())
 
 
 def _json(value: Any) -> str:

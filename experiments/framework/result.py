@@ -7,8 +7,8 @@ from typing import Any
 
 from experiments.framework import blocks
 from experiments.framework.blocks import Block, Claim
+from smt import InputError
 from smt.corpora import catalogue
-from smt.errors import InputError
 
 FILE = "result.json"
 SECTIONS = {

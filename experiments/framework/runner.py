@@ -16,12 +16,11 @@ from pathlib import Path
 from experiments.framework.blocks import Text
 from experiments.framework.fingerprint import digest, script_digest
 from experiments.framework.lab import PUBLISHED, Lab
+from experiments.framework.log import say, timed
 from experiments.framework.report import write_report, write_result
 from experiments.framework.result import FILE, Record, Result
-from smt import progress
+from smt import BUNDLED, SmtError
 from smt.corpora import demo_text
-from smt.errors import SmtError
-from smt.store import BUNDLED
 
 SCRIPTS = Path(__file__).resolve().parent.parent
 _PACKAGES = ("maxent-smt", "numpy", "scipy", "numba", "sacrebleu", "matplotlib")
@@ -62,13 +61,13 @@ def run_all(scripts: Sequence[Path], lab: Lab, out: Path, again: bool = False) -
     for script in scripts:
         try:
             if not again and _is_current(script, replace(lab, inputs={}), out):
-                progress.say(f"{script.stem}: up to date")
+                say(f"{script.stem}: up to date")
                 continue
-            with progress.step(script.stem):
+            with timed(script.stem):
                 write_result(run_script(script, replace(lab, inputs={}, sources=[])), out)
             write_report(out)  # a long run can be read as it goes
         except SmtError as error:
-            progress.say(f"{script.stem}: stopped")
+            say(f"{script.stem}: stopped")
             problems.setdefault(str(error), []).append(script.stem)
         except Exception:  # one script's bug should not cost the rest of a long run
             traceback.print_exc()

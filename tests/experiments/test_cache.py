@@ -7,7 +7,9 @@ import pytest
 
 from experiments.framework import Lab, fingerprint
 from experiments.framework.fingerprint import digest
-from smt.text.corpus import Corpus
+from smt.align import Links
+from smt.maxent import Classifier
+from smt.text import Corpus
 
 
 @pytest.fixture
@@ -39,11 +41,21 @@ def test_a_number_left_out_of_the_settings_still_counts(lab):
 
 def test_values_come_back_as_they_went(lab):
     corpus = Corpus.from_tokens([["a", "b"], []])
-    kept = lab.cached("corpus", corpus, lambda: corpus, Corpus)
+    kept = lab.cached("corpus", corpus, lambda: corpus)
     assert list(kept.sentences()) == [["a", "b"], []]
+    links = Links.from_pairs([[], [(0, 1)]])
+    assert lab.cached("links", links, lambda: links)[1] == [(0, 1)]
+    assert lab.cached("empty", 0, lambda: np.zeros(0)).shape == (0,)
     array = lab.cached("array", 0, lambda: np.eye(2, dtype=np.uint8))
     assert (array.dtype, array.tolist()) == (np.uint8, [[1, 0], [0, 1]])
     assert lab.cached("plain", 0, lambda: {"x": (np.float32(0.5), None)}) == {"x": [0.5, None]}
+
+
+def test_a_model_is_kept_and_keyed_by_what_it_saves(lab):
+    model, other = (Classifier().fit([["a"], ["b"]], labels) for labels in ("xy", "yx"))
+    kept = lab.cached("model", model, lambda: model, Classifier)
+    assert kept.predict([["b"]]) == ["y"]
+    assert digest(kept) == digest(model) != digest(other)
 
 
 def test_an_interrupted_step_is_not_taken_for_finished(lab):
