@@ -1,4 +1,4 @@
-"""Model folders, the array files in them, and output that is never left half-written."""
+"""Model folders, the array files in them, and output that is never left half-written. Internal."""
 
 from smt.store.atomic import FilePath, replacing
 from smt.store.folder import BUNDLED, FORMAT, ModelFolder, check_destination, write_model

@@ -1,4 +1,4 @@
-"""Weights for the decoder's features that maximize BLEU on a development set."""
+"""Weights for the decoder's features that maximize BLEU on a development set. Internal."""
 
 from smt.tune.rounds import Tuning, tune_weights
 

@@ -1,0 +1,175 @@
+"""Whatever a release stored opens, whole, and answers as it did. See format1/README.md."""
+
+import hashlib
+import json
+import shutil
+import tarfile
+from pathlib import Path
+
+import pytest
+
+from experiments.framework.result import Result
+from smt import Translator, export
+from smt.align import Aligner
+from smt.casing import Capitalizer
+from smt.french import TAGS, Analyzer, Tagger
+from smt.lm import LanguageModel
+from smt.maxent import Classifier
+from smt.text import Corpus
+
+FOLDER = Path(__file__).with_name("format1")
+ARCHIVE_SHA256 = "d62284bf39c2ef72ed1faac9561cc26ba22e518eac7fe12e7b7cc91104d8f50b"
+RECORDED = json.loads((FOLDER / "answers.json").read_bytes())
+FRENCH = [
+    "Le chat voit la maison bleue.",
+    "Marie ne cherche pas le bureau de poste à Paris.",
+    "Mon voisin aime le pays d'origine, mais le député voit 2 livres dans la rue.",
+]
+ENGLISH = [
+    "The cat sees the blue house.",
+    "Marie does not look for the post office in Paris.",
+    "My neighbour likes the country of origin, but the member sees 2 books in the street.",
+]
+# What each part says of the words and links, whichever way the search came to them.
+PART_FEATURES = {
+    "best": ["lm", "class_lm", "operation_lm", "context", "french_context", "lex_f_e", "lex_e_f"],
+    "paper": ["lm", "translation", "context", "fertility", "distortion"],
+}
+
+
+def translation(path):
+    presets = {Translator(path).preset, "paper"}
+    answers = {}
+    for preset in sorted(presets):
+        translator = Translator(path, preset=preset)
+        found = [best for [best] in translator.search(FRENCH)]
+        answers[preset] = {
+            "translations": [each.text for each in found],
+            "features": {name: found[0].features[name] for name in PART_FEATURES[preset]},
+            "weights": translator.weights,
+        }
+    answers["without context"] = Translator(path, preset="paper", without=["context"]).weights
+    report, analyzer = translator.inspect("in"), Analyzer(path)
+    answers["in"] = [report.translations, report.fertility[:3], report.features[:3]]
+    answers["segments"] = [" ".join(each) for each in next(analyzer.segment(FRENCH[2:], 6))]
+    answers["interchanges"] = [each.phrases for each in analyzer.reorder(FRENCH[1:])]
+    if "best" in presets:
+        export(path, "phrases", table := path.with_name("phrases.txt"))
+        rows = [line.split(" ||| ") for line in table.read_text("utf-8").splitlines()]
+        pairs = {e: [*map(float, p.split()), *rest] for f, e, p, *rest in rows if f == "refuse"}
+        answers["phrases"] = [len(rows), pairs]
+    return answers
+
+
+def aligner(path):
+    model = Aligner.load(path)
+    french, english = Corpus.from_lines(FRENCH[:1], "fr"), Corpus.from_lines(ENGLISH[:1], "en")
+    found = model.align(french.lower(), english.lower())
+    links = {how: found.links(how)[0] for how in ("posterior", "forward", "reverse")}
+    return [model.method, *(" ".join(f"{j}-{i}" for j, i in each) for each in links.values())]
+
+
+def classifier(path):
+    model = Classifier.load(path)
+    contexts = [["next=Canada"], ["previous=live", "next=the"], ["next=été"], ["never seen"]]
+    return [model.classes_, model.predict_proba(contexts).tolist()]
+
+
+def capitalizer(path):
+    model = Capitalizer.load(path)
+    lines = ["the white house told nato of a plan.", "we sold the minister's car to mr. mcdonald."]
+    return [model.sigma2, *model.apply([*lines, "we told the minister of a white car."])]
+
+
+def tagger(path):
+    tags = Tagger.load(path).tag(Corpus.from_lines(FRENCH, "fr"))
+    return " ".join(TAGS[tag] for tag in tags)
+
+
+def lm(path):
+    model = LanguageModel.load(path) if path.is_dir() else LanguageModel.read_arpa(path)
+    ids = model.vocabulary.encode(["the", "cat", "sees", "the", "<s>", "tag", "unseen", "."])
+    return [model.ngram_counts, model.log_probabilities(ids).tolist()]
+
+
+def result(path):
+    return Result.load(path).to_json()
+
+
+KINDS = (translation, aligner, classifier, capitalizer, tagger, lm, result)
+
+
+def answers_of(path):
+    [ask] = [kind for kind in KINDS if path.name.startswith(kind.__name__)]
+    return json.loads(json.dumps(ask(path)))
+
+
+def within(found, recorded):
+    """What was found, less any keys that are new, and with near-equal numbers made equal."""
+    if isinstance(recorded, dict) and isinstance(found, dict):
+        return {key: within(found[key], recorded[key]) for key in recorded if key in found}
+    if isinstance(recorded, list) and isinstance(found, list) and len(found) == len(recorded):
+        return list(map(within, found, recorded))
+    is_near = isinstance(recorded, float) and found == pytest.approx(recorded, 1e-3, 1e-4)
+    return recorded if is_near else found
+
+
+@pytest.fixture(scope="module")
+def stored(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("format1")
+    with tarfile.open(FOLDER / "models.tar.xz") as archive:
+        for member in archive:
+            (folder / member.name).parent.mkdir(exist_ok=True)
+            (folder / member.name).write_bytes(archive.extractfile(member).read())
+    return folder
+
+
+def test_the_models_are_those_of_the_first_release(stored):
+    assert hashlib.sha256((FOLDER / "models.tar.xz").read_bytes()).hexdigest() == ARCHIVE_SHA256
+    assert set(RECORDED) <= {path.name for path in stored.iterdir()}
+
+
+@pytest.mark.parametrize("name", RECORDED)
+def test_a_stored_model_gives_its_recorded_answers(stored, name):
+    assert within(answers_of(stored / name), RECORDED[name]) == RECORDED[name]
+
+
+def test_an_old_model_takes_a_new_part_and_keeps_the_rest(stored, tmp_path):
+    model = shutil.copytree(stored / "translation-best", tmp_path / "model")
+    Capitalizer.load(stored / "capitalizer-adapted").save(model)
+    translator = Translator(model)
+    assert translator.translate("Le ministre voit la voiture.") == "The Minister sees the car."
+    weights = RECORDED["translation-best"]["best"]["weights"]
+    assert within(translator.weights, weights) == weights
+
+
+@pytest.mark.parametrize(
+    ("command", "keys"),
+    [
+        (
+            "translate fr -m translation-best --format jsonl --nbest 2 --explain",
+            "file line source text score features french english links unknown segments swaps "
+            "nbest words",
+        ),
+        ("inspect in -m translation-paper --json", "word translations fertility features"),
+        ("score en --ref en --json", "bleu chrf ter details"),
+        (
+            "lm score lm en --json",
+            "perplexity perplexity_without_unknown log10_probability sentences tokens unknown",
+        ),
+        (
+            "case eval en -m capitalizer-paper --json",
+            "tokens tag_error tag_error_margin words "
+            "word_case_error word_case_error_margin confusion",
+        ),
+        ("align --fr fr --en en -m aligner-hmm --gold gold --json", "aer precision recall"),
+    ],
+    ids=lambda text: text.split()[0],
+)
+def test_the_commands_take_old_models_and_keep_their_json_keys(
+    smt, stored, monkeypatch, command, keys
+):
+    monkeypatch.chdir(stored)
+    for name, line in {"fr": FRENCH[0], "en": ENGLISH[0], "gold": "0-0 1-1"}.items():
+        Path(name).write_text(f"{line}\n", "utf-8")
+    assert set(keys.split()) <= set(json.loads(smt(*command.split()).out))
