@@ -15,8 +15,9 @@ import numpy as np
 from smt.arrays import Doubles, Longs
 from smt.kernel import inline, kernel
 from smt.maxent.events import Events
-from smt.maxent.model import Model, features_of, predict_event
+from smt.maxent.model import Model, features_of
 from smt.maxent.objective import Objective
+from smt.maxent.probabilities import predict_event
 
 # Without a head start, the first step would have full length however small the gradient.
 _FIRST_SQUARES = 0.1

@@ -158,3 +158,15 @@ def _invert(events: Events, next_free: Longs) -> Ints:
             rows[next_free[events.predicates[k]]] = x
             next_free[events.predicates[k]] += 1
     return rows
+
+
+@kernel
+def count_pairs(events: Events, first: int, last: int) -> Doubles:
+    """How often each of the predicates `first:last` had each label, as one flat table."""
+    counts = np.zeros((last - first) * events.n_outcomes)
+    for x in range(len(events.labels)):
+        for k in range(events.offsets[x], events.offsets[x + 1]):
+            if first <= events.predicates[k] < last:
+                row = (events.predicates[k] - first) * events.n_outcomes
+                counts[row + events.labels[x]] += events.counts[x]
+    return counts

@@ -18,8 +18,9 @@ from smt.arrays import Doubles, Floats, Ints, Longs
 from smt.kernel import inline, kernel
 from smt.maxent.events import Events
 from smt.maxent.fitting import fit
-from smt.maxent.model import Model, factors_of, normalize, predict_by_factors
+from smt.maxent.model import Model
 from smt.maxent.objective import Objective, precision_of
+from smt.maxent.probabilities import factors_of, normalize, predict_by_factors
 
 # Without a prior, a predicate that was seen with one outcome only has its best α at infinity.
 LARGEST_WEIGHT = 20.0

@@ -15,8 +15,9 @@ from smt.arrays import Doubles
 from smt.errors import SmtError
 from smt.kernel import kernel
 from smt.maxent.events import Events
-from smt.maxent.model import Model, features_of, predict_event, score_event
+from smt.maxent.model import Model, features_of, score_event
 from smt.maxent.objective import Objective
+from smt.maxent.probabilities import predict_event
 
 _LARGEST_TABLE = 1 << 28  # cells of A
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from smt.arrays import Array, Bools, Doubles, Ints, Longs, coarsen, offsets_from, row_of_each
 from smt.kernel import inline, kernel
-from smt.maxent.events import Events, checked_ids
+from smt.maxent.events import Events, checked_ids, count_pairs
 from smt.parallel import spans
 from smt.store import Arrays, Part
 
@@ -56,7 +56,7 @@ class Model(NamedTuple):
         n_outcomes = events.n_outcomes
         keys = [np.zeros(0, np.int64)]
         for first, last in spans(events.n_predicates, _COUNTED_AT_ONCE // n_outcomes + 1):
-            counts = _count_pairs(events, first, last)
+            counts = count_pairs(events, first, last)
             keys.append(np.flatnonzero((counts >= min_count) & (counts > 0)) + first * n_outcomes)
         predicates, outcomes = np.divmod(np.concatenate(keys), n_outcomes)
         return Model.from_pairs(predicates, outcomes, events.n_predicates, n_outcomes)
@@ -194,7 +194,7 @@ def score_event(model: Model, events: Events, x: int, scores: Doubles) -> None:
 
 
 @inline
-def _largest(scores: Doubles) -> float:
+def largest(scores: Doubles) -> float:
     top: float = scores[0]
     for y in range(1, len(scores)):
         top = max(top, scores[y])
@@ -204,66 +204,12 @@ def _largest(scores: Doubles) -> float:
 @inline
 def log_normalize(scores: Doubles) -> None:
     """Turn scores into ln p(y|x)."""
-    top, z = _largest(scores), 0.0
+    top, z = largest(scores), 0.0
     for y in range(len(scores)):
         z += math.exp(scores[y] - top)
     log_z = top + math.log(z)
     for y in range(len(scores)):
         scores[y] -= log_z
-
-
-@inline
-def normalize(p: Doubles) -> float:
-    """Divide by the sum, Z, and return it."""
-    z = 0.0
-    for y in range(len(p)):
-        z += p[y]
-    scale = 1.0 / z
-    for y in range(len(p)):
-        p[y] *= scale
-    return z
-
-
-@inline
-def predict_event(model: Model, events: Events, x: int, p: Doubles) -> float:
-    """Set `p[y]` to p(y|x), and return ln p(y|x) for the event's own label."""
-    score_event(model, events, x, p)
-    top = _largest(p)
-    observed: float = p[events.labels[x]] - top
-    for y in range(len(p)):
-        p[y] = math.exp(p[y] - top)
-    return observed - math.log(normalize(p))
-
-
-@kernel
-def factors_of(model: Model) -> tuple[Doubles, float]:
-    """e^λ, and how many such factors can be multiplied with no fear of overflow or underflow."""
-    factors, largest = np.empty(len(model.weights)), 1.0
-    for i in range(len(factors)):
-        factors[i] = math.exp(model.weights[i])
-        largest = max(largest, abs(model.weights[i]))
-    return factors, 340 / largest
-
-
-@inline
-def predict_by_factors(
-    model: Model, factors: Doubles, most: float, events: Events, x: int, p: Doubles
-) -> float:
-    """`predict_event` as Π e^λ, which spares the exponentials while the weights stand still."""
-    if events.offsets[x + 1] - events.offsets[x] > most:
-        return predict_event(model, events, x, p)
-    for y in range(len(p)):
-        p[y] = 1.0
-    for k in range(events.offsets[x], events.offsets[x + 1]):
-        first, size = features_of(model, events.predicates[k])
-        if size == np.uint64(model.n_outcomes):
-            for j in range(size):
-                p[j] *= factors[first + j]
-        else:
-            for i in range(first, first + size):
-                p[np.uint32(model.outcomes[i])] *= factors[i]
-    normalize(p)
-    return math.log(p[events.labels[x]])
 
 
 @kernel
@@ -273,14 +219,3 @@ def _log_probabilities(model: Model, events: Events, start: int, stop: int) -> D
         score_event(model, events, x, table[x - start])
         log_normalize(table[x - start])
     return table
-
-
-@kernel
-def _count_pairs(events: Events, first: int, last: int) -> Doubles:
-    counts = np.zeros((last - first) * events.n_outcomes)
-    for x in range(len(events.labels)):
-        for k in range(events.offsets[x], events.offsets[x + 1]):
-            if first <= events.predicates[k] < last:
-                row = (events.predicates[k] - first) * events.n_outcomes
-                counts[row + events.labels[x]] += events.counts[x]
-    return counts

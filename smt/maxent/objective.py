@@ -12,7 +12,8 @@ from smt.arrays import Array, Doubles, Ints
 from smt.errors import SmtError
 from smt.kernel import inline, kernel
 from smt.maxent.events import Events, checked_ids
-from smt.maxent.model import Model, factors_of, features_of, predict_by_factors
+from smt.maxent.model import Model, features_of
+from smt.maxent.probabilities import factors_of, predict_by_factors
 from smt.parallel import run, spans
 
 _EVENTS_PER_TASK = 1 << 18
