@@ -27,7 +27,7 @@ class Lexicon(NamedTuple):
 
     offsets: Longs
     english: Ints
-    count: Ints  # type: ignore[assignment]
+    counts: Ints  # c(f,e)
     french_totals: Floats  # for each word: its links, its reserved mass D·N, its share p
     english_totals: Floats
 
@@ -67,22 +67,22 @@ class Lexicon(NamedTuple):
     def pruned(self, least_share: float) -> "Lexicon":
         """Without the pairs seen once that make less than this share of their French word."""
         f = row_of_each(self.offsets)
-        keep = (self.count > 1) | (self.count >= least_share * self.french_totals[f, 0])
+        keep = (self.counts > 1) | (self.counts >= least_share * self.french_totals[f, 0])
         sizes = len(self.french_totals), len(self.english_totals)
-        return self._build(f[keep], self.english[keep], self.count[keep], *sizes)
+        return self._build(f[keep], self.english[keep], self.counts[keep], *sizes)
 
     def translations(self, e: int) -> Doubles:
         """t(f|e) for every French word."""
         entries = np.flatnonzero(self.english == e)
         links, reserved, _ = self.english_totals[e]
         mass = reserved * self.french_totals[:, 2].astype(np.float64)
-        mass[np.searchsorted(self.offsets, entries, "right") - 1] += self.count[entries] - DISCOUNT
+        mass[np.searchsorted(self.offsets, entries, "right") - 1] += self.counts[entries] - DISCOUNT
         t: Doubles = mass / links
         return t
 
     def to_arrays(self) -> Arrays:
         lengths = np.diff(self.offsets).astype(np.int32)
-        return {"lengths": lengths, "english": self.english, "count": self.count}
+        return {"lengths": lengths, "english": self.english, "count": self.counts}
 
     @classmethod
     def from_part(cls, part: Part, n_french: int, n_english: int) -> "Lexicon":
@@ -112,7 +112,7 @@ def _totals(words: Array, count: Array, size: int) -> Floats:
 def translation_probabilities(lexicon: Lexicon, f: int, e: int) -> tuple[float, float]:
     """t(f|e) and t(e|f)."""
     entry = find(lexicon.english, lexicon.offsets[f], lexicon.offsets[f + 1], e)
-    seen = lexicon.count[entry] - DISCOUNT if entry >= 0 else 0.0
+    seen = lexicon.counts[entry] - DISCOUNT if entry >= 0 else 0.0
     french, english = lexicon.french_totals, lexicon.english_totals
     return (
         (seen + english[e, 1] * french[f, 2]) / english[e, 0],

@@ -6,6 +6,7 @@ import numpy as np
 
 from smt.align.links import AlignedCorpus
 from smt.channel.word_events import TEMPLATES, WordEvents
+from smt.errors import SmtError
 from smt.maxent import Events, Model
 from smt.maxent.bank_training import Outcomes, at_most, events_of
 from smt.text.corpus import UNKNOWN
@@ -22,6 +23,8 @@ class WordProblem(NamedTuple):
         """The paper's templates, with the 20 commonest translations and OTHER as outcomes."""
         corpus, english = WordEvents.of(aligned), aligned.english.vocabulary
         tokens = at_most(most, np.flatnonzero(corpus.words() == english.id(word)).astype(np.int32))
+        if not len(tokens):
+            raise SmtError(f"no French word is linked to {word!r}; try a commoner lower-case word")
         outcomes = Outcomes.of(corpus.french[tokens], UNKNOWN, limit=21)
         events, keys = events_of(corpus.contexts(tokens), outcomes, min_count=1)
         names = [f"{TEMPLATES[key % 4]}: {english.words[key // 4]}" for key in keys[1:]]

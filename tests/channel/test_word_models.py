@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 from smt import parallel
 from smt.channel.word_events import TEMPLATES, WordEvents
 from smt.channel.word_models import WordModels
+from smt.channel.word_problem import WordProblem
 from smt.channel.word_selection import withheld_pairs
-from smt.errors import ModelError
+from smt.errors import ModelError, SmtError
 from smt.maxent.bank import ABSENT
 from smt.store import ModelFolder, Part, write_model
 from smt.text.corpus import UNKNOWN
@@ -65,6 +66,11 @@ def test_the_planted_features_are_selected_first(corpus, models):
     assert found == {**PLACES, "rise": "de"}
     assert all(each.weight > 1 and 0.1 < each.gain < 1 for each in first)
     assert [e for e in range(len(english)) if e in models] == [english.id("in")]
+
+
+def test_a_word_with_no_events_makes_no_problem(corpus):
+    with pytest.raises(SmtError, match="no French word is linked to 'In'"):
+        WordProblem.of(corpus, "In")
 
 
 def test_context_nears_the_true_distribution_on_new_text(corpus, models):

@@ -89,7 +89,7 @@ def _find_pair(models, french, step):
 def _t(lexicon, f, e):
     """t(f|e) and t(e|f) from the counts."""
     row = slice(lexicon.offsets[f], lexicon.offsets[f + 1])
-    count = lexicon.count[row][lexicon.english[row] == e].sum()
+    count = lexicon.counts[row][lexicon.english[row] == e].sum()
     (f_links, f_spare, f_share), (e_links, e_spare, e_share) = (
         lexicon.french_totals[f].tolist(),
         lexicon.english_totals[e].tolist(),
