@@ -16,7 +16,7 @@ class InputError(SmtError):
         self.path, self.problem, self.line = path, problem, line
 
     def __str__(self) -> str:
-        name = "standard input" if str(self.path) == "-" else str(self.path)
+        name = name_of(self.path)
         place = name if self.line is None else f"{name}, line {self.line}"
         return f"{place}: {self.problem}"
 
@@ -42,3 +42,13 @@ class SmtWarning(UserWarning):
 
 def warn(message: str) -> None:
     warnings.warn(message, SmtWarning, stacklevel=2)
+
+
+def warn_about(path: str | PathLike[str], problem: str, line: int | None = None) -> None:
+    """Warn of something in an input file, naming the place as `InputError` does."""
+    warnings.warn(str(InputError(path, problem, line)), SmtWarning, stacklevel=2)
+
+
+def name_of(path: str | PathLike[str]) -> str:
+    """What a message calls an input."""
+    return "standard input" if str(path) == "-" else str(path)

@@ -11,14 +11,15 @@ from smt.decode.models import Models
 from smt.errors import SmtError
 from smt.phrases.table import COUNT_OF_CODE, MAX_FRENCH, ROOT, lexical_weights, phrase_probabilities
 from smt.store import BUNDLED, FilePath, ModelFolder
-from smt.text.lines import refuse_overwrite, write_lines
+from smt.text.lines import write_lines
 from smt.text.moses import escape
+from smt.text.paths import check_outputs
 
 
 def export(model: FilePath | None, part: str, output: FilePath | None) -> None:
     """Write "arpa", "phrases" or "lexicon" to a file, or to standard output for None."""
     folder = ModelFolder(BUNDLED if model is None else model)
-    refuse_overwrite(output, *folder.path.glob("*.npz"), folder.path / "model.json")
+    check_outputs([output])
     models = Models(folder)
     if part == "arpa":
         models.lm.write_arpa(output)

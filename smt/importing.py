@@ -6,10 +6,10 @@ import numpy as np
 
 from smt.align import AlignedCorpus, Links, read_links
 from smt.arrays import row_of_each
-from smt.errors import InputError, SmtError, warn
+from smt.errors import InputError, SmtError, warn_about
 from smt.lm import LanguageModel
 from smt.store import FilePath
-from smt.text.corpus import FIRST_WORD, UNKNOWN, Corpus, Vocabulary
+from smt.text.corpus import FIRST_WORD, UNKNOWN, Corpus, Vocabulary, union
 
 
 def read_own_links(path: FilePath, french: Corpus, english: Corpus, max_length: int) -> Links:
@@ -22,9 +22,10 @@ def read_own_links(path: FilePath, french: Corpus, english: Corpus, max_length: 
     # Links made for fewer, coarser tokens all lie in range, but stop short of each pair's end.
     reach_the_end = np.count_nonzero(links.j == french.lengths[pair] - 1)
     if len(links) >= 30 and reach_the_end < 0.3 * np.count_nonzero(np.diff(links.offsets)):
-        warn(
-            f"{path}: few links reach the last French token, so they seem made for other tokens; "
-            "give the text as it was aligned, with --tokenized"
+        warn_about(
+            path,
+            "few links reach the last French token, so they seem made for other tokens; "
+            "give the text as it was aligned, with --tokenized",
         )
     return links.where(~is_long)
 
@@ -34,10 +35,11 @@ def read_language_model(path: FilePath, english: Corpus) -> LanguageModel:
     lm = LanguageModel.read_arpa(path)
     words = lm.vocabulary.words[FIRST_WORD:]
     if sum(word != word.lower() for word in words) > 0.05 * len(words):
-        warn(f"{path}: n-grams with capitals are left out; make the model from lower-cased text")
+        warn_about(path, "n-grams with capitals are left out; make the model from lower-cased text")
     unknown = np.mean(english.in_vocabulary(lm.vocabulary).ids == UNKNOWN)
     if unknown > 0.1:
-        warn(f"{path} lacks {unknown:.0%} of the English tokens; check its language and tokenizer")
+        problem = f"it lacks {unknown:.0%} of the English tokens; check its language and tokenizer"
+        warn_about(path, problem)
     return lm
 
 
@@ -57,7 +59,7 @@ def with_english(
         cased = _joined(cased, extra) if _is_cased(extra) else cased
     if lm is not None:
         lowered = Vocabulary(w for w in lm.vocabulary.words[FIRST_WORD:] if w == w.lower())
-        english = replace(english, vocabulary=_union(english.vocabulary, lowered))
+        english = replace(english, vocabulary=union(english.vocabulary, lowered))
     if english is not aligned.english:
         classes = np.full(len(english.vocabulary), aligned.english_classes[UNKNOWN], np.int32)
         classes[: len(aligned.english_classes)] = aligned.english_classes
@@ -68,7 +70,7 @@ def with_english(
 
 def _joined(first: Corpus, second: Corpus) -> Corpus:
     """One text after the other. The words of the first keep their ids."""
-    vocabulary = _union(first.vocabulary, second.vocabulary)
+    vocabulary = union(first.vocabulary, second.vocabulary)
     ids = np.concatenate([first.ids, second.in_vocabulary(vocabulary).ids])
     offsets = np.concatenate([first.offsets, second.offsets[1:] + len(first.ids)])
     return Corpus(ids, offsets, vocabulary)
@@ -77,8 +79,3 @@ def _joined(first: Corpus, second: Corpus) -> Corpus:
 def _is_cased(text: Corpus) -> bool:
     has_capital = np.array([word != word.lower() for word in text.vocabulary.words])
     return bool(text.counts()[has_capital].sum() > 0.01 * len(text.ids))
-
-
-def _union(first: Vocabulary, second: Vocabulary) -> Vocabulary:
-    new = (word for word in second.words[FIRST_WORD:] if word not in first)
-    return Vocabulary([*first.words[FIRST_WORD:], *new])

@@ -1,5 +1,6 @@
 """Training: ids → classes → links → the independent parts → weights → a model folder."""
 
+import warnings
 from collections.abc import Callable, Iterable, Sequence
 from importlib.metadata import version
 from os import PathLike
@@ -10,7 +11,7 @@ import numpy as np
 
 from smt import importing, parallel, progress
 from smt.align import AlignedCorpus, Links, align_corpus, corpus_from_links
-from smt.align.aligner import MAX_LENGTH, warn_of_long_pairs
+from smt.align.lengths import MAX_LENGTH, warn_of_long_pairs
 from smt.arrays import Bytes
 from smt.casing import Capitalizer
 from smt.channel.lexicon import Lexicon
@@ -20,6 +21,7 @@ from smt.decode.features import DEFAULT_WEIGHTS
 from smt.errors import SmtError
 from smt.french import Reorderer, Segmenter, Tagger
 from smt.lm import LanguageModel
+from smt.lm.trie import MAX_ORDER
 from smt.phrases.class_lm import ClassModel
 from smt.phrases.context import FrenchContextModels
 from smt.phrases.extract import extract_phrases
@@ -102,6 +104,8 @@ def train(
     """
     if preset not in DEFAULT_WEIGHTS:
         raise SmtError(f"unknown preset {preset!r}; choose paper or best")
+    if not 1 <= order <= MAX_ORDER:  # the language model would refuse it only after the aligning
+        raise SmtError(f"the order must be from 1 to {MAX_ORDER}, not {order}")
     check_destination(output)
     if dev:
         check_development_set(*dev)
@@ -181,9 +185,11 @@ def _usable_pairs(
 
 
 def _align(french: Corpus, english: Corpus, links: Links | None, max_length: int) -> AlignedCorpus:
-    if links is None:
-        return align_corpus(french, english, max_length=max_length, _quiet=True, **_LINKS)
-    return corpus_from_links(french, english, links)
+    if links is not None:
+        return corpus_from_links(french, english, links)
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "pairs with over")  # `_usable_pairs` has warned of them
+        return align_corpus(french, english, max_length=max_length, **_LINKS)
 
 
 def _tune(

@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from smt import Translator, train, training, tune_model, workers
+from smt import SmtError, Translator, train, training, tune_model, workers
 from smt.evaluate import score
 from smt.lm import LanguageModel
 from smt.shrinking import Sizes, shrink
@@ -43,6 +43,20 @@ def test_a_stopped_run_resumes_but_not_with_other_data(tmp_path, monkeypatch):
 def test_one_pair_is_enough(tmp_path, preset):
     train(["Bonjour", "", "seul"], ["Hello", "alone", ""], tmp_path / "m")
     assert Translator(tmp_path / "m", preset=preset).translate("bonjour") == "Hello"
+
+
+def test_a_long_pair_is_reported_once_under_its_own_number(tmp_path, recwarn):
+    french, english = toy_pairs(20)
+    french[0], french[2] = "", "le chat " * 101
+    train(french, english, tmp_path / "m", preset="paper")
+    (warning,) = (str(each.message) for each in recwarn if "no links" in str(each.message))
+    assert "at line 3" in warning
+
+
+def test_a_bad_order_is_refused_before_any_work(tmp_path):
+    with pytest.raises(SmtError, match="order must be from 1 to 8"):
+        train(*toy_pairs(20), tmp_path / "m", order=9)
+    assert not any(tmp_path.iterdir())
 
 
 def test_tuning_mends_bad_weights_for_that_system_only(toy_model, tmp_path):

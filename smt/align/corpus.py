@@ -3,8 +3,9 @@
 import numpy as np
 
 from smt import parallel, progress
-from smt.align.aligner import MAX_LENGTH, Aligner
+from smt.align.aligner import Aligner
 from smt.align.em import Method
+from smt.align.lengths import MAX_LENGTH
 from smt.align.links import NULL, AlignedCorpus, Links
 from smt.align.symmetrize import THRESHOLD, Symmetrization, check_symmetrization
 from smt.arrays import Ints, row_of_each
@@ -22,19 +23,14 @@ def align_corpus(
     how: Symmetrization = "grow-diag-final-and",
     threshold: float = THRESHOLD,
     max_length: int = MAX_LENGTH,
-    *,
-    _quiet: bool = False,
 ) -> AlignedCorpus:
-    """Cluster and align lower-cased text, by training a method on it or with a trained aligner.
-
-    Unless `_quiet`, pairs that get no links are reported.
-    """
+    """Cluster and align lower-cased text, by training a method on it or with a trained aligner."""
     check_symmetrization(how, threshold)
     classes = _classes(french, english)
     with progress.step("Word alignment"):
         if not isinstance(method, Aligner):
             method = Aligner.train(french, english, method, classes=classes, max_length=max_length)
-        alignments = method.align(french, english, max_length, _quiet=_quiet)
+        alignments = method.align(french, english, max_length)
         a = _one_each(alignments.links("forward"), french, english)
         return AlignedCorpus(french, english, a, alignments.links(how, threshold), *classes)
 

@@ -15,7 +15,7 @@ from smt import parallel, progress
 from smt.align import fertility, hmm, ibm
 from smt.align.fertility import FertilityModel
 from smt.align.grid import Emissions, Expectation, Grid
-from smt.align.lexicon import Lexicon
+from smt.align.lexicon import Lexicon, Stems
 from smt.align.model4 import Counts, count_events
 from smt.align.pairs import Pairs, add_by_pair, add_pairs
 from smt.arrays import Array, Doubles, Floats, Ints, Longs
@@ -105,6 +105,19 @@ class Parameters:
     forward: Direction  # French given English
     reverse: Direction
 
+    @classmethod
+    def of(
+        cls, counts: Pairs, forward: Direction, reverse: Direction, stems: Stems, smooth: bool
+    ) -> "Parameters":
+        null_counts = forward.null_counts, reverse.null_counts
+        return cls(Lexicon(counts, null_counts, stems, smooth), forward, reverse)
+
+    def for_words(self, f: Ints, e: Ints, stems: Stems) -> "Parameters":
+        """The same in vocabularies with words added, given the old id of each word."""
+        directions = self.forward.for_words(f, e), self.reverse.for_words(e, f)
+        counts = self.lexicon.counts.with_rows(len(f))
+        return self.of(counts, *directions, stems, self.lexicon.smooth)
+
 
 def iterate(
     parameters: Parameters,
@@ -132,9 +145,8 @@ def iterate(
         raise FloatingPointError(f"the log-likelihoods of {step.model} are {likelihoods}")
     forward = _maximize(parameters.forward, step.model, sums[0], classes, smooth)
     reverse = _maximize(parameters.reverse, step.model, sums[1], classes and classes[::-1], smooth)
-    null_counts = forward.null_counts, reverse.null_counts
-    lexicon = Lexicon(add_pairs(tables, n_english), null_counts, parameters.lexicon.stems, smooth)
-    return Parameters(lexicon, forward, reverse), likelihoods
+    total, stems = add_pairs(tables, n_english), parameters.lexicon.stems
+    return Parameters.of(total, forward, reverse, stems, smooth), likelihoods
 
 
 def _count(

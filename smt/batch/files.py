@@ -67,7 +67,7 @@ def translate_to_folder(
                 stream([source], target, translator, settings, summary)
         except InputError as error:
             summary.failures.append(error)
-            warn(f"{error}{f' ({target} is out of date)' * target.exists()}")
+            warn(f"{error} ({target} is out of date)" if target.exists() else str(error))
     summary.seconds = time.perf_counter() - start
     return summary
 

@@ -3,7 +3,7 @@
 import re
 
 from smt.decode.translation import Translation
-from smt.errors import InputError, warn
+from smt.errors import warn_about
 from smt.store import FilePath
 from smt.text.language import looks_french
 
@@ -39,7 +39,7 @@ class LanguageWatch:
     def _judge(self) -> None:
         if not self._has_warned and (doubt := self._doubt()):
             self._has_warned = True
-            warn(str(InputError(self._path, f"the text does not look French: {doubt}")))
+            warn_about(self._path, f"the text does not look French: {doubt}")
 
     def _doubt(self) -> str | None:
         if sum(len(_TWICE_ENCODED.findall(line)) for line in self._lines) > 1:

@@ -1,19 +1,17 @@
 """Where each translation goes, and where none may."""
 
 import os
-import stat
-import sys
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from pathlib import Path
-from typing import TextIO
 
 from smt.batch.ledger import Ledger
 from smt.batch.passages import can_reread
-from smt.batch.settings import COMPRESSED, Settings
+from smt.batch.settings import Settings
 from smt.errors import InputError, SmtError
 from smt.store import FilePath
+from smt.text.lines import split_packing
+from smt.text.paths import check_outputs
 
 
 def means_folder(inputs: Sequence[FilePath], output: FilePath) -> bool:
@@ -77,8 +75,8 @@ def _walk(folder: Path) -> Iterator[Path]:
 
 def _english_name(name: str, settings: Settings) -> str:
     """`a.txt` keeps its name, `a.fr.gz` becomes `a.en.gz`, and as JSON lines `a.en.jsonl.gz`."""
-    packing = Path(name).suffix if Path(name).suffix in COMPRESSED else ""
-    stem, *suffixes = name.removesuffix(packing).split(".")
+    plain, packing = split_packing(name)
+    stem, *suffixes = plain.split(".")
     suffixes = ["en" if each.lower() == "fr" else each for each in suffixes]
     if settings.format != "text":
         suffixes.append(str(settings.format))
@@ -89,21 +87,8 @@ def protect(
     inputs: Iterable[FilePath], outputs: Iterable[FilePath | None], settings: Settings
 ) -> None:
     """Refuse any output that is an input or the glossary, by any name, or lies in the model."""
-    sources = [*inputs] if settings.glossary is None else [*inputs, settings.glossary]
-    model = settings.model_path.resolve()
-    read = {_identity(path, sys.stdin) for path in [*sources, *model.glob("*")]} - {None}
+    model, outputs = settings.model_path.resolve(), list(outputs)
+    check_outputs(outputs, [*inputs, settings.glossary, *model.glob("*")])
     for output in outputs:
         if output is not None and Path(output).resolve().is_relative_to(model):
             raise SmtError(f"{output} is inside the model; choose another place for the output")
-        if _identity(output or "-", sys.stdout) in read:
-            name = output or "the output"
-            raise SmtError(f"{name} is also an input; choose another name for the output")
-
-
-def _identity(path: FilePath, standard: TextIO) -> tuple[int, int] | None:
-    """What all the names of a regular file share. `-` is the `standard` stream."""
-    with suppress(OSError, ValueError):
-        status = os.fstat(standard.fileno()) if str(path) == "-" else Path(path).stat()
-        if stat.S_ISREG(status.st_mode):
-            return status.st_dev, status.st_ino
-    return None

@@ -4,22 +4,26 @@ import hashlib
 import json
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from inspect import signature
 from pathlib import Path
+from typing import Literal, get_args
 
 from smt.errors import SmtError
 from smt.store import BUNDLED, FilePath, ModelFolder
 from smt.text.glossary import read_glossary
+from smt.text.lines import split_packing
 from smt.translator import Translator
 
-FORMATS = ("text", "jsonl", "html")
-COMPRESSED = (".gz", ".xz", ".bz2")
+Format = Literal["text", "jsonl", "html"]
+
+_TRANSLATOR_TAKES = signature(Translator).parameters
 
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
     """The options of `smt translate`. Those that contradict each other are refused."""
 
-    # How to translate: as for `Translator`, but the glossary is a file.
+    # How to translate: each goes to `Translator` under its name, but the glossary is a file.
     model: FilePath | None = None
     preset: str | None = None
     without: Collection[str] = ()
@@ -36,7 +40,7 @@ class Settings:
     header: bool = True  # whether the first row of a numbered column may be a header
     encoding: str | None = None
     # What to write.
-    format: str | None = None  # one of FORMATS; by default the output's name decides
+    format: str | None = None  # a `Format`; by default the output's name decides
     nbest: int | None = None
     explain: bool = False
 
@@ -44,7 +48,7 @@ class Settings:
         is_table, is_named = self.column is not None, isinstance(self.column, str)
         faults = {
             f"unknown format {self.format!r}; choose text, jsonl or html": (
-                self.format not in (None, *FORMATS)
+                self.format not in (None, *get_args(Format))
             ),
             "--column needs a header's name, or a number from 1": (
                 self.column < 1 if isinstance(self.column, int) else self.column == ""
@@ -89,8 +93,7 @@ class Settings:
         """The same, with the format settled."""
         if self.format:
             return self
-        name = Path(str(output or "").lower())
-        suffix = (name.with_suffix("") if name.suffix in COMPRESSED else name).suffix
+        suffix = Path(split_packing(str(output or "").lower())[0]).suffix
         if suffix in (".html", ".htm") and not self.explain:
             raise SmtError(f"{output}: a page shows explanations; add --explain, or rename it")
         by_name = {".html": "html", ".htm": "html", ".jsonl": "jsonl"}
@@ -99,22 +102,8 @@ class Settings:
     def load(self) -> tuple[Translator, str]:
         """The translator, and a fingerprint that differs whenever its output might."""
         terms = None if self.glossary is None else read_glossary(self.glossary)
-        translator = Translator(
-            self.model,
-            preset=self.preset,
-            without=self.without,
-            beam=self.beam,
-            glossary=terms,
-            tuned=self.tuned,
-            hard_swap=self.hard_swap,
-            max_segment=self.max_segment,
-            tokenized=self.tokenized,
-        )
+        values = {**vars(self), "glossary": terms}
+        translator = Translator(**{k: v for k, v in values.items() if k in _TRANSLATOR_TAKES})
         model = ModelFolder(self.model_path).fingerprint
-        facts = {
-            **vars(self),
-            "model": model,
-            "glossary": terms,
-            "without": sorted(self.without),
-        }
+        facts = {**values, "model": model, "without": sorted(self.without)}
         return translator, hashlib.sha256(json.dumps(facts).encode()).hexdigest()

@@ -14,7 +14,7 @@ from smt.batch.settings import Settings
 from smt.batch.summary import Summary
 from smt.batch.writer import Writer
 from smt.decode.translation import Translation
-from smt.errors import InputError, LineError, SmtWarning, warn
+from smt.errors import InputError, LineError, SmtWarning, warn_about
 from smt.store import FilePath
 from smt.text.lines import open_output
 from smt.translator import Translator
@@ -49,7 +49,7 @@ def stream(
                     for translations in found:
                         summary.count(translations[0])
             if settings.column is not None and summary.sentences == before:
-                warn(str(InputError(path, f"column {settings.column!r} has no text to translate")))
+                warn_about(path, f"column {settings.column!r} has no text to translate")
         out.write(writer.foot)
     summary.files += len(inputs)
 

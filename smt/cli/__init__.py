@@ -1,10 +1,13 @@
 """The `smt` command: argument parsing and printing, and the only place that exits."""
 
 import codecs
+import errno
 import os
 import sys
 import warnings
+from contextlib import suppress
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 import typer
@@ -59,6 +62,9 @@ def _options(
 def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
     codecs.register_error("smt.paths", _undecoded)
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # the caller closed it
+            setattr(sys, name, Path(os.devnull).open(mode))  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="smt.paths", newline="\n")
@@ -67,12 +73,17 @@ def main(arguments: list[str] | None = None) -> None:
         with interruptible(), warnings.catch_warnings(), progress.shown():
             warnings.simplefilter("default", SmtWarning)
             warnings.showwarning = _show_warning
-            build_app(names)(arguments, prog_name="smt")
+            try:
+                build_app(names)(arguments, prog_name="smt")
+            finally:
+                sys.stdout.flush()  # at exit, its failure would be Python's own complaint
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _drop_output()
         sys.exit(141)
-    except (SmtError, OSError) as error:
+    except SmtError as error:
         _fail(str(error))
+    except OSError as error:
+        _fail(_explain(error))
     except MemoryError:
         _fail("out of memory; use less text, fewer --jobs or a larger machine")
 
@@ -89,6 +100,22 @@ def _undecoded(error: Any) -> tuple[str | bytes, int]:
         return codecs.lookup_error("surrogateescape")(error)
     except UnicodeError:
         return codecs.backslashreplace_errors(error)
+
+
+def _explain(error: OSError) -> str:
+    cause = error.strerror or str(error)
+    if error.filename is not None:
+        return f"{error.filename}: {cause}; check the path"
+    if error.errno == errno.ENOSPC:
+        _drop_output()
+        return "the disk is full; make room, or write to another"
+    return cause
+
+
+def _drop_output() -> None:
+    """Python would try again at exit to write what is left."""
+    with suppress(OSError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _fail(message: str) -> None:

@@ -8,16 +8,17 @@ from typer import Option
 
 from smt import parallel, progress
 from smt.align import Aligner, draw_links, read_gold, write_links
-from smt.align.aligner import GREATEST_MAX_LENGTH, MAX_LENGTH
 from smt.align.em import Method
+from smt.align.lengths import GREATEST_MAX_LENGTH, MAX_LENGTH
 from smt.align.picture import check_pairs
 from smt.align.symmetrize import THRESHOLD, Symmetrization, check_symmetrization
 from smt.cli import options
+from smt.cli.files import check_model, check_new_model
 from smt.cli.options import Encoding, Jobs, Json, Output, Tokenized, print_json
 from smt.errors import SmtError
-from smt.store import check_destination
 from smt.text.bitext import read_bitext
-from smt.text.lines import refuse_overwrite, write_lines
+from smt.text.lines import write_lines
+from smt.text.paths import check_inputs, check_outputs
 
 DRAWN = 20
 
@@ -40,10 +41,14 @@ def align(
     ] = False,
     iterations: Annotated[
         int | None,
-        Option(min=1, help="Full passes for each model, in place of the quick schedule."),
+        Option(
+            min=1,
+            max=options.MAX_PASSES,
+            help="Full passes for each model, in place of the quick schedule.",
+        ),
     ] = None,
     model: Annotated[
-        Path | None, Option("--model", "-m", help="Use a saved aligner instead of training.")
+        Path | None, Option("--model", "-m", help="Use an aligner from --save instead of training.")
     ] = None,
     save: Annotated[Path | None, Option(help="Save the trained aligner in this folder.")] = None,
     symmetrize: Annotated[Symmetrization, Option(help="How links are chosen.")] = "posterior",
@@ -81,14 +86,16 @@ def align(
         raise SmtError("-m uses a trained aligner; drop --method and the other training options")
     if (line and not draw) or (gold_start and not gold):
         raise SmtError("--line needs --draw, and --gold-start needs --gold")
-    written = [path.resolve() for path in (output, draw, save) if path]
+    check_symmetrization(symmetrize, threshold)
+    check_inputs(*files, gold)
+    texts = [output, draw] if draw else [output]
+    check_outputs(texts, [*files, gold])
+    if save:
+        check_new_model(save, "aligner")
+    written = [Path(path or "-").resolve() for path in texts] + ([save.resolve()] if save else [])
     if len(set(written)) < len(written):
         raise SmtError("--output, --draw and --save need different names")
-    check_symmetrization(symmetrize, threshold)
-    for path in (output, draw):
-        refuse_overwrite(path, *files, gold)
-    if save:
-        check_destination(save)
+    check_model(model, "aligner")
     aligner = Aligner.load(model) if model else None
     reference = read_gold(gold, encoding) if gold else None
 

@@ -1,33 +1,34 @@
 """`smt case`: the capitalizer."""
 
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
 from smt import parallel, progress
 from smt.casing import TAGS, Capitalizer, Evaluation
-from smt.cli.options import Encoding, Input, Jobs, Json, Model, NewModel, Output, Seed, print_json
+from smt.cli.files import answer_lines, check_model, check_new_model
+from smt.cli.options import (
+    Encoding,
+    Input,
+    Jobs,
+    Json,
+    Model,
+    NewModel,
+    Output,
+    Preset,
+    Seed,
+    print_json,
+)
 from smt.errors import InputError, SmtError
-from smt.store import check_destination
-from smt.text.lines import open_output, read_blocks, read_lines, refuse_overwrite
+from smt.text.lines import read_lines
+from smt.text.paths import check_inputs
 
 app = typer.Typer(
     name="case",
     help="Restore capitals in uncased text, and adapt to a field.",
     no_args_is_help=True,
 )
-
-
-class Preset(StrEnum):
-    BEST = "best"
-    PAPER = "paper"
-
-
-class Method(StrEnum):
-    LBFGS = "lbfgs"
-    IIS = "iis"
 
 
 Cased = Annotated[
@@ -45,7 +46,9 @@ Sigma2 = Annotated[
         "--sigma2", help="The prior's variance, for the summed log-likelihood, instead of tuning."
     ),
 ]
-Solver = Annotated[Method, typer.Option("--method", help="How to fit the weights.")]
+Solver = Annotated[
+    Literal["lbfgs", "iis"], typer.Option("--method", help="How to fit the weights.")
+]
 
 
 @app.command()
@@ -55,9 +58,9 @@ def train(
     dev: Dev = None,
     preset: Annotated[
         Preset, typer.Option(help="The richer features, or those of Chelba and Acero.")
-    ] = Preset.BEST,
+    ] = "best",
     sigma2: Sigma2 = None,
-    method: Solver = Method.LBFGS,
+    method: Solver = "lbfgs",
     seed: Seed = 0,
     jobs: Jobs = None,
     encoding: Encoding = None,
@@ -66,11 +69,11 @@ def train(
 
     Example: smt case train news.txt --dev news.dev.txt -o news
     """
-    check_destination(output)
+    check_new_model(output, None)
     lines, tuning = _read_both(text, dev, sigma2, encoding)
     with parallel.workers(jobs), progress.step("trained"):
         model = Capitalizer.train(
-            lines, tuning, preset=preset.value, sigma2=sigma2, method=method.value, seed=seed
+            lines, tuning, preset=preset, sigma2=sigma2, method=method, seed=seed
         )
     _save(model, output)
 
@@ -87,7 +90,7 @@ def adapt(
     output: NewModel,
     dev: Dev = None,
     sigma2: Sigma2 = None,
-    method: Solver = Method.LBFGS,
+    method: Solver = "lbfgs",
     seed: Seed = 0,
     jobs: Jobs = None,
     encoding: Encoding = None,
@@ -99,13 +102,14 @@ def adapt(
     if len(arguments) > 2:
         raise SmtError(f"expected [MODEL] TEXT, not {len(arguments)} names; join the text files")
     start, text = [None, *arguments][-2], arguments[-1]
-    check_destination(output)
+    check_new_model(output, None)
+    check_model(start, "capitalizer")
     background = Capitalizer.load(start)
     if start is not None and output.exists() and output.samefile(start):
         raise SmtError(f"{output} is also the model to start from; choose another name")
     lines, tuning = _read_both(text, dev, sigma2, encoding)
     with parallel.workers(jobs), progress.step("adapted"):
-        model = background.adapted(lines, tuning, sigma2=sigma2, method=method.value, seed=seed)
+        model = background.adapted(lines, tuning, sigma2=sigma2, method=method, seed=seed)
     _save(model, output)
 
 
@@ -121,12 +125,9 @@ def apply(
 
     Example: echo "we met mr. smith in ottawa" | smt case apply
     """
-    refuse_overwrite(output, file)
-    capitalizer = Capitalizer.load(model)
-    with parallel.workers(jobs), open_output(output) as stream:
-        for lines in read_blocks(file, encoding):
-            stream.writelines(f"{line}\n" for line in capitalizer.apply(lines))
-            stream.flush()
+    check_model(model, "capitalizer")
+    with parallel.workers(jobs):
+        answer_lines(Capitalizer.load(model).apply, file, output, encoding)
 
 
 @app.command("eval")
@@ -141,6 +142,7 @@ def evaluate(
 
     Example: smt case eval calls.test.txt -m calls
     """
+    check_model(model, "capitalizer")
     with parallel.workers(jobs):
         evaluation = Capitalizer.load(model).evaluate(_read(text, encoding))
     if as_json:
@@ -161,6 +163,7 @@ def _read_both(
 ) -> tuple[list[str], list[str] | None]:
     if dev is not None and sigma2 is not None:
         raise SmtError("--dev is for tuning sigma2, and --sigma2 fixes it; give only one of them")
+    check_inputs(text, dev)
     return _read(text, encoding), None if dev is None else _read(dev, encoding)
 
 

@@ -5,6 +5,7 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 from smt.cli import options
+from smt.cli.files import TRANSLATION, check_model
 from smt.translator import Translator
 
 app = Typer()
@@ -21,6 +22,7 @@ def inspect(
 
     Example: smt inspect in
     """
+    check_model(model, TRANSLATION)
     report = Translator(model, preset="paper", without=["capitalizer"]).inspect(word)
     if as_json:
         features = [feature._asdict() for feature in report.features]

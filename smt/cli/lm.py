@@ -13,7 +13,8 @@ from smt.lm.trie import MAX_ORDER
 from smt.parallel import workers
 from smt.progress import say, step
 from smt.text.corpus import Corpus
-from smt.text.lines import read_lines, refuse_overwrite
+from smt.text.lines import read_lines
+from smt.text.paths import check_inputs, check_outputs
 
 app = typer.Typer(
     name="lm",
@@ -52,7 +53,7 @@ def train(
 
     Example: smt lm train text.en --order 5 -o en.arpa
     """
-    refuse_overwrite(output, text)
+    check_outputs([output], [text])
     try:
         thresholds = [int(count) for count in prune.replace(",", " ").split()]
     except ValueError:
@@ -82,8 +83,7 @@ def score(
 
     Example: smt lm score en.arpa test.en --json
     """
-    if model == text == "-":
-        raise SmtError("the model and the text cannot both be standard input; name a file")
+    check_inputs(model, text)
     corpus = _read(text, tokenized, encoding)
     lm = (
         LanguageModel.load(model)

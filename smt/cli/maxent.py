@@ -8,11 +8,12 @@ import typer
 from typer import Argument, Option
 
 from smt import progress
-from smt.cli.options import Encoding, Jobs, Json, NewModel, Output, Seed, print_json
+from smt.cli.files import check_model, check_new_model
+from smt.cli.options import MAX_PASSES, Encoding, Jobs, Json, NewModel, Output, Seed, print_json
 from smt.parallel import spans, workers
-from smt.store import check_destination
 from smt.text.events import read_event_blocks, read_events
-from smt.text.lines import open_output, refuse_overwrite
+from smt.text.lines import open_output
+from smt.text.paths import check_inputs, check_outputs
 
 app = typer.Typer(
     name="maxent",
@@ -44,7 +45,9 @@ def train(
     seen_only: Annotated[
         bool, Option("--seen-only", help="Weigh only the (feature, label) pairs that were seen.")
     ] = False,
-    iterations: Annotated[int | None, Option(min=1, help="The most passes of the solver.")] = None,
+    iterations: Annotated[
+        int | None, Option(min=1, max=MAX_PASSES, help="The most passes of the solver.")
+    ] = None,
     seed: Seed = 0,
     jobs: Jobs = None,
     encoding: Encoding = None,
@@ -56,7 +59,8 @@ def train(
     """
     from smt.maxent import Classifier
 
-    check_destination(output)
+    check_inputs(events, withheld)
+    check_new_model(output, "classifier")
     classifier = Classifier(method, sigma2, select, min_count, seen_only, iterations, seed)
     contexts, labels = read_events(events, encoding)
     with workers(jobs), progress.step(f"Training on {len(labels):,} events"):
@@ -89,7 +93,8 @@ def predict(
     """
     from smt.maxent import Classifier
 
-    refuse_overwrite(output, events)
+    check_outputs([output], [events])
+    check_model(model, "classifier")
     classifier = Classifier.load(model)
     with open_output(output) as stream:
         for block in read_event_blocks(events, encoding):

@@ -2,13 +2,15 @@
 
 import json
 import re
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
 from smt.errors import SmtError
+
+MAX_PASSES = 1_000_000
+Preset = Literal["paper", "best"]
 
 Input = Annotated[
     str, Argument(metavar="[FILE]", help="Text to read; - is standard input.", show_default=False)
@@ -29,17 +31,6 @@ Encoding = Annotated[
 ]
 Json = Annotated[bool, Option("--json", help="Print the figures as one JSON object.")]
 Tokenized = Annotated[bool, Option("--tokenized", help="Split on spaces and change nothing.")]
-
-
-def print_json(figures: Any) -> None:
-    print(json.dumps(figures, ensure_ascii=False, allow_nan=False))
-
-
-class Preset(StrEnum):
-    paper = "paper"
-    best = "best"
-
-
 French = Annotated[Path | None, Option("--fr", help="French text, a sentence a line.")]
 English = Annotated[Path | None, Option("--en", help="Its English, line for line.")]
 Pairs = Annotated[
@@ -64,6 +55,10 @@ Without = Annotated[
         help="Switch off context, segmenter, reorderer or capitalizer. May be repeated.",
     ),
 ]
+
+
+def print_json(figures: Any) -> None:
+    print(json.dumps(figures, ensure_ascii=False, allow_nan=False))
 
 
 def parallel_files(

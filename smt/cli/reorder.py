@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
+from smt.cli.files import answer_lines, check_model
 from smt.cli.options import Encoding, Input, Jobs, Model, Output, Tokenized
-from smt.cli.tag import answer_lines
 from smt.french import Analyzer
 from smt.parallel import workers
 
@@ -30,6 +30,7 @@ def reorder(
 
     Example: echo "Le bureau de poste est fermé." | smt reorder --explain
     """
+    check_model(model, "reorderer")
     analyzer = Analyzer(model, tokenized)
 
     def show(lines: list[str]) -> Iterable[str]:

@@ -6,11 +6,12 @@ from typing import Annotated, Any
 import typer
 
 from smt.cli.options import Encoding, Json, Seed, print_json
-from smt.errors import InputError, SmtError
+from smt.errors import InputError
 from smt.evaluate import Interval, Score, score
 from smt.evaluate.metrics import METRICS
 from smt.text.bitext import require_same_length
 from smt.text.lines import read_lines
+from smt.text.paths import check_inputs
 
 app = typer.Typer()
 _NAMES = {"bleu": "BLEU", "chrf": "chrF", "ter": "TER"}
@@ -41,8 +42,7 @@ def score_command(
     Example: smt score new.en --ref test.en --baseline old.en --lowercase
     """
     paths = [hypotheses, *references, *([baseline] if baseline is not None else [])]
-    if paths.count("-") > 1:
-        raise SmtError("only one text can come from standard input; name files for the others")
+    check_inputs(*paths)
     texts = {path: list(read_lines(path, encoding)) for path in dict.fromkeys(paths)}
     for path, lines in texts.items():
         if path in references and not any(line.strip() for line in lines):

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
+from smt.cli.files import answer_lines, check_model
 from smt.cli.options import Encoding, Input, Jobs, Model, Output, Tokenized
-from smt.cli.tag import answer_lines
 from smt.french import MAX_SEGMENT, Analyzer
 from smt.parallel import workers
 
@@ -29,6 +29,7 @@ def segment(
 
     Example: smt segment discours.txt --max-length 8
     """
+    check_model(model, "segmenter")
     analyzer = Analyzer(model, tokenized)
 
     def show(lines: list[str]) -> Iterable[str]:

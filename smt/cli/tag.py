@@ -1,19 +1,20 @@
 """`smt tag`: the French part-of-speech tagger."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from smt.cli.files import answer_lines, check_model, check_new_model
 from smt.cli.options import Encoding, Input, Jobs, Json, NewModel, Output, Tokenized, print_json
 from smt.errors import InputError
 from smt.french import Analyzer, Tagger, read_treebanks
 from smt.parallel import workers
 from smt.progress import say, step
-from smt.store import check_destination
 from smt.text.corpus import Corpus
-from smt.text.lines import open_output, read_blocks, read_lines, refuse_overwrite
+from smt.text.lines import read_lines
+from smt.text.paths import check_inputs
 
 app = typer.Typer(
     name="tag",
@@ -48,7 +49,8 @@ def train(
 
     Example: smt tag train fr_sequoia-ud-train.conllu -o my-tagger
     """
-    check_destination(output)
+    check_inputs(*treebanks, text)
+    check_new_model(output, "tagger")
     corpus, tags = read_treebanks(treebanks, encoding)
     raw = None if text is None else Corpus.from_lines(read_lines(text, encoding), "fr")
     if text is not None and raw is not None and not len(raw.ids):
@@ -71,6 +73,7 @@ def apply(
 
     Example: echo "Le chien dort." | smt tag apply
     """
+    check_model(model, "tagger")
     analyzer = Analyzer(tokenized=tokenized)
     analyzer.tagger = Tagger.load(model)
 
@@ -89,23 +92,11 @@ def evaluate(
 
     Example: smt tag eval fr_sequoia-ud-dev.conllu -m my-tagger
     """
+    check_inputs(*treebanks)
+    check_model(model, "tagger")
     corpus, tags = read_treebanks(treebanks, encoding)
     accuracy = 100 * Tagger.load(model).accuracy(corpus, tags)
     if json:
         print_json({"accuracy": accuracy, "tokens": len(tags), "sentences": len(corpus)})
     else:
         print(f"accuracy {accuracy:.2f}% on {len(tags):,} tokens")
-
-
-def answer_lines(
-    answer: Callable[[list[str]], Iterable[str]],
-    file: str,
-    output: Path | None,
-    encoding: str | None,
-) -> None:
-    """Write a line for each line, as soon as it arrives."""
-    refuse_overwrite(output, file)
-    with open_output(output) as stream:
-        for lines in read_blocks(file, encoding):
-            stream.writelines(f"{line}\n" for line in answer(lines))
-            stream.flush()

@@ -6,12 +6,13 @@ from typing import Annotated
 from typer import Option, Typer
 
 from smt import progress, training
-from smt.align.aligner import GREATEST_MAX_LENGTH, MAX_LENGTH
+from smt.align.lengths import GREATEST_MAX_LENGTH, MAX_LENGTH
 from smt.cli import options
+from smt.cli.files import TRANSLATION, check_model, check_new_model, naming
 from smt.parallel import workers
-from smt.store import check_destination
 from smt.text.bitext import read_bitext, read_line_pairs
 from smt.text.lines import read_lines
+from smt.text.paths import check_inputs
 
 app = Typer()
 
@@ -26,7 +27,7 @@ def train(
     dev_fr: Annotated[Path | None, Option(help="French to tune the weights on.")] = None,
     dev_en: Annotated[Path | None, Option(help="Its English.")] = None,
     dev_pairs: Annotated[Path | None, Option(help="Or both in one file, like --pairs.")] = None,
-    preset: Annotated[options.Preset, Option(help="best also serves paper.")] = options.Preset.best,
+    preset: Annotated[options.Preset, Option(help="best also serves paper.")] = "best",
     order: Annotated[int, Option(min=1, max=6, help="Of the language model.")] = training.ORDER,
     max_length: Annotated[
         int, Option(min=1, max=GREATEST_MAX_LENGTH, help="Pairs with more tokens get no links.")
@@ -53,20 +54,22 @@ def train(
     """
     files = options.parallel_files(french, english, pairs)
     numbers = options.column_numbers(columns, pairs, dev_pairs)
-    check_destination(output)
+    check_inputs(*files, dev_fr, dev_en, dev_pairs, links, arpa, *extra_en or ())
+    check_new_model(output, TRANSLATION)
+    check_model(tagger, "tagger")
     dev = None
     if dev_fr or dev_en or dev_pairs:
         dev_files = options.parallel_files(dev_fr, dev_en, dev_pairs, "--dev-")
         dev = read_line_pairs(*dev_files, encoding, numbers)
     extra = (line for path in extra_en or () for line in read_lines(path, encoding))
-    with workers(jobs, cluster), progress.step(f"Wrote {output}"):
+    with workers(jobs, cluster), naming(dev_fr, dev_pairs), progress.step(f"Wrote {output}"):
         with progress.step("Reading and tokenizing"):
             text = read_bitext(*files, tokenized, encoding, numbers)
         training.train(
             *text,
             output,
             dev=dev,
-            preset=preset.value,
+            preset=preset,
             order=order,
             max_length=max_length,
             tagger=tagger,

@@ -1,6 +1,5 @@
 """`smt translate`."""
 
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -9,18 +8,14 @@ from typer import Argument, Option, Typer
 from smt import progress
 from smt.batch import Settings, translate_files, translate_to_folder
 from smt.batch.places import means_folder
+from smt.batch.settings import Format
 from smt.cli import options
+from smt.cli.files import TRANSLATION, check_model
 from smt.errors import SmtError
 from smt.parallel import workers
 from smt.translator import MAX_BEAM, MAX_NBEST
 
 app = Typer()
-
-
-class Format(StrEnum):
-    text = "text"
-    jsonl = "jsonl"
-    html = "html"
 
 
 @app.command()
@@ -77,7 +72,7 @@ def translate(
     encoding: options.Encoding = None,
     jobs: options.Jobs = None,
     cluster: options.Cluster = None,
-    seed: options.Seed = 0,
+    seed: options.Seed = 0,  # taken as by every long job, though the search has no chance in it
 ) -> None:
     """Translate French into English, a line for a line.
 
@@ -87,7 +82,7 @@ def translate(
     """
     settings = Settings(
         model=model,
-        preset=preset and preset.value,
+        preset=preset,
         without=without or (),
         beam=beam,
         glossary=glossary,
@@ -100,10 +95,11 @@ def translate(
         delimiter="\t" if delimiter in ("tab", r"\t") else delimiter,
         header=not no_header,
         encoding=encoding,
-        format=format and format.value,
+        format=format,
         nbest=nbest,
         explain=explain,
     )
+    check_model(model, TRANSLATION)
     files = files or ["-"]
     with workers(jobs, cluster):
         if output and means_folder(files, output):

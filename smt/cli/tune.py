@@ -8,6 +8,7 @@ from typer import Argument, Option, Typer
 
 from smt import progress
 from smt.cli import options
+from smt.cli.files import TRANSLATION, check_model, check_new_model, naming
 from smt.parallel import workers
 from smt.text.bitext import read_line_pairs
 from smt.tuning import ROUNDS, tune_model
@@ -40,13 +41,15 @@ def tune(
     Example: smt tune model --fr dev.fr --en dev.en --preset paper --without context
     """
     files = options.parallel_files(french, english, pairs)
+    check_model(model, TRANSLATION)
+    check_new_model(output or model, TRANSLATION)
     text = read_line_pairs(*files, encoding, options.column_numbers(columns, pairs))
-    with workers(jobs, cluster):
+    with workers(jobs, cluster), naming(french, pairs):
         tuned = tune_model(
             model,
             *text,
             output=output,
-            preset=preset and preset.value,
+            preset=preset,
             without=without or (),
             seed=seed,
             rounds=rounds,

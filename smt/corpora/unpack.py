@@ -13,7 +13,7 @@ from typing import IO
 
 from smt.corpora.entries import Entry
 from smt.errors import InputError
-from smt.text.lines import read_bytes
+from smt.text.lines import read_bytes, split_packing
 
 MAX_UNPACKED = 4 << 30  # bytes from one archive; Europarl's gives 0.7 GB
 _DAMAGED = (
@@ -67,7 +67,7 @@ def _files(entry: Entry, places: Iterable[Path]) -> Iterator[Path]:
 
 
 def _plain_name(path: str) -> str:
-    return re.sub(r"\.(gz|xz|bz2)$", "", re.split(r"[/\\:]", path)[-1])
+    return split_packing(re.split(r"[/\\:]", path)[-1])[0]
 
 
 def _is_member(entry: Entry, name: str) -> bool:

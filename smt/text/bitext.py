@@ -8,12 +8,13 @@ from itertools import islice
 import numpy as np
 
 from smt.arrays import Array
-from smt.errors import InputError, SmtError, warn
+from smt.errors import InputError, SmtError, name_of, warn
 from smt.store import FilePath
 from smt.text.corpus import Corpus
 from smt.text.language import SAMPLE, looks_french
 from smt.text.lines import read_lines
 from smt.text.pairs import Columns, read_pairs
+from smt.text.paths import check_inputs
 
 _STRETCH = 200  # pairs that are judged together
 _FEWEST = 30
@@ -56,7 +57,7 @@ def read_line_pairs(
 def require_same_length(first: FilePath, lines: int, second: FilePath, other_lines: int) -> None:
     if lines != other_lines:
         raise SmtError(
-            f"{first} has {lines:,} lines but {second} has {other_lines:,}; "
+            f"{name_of(first)} has {lines:,} lines but {name_of(second)} has {other_lines:,}; "
             "the files must match line for line"
         )
 
@@ -67,8 +68,7 @@ def _sides(
 ) -> Iterator[tuple[Iterator[str], Iterator[str]]]:
     """The French lines, and the English lines to read after them."""
     if english is not None:
-        if str(french) == str(english) == "-":
-            raise SmtError("only one side can be standard input; or give both as --pairs -")
+        check_inputs(french, english)
         yield read_lines(french, encoding), read_lines(english, encoding)
         return
     # A pipe can be read only once, and the English may not fit in memory as text.
@@ -95,10 +95,10 @@ def _check(french: FilePath, english: FilePath | None, f: Corpus, e: Corpus) -> 
         require_same_length(french, len(f), english, len(e))
     J, I = J[:size], I[:size]
     if not np.minimum(J, I).any():
-        other = f"both here and in {english}" if english else "on both sides"
+        other = f"both here and in {name_of(english)}" if english else "on both sides"
         raise InputError(french, f"no line has words {other}; give some text")
 
-    name = french if english is None else f"{french} and {english}"
+    name = " and ".join(name_of(path) for path in (french, english) if path is not None)
     first, second = (looks_french(map(" ".join, islice(s.sentences(), SAMPLE))) for s in (f, e))
     if first is False and second is True:
         remedy = "exchange --fr and --en" if english else "give --columns, French first"

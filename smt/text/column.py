@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
-from smt.errors import InputError, warn
+from smt.errors import InputError, warn_about
 from smt.store import FilePath
 from smt.text import table
 from smt.text.lines import read_blocks
@@ -92,7 +92,7 @@ def _numbered(
         last = top.line if _is_header(top, number - 1) else top.line - 1
         if rows[0].line <= last:
             kept = "line 1 is" if last == 1 else f"lines 1 to {last} are"
-            warn(f"{path}: {kept} kept as the header; --no-header translates every row")
+            warn_about(path, f"{kept} kept as the header; --no-header translates every row")
     return Column(delimiter, number - 1, last, width)
 
 

@@ -2,7 +2,7 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
 
@@ -72,11 +72,8 @@ class Corpus:
     @classmethod
     def from_lines(cls, lines: Iterable[str], language: Language) -> "Corpus":
         """Tokenize raw lines, keeping their case."""
-        by_chunk = _number(chunks(line, language) for line in lines)
-        distinct = by_chunk.vocabulary.words[FIRST_WORD:]
-        tokens = _number(split_chunk(chunk, language) for chunk in distinct)
-        indices, starts = take_rows(tokens.offsets, by_chunk.ids - FIRST_WORD)
-        return cls(tokens.ids[indices], starts[by_chunk.offsets], tokens.vocabulary).compact()
+        by_chunk = (chunks(line, language) for line in lines)
+        return split_chunks(by_chunk, lambda chunk: split_chunk(chunk, language)).compact()
 
     @classmethod
     def from_tokens(cls, sentences: Iterable[Sequence[str]]) -> "Corpus":
@@ -126,6 +123,22 @@ class Corpus:
         vocabulary = Vocabulary.from_part(part)
         ids = part.array("ids", np.int32, below=len(vocabulary))
         return cls(ids, part.offsets("offsets", None, len(ids)), vocabulary)
+
+
+def union(first: Vocabulary, second: Vocabulary) -> Vocabulary:
+    """The words of both. Those of the first keep their ids."""
+    new = (word for word in second.words[FIRST_WORD:] if word not in first)
+    return Vocabulary([*first.words[FIRST_WORD:], *new])
+
+
+def split_chunks(
+    sentences: Iterable[Sequence[str]], split: Callable[[str], Sequence[str]]
+) -> Corpus:
+    """Cut each chunk of the sentences into tokens, calling `split` once for each distinct one."""
+    by_chunk = _number(sentences)
+    tokens = _number(map(split, by_chunk.vocabulary.words[FIRST_WORD:]))
+    indices, starts = take_rows(tokens.offsets, by_chunk.ids - FIRST_WORD)
+    return Corpus(tokens.ids[indices], starts[by_chunk.offsets], tokens.vocabulary)
 
 
 def _number(sentences: Iterable[Sequence[str]]) -> Corpus:

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from smt.errors import InputError, warn
+from smt.errors import InputError, warn_about
 from smt.store import FilePath
 from smt.text.lines import read_blocks
 
@@ -33,7 +33,7 @@ def read_event_blocks(path: FilePath, encoding: str | None = None) -> Iterator[l
             if not warned and _is_libsvm(line, features):
                 warned = True
                 problem = "features are only present or absent, so index:value is read as one name"
-                warn(str(InputError(path, problem, number)))
+                warn_about(path, problem, number)
             block.append(Event(label, features))
         yield block
 

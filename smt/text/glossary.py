@@ -2,7 +2,7 @@
 
 import re
 
-from smt.errors import InputError, warn
+from smt.errors import InputError, warn_about
 from smt.store import FilePath
 from smt.text import table
 from smt.text.language import language_named, looks_french
@@ -48,7 +48,9 @@ def read_glossary(path: FilePath) -> dict[str, str]:
         raise InputError(path, f"the glossary has no entries; on each line, {_FORM}")
     terms = {french: english for _, french, english in entries.values()}
     if looks_french(terms) is False or (looks_french(terms.values()) and not looks_french(terms)):
-        warn(f"{path}: the English seems to come first; swap the columns, or head them en and fr")
+        warn_about(
+            path, "the English seems to come first; swap the columns, or head them en and fr"
+        )
     return terms
 
 

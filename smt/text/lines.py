@@ -1,7 +1,6 @@
 """The one line reader and writer. It decompresses, decodes and splits, and does nothing else."""
 
 import bz2
-import codecs
 import gzip
 import io
 import lzma
@@ -14,9 +13,11 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, TextIO
 
-from smt.errors import InputError, SmtError, warn
+from smt.errors import InputError
 from smt.store import FilePath, replacing
 from smt.store.npz import MAX_EXPANSION, expands_too_far
+from smt.text.encoding import Decoder
+from smt.text.paths import check_outputs, is_standard
 
 MAX_LINE = 1_000_000  # characters
 _BLOCK = 1 << 17
@@ -25,16 +26,6 @@ _COMPRESSED: dict[str, tuple[bytes, Any]] = {
     ".xz": (rb"\xfd7zXZ\x00", lzma),
     ".bz2": (rb"BZh[1-9](1AY&SY|\x17rE8P)", bz2),
 }
-_BOMS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-    codecs.BOM_UTF8: "utf-8",
-}
-# Accented letters and punctuation in UTF-8. Windows-1252 text all but never has these pairs.
-_PLAINLY_UTF8 = re.compile(rb"[\xc2\xc3\xc5][\x80-\xbf]|\xcc[\x80-\xa7]|\xe2[\x80-\x82][\x80-\xbf]")
-_XML_ENCODING = re.compile(rb"""(?i)<\?xml[^>]{0,100}encoding=["'](?!utf|ucs)([\w.-]{1,40})""")
 
 
 def read_lines(path: FilePath, encoding: str | None = None) -> Iterator[str]:
@@ -53,7 +44,7 @@ def read_blocks(path: FilePath, encoding: str | None = None) -> Iterator[list[st
 
 def read_text(path: FilePath, encoding: str | None = None) -> Iterator[str]:
     """Yield a file's characters in blocks, as they arrive, without BOMs."""
-    decoder, line = _Decoder(path, encoding), 1
+    decoder, line = Decoder(path, encoding), 1
     for data in chain(read_bytes(path), [b""]):
         if text := decoder.decode(data, line).replace("\ufeff", ""):
             line += text.count("\n")
@@ -119,6 +110,12 @@ def read_bytes(path: FilePath) -> Iterator[bytes]:
         raise InputError(path, f"cannot read it ({error.strerror or error})") from None
 
 
+def split_packing(name: str) -> tuple[str, str]:
+    """`a.fr.gz` is `a.fr` and `.gz`. The second is empty if the name asks for no compression."""
+    packing = next(filter(name.endswith, _COMPRESSED), "")
+    return name.removesuffix(packing), packing
+
+
 class _Counted(io.RawIOBase):
     """Counts the bytes taken from a stream, since a pipe cannot tell."""
 
@@ -131,86 +128,18 @@ class _Counted(io.RawIOBase):
         return size
 
 
-class _Decoder:
-    """Settles on an encoding at the first bytes that tell, and holds the file to it."""
-
-    def __init__(self, path: FilePath, encoding: str | None) -> None:
-        self.path = path
-        self.encoding = encoding
-        self.decoder: codecs.IncrementalDecoder | None = None
-        self.guessed_at: int | None = None  # the line that made us take Windows-1252
-        self.held = b""
-        self.at_start = True
-
-    def decode(self, data: bytes, line: int) -> str:
-        """Decode the next block, which starts in `line`. An empty block ends the file."""
-        final, data, self.held = not data, self.held + data, b""
-        if self.decoder is None:
-            if self.encoding is None and self.at_start:
-                if not final and any(bom.startswith(data) for bom in _BOMS):
-                    self.held = data
-                    return ""
-                self.encoding = next((n for bom, n in _BOMS.items() if data.startswith(bom)), None)
-                self.at_start = False
-                if declared := _XML_ENCODING.match(data):
-                    self.encoding = declared[1].decode()
-                if re.match(rb"PK\x03\x04|%PDF-\d|\xd0\xcf\x11\xe0", data):
-                    problem = "this is a zip, PDF or Office file; unpack it, or save it as text"
-                    raise InputError(self.path, problem)
-            if self.encoding is None and data.isascii():
-                return data.decode("ascii")
-            if (
-                self.encoding is None
-                and not final
-                and data.rstrip(bytes(range(128, 256))).isascii()
-            ):
-                self.held = data  # perhaps half a character
-                return ""
-            self.decoder = self._open(self.encoding or self._guess(data, line))
-        if self.guessed_at is not None and _PLAINLY_UTF8.search(data):
-            raise self._bad_bytes("utf-8", self.guessed_at)
-        try:
-            return self.decoder.decode(data, final)
-        except UnicodeError as error:
-            before = data[: getattr(error, "start", 0)]
-            raise self._bad_bytes(str(self.encoding), line + before.count(b"\n")) from None
-
-    def _guess(self, data: bytes, line: int) -> str:
-        self.encoding = "utf-8"
-        try:
-            codecs.utf_8_decode(data, "strict", data[:-1].isascii())
-        except UnicodeDecodeError as error:
-            valid_so_far = not data[: error.start].isascii() and data[: error.start].count(b"\n")
-            if not (valid_so_far or _PLAINLY_UTF8.search(data) or b"\0" in data):
-                self.encoding, self.guessed_at = "cp1252", line + data[: error.start].count(b"\n")
-                warn(f"{self.path}: not UTF-8, so read as Windows-1252; --encoding overrides this")
-        return self.encoding
-
-    def _open(self, encoding: str) -> codecs.IncrementalDecoder:
-        try:
-            b"    ".decode(encoding, "ignore")  # refuses codecs that do not give text
-            return codecs.getincrementaldecoder(encoding)()
-        except (LookupError, UnicodeError):
-            raise SmtError(f"unknown encoding {encoding!r}; try utf-8, utf-16 or cp1252") from None
-
-    def _bad_bytes(self, encoding: str, line: int) -> InputError:
-        problem = f"a byte here is not valid {encoding}; mend it, or give the right --encoding"
-        return InputError(self.path, problem, line)
-
-
 @contextmanager
 def open_output(path: FilePath | None) -> Iterator[TextIO]:
     """Open UTF-8 text for writing: standard output for None or `-`, else a file.
 
     The file appears only when it is complete, compressed if its name asks for that.
     """
-    if path is None or str(path) == "-":
+    if is_standard(path):
         yield sys.stdout
         sys.stdout.flush()
         return
-    target = Path(path)
-    if target.is_dir():
-        raise SmtError(f"{path}: this is a folder; name a file to write")
+    target = Path(str(path))
+    check_outputs([target])
     with ExitStack() as stack:
         is_device = target.exists() and not target.is_file()  # never rename over /dev/null
         draft = target if is_device else stack.enter_context(replacing(target))
@@ -225,11 +154,3 @@ def open_output(path: FilePath | None) -> Iterator[TextIO]:
 def write_lines(path: FilePath | None, lines: Iterable[str]) -> None:
     with open_output(path) as output:
         output.writelines(f"{line}\n" for line in lines)
-
-
-def refuse_overwrite(output: FilePath | None, *inputs: FilePath | None) -> None:
-    """Stop before an output would replace one of the inputs."""
-    if output is not None and Path(output).is_file():
-        for path in inputs:
-            if path is not None and Path(path).exists() and Path(path).samefile(output):
-                raise SmtError(f"{output} is also an input; choose another name for the output")

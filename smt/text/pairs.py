@@ -7,7 +7,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from smt import progress
-from smt.errors import InputError
+from smt.errors import InputError, name_of
 from smt.store import FilePath
 from smt.text import table
 from smt.text.language import SAMPLE, language_named, looks_french
@@ -125,7 +125,8 @@ def _layout(path: FilePath, rows: list[Row], separator: str, columns: Columns | 
     body = [cells for number, cells in rows if number > header] or [top]
     french, english = _text_columns(path, list(zip(*body, strict=False)))
     if (french, english) != (0, 1):
-        progress.say(f"{path}: French is in column {french + 1}, English in column {english + 1}")
+        found = f"French is in column {french + 1}, English in column {english + 1}"
+        progress.say(f"{name_of(path)}: {found}")
     return _Layout(width, header, french, english)
 
 

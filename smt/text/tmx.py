@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from html.entities import html5
 from xml.parsers import expat
 
-from smt.errors import InputError, warn
+from smt.errors import InputError, warn_about
 from smt.store import FilePath
 from smt.text.language import language_named
 from smt.text.lines import MAX_LINE
@@ -23,7 +23,9 @@ def read_tmx(path: FilePath, text: Iterable[str]) -> Iterator[tuple[str, str]]:
         held = ", ".join(sorted(reader.languages)[:10]) or "none"
         raise InputError(path, f"no unit has both French and English (languages found: {held})")
     if reader.lacking:
-        warn(f"{path}: skipped {reader.lacking:,} of {reader.units:,} units, which lack a language")
+        warn_about(
+            path, f"skipped {reader.lacking:,} of {reader.units:,} units, which lack a language"
+        )
 
 
 class _Reader:

@@ -8,9 +8,9 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from smt.arrays import Array, Ints, Longs, take_rows
+from smt.arrays import Array, Ints, Longs
 from smt.kernel import kernel
-from smt.text.corpus import FIRST_WORD, Corpus
+from smt.text.corpus import Corpus, split_chunks
 
 ORDER = 4
 LENGTH, REFERENCE_LENGTH = 0, 1
@@ -30,11 +30,12 @@ def tokenize_13a(lines: Iterable[str]) -> Corpus:
     from sacrebleu.tokenizers.tokenizer_13a import Tokenizer13a
 
     cut = Tokenizer13a()
-    chunks = Corpus.from_tokens(map(str.split, lines))
-    distinct = map(str.lower, chunks.vocabulary.words[FIRST_WORD:])
-    tokens = Corpus.from_tokens([c] if c.isalpha() else cut(c).split() for c in distinct)
-    indices, starts = take_rows(tokens.offsets, chunks.ids - FIRST_WORD)
-    return Corpus(tokens.ids[indices], starts[chunks.offsets], tokens.vocabulary)
+
+    def split(chunk: str) -> list[str]:
+        lowered = chunk.lower()
+        return [lowered] if lowered.isalpha() else cut(lowered).split()
+
+    return split_chunks(map(str.split, lines), split)
 
 
 def statistics(hypotheses: Sequence[str], sentence: Ints, references: Corpus) -> Ints:

@@ -14,6 +14,7 @@ from smt.align import (
     aligner,
     corpus_from_links,
     read_gold,
+    schedule,
 )
 from smt.errors import ModelError, SmtError, SmtWarning
 from smt.store import Part
@@ -71,7 +72,7 @@ def test_each_method_learns_the_toy_language_and_survives_saving(toy, method, tm
 @pytest.mark.parametrize("method", ["hmm", "model4"])
 def test_the_same_bytes_for_any_number_of_jobs(toy, method, monkeypatch):
     monkeypatch.setattr(aligner, "BATCH_CELLS", 700)
-    monkeypatch.setattr(aligner, "LEAST_SAMPLE", 50)
+    monkeypatch.setattr(schedule, "LEAST_SAMPLE", 50)
     results = []
     for jobs in (1, 3):
         with parallel.workers(jobs):

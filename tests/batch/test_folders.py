@@ -4,6 +4,7 @@ import os
 import shutil
 import sys
 from dataclasses import replace
+from inspect import signature
 from pathlib import Path
 
 import pytest
@@ -92,6 +93,11 @@ def test_a_changed_model_glossary_or_setting_is_not_finished(settings):
     assert done(replace(settings, model=Path("model").rename("moved"))) == (0, 3)
 
 
+def test_the_settings_cover_those_of_a_translator():
+    theirs = {name: each.default for name, each in signature(Translator).parameters.items()}
+    assert theirs.items() <= vars(Settings()).items()
+
+
 def test_a_bad_file_does_not_stop_the_rest(settings, smt):
     Path("in/a.txt").write_bytes(b"Le\0chat")
     outcome = smt("translate", "in", "-o", "out", "-m", "model")
@@ -132,7 +138,7 @@ def test_two_inputs_never_share_an_output(settings):
 def test_output_never_overwrites_input(settings, monkeypatch, translate, inputs, output):
     os.link("in/a.txt", "link")
     before = contents(".")
-    with Path("in/a.txt").open() as stdin, pytest.raises(SmtError, match=r"an input|the model"):
+    with Path("in/a.txt").open() as stdin, pytest.raises(SmtError, match=r"an input|model;"):
         monkeypatch.setattr(sys, "stdin", stdin)
         translate(inputs, output, settings)
     assert contents(".") == before

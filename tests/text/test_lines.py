@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from smt import InputError, SmtError, SmtWarning
 from smt.text import lines
-from smt.text.lines import open_output, read_lines, refuse_overwrite, write_lines
+from smt.text.lines import open_output, read_lines, write_lines
 
 LINES = ["Un été « chaud »", "", "l’œuf coûte 3 €"]
 TEXT = "\n".join(LINES) + "\n"
@@ -103,5 +103,3 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
         out.write("new")
         raise KeyboardInterrupt
     assert [(each.name, each.read_text()) for each in tmp_path.iterdir()] == [("out", "old")]
-    with pytest.raises(SmtError, match="also an input"):
-        refuse_overwrite(path, tmp_path / "." / "out")
