@@ -39,7 +39,9 @@ def run(lab):
         unseen = training.counts()[ids] == 0
         right = found == tags
         shares = (baseline[ids] == tags, right, unseen, right[unseen])
-        rows.append([label, len(tags), *(100 * each.mean() for each in shares)])
+        rows.append(
+            [label, len(tags), *(100 * each.mean() if len(each) else None for each in shares)]
+        )
         confusions.update(zip(tags[~right].tolist(), found[~right].tolist(), strict=True))
     yield Table(
         "accuracy",
