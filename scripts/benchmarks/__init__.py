@@ -1,1 +1,4 @@
-"""smt beside its peers, on the same input and machine: one module a step."""
+"""smt beside its peers, on the same input and machine.
+
+A step is a module of `steps` with a function `measure(bench)`; its docstring goes in the report.
+"""

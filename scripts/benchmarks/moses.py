@@ -1,10 +1,17 @@
 """Moses's training, from raw text to a phrase table, a reordering table and a language model."""
 
+import fcntl
 from functools import partial
 from pathlib import Path
 
-from .measure import Figures, digest, kept, run
+from .bench import Bench, digest
+from .measure import Figures, run
 
+PROGRAMS = (
+    *("tokenizer.perl", "lowercase.perl", "clean-corpus-n.perl", "train-model.perl"),
+    *("extract", "score", "consolidate", "lexical-reordering-score"),
+    *("fast_align", "atools", "lmplz", "build_binary"),
+)
 TRAIN_MODEL = (
     "train-model.perl --root-dir . --corpus clean --f fr --e en --cores 1 --sort-buffer-size 2G"
     " --alignment-file links --alignment grow-diag-final-and --max-phrase-length 5"
@@ -47,13 +54,14 @@ STAGES = {
 }
 
 
-def train(corpus: Path) -> dict[str, Figures]:
-    """Each stage's cost, on `train.fr` and `train.en`. A finished stage is not run again."""
-    folder = corpus / "moses"
-    folder.mkdir(exist_ok=True)
-    run("ln -sf ../train.fr ../train.en .", folder)
-    key, costs = digest(corpus / "train.fr", corpus / "train.en"), {}
-    for stage, command in STAGES.items():
-        key = digest(key, command)
-        costs[stage] = kept(folder / f"{stage}.json", key, partial(run, command, folder))
-    return costs
+def train(bench: Bench) -> tuple[Path, dict[str, Figures]]:
+    """The model's folder and each stage's cost. A finished stage is not run again."""
+    folder = bench.folder(f"moses-{bench.pairs or 'all'}")
+    with (folder / "lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)  # a second run waits, and then finds the figures
+        bench.write_training(folder, "train", bench.pairs)
+        key, costs = digest(folder / "train.fr", folder / "train.en"), {}
+        for stage, command in STAGES.items():
+            key, file = digest(key, command), folder / f"{stage}.json"
+            costs[stage] = bench.kept("moses", file, key, partial(run, command, folder))
+    return folder, costs

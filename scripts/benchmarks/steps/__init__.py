@@ -1,0 +1,1 @@
+"""The steps. Their functions that `call` runs read and write the current folder."""

@@ -1,0 +1,76 @@
+"""Translating the test set on one thread, after loading.
+
+smt is timed from raw text to cased text. Moses2 is timed from tokens to tokens, with its tables
+filtered to the development and test sets and its weights from one round of k-best MIRA. Speed
+counts smt's French tokens for both. BLEU is sacreBLEU's, lower-cased.
+"""
+
+from pathlib import Path
+
+from smt import Translator, tokenize, workers
+from smt.evaluate import score
+from smt.text.lines import read_lines, write_lines
+
+from .. import moses2, plot
+from ..bench import Bench
+from ..measure import Figures, call, timed
+from ..report import Finding, Result, Rows, faster
+
+# Its first word needs the stemmer, which is loaded on first use.
+RARE = "Reformuleraient-ils le taux d'intérêt, sans doute, dès demain matin ?"
+
+
+def measure(bench: Bench) -> Result:
+    folder, references = bench.folder("translate"), bench.held_out("test.en")
+    tokens = write_input(bench, folder, bench.held_out("test.fr"))
+    bench.notes.append(f"{len(references):,} lines, {tokens:,} tokens.")
+
+    def scored(cost: Figures, english: list[str]) -> Figures:
+        bleu = score(english, references, metrics=["bleu"], lowercase=True)["bleu"].value
+        return cost | {"speed": tokens / cost["cpu"], "BLEU": bleu}
+
+    default = {name: Translator(bench.model, preset=name).beam for name in ("best", "paper")}
+    systems = [("best", beam) for beam in sorted({*bench.beams, default["best"]})]
+    rows = {}
+    for preset, beam in [*systems, ("paper", default["paper"])]:
+        cost = call(translate, folder, bench.model, preset, beam)
+        rows[f"smt {preset}, beam {beam}"] = scored(cost, list(read_lines(folder / "output")))
+    findings = []
+    if bench.has("Moses2", moses2.PROGRAMS):
+        for limit, cost, english in moses2.translate(bench):
+            rows[f"Moses2, pop limit {limit}"] = scored(cost, english)
+        findings = against_moses(rows, f"smt best, beam {default['best']}")
+        bench.notes.append(f"Moses was trained on {bench.pairs or 'all the'} pairs.")
+    plot.draw(rows, bench.out / "speed.png")
+    return Result(rows, findings)
+
+
+def against_moses(rows: Rows, default: str) -> list[Finding]:
+    """The default beam against pop limit 400, and the fastest that is no worse against 100."""
+    wide, narrow = "Moses2, pop limit 400", "Moses2, pop limit 100"
+    beams = [name for name in rows if name.startswith("smt best")]
+    good = [name for name in beams if rows[name]["BLEU"] >= rows[narrow]["BLEU"]]
+    fastest = min(good or [default], key=lambda name: rows[name]["cpu"])
+    findings = []
+    for ours, peer, target in (default, wide, 1), (fastest, narrow, 2):
+        gain = rows[ours]["BLEU"] - rows[peer]["BLEU"]
+        findings += [*faster(rows, ours, peer, target), Finding("BLEU gained there", gain, 0)]
+    return findings
+
+
+def write_input(bench: Bench, folder: Path, lines: list[str]) -> int:
+    """Write what `translate` reads, and count its tokens."""
+    write_lines(folder / "few", [RARE, *bench.held_out("dev.fr")[:20]])
+    write_lines(folder / "input", lines)
+    model = Path(bench.model).name if bench.model else "bundled"
+    bench.notes.append(f"smt translates with the model `{model}`.")
+    return sum(len(tokenize(line, "fr")) for line in lines)
+
+
+def translate(model: str | None, preset: str, beam: int | None, jobs: int = 1) -> Figures:
+    translator = Translator(model, preset=preset, beam=beam)
+    with workers(jobs):
+        list(translator.translate_lines(read_lines("few")))  # loads the kernels
+        with timed() as cost:
+            write_lines("output", translator.translate_lines(read_lines("input")))
+    return cost
