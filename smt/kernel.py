@@ -15,6 +15,7 @@ import numba
 import numpy as np
 from numba.core.caching import FunctionCache
 from numba.core.registry import CPUDispatcher
+from numba.core.runtime import rtsys
 from numba.core.types.containers import BaseNamedTuple
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -73,7 +74,9 @@ class _Cache(FunctionCache):  # type: ignore[misc]
         ingredients = "\n".join(_ingredients(self._py_func, set()))
         self._cache_file._source_stamp = hashlib.sha256(ingredients.encode()).hexdigest()
         try:
-            return super().load_overload(signature, context)
+            # numba would first import all its compiler, which takes a second and 50 MB.
+            rtsys.initialize(context)
+            return self._load_overload(signature, context)
         except Exception:  # cut short, or it names a class that is gone: start afresh
             with suppress(OSError):
                 self.flush()

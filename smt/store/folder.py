@@ -7,7 +7,6 @@ import re
 import shutil
 import struct
 import zipfile
-import zlib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -30,7 +29,6 @@ _UNREADABLE = (
     RuntimeError,
     struct.error,
     zipfile.BadZipFile,
-    zlib.error,
 )
 
 

@@ -12,11 +12,13 @@ import struct
 import zipfile
 import zlib
 from collections.abc import Mapping
+from io import BytesIO
 from pathlib import Path
 from tokenize import TokenError
 from typing import IO
 
 import numpy as np
+from zlib_ng import zlib_ng
 
 from smt.arrays import Array
 
@@ -26,6 +28,7 @@ MAX_EXPANSION = 200
 
 _ALIGNMENT = 64
 _HEADER = 30  # bytes of a zip member's header before its name
+_LONGEST_NPY_HEADER = 4096
 _ZIP64 = 20  # bytes of its extra field for large sizes
 
 
@@ -56,18 +59,13 @@ def read_npz(path: Path) -> dict[str, Array]:
             raise ValueError(f"it would unpack to over {MAX_EXPANSION} times its size")
         for member in archive.infolist():
             name = member.filename.removesuffix(".npy")
+            sizes = struct.unpack_from("<HH", pages, member.header_offset + _HEADER - 4)
+            start = member.header_offset + _HEADER + sum(sizes)
+            content = memoryview(pages)[start : start + member.compress_size]
             if member.compress_type == zipfile.ZIP_STORED:
-                sizes = struct.unpack_from("<HH", pages, member.header_offset + _HEADER - 4)
-                file.seek(member.header_offset + _HEADER + sum(sizes))
-                shape, dtype = _read_header(file)
-                if math.prod(shape) * dtype.itemsize > member.file_size:
-                    raise ValueError("an array is cut short")
-                flat = np.frombuffer(pages, dtype, math.prod(shape), file.tell())
-                arrays[name] = np.require(flat.reshape(shape), requirements="A")
+                arrays[name] = np.require(_read_npy(content), requirements="A")
             elif member.compress_type == zipfile.ZIP_DEFLATED:
-                with archive.open(member) as stream:
-                    shape, dtype = _read_header(stream)
-                    planes = np.frombuffer(stream.read(member.file_size), dtype).reshape(shape)
+                planes = _read_npy(memoryview(_inflate(content, member.file_size)))
                 arrays[name.partition("@")[0]] = _unpack(name, planes)
             else:
                 raise ValueError("it is packed in an unknown way")
@@ -86,7 +84,17 @@ def _map(file: IO[bytes]) -> mmap.mmap | bytearray:
     return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY)
 
 
-def _read_header(stream: IO[bytes]) -> tuple[tuple[int, ...], np.dtype[np.generic]]:
+def _inflate(content: memoryview, size: int) -> bytes:
+    """zlib-ng is twice as quick as zlib, and this is much of the wait for a first sentence."""
+    try:
+        return zlib_ng.decompressobj(-zlib.MAX_WBITS).decompress(content, max(size, 1))
+    except zlib_ng.error as error:
+        raise ValueError("an array cannot be unpacked") from error
+
+
+def _read_npy(content: memoryview) -> Array:
+    """The array as a view of the content."""
+    stream = BytesIO(content[:_LONGEST_NPY_HEADER])
     np.lib.format.read_magic(stream)
     try:
         shape, fortran_order, dtype = np.lib.format.read_array_header_1_0(stream)
@@ -94,7 +102,9 @@ def _read_header(stream: IO[bytes]) -> tuple[tuple[int, ...], np.dtype[np.generi
         raise ValueError("an array's header makes no sense") from error
     if fortran_order or dtype.kind not in "biuf" or min(shape, default=-1) < 0:
         raise ValueError("it holds something other than plain arrays")
-    return shape, dtype
+    if stream.tell() + math.prod(shape) * dtype.itemsize > len(content):
+        raise ValueError("an array is cut short")
+    return np.frombuffer(content, dtype, math.prod(shape), stream.tell()).reshape(shape)
 
 
 def _pack(name: str, array: Array) -> tuple[str, Array]:
