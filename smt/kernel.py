@@ -13,10 +13,13 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from llvmlite import ir
+from numba.core import cgutils
 from numba.core.caching import FunctionCache
 from numba.core.registry import CPUDispatcher
 from numba.core.runtime import rtsys
 from numba.core.types.containers import BaseNamedTuple
+from numba.extending import intrinsic
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 _INLINE = {"_nrt": False, "forceinline": True}
@@ -37,6 +40,28 @@ def inline(function: Function) -> Function:
     if dispatcher is not function:
         dispatcher.__class__ = _Step
     return cast(Function, dispatcher)
+
+
+def prefetch(array: Any, index: Any) -> None:
+    """Start to load `array[index]` into the cache. Any index is safe, since nothing is read."""
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _prefetch(_: Any, array: Any, index: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        items = context.make_array(array)(context, builder, arguments[0]).data
+        offset = context.cast(builder, arguments[1], index, numba.intp)
+        address = builder.bitcast(builder.gep(items, [offset]), cgutils.voidptr_t)
+        hints = [cgutils.int32_t(each) for each in (0, 3, 1)]  # to read, to keep, and data
+        kind = ir.FunctionType(ir.VoidType(), [address.type, *(hint.type for hint in hints)])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [address, *hints])
+
+    return numba.void(array, index), emit
+
+
+if not numba.config.DISABLE_JIT:
+    prefetch = _prefetch
 
 
 class _Step(CPUDispatcher):  # type: ignore[misc]

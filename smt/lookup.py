@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from smt.arrays import Array
+from smt.arrays import Array, Longs
 from smt.kernel import inline
 
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)  # 2^64 / φ
@@ -21,6 +21,22 @@ def find(values: Array, start: int, stop: int, wanted: int) -> int:
         low += half * (values[low + half] <= wanted)
         count -= half
     return low if values[low] == wanted else -1  # type: ignore[return-value]
+
+
+@inline
+def find_each(values: Array, start: int, stop: int, wanted: Array, n: int, found: Longs) -> None:
+    """`find` for each of `wanted[:n]`. The searches go in step, and so wait for memory together."""
+    count = stop - start
+    for k in range(n):
+        found[k] = start if count > 0 else -1
+    if count > 0:
+        while count > 1:
+            half = count >> 1
+            for k in range(n):
+                found[k] += half * (values[np.uint64(found[k] + half)] <= wanted[k])
+            count -= half
+        for k in range(n):
+            found[k] = found[k] if values[found[k]] == wanted[k] else -1
 
 
 @inline

@@ -1,19 +1,18 @@
 """From a prepared French sentence to its best derivations."""
 
 import threading
-from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
-from smt.arrays import Array, Doubles, offsets_from
+from smt.arrays import Array
 from smt.decode import features as h
 from smt.decode.chart import Chart
+from smt.decode.derivation import Derivation, read_path
 from smt.decode.fixed import Fixed
 from smt.decode.fixed_options import add_fixed, rows_of
 from smt.decode.models import Models
 from smt.decode.nbest import best_paths
-from smt.decode.phrase_options import phrase_options
+from smt.decode.phrase_options import new_memo, phrase_options
 from smt.decode.records import HYPOTHESIS, NOTHING, OPTION, Sentence
 from smt.decode.scorers import Scratch, begin
 from smt.decode.search import Stacks, search
@@ -23,26 +22,6 @@ from smt.errors import ModelError
 
 WINDOW = 7  # how far past the first untranslated word an option may end
 _thread = threading.local()
-
-
-class Step(NamedTuple):
-    """One option of a derivation."""
-
-    french: tuple[int, ...]
-    english: tuple[str, ...]
-    links: tuple[tuple[int, int], ...]  # (French position, index into `english`)
-    fixed: Fixed | None  # unless the models supplied the English
-
-
-@dataclass(frozen=True, eq=False)
-class Derivation:
-    steps: list[Step]
-    features: Doubles  # in the order of `features.NAMES`
-    score: float
-
-    @property
-    def english(self) -> list[str]:
-        return [word for step in self.steps for word in step.english]
 
 
 class Decoder:
@@ -65,7 +44,7 @@ class Decoder:
         """Up to n derivations with distinct words, best first."""
         J = len(source.words)
         if J == 0:
-            return [Derivation([], np.zeros(h.N_FEATURES), 0.0)]
+            return [Derivation([], [], [], [], np.zeros(h.N_FEATURES), 0.0)]
         space = self._workspace(J)
         options, fixed = self._options(source, space)
         hypotheses = space.stacks.hypotheses
@@ -84,19 +63,8 @@ class Decoder:
         if goal == NOTHING:
             raise ModelError(f"{self.models.folder.path} gives no finite score; train it again")
 
-        paths = best_paths(hypotheses, options, goal, n)
-        visited = np.concatenate(paths)
-        chosen = hypotheses["option"][visited]
-        features = options["features"][chosen].astype(np.float64)
-        features[:, : h.N_EXTENDED] += hypotheses["features"][visited]
-        starts = offsets_from([len(path) for path in paths])
-        totals = np.add.reduceat(features, starts[:-1])
-        scores = (totals * self.scorers.weights).sum(axis=1).tolist()
-        steps = self._steps(options, np.unique(chosen), fixed)
-        return [
-            Derivation([steps[o] for o in chosen[start:stop].tolist()], total, score)
-            for start, stop, total, score in zip(starts, starts[1:], totals, scores, strict=False)
-        ]
+        tables = hypotheses, options, fixed, self.models.english.words, self.scorers.weights
+        return [read_path(path, *tables) for path in best_paths(hypotheses, options, goal, n)]
 
     def _workspace(self, J: int) -> "_Workspace":
         space: _Workspace | None = getattr(_thread, "space", None)
@@ -109,7 +77,7 @@ class Decoder:
     def _options(self, source: Source, space: "_Workspace") -> tuple[Array, list[Fixed]]:
         """The models' options, less those that contradict a fixed phrase, and then the fixed."""
         room = len(source.words) + len(source.fixed)
-        while (n := self._look_up(source.sentence, space.options)) + room > len(space.options):
+        while (n := self._look_up(source.sentence, space)) + room > len(space.options):
             space.options = np.empty(2 * (n + room), OPTION)
         served, english = np.zeros(len(source.words), np.bool_), self.models.english
         n = add_fixed(space.options, n, rows_of(source.fixed, english), served)
@@ -119,36 +87,15 @@ class Decoder:
             n = add_fixed(space.options, n, rows_of(copies, english, len(source.fixed)), served)
         return space.options[:n], source.fixed + copies
 
-    def _look_up(self, sentence: Sentence, options: Array) -> int:
+    def _look_up(self, sentence: Sentence, space: "_Workspace") -> int:
         if self._channel is None:
             assert self._phrases is not None
-            return phrase_options(*self._phrases, sentence.french, self.consider, options)
+            french, limit = sentence.french, self.consider
+            return phrase_options(*self._phrases, space.scored, french, limit, space.options)
         cepts, lexicon = self._channel.cepts, self._channel.lexicon
         return word_options(
-            cepts, lexicon, self._channel.model4.fertility, sentence.french, options
+            cepts, lexicon, self._channel.model4.fertility, sentence.french, space.options
         )
-
-    def _steps(self, options: Array, chosen: Array, fixed: list[Fixed]) -> dict[int, Step]:
-        fields = ("start", "end", "covers", "length", "english", "linked", "spelling")
-        columns = (options[field][chosen].tolist() for field in fields)
-        spelling_of, steps = self.models.english.words, {}
-        for o, start, end, covers, length, english, linked, spelling in zip(
-            chosen.tolist(), *columns, strict=True
-        ):
-            french = tuple(j for j in range(start, end) if covers >> (j - start) & 1)
-            if spelling == NOTHING:
-                words = tuple(spelling_of[e] for e in english[:length])
-                links = [
-                    (j, i) for j in french for i in range(length) if linked[i] >> (j - start) & 1
-                ]
-                steps[o] = Step(french, words, tuple(links), None)
-            else:
-                words = fixed[spelling].english
-                links = [(j, i) for j in french for i in range(len(words))]
-                if fixed[spelling].is_copy:
-                    links = [(j, i) for i, j in enumerate(french)]
-                steps[o] = Step(french, words, tuple(links), fixed[spelling])
-        return steps
 
 
 class _Workspace:
@@ -157,5 +104,6 @@ class _Workspace:
     def __init__(self, owner: object, beam: int) -> None:
         self.owner = owner
         self.scratch = Scratch.new()
+        self.scored = new_memo()
         self.stacks = Stacks.new(0, beam)
         self.options: Array = np.empty(0, OPTION)

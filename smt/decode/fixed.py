@@ -1,6 +1,7 @@
 """English that comes from a rule or from the user: terms, numbers, names and quotation marks."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
 from typing import Literal, NamedTuple
 
 from smt.decode.records import MAX_SPAN, MAX_WORDS
@@ -27,6 +28,13 @@ class Fixed(NamedTuple):
     @property
     def span(self) -> range:
         return range(self.start, self.end)
+
+    def links(self, first: int) -> list[tuple[int, int]]:
+        """Its links, if its English begins at position `first`."""
+        places = range(first, first + len(self.english))
+        return list(
+            zip(self.span, places, strict=True) if self.is_copy else product(self.span, places)
+        )
 
 
 def find_terms(words: Sequence[str], glossary: Glossary) -> Iterator[Fixed]:

@@ -16,10 +16,9 @@ from smt.lookup import mix
 
 def best_paths(hypotheses: Array, options: Array, goal: int, n: int) -> list[list[int]]:
     """Each path is its hypotheses from first to last. The first path is the search's best."""
-    best = [goal]
-    previous = hypotheses["previous"]
-    while previous[best[-1]]:
-        best.append(int(previous[best[-1]]))
+    best, previous = [goal], hypotheses["previous"]
+    while earlier := previous.item(best[-1]):
+        best.append(earlier)
     if n == 1:
         return [best[::-1]]
     room = 64 * n * len(best)

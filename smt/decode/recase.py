@@ -4,11 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from smt.casing import Capitalizer
-from smt.decode.decoder import Derivation
+from smt.decode.derivation import Derivation, Links
 from smt.decode.source import Source
 from smt.french.unknown import without_accents
-
-Links = list[tuple[int, int]]
 
 
 class Draft(NamedTuple):
@@ -47,11 +45,12 @@ def _hints(source: Source, words: Sequence[str], links: Links) -> list[str | Non
 
 def _with_fixed_words(derivation: Derivation, cased: list[str]) -> list[str]:
     """Copied words and glossary terms keep their own spelling, unless they open the sentence."""
-    is_fixed = [step.fixed is not None for step in derivation.steps for _ in step.english]
     words = [
-        word if fixed or word.lower() != recased.lower() else recased
-        for word, recased, fixed in zip(derivation.english, cased, is_fixed, strict=True)
+        recased if word.lower() == recased.lower() else word
+        for word, recased in zip(derivation.english, cased, strict=True)
     ]
+    for i in derivation.fixed:
+        words[i] = derivation.english[i]
     first = next((i for i, word in enumerate(words) if word[0].isalnum()), None)
     if first is not None and words[first].isalpha() and words[first].islower():
         words[first] = words[first][0].upper() + words[first][1:]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from smt.decode.decoder import Derivation
+from smt.decode.derivation import Derivation, Links
 from smt.decode.source import Source
 
 
@@ -28,12 +28,9 @@ class Translation:
     swaps: list[Swap]
 
 
-def links_of(source: Source, derivation: Derivation) -> list[tuple[int, int]]:
-    links, offset = set(), 0
-    for step in derivation.steps:
-        links |= {(source.origin[j], offset + i) for j, i in step.links}
-        offset += len(step.english)
-    return sorted(links)
+def links_of(source: Source, derivation: Derivation) -> Links:
+    origin = source.origin
+    return sorted({(origin[j], i) for j, i in derivation.links})
 
 
 def segments_of(source: Source) -> list[int]:
@@ -42,8 +39,8 @@ def segments_of(source: Source) -> list[int]:
     return sorted({max(source.origin[:cut]) + 1 for cut in cuts})
 
 
-def swaps_of(source: Source, links: list[tuple[int, int]]) -> list[Swap]:
-    first = dict(reversed(links))
+def swaps_of(source: Source, links: Links) -> list[Swap]:
+    first = dict(reversed(links)) if source.phrases else {}
     return [
         Swap(left, p, {left, left + 2} <= first.keys() and first[left + 2] < first[left])
         for left, p in source.phrases

@@ -8,7 +8,7 @@ zeros is the empty context.
 import numpy as np
 
 from smt.arrays import Doubles, Ints, Longs
-from smt.kernel import inline, kernel
+from smt.kernel import inline, kernel, prefetch
 from smt.lm.trie import MAX_ORDER, UNIT, Tables
 from smt.text.corpus import END, START
 
@@ -18,6 +18,12 @@ STATE_SIZE = MAX_ORDER
 @inline
 def advance(tables: Tables, state: Ints, word: int, out: Ints) -> float:
     """Return ln p(word | state), and write the next state to `out`, a different array."""
+    # Each look-up below waits for the one before, so ask for the memory of all of them now.
+    for k in range(1, STATE_SIZE):
+        if state[k] == 0:
+            break
+        prefetch(tables.keys, tables.children[state[k]])
+        prefetch(tables.backoff_codes, state[k])
     rank = np.int64(tables.unigram[word])
     node = rank + 1
     n = 1  # the length of the longest n-gram found, which is `node`
@@ -30,6 +36,8 @@ def advance(tables: Tables, state: Ints, word: int, out: Ints) -> float:
         if rank < 0:
             break
         node = first + rank
+        prefetch(tables.costs, node)
+        prefetch(tables.children, node)
         n += 1
     log_p = -UNIT * (np.int64(tables.costs[node]) << 8 | np.int64(tables.keys[node]) & 255)
     for k in range(n, STATE_SIZE):

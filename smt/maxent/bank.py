@@ -13,8 +13,8 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.arrays import Array, Bools, Bytes, Floats, Ints, Longs, coarsen, offsets_from
-from smt.kernel import inline, kernel
-from smt.lookup import find
+from smt.kernel import inline, kernel, prefetch
+from smt.lookup import find_each
 from smt.store import Arrays, Part
 
 MAX_OUTCOMES = 32
@@ -139,16 +139,25 @@ _VALUES: dict[str, type] = {
 
 
 @inline
-def predict_word(bank: Bank, word: int, context: Ints, out: Floats) -> None:
-    """Write ln p_word(y | context) for each of the word's outcomes to the start of `out`."""
+def predict_word(bank: Bank, word: int, context: Ints, rows: Longs, out: Floats) -> None:
+    """Write ln p_word(y | context) for each of the word's outcomes to the start of `out`.
+
+    `rows` is working space, as long as the context.
+    """
     first = bank.first_outcome[word]
     n_outcomes = bank.first_outcome[word + 1] - first
     for y in range(n_outcomes):
         out[y] = bank.bias[first + y]
-    start, stop = bank.first_row[word], bank.first_row[word + 1]
+    find_each(bank.key, bank.first_row[word], bank.first_row[word + 1], context, len(context), rows)
     for k in range(len(context)):
-        row = -1 if context[k] == ABSENT else find(bank.key, start, stop, context[k])
-        if row >= 0:
+        prefetch(bank.first_feature, rows[k])
+    for k in range(len(context)):
+        if rows[k] >= 0:
+            prefetch(bank.weight, bank.first_feature[rows[k]])
+            prefetch(bank.feature_outcome, bank.first_feature[rows[k]])
+    for k in range(len(context)):
+        row = rows[k]
+        if row >= 0 and context[k] != ABSENT:
             for feature in range(bank.first_feature[row], bank.first_feature[row + 1]):
                 out[bank.feature_outcome[feature]] += bank.weight[feature]
     top, total = -np.inf, 0.0
@@ -192,13 +201,13 @@ class Likelihood(NamedTuple):
 @kernel
 def _score(bank: Bank, word: int, observed: Longs, contexts: Ints) -> tuple[float, float]:
     first, last = bank.first_outcome[word], bank.first_outcome[word + 1] - 1
-    log_p = np.empty(MAX_OUTCOMES, np.float32)
+    log_p, rows = np.empty(MAX_OUTCOMES, np.float32), np.empty(contexts.shape[1], np.int64)
     without_context = with_context = 0.0
     for x in range(len(observed)):
         y = first
         while y < last and bank.outcome[y] != observed[x]:
             y += 1
-        predict_word(bank, word, contexts[x], log_p)
+        predict_word(bank, word, contexts[x], rows, log_p)
         without_context += bank.base[y]
         with_context += log_p[y - first]
     return without_context, with_context

@@ -107,10 +107,11 @@ def _score(f: int, tokens: Ints, events: FrenchEvents, bank: Bank) -> Likelihood
 @kernel
 def _predict(bank: Bank, classes: Ints, ids: Ints, tags: Bytes, offsets: Longs) -> Floats:
     log_p, keys = np.zeros((len(ids), MAX_OUTCOMES), np.float32), np.empty(WIDTH, np.int32)
+    rows = np.empty(WIDTH, np.int64)
     for s in range(len(offsets) - 1):
         start, stop = offsets[s], offsets[s + 1]
         for j in range(start, stop):
             if bank.first_outcome[ids[j]] < bank.first_outcome[ids[j] + 1]:
                 word_keys(ids[start:stop], tags[start:stop], classes, j - start, keys)
-                predict_word(bank, ids[j], keys, log_p[j])
+                predict_word(bank, ids[j], keys, rows, log_p[j])
     return log_p

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from math import log, prod
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,6 +15,34 @@ from smt.phrases.table import COUNT_OF_CODE, DISCOUNT, ROOT, child
 from smt.text.corpus import FIRST_WORD, UNKNOWN
 
 ORIENTATIONS = ("monotone", "swap", "apart")
+
+
+class Step(NamedTuple):
+    french: tuple
+    english: tuple
+    links: tuple  # (French position, index into `english`)
+    fixed: object  # None if the models supplied the English
+
+
+def all_steps(decoder, source):
+    """Each of the sentence's translation options, by its number."""
+    options, fixed = decoder._options(source, decoder._workspace(len(source.words)))
+    steps = []
+    for option in options:
+        start, n = int(option["start"]), int(option["length"])
+        french = tuple(
+            j for j in range(start, option["end"]) if option["covers"] >> (j - start) & 1
+        )
+        if option["spelling"] >= 0:
+            phrase = fixed[option["spelling"]]
+            steps.append(Step(french, phrase.english, tuple(phrase.links(0)), phrase))
+        else:
+            words = tuple(decoder.models.english.decode(option["english"][:n]))
+            links = [
+                (j, i) for j in french for i in range(n) if option["linked"][i] >> (j - start) & 1
+            ]
+            steps.append(Step(french, words, tuple(links), None))
+    return steps
 
 
 def rescore(models, names, source, steps):

@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from smt import Translator
-from smt.decode.decoder import Decoder, _Workspace
+from smt.decode.decoder import Decoder
 from smt.decode.features import NAMES
-from tests.decode.rescoring import rescore
+from tests.decode.rescoring import all_steps, rescore
 from tests.toy import toy_pairs
 
 SENTENCES = [
@@ -53,13 +53,21 @@ def random_weights(translator, seed):
 
 def check_against_rescoring(translator, line, weights):
     (source,) = translator._prepare([(1, line)])
-    for derivation in Decoder(translator._models, weights, 50).decode(source, 8):
-        expected = rescore(translator._models, weights, source, derivation.steps)
+    decoder = Decoder(translator._models, weights, 50)
+    options = all_steps(decoder, source)
+    for derivation in decoder.decode(source, 8):
+        steps = [options[o] for o in derivation.options]
+        english, links = [], []
+        for step in steps:
+            links += [(j, len(english) + i) for j, i in step.links]
+            english += step.english
+        assert (derivation.english, sorted(derivation.links)) == (english, sorted(links))
+        expected = rescore(translator._models, weights, source, steps)
         found = dict(zip(NAMES, derivation.features, strict=True))
         assert {name: found[name] for name in weights} == pytest.approx(expected, abs=2e-3)
         total = sum(weights[name] * value for name, value in expected.items())
         assert derivation.score == pytest.approx(total, abs=5e-3)
-        covered = sorted(j for step in derivation.steps for j in step.french)
+        covered = sorted(j for step in steps for j in step.french)
         assert covered == list(range(len(source.words)))
 
 
@@ -94,8 +102,7 @@ def test_a_wide_beam_finds_the_best_strings_of_all(translator, line):
     weights = random_weights(translator, 1)
     decoder = Decoder(translator._models, weights, 5000)
     (source,) = translator._prepare([(1, line)])
-    options, fixed = decoder._options(source, _Workspace(None, 1))
-    steps = decoder._steps(options, np.arange(len(options)), fixed).values()
+    steps = all_steps(decoder, source)
     best = {}
     for derivation in derivations(steps, len(source.words)):
         if 2 * sum(not step.english for step in derivation) <= len(source.words):

@@ -18,13 +18,13 @@ from smt.arrays import Array, Bytes, Doubles, Floats, Ints, Longs, row_of_each
 from smt.channel.word_models import MAX_OUTCOMES, WordTables
 from smt.decode.records import MAX_WORDS, NOTHING, Record
 from smt.kernel import inline
-from smt.lookup import bit_length, find, mix
+from smt.lookup import bit_length, find_each, lowest_bit, mix
 from smt.text.corpus import END, START
 
 _NEXT, _PREVIOUS, _LEFT, _RIGHT = range(4)
 _REACH = 3
 _MEMO = np.dtype([("situation", "i8"), ("ratio", "f8")])
-_MEMO_SIZE = 1 << 16
+_MEMO_SIZE = 1 << 18
 _SPREAD = 1_000_003
 
 
@@ -46,6 +46,8 @@ class Context(NamedTuple):
 class Scratch(NamedTuple):
     memo: Array
     scores: Doubles
+    keys: Longs  # of the predicates that may fire for a word
+    rows: Longs
     # Three settled words, three pending, an option's, and the padding after the last.
     words: Ints
     slots: Ints  # option · MAX_WORDS + the word's place in it
@@ -56,7 +58,8 @@ class Scratch(NamedTuple):
     def new(cls) -> "Scratch":
         size = 3 * _REACH + MAX_WORDS
         columns: list[Array] = [np.zeros(size, kind) for kind in ("i4", "i4", "i8", "f4")]
-        return cls(np.zeros(_MEMO_SIZE, _MEMO), np.zeros(MAX_OUTCOMES), *columns)
+        keys, rows = np.zeros((2, 4 * _REACH), np.int64)
+        return cls(np.zeros(_MEMO_SIZE, _MEMO), np.zeros(MAX_OUTCOMES), keys, rows, *columns)
 
 
 def begin(hypothesis: Record) -> None:
@@ -115,15 +118,13 @@ def extend(
             continue
         situation = situations[p]
         for q in range(p - _REACH if p >= known else known, min(p + _REACH + 1, stop)):
-            cell = (np.int64(words[p]) * _SPREAD + words[q]) & (len(context.templates) - 1)
-            if context.templates[cell]:
-                fired = context.templates[cell] & _templates_at(words, p, q)
-                situation = mix(situation, words[q] << 4 | fired) if fired else situation
+            fired = _may_fire(context.templates, words, p, q)
+            situation = mix(situation, words[q] << 4 | fired) if fired else situation
         if situation != situations[p] or p >= known:
             memo = scratch.memo[situation & (_MEMO_SIZE - 1)]
             if memo.situation != situation:
                 owner, i = options[slots[p] // MAX_WORDS], slots[p] % MAX_WORDS
-                _add_weights(context.tables, words, p, stop, scratch.scores)
+                _add_weights(context, scratch, p, stop)
                 generated = french[owner.start :]
                 ratio = _ratio(context.tables, words[p], generated, owner.linked[i], scratch.scores)
                 memo.situation, memo.ratio = situation, np.float32(ratio)
@@ -147,6 +148,12 @@ def sign(hypothesis: Record, signature: int) -> int:
 
 
 @inline
+def _may_fire(templates: Bytes, words: Ints, p: int, q: int) -> int:
+    known = templates[(np.int64(words[p]) * _SPREAD + words[q]) & (len(templates) - 1)]
+    return int(known & _templates_at(words, p, q)) if known else 0
+
+
+@inline
 def _templates_at(words: Ints, p: int, q: int) -> int:
     """The templates that the word at q fires for the word at p. A repeat fires none."""
     if q == p:
@@ -160,22 +167,23 @@ def _templates_at(words: Ints, p: int, q: int) -> int:
 
 
 @inline
-def _add_weights(tables: WordTables, words: Ints, p: int, stop: int, scores: Doubles) -> None:
+def _add_weights(context: Context, scratch: Scratch, p: int, stop: int) -> None:
     """scores[y] = Σ λ over the features that fire for the word at p."""
-    e = words[p]
+    tables, words, scores, rows = context.tables, scratch.words, scratch.scores, scratch.rows
+    e, n = words[p], np.int64(0)
+    for q in range(p - _REACH, min(p + _REACH + 1, stop)):
+        fired = _may_fire(context.templates, words, p, q)
+        while fired:
+            scratch.keys[n] = 4 * words[q] + lowest_bit(fired)
+            fired, n = fired & (fired - 1), n + 1
+    find_each(tables.key, tables.first_row[e], tables.first_row[e + 1], scratch.keys, n, rows)
     first = tables.first_outcome[e]
     for y in range(tables.first_outcome[e + 1] - first):
         scores[y] = tables.bias[first + y]
-    for q in range(p - _REACH, min(p + _REACH + 1, stop)):
-        fired = _templates_at(words, p, q)
-        for template in range(4):
-            row = NOTHING
-            if (fired >> template) & 1:
-                key = 4 * words[q] + template
-                row = find(tables.key, tables.first_row[e], tables.first_row[e + 1], key)
-            if row != NOTHING:
-                for k in range(tables.first_feature[row], tables.first_feature[row + 1]):
-                    scores[tables.feature_outcome[k]] += tables.weight[k]
+    for r in range(n):
+        if rows[r] != NOTHING:
+            for k in range(tables.first_feature[rows[r]], tables.first_feature[rows[r] + 1]):
+                scores[tables.feature_outcome[k]] += tables.weight[k]
 
 
 @inline
