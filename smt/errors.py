@@ -1,6 +1,7 @@
 """The errors and warnings meant for users. Anything else that escapes the library is a bug."""
 
 import warnings
+from collections.abc import Collection
 from os import PathLike
 
 
@@ -38,6 +39,11 @@ class ModelError(SmtError):
 
 class SmtWarning(UserWarning):
     """The work goes on, but perhaps not as the user expects."""
+
+
+def check_choice(what: str, value: object, choices: Collection[str]) -> None:
+    if value not in list(choices):
+        raise SmtError(f"unknown {what} {value!r}; choose from {', '.join(choices)}")
 
 
 def warn(message: str) -> None:

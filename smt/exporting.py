@@ -52,7 +52,7 @@ def _phrase_lines(models: Models) -> Iterator[str]:
             lex_f_e, lex_e_f = lexical_weights(lexicon, f, e, linked)
             bits = linked.tolist()
             links = [f"{j}-{i}" for j in range(len(f)) for i, b in enumerate(bits) if b >> j & 1]
-            codes = table.english_count[pair], table.french_count[node], table.count[pair]
+            codes = table.english_count[pair], table.french_count[node], table.pair_count[pair]
             fields = (
                 source,
                 " ".join(english[word] for word in e.tolist()),

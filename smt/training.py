@@ -18,7 +18,7 @@ from smt.channel.lexicon import Lexicon
 from smt.channel.model import Channel
 from smt.channel.word_models import WordModels
 from smt.decode.features import DEFAULT_WEIGHTS
-from smt.errors import SmtError
+from smt.errors import SmtError, check_choice
 from smt.french import Reorderer, Segmenter, Tagger
 from smt.lm import LanguageModel
 from smt.lm.trie import MAX_ORDER
@@ -28,6 +28,7 @@ from smt.phrases.extract import extract_phrases
 from smt.phrases.operations import OperationModel
 from smt.store import Arrays, FilePath, check_destination, from_json, write_model
 from smt.store.checkpoints import Checkpoints, checksum
+from smt.store.kinds import TRANSLATION
 from smt.text.corpus import Corpus
 from smt.text.tokenize import Language
 from smt.tuning import check_development_set, tune_model
@@ -102,13 +103,12 @@ def train(
     `links` is a Pharaoh file to use instead of aligning. `arpa` is a language model of lower-cased
     text to use instead of training one. The models of English also learn from `extra_english`.
     """
-    if preset not in DEFAULT_WEIGHTS:
-        raise SmtError(f"unknown preset {preset!r}; choose paper or best")
+    check_choice("preset", preset, DEFAULT_WEIGHTS)
     if not 1 <= order <= MAX_ORDER:  # the language model would refuse it only after the aligning
         raise SmtError(f"the order must be from 1 to {MAX_ORDER}, not {order}")
-    check_destination(output)
+    check_destination(output, TRANSLATION)
     if dev:
-        check_development_set(*dev)
+        check_development_set(*dev, tokenized)
     french, english = _corpus(french, "fr", tokenized), _corpus(english, "en", tokenized)
     french, english, own_links = _usable_pairs(french, english, links, max_length)
     own_lm = None if arpa is None else importing.read_language_model(arpa, english.lower())

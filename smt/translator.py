@@ -14,9 +14,9 @@ from smt.decode.models import Models
 from smt.decode.presets import DEFAULT_BEAM, System
 from smt.decode.recase import Draft, recase
 from smt.decode.records import MAX_SENTENCE, MAX_SPAN
-from smt.decode.source import Preparer, Source
+from smt.decode.source import Preparer, Source, french_tokens
 from smt.decode.translation import Translation, links_of, segments_of, swaps_of
-from smt.errors import LineError, ModelError, SmtError
+from smt.errors import ModelError, SmtError
 from smt.french import MAX_SEGMENT
 from smt.store import BUNDLED, FilePath, ModelFolder
 from smt.text.detokenize import detokenize
@@ -116,13 +116,8 @@ class Translator:
 
     def _prepare(self, lines: Iterable[tuple[int, str]]) -> list[Source]:
         """Tokenize, tag, reorder and segment numbered lines."""
-        sentences = []
-        for number, line in lines:
-            sentences.append(tokenize(line, self._language))
-            # A hyphenated word may be translated in parts.
-            if len(sentences[-1]) + line.count("-") > MAX_SENTENCE:
-                problem = f"it has over {MAX_SENTENCE:,} words; split it, or use --document"
-                raise LineError(number, problem)
+        remedy = "split it, or use --document"
+        sentences = [french_tokens(*numbered, self._language, remedy) for numbered in lines]
         return self._preparer.prepare(sentences)
 
     def _finish(self, drafts: list[Draft]) -> list[Translation]:

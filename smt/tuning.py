@@ -10,10 +10,11 @@ from smt import parallel
 from smt.arrays import Doubles, offsets_from
 from smt.decode.decoder import Decoder
 from smt.decode.features import NAMES
-from smt.decode.source import Source
+from smt.decode.source import Source, french_tokens
 from smt.errors import SmtError
 from smt.store import Arrays, FilePath, Part, check_destination, from_json, write_model
 from smt.store.checkpoints import Checkpoints, checksum
+from smt.store.kinds import TRANSLATION
 from smt.translator import Translator
 from smt.tune import tune_weights
 from smt.tune.pool import NBest
@@ -45,9 +46,9 @@ def tune_model(
     A `Translator` with the same `preset` and `without` then uses them. A run that is stopped
     resumes from its last finished round.
     """
-    check_development_set(french, english)
+    check_development_set(french, english, tokenized)
     destination = model if output is None else output
-    check_destination(destination)
+    check_destination(destination, TRANSLATION)
     off = {without} if isinstance(without, str) else set(without)
     translator = Translator(
         model, preset=preset, without=off | {"capitalizer"}, tokenized=tokenized
@@ -78,11 +79,13 @@ def tune_model(
     return Tuned(weights, max(result.bleu))
 
 
-def check_development_set(french: Sequence[str], english: Sequence[str]) -> None:
+def check_development_set(french: Sequence[str], english: Sequence[str], tokenized: bool) -> None:
     if len(french) != len(english):
         raise SmtError(f"there are {len(french):,} French lines but {len(english):,} English")
     if not _usable_pairs(french, english):
         raise SmtError("no pair of the development set has words on both sides; give some text")
+    for number, line, _ in _usable_pairs(french, english):
+        french_tokens(number, line, None if tokenized else "fr", "split it, or leave it out")
 
 
 def _usable_pairs(french: Sequence[str], english: Sequence[str]) -> list[tuple[int, str, str]]:

@@ -116,6 +116,7 @@ def test_standard_input_is_read_once(refused, command):
         ("lm train en -o folder", "this is a folder"),
         ("maxent train en -o -", "a model is a folder"),
         (f"train {TEXT} --extra-en nothing -o new", "nothing: no such file"),
+        (f"train {TEXT} --dev-fr long --dev-en en -o new", "long, line 2: it has over 5,000 words"),
         ("tune model --fr long --en en", "long, line 2: it has over 5,000 words"),
         ("score - --ref en", "standard input has 0 lines"),
     ],

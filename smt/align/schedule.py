@@ -4,7 +4,7 @@ import numpy as np
 
 from smt.align.em import FERTILITY_MODELS, Method, Pass
 from smt.arrays import Longs
-from smt.errors import SmtError
+from smt.errors import SmtError, check_choice
 
 LEAST_SAMPLE = 8_000  # pairs
 
@@ -34,8 +34,7 @@ _QUICK: dict[Method, list[tuple[Method, float]]] = {
 
 
 def schedule(method: Method, agree: bool, iterations: int | None) -> list[Pass]:
-    if method not in _CHAINS:
-        raise SmtError(f"unknown method {method!r}; choose from {', '.join(_CHAINS)}")
+    check_choice("method", method, _CHAINS)
     if iterations is not None and iterations < 1:
         raise SmtError(f"the number of iterations must be 1 or more, not {iterations}")
     if iterations is None and method in _QUICK:

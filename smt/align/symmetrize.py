@@ -9,7 +9,7 @@ import numpy as np
 from smt.align.grid import Grid
 from smt.align.links import POSITIONS, Links
 from smt.arrays import Array, Bools, Floats, Ints, Longs, offsets_from, row_of_each
-from smt.errors import SmtError
+from smt.errors import SmtError, check_choice
 from smt.kernel import inline, kernel
 from smt.store import Arrays, Part, nested
 
@@ -87,9 +87,7 @@ class Alignments:
 
 
 def check_symmetrization(how: str, threshold: float) -> None:
-    if how not in get_args(Symmetrization):
-        choices = ", ".join(get_args(Symmetrization))
-        raise SmtError(f"unknown symmetrization {how!r}; choose from {choices}")
+    check_choice("symmetrization", how, get_args(Symmetrization))
     if not LEAST_THRESHOLD <= threshold <= 1:
         raise SmtError(f"the threshold must be from {LEAST_THRESHOLD} to 1, not {threshold}")
 

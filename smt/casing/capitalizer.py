@@ -14,7 +14,7 @@ from smt.casing.table import CaseTable
 from smt.casing.tags import TAGS
 from smt.casing.text import Text
 from smt.casing.training import event_counts, search_variance
-from smt.errors import ModelError, SmtError
+from smt.errors import ModelError, SmtError, check_choice
 from smt.maxent.memm import Memm
 from smt.store import BUNDLED, Arrays, FilePath, ModelFolder, Part, from_json, nested, write_model
 from smt.text.corpus import Corpus
@@ -50,8 +50,7 @@ class Capitalizer(Recaser):
         `sigma2` is for the summed log-likelihood. Unless it is given, it is tuned on `dev`, or
         without that on the last tenth of the text. `method` is `lbfgs` or `iis`.
         """
-        if preset not in PRESETS:
-            raise SmtError(f"unknown preset {preset!r}; choose from {', '.join(PRESETS)}")
+        check_choice("preset", preset, PRESETS)
         uniform = Memm.blank(len(TAGS), PRESETS[preset].templates)
         blank = cls(Features(preset, []), uniform, math.inf)
         return blank.adapted(text, dev, sigma2=sigma2, method=method, seed=seed)
@@ -69,8 +68,7 @@ class Capitalizer(Recaser):
 
         It has the union of the features. The arguments are those of `train`.
         """
-        if method not in METHODS:
-            raise SmtError(f"unknown method {method!r}; choose from {', '.join(METHODS)}")
+        check_choice("method", method, METHODS)
         if sigma2 is not None and not 0 < sigma2 < math.inf:
             raise SmtError(f"sigma2 must be a number above 0, not {sigma2}")
         learn = training_text(text)

@@ -7,7 +7,8 @@ from typer import Argument, Typer
 
 from smt import exporting
 from smt.cli import options
-from smt.cli.files import TRANSLATION, check_model
+from smt.cli.files import check_model
+from smt.store.kinds import TRANSLATION
 
 app = Typer()
 

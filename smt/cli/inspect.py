@@ -5,7 +5,8 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 from smt.cli import options
-from smt.cli.files import TRANSLATION, check_model
+from smt.cli.files import check_model
+from smt.store.kinds import TRANSLATION
 from smt.translator import Translator
 
 app = Typer()

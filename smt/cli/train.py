@@ -8,8 +8,9 @@ from typer import Option, Typer
 from smt import progress, training
 from smt.align.lengths import GREATEST_MAX_LENGTH, MAX_LENGTH
 from smt.cli import options
-from smt.cli.files import TRANSLATION, check_model, check_new_model, naming
+from smt.cli.files import check_model, check_new_model, naming
 from smt.parallel import workers
+from smt.store.kinds import TRANSLATION
 from smt.text.bitext import read_bitext, read_line_pairs
 from smt.text.lines import read_lines
 from smt.text.paths import check_inputs

@@ -8,8 +8,9 @@ from typer import Argument, Option, Typer
 
 from smt import progress
 from smt.cli import options
-from smt.cli.files import TRANSLATION, check_model, check_new_model, naming
+from smt.cli.files import check_model, check_new_model, naming
 from smt.parallel import workers
+from smt.store.kinds import TRANSLATION
 from smt.text.bitext import read_line_pairs
 from smt.tuning import ROUNDS, tune_model
 

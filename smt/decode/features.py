@@ -48,12 +48,18 @@ NAMES = (
     "dropped_content",
 )
 N_FEATURES = len(NAMES)
-(DISTORTION, NULL, JUMPS, BEFORE, _, _, AFTER, _, _, INTERCHANGE, RIFTS) = range(11)
-(LM, CLASS_LM, OPERATION_LM, CONTEXT, NEGATION) = range(11, 16)
-(WORDS, TRANSLATION, NULL_TRANSLATION, FERTILITY, INSERTION, PHRASES) = range(16, 22)
-(PHRASE_F_E, PHRASE_E_F, LEX_F_E, LEX_E_F, SEEN_ONCE, SEEN_TWICE, SEEN_FEW) = range(22, 29)
-(UNLINKED_FRENCH, UNLINKED_ENGLISH, FRENCH_CONTEXT, FRENCH_WORD, FRENCH_OTHER) = range(29, 34)
-(COPIED, DROPPED_CONTENT) = range(34, 36)
+_at = NAMES.index
+DISTORTION, NULL, JUMPS = _at("distortion"), _at("null"), _at("jumps")
+BEFORE, AFTER = _at("monotone_before"), _at("monotone_after")  # each the first of three
+INTERCHANGE, RIFTS = _at("interchange"), _at("rifts")
+LM, CLASS_LM, OPERATION_LM = _at("lm"), _at("class_lm"), _at("operation_lm")
+CONTEXT, NEGATION, WORDS = _at("context"), _at("negation"), _at("words")
+TRANSLATION, NULL_TRANSLATION = _at("translation"), _at("null_translation")
+FERTILITY, INSERTION, PHRASES = _at("fertility"), _at("insertion"), _at("phrases")
+PHRASE_F_E, SEEN_ONCE = _at("phrase_f_e"), _at("seen_once")  # the first of four, and of three
+UNLINKED_FRENCH, UNLINKED_ENGLISH = _at("unlinked_french"), _at("unlinked_english")
+FRENCH_CONTEXT, FRENCH_WORD = _at("french_context"), _at("french_word")
+FRENCH_OTHER, COPIED, DROPPED_CONTENT = _at("french_other"), _at("copied"), _at("dropped_content")
 N_PLACED, N_EXTENDED = LM, WORDS
 
 # Where tuning starts, and what an untuned model uses. `paper` is exactly ln p(E) + ln p(F,A|E).

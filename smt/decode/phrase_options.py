@@ -41,7 +41,7 @@ def phrase_options(
     """
     n = 0
     for start in range(len(french)):
-        node = np.int64(ROOT)
+        node = int(np.int64(ROOT))
         for end in range(start + 1, min(start + MAX_FRENCH, len(french)) + 1):
             node = child(table, node, french[end - 1])
             if node < 0:
@@ -69,7 +69,7 @@ def _describe(option: Record, table: PhraseTable, pair: int) -> None:
         unlinked &= ~int(table.linked[k])
     for k in range(option.size):
         option.features[h.UNLINKED_FRENCH] += (unlinked >> k) & 1
-    count = COUNT_OF_CODE[table.count[pair]]
+    count = COUNT_OF_CODE[table.pair_count[pair]]
     if count <= 5:
         option.features[h.SEEN_ONCE + min(int(count) - 1, 2)] = 1
     option.features[h.PHRASES] = 1

@@ -6,7 +6,7 @@ from math import isfinite
 
 from smt.decode.features import DEFAULT_WEIGHTS, NAMES
 from smt.decode.models import PART_OF_FEATURE
-from smt.errors import ModelError, SmtError
+from smt.errors import ModelError, SmtError, check_choice
 from smt.store import ModelFolder
 
 DEFAULT_BEAM = {"paper": 250, "best": 100}
@@ -37,8 +37,8 @@ class System:
     def choose(cls, folder: ModelFolder, preset: str | None, without: Collection[str]) -> "System":
         """The default preset is the best that the model holds."""
         without = [without] if isinstance(without, str) else without
-        if preset not in (None, *DEFAULT_WEIGHTS):
-            raise SmtError(f"unknown preset {preset!r}; choose paper or best")
+        if preset is not None:
+            check_choice("preset", preset, DEFAULT_WEIGHTS)
         if wrong := sorted(set(without) - set(PARTS)):
             raise SmtError(f"cannot do without {wrong[0]!r}; choose from {', '.join(PARTS)}")
         if preset == "best" and "phrases" not in folder:

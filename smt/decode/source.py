@@ -13,16 +13,25 @@ from smt.arrays import Array, Bytes, Doubles, Floats, Ints, offsets_from
 from smt.decode import fixed as rules
 from smt.decode.fixed import Fixed, Glossary
 from smt.decode.models import Models
-from smt.decode.records import Sentence
+from smt.decode.records import MAX_SENTENCE, Sentence
 from smt.decode.scorers.content import french_content
 from smt.decode.scorers.negation import french_negations
+from smt.errors import LineError
 from smt.french.reorderer import find_phrases, swapped_order
 from smt.french.rifts import best_cuts
 from smt.text.corpus import Corpus
+from smt.text.tokenize import Language, tokenize
 
 Phrases = list[tuple[int, float]]  # each NOUN de NOUN's left token, and p(interchange)
 
 _MAX_LOG_ODDS = 6.0
+
+
+def french_tokens(number: int, line: str, language: Language, remedy: str) -> list[str]:
+    tokens = tokenize(line, language)
+    if len(tokens) + line.count("-") > MAX_SENTENCE:  # a hyphenated word may be translated in parts
+        raise LineError(number, f"it has over {MAX_SENTENCE:,} words; {remedy}")
+    return tokens
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,7 +14,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from smt.arrays import Array, Bools, Doubles, Floats, Longs, coarsen
-from smt.errors import SmtError
+from smt.errors import SmtError, check_choice
 from smt.maxent import Events, Model, fit, select
 from smt.maxent.templates import Attributes, Predicates
 from smt.store import Arrays, Part, nested
@@ -38,8 +38,7 @@ class Recipe(NamedTuple):
 
 
 def recipe_for(recipes: Mapping[str, Recipe], preset: str, max_events: int | None) -> Recipe:
-    if preset not in recipes:
-        raise SmtError(f"unknown preset {preset!r}; choose from {', '.join(recipes)}")
+    check_choice("preset", preset, recipes)
     if max_events is not None and max_events < 0:
         raise SmtError(f"the number of events must be 0 or more, not {max_events}")
     recipe = recipes[preset]

@@ -21,7 +21,7 @@ class Counts(NamedTuple):
 
     prefix: Ints
     suffix: Ints
-    count: Ints  # type: ignore[assignment]
+    occurrences: Ints
 
 
 def count_ngrams(ids: Ints, offsets: Longs, words: int, order: int) -> list[Counts]:
@@ -33,7 +33,7 @@ def count_ngrams(ids: Ints, offsets: Longs, words: int, order: int) -> list[Coun
     positions = _sorted_positions(text)
     ngram_at = np.where(text == END, np.int32(_NONE), text)
     for _ in range(1, order):
-        buckets = offsets_from(counts[-1].count)
+        buckets = offsets_from(counts[-1].occurrences)
         extended = np.full((len(positions), 2), _NONE, np.int32)
         _step_left(positions, ngram_at, buckets, buckets.copy(), extended)
         ngram_at.fill(_NONE)

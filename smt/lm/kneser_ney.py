@@ -24,7 +24,7 @@ def estimate(counts: list[Counts], thresholds: Sequence[int], quiet: bool = Fals
     """Smooth the counts. An n-gram seen at most `thresholds[n - 1]` times gives its all to α."""
     levels: list[Level] = []
     kept, fallen_back = [], []
-    p = np.full(1, 1 / (len(counts[0].count) - 1))  # START is never predicted
+    p = np.full(1, 1 / (len(counts[0].occurrences) - 1))  # START is never predicted
     for n, (prefix, suffix, count) in enumerate(counts, 1):
         a = _adjusted(counts, n)
         if (D := discounts(a)) is None:
@@ -50,7 +50,7 @@ def estimate(counts: list[Counts], thresholds: Sequence[int], quiet: bool = Fals
 
 
 def _adjusted(counts: list[Counts], n: int) -> Array:
-    a = plain = counts[n - 1].count
+    a = plain = counts[n - 1].occurrences
     if n < len(counts):
         predecessors = np.bincount(counts[n].suffix, minlength=len(plain)).astype(np.int32)
         a = np.where(predecessors > 0, predecessors, plain)  # only START has nothing before it

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from itertools import islice
 
 from smt.arrays import Array
-from smt.errors import SmtError
+from smt.errors import SmtError, check_choice
 from smt.maxent.adagrad import adagrad
 from smt.maxent.events import Events
 from smt.maxent.iis import iis
@@ -41,8 +41,7 @@ def fit(
     feature, which can so cover several outcomes. `watch` is given the model and its objective per
     event after each iteration.
     """
-    if method not in _ITERATIONS:
-        raise SmtError(f"unknown method {method!r}; choose from {', '.join(_ITERATIONS)}")
+    check_choice("method", method, _ITERATIONS)
     objective = Objective(events, model, sigma2, mean, tied)
     if method != "adagrad":
         steps = iis(objective) if method == "iis" else lbfgs(objective)

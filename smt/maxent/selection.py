@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.arrays import Doubles, Ints
-from smt.errors import SmtError
+from smt.errors import check_choice
 from smt.maxent.candidates import Approximate, Choice, Exact, Lazy, add_features
 from smt.maxent.events import Events
 from smt.maxent.fitting import fit
@@ -79,8 +79,7 @@ def select(
     Refitting takes most of the time. With lazy gains and a `growth` above 0, it waits until the
     model has grown by that share. `tolerance` is that of each `fit`.
     """
-    if gain not in _SEARCHES:
-        raise SmtError(f"unknown gain {gain!r}; choose from {', '.join(_SEARCHES)}")
+    check_choice("gain", gain, _SEARCHES)
     refit = partial(fit, events, sigma2=sigma2, tolerance=tolerance)
     nothing = np.zeros(0, np.int32)
     empty = Model.from_pairs(nothing, nothing, events.n_predicates, events.n_outcomes)

@@ -15,7 +15,7 @@ def prune_phrases(table: PhraseTable, max_pairs: int) -> PhraseTable:
     counts for less, since shorter ones can often build it, and a word's best few always stay.
     """
     node = row_of_each(table.first_pair)
-    count = COUNT_OF_CODE.astype(np.float32)[table.count] - DISCOUNT
+    count = COUNT_OF_CODE.astype(np.float32)[table.pair_count] - DISCOUNT
     p = count / np.maximum(count, COUNT_OF_CODE.astype(np.float32)[table.french_count][node])
     depth = table.depths()[node]
     worth = count * np.sqrt(p) / depth
@@ -26,5 +26,5 @@ def prune_phrases(table: PhraseTable, max_pairs: int) -> PhraseTable:
     rounded = (table.orientation.astype(np.int32) + _COARSE // 2) // _COARSE * _COARSE
     return table._replace(
         orientation=np.minimum(rounded, 255).astype(np.uint8),
-        english_count=np.maximum(table.count, table.english_count // _COARSE * _COARSE),
+        english_count=np.maximum(table.pair_count, table.english_count // _COARSE * _COARSE),
     )

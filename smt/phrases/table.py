@@ -38,7 +38,7 @@ class PhraseTable(NamedTuple):
     french_count: Bytes  # c(f): how often the French phrase occurs
     # By pair, the commonest of a node first.
     first_english: Ints
-    count: Bytes  # type: ignore[assignment]  # c(f,e)
+    pair_count: Bytes  # c(f,e)
     english_count: Bytes  # c(e)
     orientation: Bytes  # [6, pairs]: to the previous phrase, then to the next
     # By English word of a pair.
@@ -73,7 +73,7 @@ class PhraseTable(NamedTuple):
             offsets_from(n_pairs[alive]).astype(np.int32),
             self.french_count[alive],
             first_english.astype(np.int32),
-            self.count[keep],
+            self.pair_count[keep],
             self.english_count[keep],
             np.ascontiguousarray(self.orientation[:, keep]),
             self.english[words],
@@ -81,7 +81,7 @@ class PhraseTable(NamedTuple):
         )
 
     def to_arrays(self) -> Arrays:
-        return self._asdict()
+        return {name.removeprefix("pair_"): array for name, array in self._asdict().items()}
 
     @classmethod
     def from_part(cls, part: Part, n_french: int, n_english: int) -> "PhraseTable":
@@ -123,7 +123,7 @@ def phrase_probabilities(table: PhraseTable, node: int, pair: int) -> tuple[floa
     They are shares of all the occurrences of a phrase, also those where the links let no pair be
     extracted, which tells against a phrase that is seldom translated as a unit.
     """
-    count = COUNT_OF_CODE[table.count[pair]]
+    count = COUNT_OF_CODE[table.pair_count[pair]]
     return (
         (count - DISCOUNT) / max(count, COUNT_OF_CODE[table.english_count[pair]]),
         (count - DISCOUNT) / max(count, COUNT_OF_CODE[table.french_count[node]]),

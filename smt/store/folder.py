@@ -13,6 +13,7 @@ from typing import Any
 
 from smt.errors import ModelError
 from smt.store.atomic import FilePath, recover, replacing
+from smt.store.kinds import KINDS, TRANSLATION, kind_of
 from smt.store.npz import read_npz, write_npz
 from smt.store.part import Arrays, Part
 
@@ -100,8 +101,11 @@ class ModelFolder:
         return manifest
 
 
-def check_destination(path: FilePath) -> None:
-    """Refuse, before any work is done, a place where a model cannot or should not go."""
+def check_destination(path: FilePath, part: str | None = None) -> None:
+    """Refuse, before any work is done, a place where a model cannot or should not go.
+
+    `part` tells the new model's kind, and it may not replace one of another.
+    """
     recover(path)
     folder = Path(path)
     replaceable = folder.is_dir() and ((folder / _MANIFEST).is_file() or not any(folder.iterdir()))
@@ -110,6 +114,15 @@ def check_destination(path: FilePath) -> None:
     parent = next(each for each in folder.resolve().parents if each.exists())
     if not (parent.is_dir() and os.access(parent, os.W_OK)):
         raise ModelError(f"{path} cannot be written in {parent}; choose another place")
+    if part in KINDS and (old := _part_names(folder)) and kind_of(old) != kind_of([part]):
+        raise ModelError(f"{path} holds {kind_of(old)}, which would be lost; choose another name")
+
+
+def _part_names(path: Path) -> list[str]:
+    try:
+        return ModelFolder(path).names
+    except ModelError:  # there is no model, or it is past saving
+        return []
 
 
 def write_model(
@@ -122,7 +135,8 @@ def write_model(
 
     A `packed` model is smaller on disk, but is read into memory instead of being mapped.
     """
-    check_destination(path)
+    alone = next(iter(parts)) if len(parts) == 1 else None
+    check_destination(path, TRANSLATION if TRANSLATION in parts else alone)
     with replacing(path) as draft:
         draft.mkdir()
         entries = {}
@@ -144,10 +158,7 @@ def _manifest_bytes(manifest: Mapping[str, Any]) -> bytes:
 
 def _keep_notes(old: Path, new: Path) -> None:
     """Carry over whatever a user keeps in the folder that is being replaced."""
-    try:
-        ours = {f"{name}.npz" for name in ModelFolder(old).names}
-    except ModelError:
-        ours = set()
+    ours = {f"{name}.npz" for name in _part_names(old)}
     for entry in old.iterdir() if old.is_dir() else ():
         if entry.name not in ours and not (new / entry.name).exists():
             if entry.is_symlink():

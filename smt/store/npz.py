@@ -88,7 +88,7 @@ def _inflate(content: memoryview, size: int) -> bytes:
     """zlib-ng is twice as quick as zlib, and this is much of the wait for a first sentence."""
     try:
         return zlib_ng.decompressobj(-zlib.MAX_WBITS).decompress(content, max(size, 1))
-    except zlib_ng.error as error:
+    except zlib_ng.error as error:  # type: ignore[misc]
         raise ValueError("an array cannot be unpacked") from error
 
 

@@ -76,3 +76,9 @@ def test_headings():
     body = ["OK.", "Mr. Jean Roy (Hull, Lib.):", "He joined NATO", "Yes", "", "Thank you, Mary."]
     found = Text.from_lines(headings + body).headings()
     assert np.flatnonzero(found).tolist() == list(range(len(headings)))
+
+
+@pytest.mark.parametrize("second", ['" he said " no', ") he said"])
+def test_a_line_has_the_same_sentences_whatever_line_came_before(second):
+    alone, after = Text.from_lines([second]), Text.from_lines(["it ends.", second])
+    assert after.words.lengths.tolist() == [3, *alone.words.lengths.tolist()]

@@ -138,7 +138,7 @@ def _phrases(h, models, french, steps):
             h["copied"] += 1
             continue
         node, pair, english = _find_pair(models, french, step)
-        count = COUNT_OF_CODE[table.count[pair]]
+        count = COUNT_OF_CODE[table.pair_count[pair]]
         for name, total in (("f_e", table.english_count[pair]), ("e_f", table.french_count[node])):
             h[f"phrase_{name}"] += log((count - DISCOUNT) / max(count, COUNT_OF_CODE[total]))
         h["phrases"] += 1

@@ -136,6 +136,11 @@ def test_nbest_lists_are_distinct_sorted_and_start_with_the_best(translator):
         assert np.all(np.diff(scores) < 1e-4)
 
 
+@given(lines=st.lists(st.sampled_from([*SENTENCES, "", '" non " dit Marie.']), max_size=6))
+def test_a_translation_does_not_depend_on_the_lines_around_it(translator, lines):
+    assert list(translator.search(lines)) == [next(translator.search([line])) for line in lines]
+
+
 def test_segments_are_translated_in_order(toy_model):
     line = " ".join(toy_pairs(8, seed=4)[0])
     ((found,),) = Translator(toy_model, preset="paper", max_segment=4).search([line])

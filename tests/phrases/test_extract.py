@@ -80,7 +80,7 @@ def test_counts_equal_brute_force_for_any_shard_size(pairs, shard):
     french = Counter(tuple(f[a:b]) for f, _, _ in pairs for a, b in spans(f, MAX_FRENCH))
     english = Counter(tuple(e[a:b]) for _, e, _ in pairs for a, b in spans(e, MAX_ENGLISH))
     for (f, e), (node, pair) in found.items():
-        codes = table.count[pair], table.french_count[node], table.english_count[pair]
+        codes = table.pair_count[pair], table.french_count[node], table.english_count[pair]
         assert expected[f, e] > 0
         assert (
             list(codes) == count_codes(np.array([expected[f, e], french[f], english[e]])).tolist()
@@ -124,7 +124,7 @@ def test_a_pair_keeps_its_commonest_links():
 def test_selecting_pairs_keeps_the_others_unchanged():
     aligned = corpus_of([BLUE, (["la", "rue"], ["the", "street"], [(0, 0), (1, 1)])])
     table = extract_phrases(aligned)
-    keep = np.arange(len(table.count)) % 3 == 0
+    keep = np.arange(len(table.pair_count)) % 3 == 0
     sizes = len(aligned.french.vocabulary), len(aligned.english.vocabulary)
     smaller = PhraseTable.from_part(Part(table.select(keep).to_arrays()), *sizes)
     expected = [key for key, (_, pair) in entries(table, aligned).items() if keep[pair]]

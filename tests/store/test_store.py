@@ -104,3 +104,14 @@ def test_another_folder_is_never_replaced(tmp_path):
 def test_arrays_are_checked_as_they_are_taken(take):
     with pytest.raises(ModelError, match="damaged"):
         take(Part({"x": np.array([0, 3, 1]), "y": np.array([0, np.nan])}))
+
+
+@pytest.mark.parametrize("new", ["aligner", "classifier", "tagger", "lm"])
+def test_a_model_replaces_only_one_of_its_kind(tmp_path, new):
+    write_model(tmp_path / "m", {"french": {}, "tagger": {}, "lm": {}})
+    with pytest.raises(ModelError, match="holds a translation model, which would be lost"):
+        write_model(tmp_path / "m", {new: {}})
+    assert ModelFolder(tmp_path / "m").names == ["french", "tagger", "lm"]
+    for value in (1, 2):
+        write_model(tmp_path / "own", {new: {"x": np.int32([value])}})
+    assert ModelFolder(tmp_path / "own").part(new).array("x", np.int32).tolist() == [2]

@@ -170,7 +170,7 @@ def _templates_at(words: Ints, p: int, q: int) -> int:
 def _add_weights(context: Context, scratch: Scratch, p: int, stop: int) -> None:
     """scores[y] = Σ λ over the features that fire for the word at p."""
     tables, words, scores, rows = context.tables, scratch.words, scratch.scores, scratch.rows
-    e, n = words[p], np.int64(0)
+    e, n = words[p], int(np.int64(0))
     for q in range(p - _REACH, min(p + _REACH + 1, stop)):
         fired = _may_fire(context.templates, words, p, q)
         while fired:
