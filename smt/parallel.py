@@ -8,6 +8,7 @@ import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from functools import partial
@@ -82,6 +83,12 @@ def run(
     else:
         tasks = (partial(_as_task, function, item, *shared) for item in remaining)
         yield from _on_threads(tasks, jobs, wave * jobs)
+
+
+def run_here(tasks: Iterable[Callable[[], Result]]) -> list[Result]:
+    """Call a few short tasks side by side in this process, without the wait to import joblib."""
+    with ThreadPoolExecutor(_jobs.get() or os.cpu_count()) as pool:
+        return list(pool.map(lambda task: task(), tasks))
 
 
 def _on_threads(tasks: Iterator[Callable[[], Result]], jobs: int, ahead: int) -> Iterator[Result]:

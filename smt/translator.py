@@ -77,6 +77,7 @@ class Translator:
         if "segmenter" in self._system.without:
             max_segment = None
         terms = dict(self._term(*entry) for entry in (glossary or {}).items())
+        self._models.open_for(self.weights)
         self._preparer = Preparer(self._models, set(self.weights), max_segment, hard_swap, terms)
         self._decoder = Decoder(self._models, self.weights, self.beam)
         self._capitalizer = None

@@ -1,7 +1,9 @@
 """The `smt` command: argument parsing and printing, and the only place that exits."""
 
+import atexit
 import codecs
 import errno
+import gc
 import os
 import sys
 import warnings
@@ -60,7 +62,11 @@ def _options(
 
 
 def main(arguments: list[str] | None = None) -> None:
-    arguments = sys.argv[1:] if arguments is None else arguments
+    if arguments is None:
+        arguments = sys.argv[1:]
+        # The process is ours, and nearly all that it makes lives to the end: collect seldom.
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
     codecs.register_error("smt.paths", _undecoded)
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:  # the caller closed it

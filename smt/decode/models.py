@@ -1,10 +1,12 @@
 """The parts of a translation model's folder, each opened when it is first wanted."""
 
-from functools import cached_property
+from collections.abc import Collection
+from functools import cached_property, partial
 from math import log
 
 import numpy as np
 
+from smt import parallel
 from smt.arrays import Array
 from smt.channel.lexicon import Lexicon
 from smt.channel.model import Channel
@@ -37,6 +39,7 @@ PART_OF_FEATURE = {
     "interchange": "reorderer",
     "rifts": "segmenter",
 }
+_LARGE = ("phrases", "french_context", "lm", "operation_lm", "class_lm", "channel", "word_models")
 
 
 class Models:
@@ -95,6 +98,12 @@ class Models:
     @cached_property
     def lookalikes(self) -> Lookalikes:
         return Lookalikes(self.french)
+
+    def open_for(self, features: Collection[str]) -> None:
+        """Open the large parts side by side, the largest first."""
+        wanted = {"lm", "phrases" if "phrases" in features else "channel"}
+        wanted |= {PART_OF_FEATURE[name] for name in features if name in PART_OF_FEATURE}
+        parallel.run_here(partial(getattr, self, part) for part in _LARGE if part in wanted)
 
     def scorers(self, weights: dict[str, float]) -> Scorers:
         """The tables for the features that `weights` names."""

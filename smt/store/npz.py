@@ -15,7 +15,7 @@ from collections.abc import Mapping
 from io import BytesIO
 from pathlib import Path
 from tokenize import TokenError
-from typing import IO
+from typing import IO, Any
 
 import numpy as np
 from zlib_ng import zlib_ng
@@ -27,6 +27,7 @@ ALWAYS_UNPACKED = 100_000_000
 MAX_EXPANSION = 200
 
 _ALIGNMENT = 64
+_BLOCK = 1 << 16  # bytes unpacked at once
 _HEADER = 30  # bytes of a zip member's header before its name
 _LONGEST_NPY_HEADER = 4096
 _ZIP64 = 20  # bytes of its extra field for large sizes
@@ -63,10 +64,9 @@ def read_npz(path: Path) -> dict[str, Array]:
             start = member.header_offset + _HEADER + sum(sizes)
             content = memoryview(pages)[start : start + member.compress_size]
             if member.compress_type == zipfile.ZIP_STORED:
-                arrays[name] = np.require(_read_npy(content), requirements="A")
+                arrays[name] = _view(content)
             elif member.compress_type == zipfile.ZIP_DEFLATED:
-                planes = _read_npy(memoryview(_inflate(content, member.file_size)))
-                arrays[name.partition("@")[0]] = _unpack(name, planes)
+                arrays[name.partition("@")[0]] = _unpack(name, _Inflated(content), member.file_size)
             else:
                 raise ValueError("it is packed in an unknown way")
     return arrays
@@ -84,17 +84,35 @@ def _map(file: IO[bytes]) -> mmap.mmap | bytearray:
     return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY)
 
 
-def _inflate(content: memoryview, size: int) -> bytes:
-    """zlib-ng is twice as quick as zlib, and this is much of the wait for a first sentence."""
-    try:
-        return zlib_ng.decompressobj(-zlib.MAX_WBITS).decompress(content, max(size, 1))
-    except zlib_ng.error as error:  # type: ignore[misc]
-        raise ValueError("an array cannot be unpacked") from error
+class _Inflated:
+    """A deflated member as a stream. zlib-ng reads it twice as fast as `zipfile` would."""
+
+    def __init__(self, content: memoryview) -> None:
+        self._blocks = (content[at : at + _BLOCK] for at in range(0, len(content), _BLOCK))
+        self._engine = zlib_ng.decompressobj(-zlib.MAX_WBITS)
+
+    def read(self, size: int) -> bytes:
+        pieces = []
+        while size:
+            block = self._engine.unconsumed_tail or next(self._blocks, b"")
+            try:
+                pieces.append(b"" if self._engine.eof else self._engine.decompress(block, size))
+            except zlib_ng.error as error:  # type: ignore[misc]
+                raise ValueError("an array cannot be unpacked") from error
+            if not pieces[-1] and (self._engine.eof or not block):
+                raise ValueError("an array is cut short")
+            size -= len(pieces[-1])
+        return b"".join(pieces)
 
 
-def _read_npy(content: memoryview) -> Array:
-    """The array as a view of the content."""
+def _view(content: memoryview) -> Array:
     stream = BytesIO(content[:_LONGEST_NPY_HEADER])
+    shape, dtype = _read_header(stream, len(content))
+    flat = np.frombuffer(content, dtype, math.prod(shape), stream.tell())
+    return np.require(flat.reshape(shape), requirements="A")
+
+
+def _read_header(stream: Any, size: int) -> tuple[tuple[int, ...], np.dtype[np.generic]]:
     np.lib.format.read_magic(stream)
     try:
         shape, fortran_order, dtype = np.lib.format.read_array_header_1_0(stream)
@@ -102,9 +120,9 @@ def _read_npy(content: memoryview) -> Array:
         raise ValueError("an array's header makes no sense") from error
     if fortran_order or dtype.kind not in "biuf" or min(shape, default=-1) < 0:
         raise ValueError("it holds something other than plain arrays")
-    if stream.tell() + math.prod(shape) * dtype.itemsize > len(content):
+    if math.prod(shape) * dtype.itemsize > size:
         raise ValueError("an array is cut short")
-    return np.frombuffer(content, dtype, math.prod(shape), stream.tell()).reshape(shape)
+    return shape, dtype
 
 
 def _pack(name: str, array: Array) -> tuple[str, Array]:
@@ -119,13 +137,14 @@ def _pack(name: str, array: Array) -> tuple[str, Array]:
     return f"{name}@{array.dtype.name}@{best}", planes[best]
 
 
-def _unpack(name: str, planes: Array) -> Array:
+def _unpack(name: str, stream: _Inflated, size: int) -> Array:
     _, type_name, form = name.split("@")
-    dtype = np.dtype(type_name)
-    if dtype.kind not in "biuf" or planes.dtype != np.uint8 or len(planes) != dtype.itemsize:
+    dtype, ((n_planes, *shape), plane_type) = np.dtype(type_name), _read_header(stream, size)
+    if dtype.kind not in "biuf" or plane_type != np.uint8 or n_planes != dtype.itemsize:
         raise ValueError("it holds something other than plain arrays")
-    interleaved = np.empty((*planes.shape[1:], len(planes)), np.uint8)
-    for byte, plane in enumerate(planes):
-        interleaved[..., byte] = plane
-    array = interleaved.view(dtype)[..., 0]
+    array = np.empty(shape, dtype)
+    for plane in array.reshape(-1, 1).view(np.uint8).T:
+        for at in range(0, len(plane), _BLOCK):
+            piece = plane[at : at + _BLOCK]
+            piece[:] = np.frombuffer(stream.read(len(piece)), np.uint8)
     return np.cumsum(array, dtype=dtype, out=array) if form == "deltas" else array
