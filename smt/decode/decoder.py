@@ -31,8 +31,8 @@ class Decoder:
         self, models: Models, weights: dict[str, float], beam: int, window: int = WINDOW
     ) -> None:
         self.models, self.beam, self.window = models, beam, window
-        self.keep = 4 + beam // 10  # options for each span
-        self.consider = 2 * beam  # of a French phrase's translations, the commonest so many
+        self.keep = 2 + beam // 9  # options for each span
+        self.consider = 2 * self.keep  # of a French phrase's translations, the commonest so many
         self.scorers = models.scorers(weights)
         self._empty = np.zeros(1, HYPOTHESIS)
         self._empty["worse"] = NOTHING

@@ -14,9 +14,9 @@ from smt.channel.word_models import WordModels, WordTables
 from smt.decode import features as h
 from smt.decode.scorers import Scorers
 from smt.decode.scorers.english_context import Context
+from smt.decode.scorers.guesses import Guesses
 from smt.decode.scorers.model4 import Distortion
 from smt.decode.scorers.negation import english_negations
-from smt.decode.scorers.ngrams import Guesses
 from smt.french import Reorderer, Segmenter, Tagger
 from smt.french.unknown import Lookalikes
 from smt.lm import LanguageModel
@@ -134,11 +134,14 @@ class Models:
         french_context = ContextTables(no_longs, no_longs, no_floats)
         if used[h.FRENCH_CONTEXT]:
             french_context = self.french_context.tables
+        joins = sum(weights.get(name, 0.0) for name in ("lm", "class_lm", "operation_lm"))
+        if used[h.DISTORTION]:
+            joins /= 2  # Model 4 has a guess of its own at the cost of a jump
         return Scorers(
             used,
             h.weight_vector(weights),
             (self.lm.tables, class_lm.tables, operation_lm.tables),
-            Guesses.of(self.english_counts, guessed),
+            Guesses.of(self.english_counts, guessed, joins),
             class_symbol,
             operation_keys,
             distortion,

@@ -8,7 +8,7 @@ from smt.arrays import Array, Ints
 from smt.channel.lexicon import Lexicon
 from smt.decode import features as h
 from smt.decode.records import NOTHING, Record, append_word, new_option
-from smt.kernel import inline, kernel
+from smt.kernel import inline, kernel, prefetch
 from smt.phrases.table import (
     COUNT_OF_CODE,
     MAX_FRENCH,
@@ -47,6 +47,7 @@ def phrase_options(
             if node < 0:
                 break
             first = table.first_pair[node]
+            _prefetch_pairs(table, first)
             for pair in range(first, min(table.first_pair[node + 1], first + limit)):
                 if n < len(options):
                     option = new_option(options, n, start, (1 << (end - start)) - 1)
@@ -58,6 +59,17 @@ def phrase_options(
                         option.features[h.PHRASE_F_E + k] = scored.features[k]
                 n += 1
     return n
+
+
+@inline
+def _prefetch_pairs(table: PhraseTable, first: int) -> None:
+    """A pair lies in eleven arrays, none of which is likely to be in the processor's cache."""
+    prefetch(table.pair_count, first)
+    prefetch(table.english_count, first)
+    for o in range(6):
+        prefetch(table.orientation, o * len(table.pair_count) + first)
+    prefetch(table.english, table.first_english[first])
+    prefetch(table.linked, table.first_english[first])
 
 
 @inline

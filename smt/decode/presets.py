@@ -9,7 +9,7 @@ from smt.decode.models import PART_OF_FEATURE
 from smt.errors import ModelError, SmtError, check_choice
 from smt.store import ModelFolder
 
-DEFAULT_BEAM = {"paper": 250, "best": 100}
+DEFAULT_BEAM = {"paper": 250, "best": 50}
 _FRENCH_CONTEXT = ("french_context", "french_word", "french_other")
 # What `--without` can switch off, and the features that go with each.
 PARTS = {

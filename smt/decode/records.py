@@ -35,23 +35,25 @@ class Sentence(NamedTuple):
 # An option covers some French positions and appends zero or more English words.
 OPTION = np.dtype(
     [
+        # What ranking a candidate reads comes first, within a line or two of the processor's cache.
         ("start", "i4"),
         ("end", "i4"),
         ("size", "i4"),  # French words covered
         ("covers", "i4"),  # bit k: position start + k
         ("length", "i4"),
-        ("english", "i4", MAX_WORDS),
-        ("linked", "i4", MAX_WORDS),  # for each English word, bits as in `covers`
-        ("spelling", "i4"),  # for words outside the vocabulary, an index kept by the caller
-        ("features", "f4", N_FEATURES),
-        ("score", "f8"),
-        ("estimate", "f8"),  # the score, with a guess at what depends on the hypothesis
         # Options with the same coverage form a group, listed best first.
         ("is_best", "?"),
         ("worse", "i4"),
         ("next_group", "i4"),
-        # Worked out once by the scorers.
+        ("estimate", "f8"),  # the score, with a guess at what depends on the hypothesis
+        ("score", "f8"),
+        ("first_class", "i4"),
         ("orientation", "f4", 6),
+        ("spelling", "i4"),  # for words outside the vocabulary, an index kept by the caller
+        ("english", "i4", MAX_WORDS),
+        ("linked", "i4", MAX_WORDS),  # for each English word, bits as in `covers`
+        ("features", "f4", N_FEATURES),
+        # Worked out once by the scorers.
         ("centre", "i4"),
         ("head_class", "i4"),
         ("entry", "i4"),
@@ -74,6 +76,7 @@ HYPOTHESIS = np.dtype(
         ("end", "i4"),  # of the last option
         ("ahead", "i8"),
         ("signature", "i8"),  # hypotheses with one signature have the same futures
+        ("likeness", "i8"),  # and those with one likeness, nearly the same
         ("beaten", "?"),
         ("rival", "i4"),  # the next that was recombined into this one
         ("worse", "i4"),  # the next with the same coverage and end
@@ -86,6 +89,7 @@ HYPOTHESIS = np.dtype(
         ("negations", "i4"),
         ("orientation", "f4", 3),
         ("start", "i4"),
+        ("last_class", "i4"),
         ("ngrams", "i4", (N_NGRAM_MODELS, STATE_SIZE)),
         ("history", "i4", 6),
         ("slots", "i4", 3),

@@ -88,6 +88,8 @@ def search(
                 new.signature = extend(scorers, scratch, sentence, options, old, new)
                 _recombine(stacks, n)
                 n += 1
+        if n - first == beam:
+            _thin(stacks, first, n)
         _form_rows(stacks, covered, first, n)
     last = stacks.first_row[len(sentence.french)]
     return int(stacks.rows[last]) if last < stacks.first_row[len(sentence.french) + 1] else NOTHING
@@ -154,6 +156,26 @@ def _recombine(stacks: Stacks, n: int) -> None:
     else:
         winner = hypotheses[slots[slot]]
         new.beaten, new.rival, winner.rival = True, winner.rival, n
+
+
+@inline
+def _thin(stacks: Stacks, first: int, stop: int) -> None:
+    """Of a full stack's near twins only the best goes on, or their heirs would fill the next."""
+    hypotheses, slots = stacks.hypotheses, stacks.slots
+    _clear(slots)
+    for n in range(first, stop):
+        new = hypotheses[n]
+        if new.beaten:
+            continue
+        slot = new.likeness & (len(slots) - 1)
+        while slots[slot] != NOTHING and hypotheses[slots[slot]].likeness != new.likeness:
+            slot = (slot + 1) & (len(slots) - 1)
+        if slots[slot] == NOTHING:
+            slots[slot] = n
+        elif new.score > hypotheses[slots[slot]].score:
+            hypotheses[slots[slot]].beaten, slots[slot] = True, n
+        else:
+            new.beaten = True
 
 
 @inline

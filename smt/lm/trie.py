@@ -99,6 +99,15 @@ def unpack(tables: Tables) -> list[Level]:
     return levels
 
 
+def bigram_table(tables: Tables) -> Floats:
+    """ln p(w | v) at [v, w], as if the model stopped at order 2. For small vocabularies."""
+    unigrams, *higher = unpack(tables._replace(starts=tables.starts[:4]))
+    log_p: Floats = unigrams.backoff[:, None] + unigrams.log_p
+    for bigrams in higher:
+        log_p[bigrams.prefix, bigrams.suffix] = bigrams.log_p
+    return log_p[np.ix_(tables.unigram, tables.unigram)]
+
+
 def read_tables(part: Part, vocabulary_size: int) -> Tables:
     """The tables, checked so that no query can leave them. A query only compares keys."""
     starts: Array = part.array("starts", np.int32)

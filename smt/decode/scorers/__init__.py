@@ -1,9 +1,9 @@
 """All the scorers behind the four steps that the search knows.
 
 `prepare` scores an option alone, before the search, and `estimate` looks closer at the better ones.
-`place` adds what is cheap to know about an
-option after a hypothesis, which ranks the candidates. `extend` adds the rest, for the few that are
-taken, and returns the signature on which hypotheses recombine.
+`place` adds what is cheap to know about an option after a hypothesis, which ranks the candidates.
+`extend` adds the rest, for the few that are taken, and returns the signature on which hypotheses
+recombine.
 """
 
 from typing import NamedTuple
@@ -17,6 +17,7 @@ from smt.decode.scorers import (
     content,
     english_context,
     french_context,
+    guesses,
     model4,
     negation,
     ngrams,
@@ -29,7 +30,7 @@ from smt.lookup import mix
 from smt.phrases.context import ContextTables
 from smt.phrases.operations import jump_key, operation_id
 from smt.phrases.tokens import LinkedTokens
-from smt.text.corpus import END
+from smt.text.corpus import END, START
 
 
 class Scorers(NamedTuple):
@@ -38,7 +39,7 @@ class Scorers(NamedTuple):
     used: Bools  # by feature
     weights: Doubles
     ngram_models: tuple[Tables, Tables, Tables]
-    guesses: ngrams.Guesses
+    guesses: guesses.Guesses
     class_symbol: Ints
     operation_keys: Longs
     distortion: model4.Distortion
@@ -75,6 +76,7 @@ def begin(scorers: Scorers, hypothesis: Record) -> None:
         if scorers.used[h.LM + m]:
             hypothesis["ngrams"][m] = start_state(tables)
     hypothesis["centre"], hypothesis["head_class"] = -1, len(scorers.distortion.head) - 1
+    hypothesis["last_class"] = START
     english_context.begin(hypothesis)
 
 
@@ -112,7 +114,7 @@ def estimate(scorers: Scorers, scratch: Scratch, sentence: Sentence, option: Rec
     option.estimate = option.score
     if option.length:
         option.estimate += weights[h.DISTORTION] * model4.TYPICAL_HEAD
-        option.estimate += scorers.guesses.opening[option.english[0]]
+        option.estimate += guesses.alone(scorers.guesses, option)
     for m in range(N_NGRAM_MODELS):
         if used[h.LM + m]:
             state = scratch.state
@@ -143,7 +145,7 @@ def place(
 ) -> float:
     """Fill the first N_PLACED features. `after` is the new gap, bits ahead and words covered.
 
-    Return their score, with a guess at the cost of going back to a gap, which is for ranking only.
+    Return their score, with guesses at what `extend` and later jumps will add, for ranking only.
     """
     used, weights = scorers.used, scorers.weights
     gap, ahead, covered = after
@@ -162,6 +164,8 @@ def place(
     if ahead:
         guess += weights[h.DISTORTION] * model4.TYPICAL_RETURN
         guess -= weights[h.JUMPS] * (option.end - gap)
+    must_leave = option.end != gap and covered < len(sentence.french)
+    guess += guesses.placed(scorers.guesses, old, option, must_leave + (ahead != 0))
     return float(_dot(weights, features, h.N_PLACED) + guess)
 
 
@@ -172,7 +176,7 @@ def extend(
     """Finish the features, states and score of a placed hypothesis, and return its signature."""
     used, option = scorers.used, options[new.option]
     is_last = new.gap == len(sentence.french)
-    signature = mix(mix(0, new.gap), new.ahead)
+    signature = covering = mix(mix(0, new.gap), new.ahead)
     for m in range(N_NGRAM_MODELS):
         if used[h.LM + m]:
             first = NOTHING
@@ -189,6 +193,10 @@ def extend(
             log_p = ngrams.read(tables, scratch.ngrams[m], state, first, symbols, n, last)
             new.features[h.LM + m] = log_p
             signature = mix(signature, state[0])
+    new.likeness = mix(mix(covering, new.end), new.ngrams[ngrams.WORD_MODEL, 0])
+    new.last_class = old.last_class
+    if option.length:
+        new.last_class = option.symbols[ngrams.CLASS_MODEL, option.length - 1]
     if used[h.DISTORTION]:
         model4.extend(old, option, new)
         signature = mix(mix(mix(signature, new.centre), new.head_class), new.nulls)

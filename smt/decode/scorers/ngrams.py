@@ -1,14 +1,14 @@
 """The n-gram scorers: the language model, its twin over classes, and the operation sequence."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from smt.arrays import Array, Doubles, Ints, Longs
+from smt.arrays import Array, Ints, Longs
 from smt.decode.records import MAX_SPAN, MAX_WORDS, NOTHING, Record
 from smt.kernel import inline
 from smt.lm.query import STATE_SIZE, advance
-from smt.lm.trie import UNIT, Tables
+from smt.lm.trie import Tables
 from smt.lookup import bit_length, lowest_bit, mix
 from smt.phrases.operations import list_operations, operation_id
 from smt.phrases.tokens import BITS, FIRST, LAST, WORD, LinkedTokens
@@ -20,33 +20,12 @@ _ANSWER = np.dtype(
     [("context", "i4"), ("word", "i4"), ("log_p", "f4"), ("state", "i4", STATE_SIZE)]
 )
 _CACHE_SIZE = 1 << 15
-_IN_CONTEXT = 0.7  # in a sentence, a word costs about this much of −ln p(word)
 
 
 def new_cache(n_models: int) -> Array:
     cache = np.zeros((n_models, _CACHE_SIZE), _ANSWER)
     cache["word"] = NOTHING
     return cache
-
-
-class Guesses(NamedTuple):
-    """Weighted guesses at each English word's n-gram scores, for ranking options."""
-
-    anywhere: Doubles
-    # What to add when the word opens an option and is scored with no history. A Kneser-Ney
-    # unigram is meant for backing off, and underrates common words badly.
-    opening: Doubles
-
-    @classmethod
-    def of(cls, counts: Array, models: list[tuple[Tables, Array, float]]) -> "Guesses":
-        """Each model comes with the symbol of every word, and its weight."""
-        anywhere, opening = np.zeros((2, len(counts)))
-        for tables, symbol, weight in models:
-            frequency = np.log(np.bincount(symbol, counts + 0.5) / (counts + 0.5).sum() + 1e-12)
-            backed_off = tables.costs[tables.unigram + 1] * (-256 * UNIT)
-            anywhere += weight * _IN_CONTEXT * frequency[symbol]
-            opening += weight * (frequency[symbol] - backed_off[symbol])
-        return cls(anywhere, opening)
 
 
 def new_tokens() -> LinkedTokens:
@@ -79,6 +58,7 @@ def spell_words(option: Record, class_symbol: Ints) -> None:
         option.symbols[WORD_MODEL, i] = option.english[i]
         if len(class_symbol):
             option.symbols[CLASS_MODEL, i] = class_symbol[option.english[i]]
+    option.first_class = option.symbols[CLASS_MODEL, 0]
 
 
 @inline
