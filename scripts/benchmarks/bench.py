@@ -1,11 +1,13 @@
 """What a step is given: its input, its folder, and its peers."""
 
+import fcntl
 import hashlib
 import json
 import shutil
 import sys
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from importlib.util import find_spec
 from pathlib import Path
@@ -84,3 +86,11 @@ def digest(*inputs: str | Path) -> str:
     """A checksum of strings and of the contents of files."""
     parts = (each.read_bytes() if isinstance(each, Path) else each.encode() for each in inputs)
     return hashlib.sha256(b"".join(hashlib.sha256(part).digest() for part in parts)).hexdigest()
+
+
+@contextmanager
+def alone_in(folder: Path) -> Iterator[None]:
+    """Wait for any other run that is at work in the folder."""
+    with (folder / "lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield

@@ -1,10 +1,9 @@
 """Moses's training, from raw text to a phrase table, a reordering table and a language model."""
 
-import fcntl
 from functools import partial
 from pathlib import Path
 
-from .bench import Bench, digest
+from .bench import Bench, alone_in, digest
 from .measure import Figures, run
 
 PROGRAMS = (
@@ -57,8 +56,7 @@ STAGES = {
 def train(bench: Bench) -> tuple[Path, dict[str, Figures]]:
     """The model's folder and each stage's cost. A finished stage is not run again."""
     folder = bench.folder(f"moses-{bench.pairs or 'all'}")
-    with (folder / "lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)  # a second run waits, and then finds the figures
+    with alone_in(folder):
         bench.write_training(folder, "train", bench.pairs)
         key, costs = digest(folder / "train.fr", folder / "train.en"), {}
         for stage, command in STAGES.items():

@@ -17,7 +17,7 @@ from smt import SmtError
 from smt.text.lines import read_lines, write_lines
 
 from . import moses
-from .bench import Bench, digest
+from .bench import Bench, alone_in, digest
 from .measure import Figures, run
 
 PROGRAMS = (*moses.PROGRAMS, "detokenizer.perl", "CreateProbingPT", "extractor", "kbmira", "moses2")
@@ -68,20 +68,20 @@ TUNE = (
 def translate(bench: Bench) -> Iterator[tuple[int, Figures, list[str]]]:
     """Yield each pop limit, its cost after loading, and its translation of the test set."""
     trained, costs = moses.train(bench)
-    folder = trained / "moses2"
+    folder, texts = trained / "moses2", ("dev.fr", "dev.en", "test.fr")
     folder.mkdir(exist_ok=True)
-    for name in "dev.fr", "dev.en", "test.fr":
-        write_lines(folder / "raw", bench.held_out(name))
-        run(moses.tokenize(name[-2:], "raw", name), folder)
-    texts = (folder / name for name in ("dev.fr", "dev.en", "test.fr"))
-    key = digest(json.dumps(costs), *texts, BINARIZE)
-    bench.kept("moses", folder / "binarizing.json", key, partial(_binarize, folder))
-    key = digest(key, SETTINGS, json.dumps(UNTUNED), TUNE)
-    bench.kept("moses", folder / "tuning.json", key, partial(_tune, folder))
-    for limit in POP_LIMITS:
-        file = folder / f"pop limit {limit}.json"
-        cost = bench.kept("moses2", file, digest(key, DECODE), partial(_decode, folder, limit))
-        yield limit, cost, list(read_lines(folder / f"{limit}.en"))
+    with alone_in(folder):
+        for name in texts:
+            write_lines(folder / "raw", bench.held_out(name))
+            run(moses.tokenize(name[-2:], "raw", name), folder)
+        key = digest(json.dumps(costs), *(folder / name for name in texts), BINARIZE)
+        bench.kept("moses", folder / "binarizing.json", key, partial(_binarize, folder))
+        key = digest(key, SETTINGS, json.dumps(UNTUNED), TUNE)
+        bench.kept("moses", folder / "tuning.json", key, partial(_tune, folder))
+        for limit in POP_LIMITS:
+            file, work = folder / f"pop limit {limit}.json", partial(_decode, folder, limit)
+            cost = bench.kept("moses2", file, digest(key, DECODE), work)
+            yield limit, cost, list(read_lines(folder / f"{limit}.en"))
 
 
 def joined(

@@ -40,7 +40,8 @@ def measure(bench: Bench) -> Result:
         for limit, cost, english in moses2.translate(bench):
             rows[f"Moses2, pop limit {limit}"] = scored(cost, english)
         findings = against_moses(rows, f"smt best, beam {default['best']}")
-        bench.notes.append(f"Moses was trained on {bench.pairs or 'all the'} pairs.")
+        pairs = f"the last {bench.pairs:,}" if bench.pairs else "all the"
+        bench.notes.append(f"Moses was trained on {pairs} pairs.")
     plot.draw(rows, bench.out / "speed.png")
     return Result(rows, findings)
 
