@@ -9,7 +9,7 @@ import numpy as np
 from smt import parallel
 from smt.arrays import Doubles, offsets_from
 from smt.decode.decoder import Decoder
-from smt.decode.features import NAMES
+from smt.decode.features import DEFAULT_WEIGHTS, NAMES
 from smt.decode.source import Source, french_tokens
 from smt.errors import SmtError
 from smt.store import Arrays, FilePath, Part, check_destination, from_json, write_model
@@ -63,7 +63,7 @@ def tune_model(
         # The search for weights is quick and repeats itself, so only the lists need keeping.
         step = checksum({"weights": weights})[:32]
         if step not in done:
-            trial = _Trial(dict(zip(names, weights.tolist(), strict=True)))
+            trial = _Trial(_named(names, weights))
             batches = [sources[start:stop] for start, stop in parallel.spans(len(sources), 16)]
             found = parallel.run(_nbest_lists, batches, translator, trial)
             done.save(step, _to_arrays(list(chain.from_iterable(found))))
@@ -71,12 +71,20 @@ def tune_model(
 
     initial = np.array(list(translator.weights.values()))
     result = tune_weights(decode, [e for _, _, e in pairs], initial, seed, rounds)
-    weights = {name: round(w, 6) for name, w in zip(names, result.weights.tolist(), strict=True)}
+    weights = {name: round(w, 6) for name, w in _named(names, result.weights).items()}
     stored = {**folder.info.get("weights", {}), translator._system.name: weights}
     parts = {name: folder.file(name) for name in folder.names}
     write_model(destination, parts, {**folder.info, "weights": stored})
     done.remove()
     return Tuned(weights, max(result.bleu))
+
+
+def _named(names: list[str], weights: Doubles) -> dict[str, float]:
+    named = dict(zip(names, weights.tolist(), strict=True))
+    # BLEU hardly minds a lost verb, so it would let this penalty fade. Readers do mind.
+    if (name := "dropped_content") in named:
+        named[name] = min(named[name], DEFAULT_WEIGHTS["best"][name])
+    return named
 
 
 def check_development_set(french: Sequence[str], english: Sequence[str], tokenized: bool) -> None:

@@ -21,6 +21,8 @@ FORMAT = 1
 BUNDLED = Path(__file__).resolve().parent.parent / "bundled"
 MAX_MANIFEST = 10_000_000  # bytes
 _MANIFEST = "model.json"
+_LARGE = 30_000_000  # bytes: too many to write twice within one tick of a file's clock
+_checked: dict[tuple[int, int, int, int], str] = {}
 _UNREADABLE = (
     OSError,
     ValueError,
@@ -177,5 +179,11 @@ def _link_or_copy(source: FilePath, target: FilePath) -> None:
 
 
 def _checksum(file: Path) -> str:
+    """A process reads a large file once for this, however often a script opens or retunes it."""
     with file.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
+        status = os.fstat(stream.fileno())
+        identity = status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns
+        digest = _checked.get(identity) or hashlib.file_digest(stream, "sha256").hexdigest()
+    if status.st_size >= _LARGE and status.st_ino:
+        _checked[identity] = digest
+    return digest
