@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Final
 
 from smt import SmtError
 from smt.text.lines import read_lines, write_lines
@@ -18,7 +19,7 @@ from smt.text.lines import read_lines, write_lines
 from .measure import Figures
 
 SLICE = 100_000  # pairs, for the steps that do not need the whole corpus
-LANGUAGES = ("fr", "en")
+LANGUAGES: Final = ("fr", "en")
 
 
 @dataclass
