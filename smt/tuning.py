@@ -9,7 +9,7 @@ import numpy as np
 from smt import parallel
 from smt.arrays import Doubles, offsets_from
 from smt.decode.decoder import Decoder
-from smt.decode.features import DEFAULT_WEIGHTS, NAMES
+from smt.decode.features import DEFAULT_WEIGHTS, LM, NAMES
 from smt.decode.source import Source, french_tokens
 from smt.errors import SmtError
 from smt.store import Arrays, FilePath, Part, check_destination, from_json, write_model
@@ -21,6 +21,10 @@ from smt.tune.pool import NBest
 
 NBEST = 100
 ROUNDS = 6
+# BLEU hardly minds a lost verb, and would let this penalty fade. Readers do mind, so it keeps its
+# default proportion to the language model's weight.
+_TIED = "dropped_content"
+_TIE = DEFAULT_WEIGHTS["best"][_TIED] / DEFAULT_WEIGHTS["best"]["lm"]
 
 
 @dataclass(frozen=True)
@@ -69,7 +73,7 @@ def tune_model(
             done.save(step, _to_arrays(list(chain.from_iterable(found))))
         return _from_part(done.part(step))
 
-    initial = np.array(list(translator.weights.values()))
+    initial = np.array([w for name, w in translator.weights.items() if name != _TIED])
     result = tune_weights(decode, [e for _, _, e in pairs], initial, seed, rounds)
     weights = {name: round(w, 6) for name, w in _named(names, result.weights).items()}
     stored = {**folder.info.get("weights", {}), translator._system.name: weights}
@@ -80,11 +84,9 @@ def tune_model(
 
 
 def _named(names: list[str], weights: Doubles) -> dict[str, float]:
-    named = dict(zip(names, weights.tolist(), strict=True))
-    # BLEU hardly minds a lost verb, so it would let this penalty fade. Readers do mind.
-    if (name := "dropped_content") in named:
-        named[name] = min(named[name], DEFAULT_WEIGHTS["best"][name])
-    return named
+    """The weights of all the features, given those of all but the tied one."""
+    free = dict(zip((name for name in names if name != _TIED), weights.tolist(), strict=True))
+    return {name: _TIE * free["lm"] if name == _TIED else free[name] for name in names}
 
 
 def check_development_set(french: Sequence[str], english: Sequence[str], tokenized: bool) -> None:
@@ -114,12 +116,15 @@ class _Trial:
 
 
 def _nbest_lists(sources: list[Source], translator: Translator, trial: _Trial) -> list[NBest]:
-    columns = [NAMES.index(name) for name in trial.weights]
+    columns = [NAMES.index(name) for name in trial.weights if name != _TIED]
     lists: list[NBest] = []
     for source in sources:
         derivations = trial.decoder(translator).decode(source, NBEST)
         texts = [translator._join(derivation.english).lower() for derivation in derivations]
-        lists.append((texts, np.array([each.features for each in derivations])[:, columns]))
+        features = np.array([each.features for each in derivations])
+        if _TIED in trial.weights:
+            features[:, LM] += _TIE * features[:, NAMES.index(_TIED)]
+        lists.append((texts, features[:, columns]))
     return lists
 
 

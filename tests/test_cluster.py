@@ -128,18 +128,18 @@ def test_the_same_model_and_translations_even_if_a_worker_is_killed(
     assert victim.wait(60) != 0
     assert contents(tmp_path / "killed") == contents(tmp_path / "here")
 
-    command, text = ("translate", "-m", tmp_path / "here"), "\n".join(toy_pairs(50, seed=3)[0])
+    command, text = ("translate", "-m", tmp_path / "here"), "\n".join(toy_pairs(150, seed=3)[0])
     assert smt(*command, *there, stdin=text).out == smt(*command, stdin=text).out != ""
 
 
 def test_a_workers_errors_reach_the_user(dask, toy_model, tmp_path):
     translator = Translator(shutil.copytree(toy_model, tmp_path / "m"))
     with workers(cluster=dask.with_workers(1)):
-        with pytest.raises(SmtError, match="line 21: it has over"):
-            list(translator.translate_lines(["a"] * 20 + ["a " * 6000]))
+        with pytest.raises(SmtError, match="line 201: it has over"):
+            list(translator.translate_lines(["a"] * 200 + ["a " * 6000]))
         write_model(tmp_path / "m", {})
     with workers(cluster=dask.with_workers(1)), pytest.raises(ModelError, match="same model"):
-        list(translator.translate_lines(["a"] * 20))
+        list(translator.translate_lines(["a"] * 200))
 
 
 def test_a_task_that_kills_its_workers_is_an_error_and_not_a_hang(dask):

@@ -138,3 +138,9 @@ def test_exports(smt, toy_model, tmp_path):
     assert sum(float(t) for _, e, t in lexicon if e == "in") == pytest.approx(1, abs=0.01)
     assert smt("export", toy_model, "arpa", "-o", tmp_path / "lm.arpa").code == 0
     assert LanguageModel.read_arpa(tmp_path / "lm.arpa").order == 5
+
+
+def test_tuning_keeps_the_penalty_for_a_lost_word_in_proportion(toy_model, tmp_path):
+    tuned = tune_model(toy_model, *toy_pairs(30, seed=2), output=tmp_path / "t", seed=1, rounds=2)
+    assert tuned.weights["lm"] != pytest.approx(0.25)
+    assert tuned.weights["dropped_content"] == pytest.approx(-2.8 * tuned.weights["lm"], abs=1e-5)

@@ -14,6 +14,7 @@ from smt.store.kinds import TRANSLATION
 from smt.text.bitext import read_bitext, read_line_pairs
 from smt.text.lines import read_lines
 from smt.text.paths import check_inputs
+from smt.tuning import check_development_set
 
 app = Typer()
 
@@ -62,8 +63,10 @@ def train(
     if dev_fr or dev_en or dev_pairs:
         dev_files = options.parallel_files(dev_fr, dev_en, dev_pairs, "--dev-")
         dev = read_line_pairs(*dev_files, encoding, numbers)
+        with naming(dev_fr, dev_pairs):
+            check_development_set(*dev, tokenized)
     extra = (line for path in extra_en or () for line in read_lines(path, encoding))
-    with workers(jobs, cluster), naming(dev_fr, dev_pairs), progress.step(f"Wrote {output}"):
+    with workers(jobs, cluster), progress.step(f"Wrote {output}"):
         with progress.step("Reading and tokenizing"):
             text = read_bitext(*files, tokenized, encoding, numbers)
         training.train(

@@ -29,7 +29,7 @@ _NEGLIGIBLE = -12.0  # ln of a relative probability
 _EVALUATIONS = 60
 
 
-def improve(pool: Pool, weights: Doubles, initial: Doubles, length: int) -> tuple[Doubles, float]:
+def improve(pool: Pool, weights: Doubles, initial: Doubles, length: float) -> tuple[Doubles, float]:
     """Better weights, on any scale, and roughly the angle by which they turned.
 
     `length` is that of the decoder's output under `weights`. Distances and angles measure each

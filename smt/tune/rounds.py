@@ -15,6 +15,7 @@ from smt.tune.pool import NBest, Pool
 
 _SETTLED_ANGLE = 0.02  # radians
 _OVERSHOOT = 0.008  # lengths this far off, on opposite sides, call for the weights in between
+_BEST_RATIO = 0.996  # of lengths: where the softened brevity penalty has its optimum
 _SETTLED_BLEU = 0.1  # over three rounds
 
 
@@ -68,7 +69,9 @@ def tune_weights(
             one, other = (w / (math.hypot(*w * pool.spreads()) or 1.0) for w in tried[-2:])
             weights = one + share * (other - one)
             continue
-        weights, angle = improve(pool, weights, tried[0], total[LENGTH])
+        # For the same reason, ask for only half of the correction that the length needs.
+        length = (total[LENGTH] + _BEST_RATIO * total[REFERENCE_LENGTH]) / 2
+        weights, angle = improve(pool, weights, tried[0], length)
         if angle < _SETTLED_ANGLE and scores[-1] > max(scores) - _SETTLED_BLEU:
             break
     return Tuning(tried[int(np.argmax(scores))], scores, ratios)

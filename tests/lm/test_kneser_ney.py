@@ -1,6 +1,7 @@
 import math
 from collections import Counter, defaultdict
 from itertools import islice
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -165,7 +166,8 @@ def test_a_damaged_model_is_refused_or_stays_in_bounds(data):
         state = model.start_state()
         for word in corpus.ids:
             out = np.zeros_like(state)
-            advance.py_func(model.tables, state, word, out)  # numpy checks these indices
+            with patch("smt.lm.query.prefetch"):
+                advance.py_func(model.tables, state, word, out)  # numpy checks these indices
             state = out
         model.quantized()
     except ModelError:
