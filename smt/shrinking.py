@@ -7,6 +7,7 @@ from smt.arrays import coarsen
 from smt.casing import Capitalizer
 from smt.channel.model import Channel
 from smt.decode.models import Models
+from smt.phrases.context import FrenchContextModels
 from smt.phrases.prune import prune_phrases
 from smt.store import Arrays, FilePath, ModelFolder, write_model
 
@@ -30,6 +31,7 @@ def shrink(model: FilePath, output: FilePath, sizes: Sizes) -> None:
     """
     folder = ModelFolder(model)
     models = Models(folder)
+    context = FrenchContextModels.from_part(folder.part("french_context"), len(models.french))
     class_lm = replace(
         models.class_lm, lm=models.class_lm.lm.pruned(sizes.class_ngrams).quantized()
     )
@@ -42,7 +44,7 @@ def shrink(model: FilePath, output: FilePath, sizes: Sizes) -> None:
         "word_models": models.word_models.pruned(sizes.word_features),
         "phrases": prune_phrases(models.phrases, sizes.phrase_pairs),
         "lexicon": models.lexicon.pruned(0.01),
-        "french_context": models.french_context.pruned(sizes.french_context_weights),
+        "french_context": context.pruned(sizes.french_context_weights),
         "segmenter": models.segmenter,
         "reorderer": models.reorderer,
         "capitalizer": Capitalizer.load(model).pruned(sizes.least_case_weight),

@@ -1,6 +1,7 @@
 """The parts of a translation model's folder, each opened when it is first wanted."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from functools import cached_property, partial
 from math import log
 
@@ -73,7 +74,9 @@ class Models:
 
     @cached_property
     def french_context(self) -> FrenchContextModels:
-        return FrenchContextModels.from_part(self.folder.part("french_context"), len(self.french))
+        """Without the gains, which only pruning reads."""
+        found = FrenchContextModels.from_part(self.folder.part("french_context"), len(self.french))
+        return replace(found, bank=found.bank._replace(gain=np.zeros(0, np.float32)))
 
     @cached_property
     def class_lm(self) -> ClassModel:

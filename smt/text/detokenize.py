@@ -13,6 +13,9 @@ def detokenize(tokens: Sequence[str]) -> str:
     is_open = {'"': False, "'": False}
     joins_next = True
     for i, token in enumerate(tokens):
+        if token.isalpha() and not joins_next:
+            pieces.append(f" {token}")
+            continue
         previous = tokens[i - 1] if i else ""
         following = tokens[i + 1] if i + 1 < len(tokens) else ""
         joins = joins_next or bool(_NO_SPACE_BEFORE.fullmatch(token))
