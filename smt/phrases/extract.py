@@ -13,8 +13,10 @@ import numpy as np
 from smt import parallel, progress
 from smt.align.links import AlignedCorpus
 from smt.arrays import Array, Bytes, Ints, Longs, offsets_from, rank_in_runs
+from smt.errors import warn
 from smt.phrases.pairs import COUNT, ENGLISH, LENGTH, NODE, ORIENTATIONS, copy_english, count_pairs
 from smt.phrases.table import (
+    COUNT_OF_CODE,
     MAX_ENGLISH,
     MAX_FRENCH,
     MAX_TRANSLATIONS,
@@ -25,6 +27,7 @@ from smt.phrases.table import (
 from smt.phrases.tokens import WORD, LinkedTokens
 from smt.text.corpus import END
 
+MAX_TABLE = 2**31 - 2  # English words
 _SHARD = 500_000  # tokens
 _ORIENTATION_PRIOR = np.array([0.7, 0.08, 0.22] * 2)  # worth one observation
 
@@ -50,7 +53,7 @@ def extract_phrases(aligned: AlignedCorpus, longest_singleton: int = 4) -> Phras
     shards = _shards(tokens.french)
     extracted = parallel.run(_extract_shard, shards, tokens, english_counts, longest_singleton)
     by_shard = list(progress.track(extracted, "Phrases", len(shards)))
-    return _join([shard[length] for length in range(MAX_FRENCH) for shard in by_shard])
+    return _fitted(_join([shard[length] for length in range(MAX_FRENCH) for shard in by_shard]))
 
 
 def _shards(rows: Ints) -> list[Ints]:
@@ -134,6 +137,18 @@ def _join(pieces: list[dict[str, Array]]) -> PhraseTable:
             arrays.insert(0, np.array([root[name]], arrays[0].dtype))
         fields[name] = np.ascontiguousarray(np.concatenate(arrays, axis=-1))
         if name.startswith("first_"):
-            fields[name] = offsets_from(fields[name]).astype(np.int32)
+            offsets = offsets_from(fields[name])
+            fields[name] = offsets.astype(np.int32 if offsets[-1] <= MAX_TABLE else np.int64)
     fields["first_child"] += 1
     return PhraseTable(**fields)
+
+
+def _fitted(table: PhraseTable) -> PhraseTable:
+    """Leave out the rarest pairs until the offsets fit in 32 bits. Single words go last."""
+    seen = 0
+    while (size := max(len(table.english), len(table.word))) > MAX_TABLE:
+        seen += 1
+        warn(f"the phrase table is too large ({size:,} words); its rarest pairs are left out")
+        is_word = np.repeat(table.depths() == 1, np.diff(table.first_pair))
+        table = table.select((seen < COUNT_OF_CODE)[table.pair_count] | (is_word & (seen < 4)))
+    return table

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from smt.align import AlignedCorpus, Links
+from smt.errors import SmtWarning
 from smt.phrases import extract
 from smt.phrases.extract import extract_phrases
 from smt.phrases.table import (
@@ -129,3 +130,15 @@ def test_selecting_pairs_keeps_the_others_unchanged():
     smaller = PhraseTable.from_part(Part(table.select(keep).to_arrays()), *sizes)
     expected = [key for key, (_, pair) in entries(table, aligned).items() if keep[pair]]
     assert list(entries(smaller, aligned)) == expected
+
+
+def test_a_table_too_large_for_its_offsets_loses_its_rarest_phrases(monkeypatch):
+    aligned = corpus_of([BLUE, BLUE, (["la", "rue"], ["the", "street"], [(0, 0), (1, 1)])])
+    whole = extract_phrases(aligned)
+    monkeypatch.setattr(extract, "MAX_TABLE", len(whole.english) - 1)
+    with pytest.warns(SmtWarning, match="rarest pairs are left out"):
+        table = extract_phrases(aligned)
+    sizes = len(aligned.french.vocabulary), len(aligned.english.vocabulary)
+    stored = PhraseTable.from_part(Part(table.to_arrays()), *sizes)
+    lost = set(entries(whole, aligned)) - set(entries(stored, aligned))
+    assert lost == {(("la", "rue"), ("the", "street"))}
