@@ -1,6 +1,6 @@
 """Translating with Moses2, from the tables of Moses's training.
 
-The tables are filtered to the development and test sets, and the weights come from one round of
+The tables are filtered to the development and test sets, and the weights come from four rounds of
 k-best MIRA. None of that is timed, and neither is Moses's tokenizing or detokenizing.
 """
 
@@ -18,7 +18,7 @@ from smt.text.lines import read_lines, write_lines
 
 from . import moses
 from .bench import Bench, alone_in, digest
-from .measure import Figures, run
+from .measure import Figures, in_all, run
 
 PROGRAMS = (*moses.PROGRAMS, "detokenizer.perl", "CreateProbingPT", "extractor", "kbmira", "moses2")
 POP_LIMITS = (30, 100, 400, 1000)
@@ -58,10 +58,11 @@ BINARIZE = (
     "rm -rf phrases; CreateProbingPT --num-scores 4 --num-lex-scores 6 --log-prob"
     " --input-pt table --output-dir phrases; rm table"
 )
+ROUNDS = 4
 TUNE = (
-    f"{DECODE} 400 -n-best-list nbest 100 distinct < dev.fr > dev.out;"
-    " extractor --nbest nbest --reference dev.en --scfile scores --ffile features;"
-    " kbmira --dense-init untuned --scfile scores --ffile features --random-seed 1 -o tuned"
+    f"{DECODE} 200 -n-best-list nbest 100 distinct < dev.fr > dev.out;"
+    " extractor --nbest nbest --reference dev.en --scfile scores{round} --ffile features{round};"
+    " kbmira --dense-init start {lists} --random-seed 1 -o tuned"
 )
 
 
@@ -76,7 +77,7 @@ def translate(bench: Bench) -> Iterator[tuple[int, Figures, list[str]]]:
             run(moses.tokenize(name[-2:], "raw", name), folder)
         key = digest(json.dumps(costs), *(folder / name for name in texts), BINARIZE)
         bench.kept("moses", folder / "binarizing.json", key, partial(_binarize, folder))
-        key = digest(key, SETTINGS, json.dumps(UNTUNED), TUNE)
+        key = digest(key, SETTINGS, json.dumps([UNTUNED, ROUNDS]), TUNE)
         bench.kept("moses", folder / "tuning.json", key, partial(_tune, folder))
         for limit in POP_LIMITS:
             file, work = folder / f"pop limit {limit}.json", partial(_decode, folder, limit)
@@ -118,12 +119,17 @@ def _binarize(folder: Path) -> Figures:
 
 
 def _tune(folder: Path) -> Figures:
-    _configure(folder, UNTUNED)
-    write_lines(folder / "untuned", (f"{name}= {w}" for name in UNTUNED for w in UNTUNED[name]))
-    cost = run(TUNE, folder)
-    values = (float(line.split()[1]) for line in read_lines(folder / "tuned"))
-    _configure(folder, {name: [next(values) for _ in UNTUNED[name]] for name in UNTUNED})
-    return cost
+    """Each round learns from its own n-best lists and all the earlier ones."""
+    weights, costs = UNTUNED, []
+    for number in range(ROUNDS):
+        _configure(folder, weights)
+        write_lines(folder / "start", (f"{name}= {w}" for name in weights for w in weights[name]))
+        lists = " ".join(f"--scfile scores{k} --ffile features{k}" for k in range(number + 1))
+        costs.append(run(TUNE.format(round=number, lists=lists), folder))
+        values = (float(line.split()[1]) for line in read_lines(folder / "tuned"))
+        weights = {name: [next(values) for _ in UNTUNED[name]] for name in UNTUNED}
+    _configure(folder, weights)
+    return in_all(costs)
 
 
 def _configure(folder: Path, weights: dict[str, list[float]]) -> None:

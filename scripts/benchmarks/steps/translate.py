@@ -1,8 +1,8 @@
 """Translating the test set on one thread, after loading.
 
 smt is timed from raw text to cased text. Moses2 is timed from tokens to tokens, with its tables
-filtered to the development and test sets and its weights from one round of k-best MIRA. Speed
-counts smt's French tokens for both. BLEU is sacreBLEU's, lower-cased.
+filtered to the development and test sets and its weights from four rounds of k-best MIRA.
+Speed counts smt's French tokens for both. BLEU is sacreBLEU's, lower-cased.
 """
 
 from pathlib import Path
