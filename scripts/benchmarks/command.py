@@ -26,7 +26,7 @@ from .report import Record, section
 
 STEPS = "align train lm translate start workers maxent casing tagger length memory".split()  # noqa: SIM905
 KEPT = ("eflomal", "fast_align", "kenlm", "moses", "moses2", "crfsuite")
-BEAMS = (4, 6, 10, 20, 100)
+BEAMS = (4, 6, 8, 20, 100)
 
 
 def main(arguments: list[str] | None = None) -> None:

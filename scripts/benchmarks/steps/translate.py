@@ -16,8 +16,8 @@ from ..bench import Bench
 from ..measure import Figures, call, timed
 from ..report import Finding, Result, Rows, faster
 
-# Its first word needs the stemmer, which is loaded on first use.
-RARE = "Reformuleraient-ils le taux d'intérêt, sans doute, dès demain matin ?"
+# Its verb needs the stemmer, which is loaded on first use.
+RARE = "Nous reformulassions le taux d'intérêt, sans doute, dès demain matin ?"
 
 
 def measure(bench: Bench) -> Result:
