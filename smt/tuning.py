@@ -92,9 +92,10 @@ def _named(names: list[str], weights: Doubles) -> dict[str, float]:
 def check_development_set(french: Sequence[str], english: Sequence[str], tokenized: bool) -> None:
     if len(french) != len(english):
         raise SmtError(f"there are {len(french):,} French lines but {len(english):,} English")
-    if not _usable_pairs(french, english):
+    pairs = _usable_pairs(french, english)
+    if not pairs:
         raise SmtError("no pair of the development set has words on both sides; give some text")
-    for number, line, _ in _usable_pairs(french, english):
+    for number, line, _ in pairs:
         french_tokens(number, line, None if tokenized else "fr", "split it, or leave it out")
 
 

@@ -24,9 +24,11 @@ def recase(capitalizer: Capitalizer, drafts: Sequence[Draft]) -> list[list[str]]
         words = list(map(str.lower, derivation.english))
         hints.append(_hints(source, words, links))
         # A quotation that opens in lower case is no new sentence, any more than an aside is.
-        for j in [j for j, token in enumerate(source.tokens[:-1]) if token == '"'][::2]:
-            for i in (i for linked, i in links if linked == j and words[i] == '"'):
-                words[i] = "(" if source.tokens[j + 1].islower() else '"'
+        quotes = [j for j, token in enumerate(source.tokens[:-1]) if token == '"']
+        inline_quotes = {j for j in quotes[::2] if source.tokens[j + 1].islower()}
+        for j, i in links:
+            if j in inline_quotes and words[i] == '"':
+                words[i] = "("
         lowered.append(words)
     cased = capitalizer.recase_tokens(lowered, hints)
     return [_with_fixed_words(d.derivation, words) for d, words in zip(drafts, cased, strict=True)]

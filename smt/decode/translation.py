@@ -40,7 +40,7 @@ def segments_of(source: Source) -> list[int]:
 
 
 def swaps_of(source: Source, links: Links) -> list[Swap]:
-    first = dict(reversed(links)) if source.phrases else {}
+    first = dict(reversed(links))
     return [
         Swap(left, p, {left, left + 2} <= first.keys() and first[left + 2] < first[left])
         for left, p in source.phrases
