@@ -11,10 +11,11 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 from experiments._tatoeba import split_tatoeba
-from smt import progress, train, tune_model
+from smt import train, tune_model
+from smt.base import progress
 from smt.corpora import locate
-from smt.shrinking import Sizes, shrink
 from smt.store import BUNDLED
+from smt.system.shrinking import Sizes, shrink
 from smt.text.lines import read_lines
 
 SIZES = Sizes(

@@ -2,21 +2,21 @@
 
 from typing import TYPE_CHECKING
 
-from smt.lazy import on_first_use
+from smt.base.lazy import on_first_use
 
 if TYPE_CHECKING:
-    from smt.decode.explain import ContextFeature, Explanation, WordChoice, WordReport
-    from smt.decode.translation import Swap, Translation
-    from smt.errors import InputError, ModelError, SmtError, SmtWarning
-    from smt.exporting import export
-    from smt.parallel import workers
-    from smt.progress import shown as show_progress
+    from smt.base.errors import InputError, ModelError, SmtError, SmtWarning
+    from smt.base.parallel import workers
+    from smt.base.progress import shown as show_progress
+    from smt.explain.explanation import ContextFeature, Explanation, WordChoice, WordReport
     from smt.store import BUNDLED
+    from smt.system.exporting import export
+    from smt.system.training import train
+    from smt.system.translation import Swap, Translation
+    from smt.system.translator import Translator
+    from smt.system.tuning import Tuned, tune_model
     from smt.text.detokenize import detokenize
     from smt.text.tokenize import tokenize
-    from smt.training import train
-    from smt.translator import Translator
-    from smt.tuning import Tuned, tune_model
 else:
     __getattr__, __dir__ = on_first_use(__name__)
 

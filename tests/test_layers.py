@@ -4,12 +4,12 @@ from pathlib import Path
 import smt
 
 LAYERS = [
-    "errors lazy arrays kernel lookup parallel cluster progress store",
-    "text corpora",
-    "classes maxent lm align",
-    "channel phrases french casing",
-    "decode evaluate tune",
-    "training tuning translator batch importing exporting shrinking __init__",
+    "base store",
+    "text languages formats corpora",
+    "word_classes maxent lm align",
+    "channel phrases french casing confidence",
+    "search scorers evaluate tune",
+    "system batch explain __init__",
     "cli __main__",
 ]
 LAYER = {name: depth for depth, names in enumerate(LAYERS) for name in names.split()}
@@ -33,3 +33,8 @@ def test_imports_run_one_way():
         and LAYER[name.split(".")[1]] > LAYER[file.relative_to(root).parts[0].removesuffix(".py")]
     ]
     assert upward == []
+
+
+def test_nothing_lies_loose_at_the_top():
+    loose = {file.name for file in Path(smt.__file__).parent.glob("*.py")}
+    assert loose == {"__init__.py", "__main__.py"}

@@ -11,8 +11,9 @@ import sys
 import numpy as np
 import pytest
 
-from smt import SmtError, train, tune_model, tuning, workers
+from smt import SmtError, train, tune_model, workers
 from smt.store import ModelFolder, write_model
+from smt.system import tuning
 from smt.text.lines import write_lines
 from tests.toy import contents, toy_pairs
 
@@ -142,7 +143,7 @@ def test_a_full_disk_leaves_the_old_model_and_output(toy_model, tmp_path):
 # Like a kernel, this call releases the GIL and never looks for signals.
 ENDLESS = """
 import hashlib, sys
-from smt import parallel
+from smt.base import parallel
 from smt.cli.interrupt import interruptible
 from smt.text.lines import open_output
 

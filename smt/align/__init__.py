@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from smt.lazy import on_first_use
+from smt.base.lazy import on_first_use
 
 if TYPE_CHECKING:
     from smt.align.aligner import Aligner, Iteration

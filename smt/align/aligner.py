@@ -5,7 +5,6 @@ from typing import NamedTuple, get_args
 
 import numpy as np
 
-from smt import parallel, progress
 from smt.align.em import FERTILITY_MODELS, Direction, Method, Parameters, iterate
 from smt.align.grid import Grid, batches
 from smt.align.lengths import MAX_LENGTH, report_unaligned, usable_pairs
@@ -20,11 +19,12 @@ from smt.align.symmetrize import (
     check_symmetrization,
     collect,
 )
-from smt.arrays import Ints, Longs
-from smt.classes import cluster
-from smt.errors import SmtError
+from smt.base import parallel, progress
+from smt.base.arrays import Ints, Longs
+from smt.base.errors import SmtError
 from smt.store import Arrays, FilePath, ModelFolder, Part, from_json, nested, write_model
 from smt.text.corpus import UNKNOWN, Corpus, Vocabulary, union
+from smt.word_classes.exchange import cluster
 
 BATCH_CELLS = 2_000_000
 

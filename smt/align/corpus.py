@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from smt import parallel, progress
 from smt.align.aligner import Aligner
 from smt.align.em import Method
 from smt.align.lengths import MAX_LENGTH
 from smt.align.links import NULL, AlignedCorpus, Links
 from smt.align.symmetrize import THRESHOLD, Symmetrization, check_symmetrization
-from smt.arrays import Ints, row_of_each
-from smt.classes import cluster
-from smt.errors import SmtError
+from smt.base import parallel, progress
+from smt.base.arrays import Ints, row_of_each
+from smt.base.errors import SmtError
 from smt.text.corpus import Corpus
+from smt.word_classes.exchange import cluster
 
 N_CLASSES = 50
 

@@ -11,14 +11,14 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from smt import parallel, progress
 from smt.align import fertility, hmm, ibm
 from smt.align.fertility import FertilityModel
 from smt.align.grid import Emissions, Expectation, Grid
 from smt.align.lexicon import Lexicon, Stems
 from smt.align.model4 import Counts, count_events
 from smt.align.pairs import Pairs, add_by_pair, add_pairs
-from smt.arrays import Array, Doubles, Floats, Ints, Longs
+from smt.base import parallel, progress
+from smt.base.arrays import Array, Doubles, Floats, Ints, Longs
 from smt.store import Arrays, Part, nested
 from smt.text.corpus import Corpus
 

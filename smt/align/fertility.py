@@ -27,8 +27,8 @@ from smt.align.model4 import (
     off_diagonal,
     smoothed,
 )
-from smt.arrays import Doubles, Floats, Ints
-from smt.kernel import inline, kernel
+from smt.base.arrays import Doubles, Floats, Ints
+from smt.base.kernel import inline, kernel
 from smt.store import Arrays, Part
 
 P1 = 0.05  # held fixed: NULL's words pay no distortion, so EM would hand it more and more

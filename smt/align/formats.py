@@ -9,9 +9,9 @@ import numpy as np
 
 from smt.align.gold import Gold
 from smt.align.links import POSITIONS, Links
-from smt.arrays import Ints, Longs
-from smt.errors import InputError
-from smt.parallel import spans
+from smt.base.arrays import Ints, Longs
+from smt.base.errors import InputError
+from smt.base.parallel import spans
 from smt.store import FilePath
 from smt.text.corpus import Corpus
 from smt.text.lines import read_lines, write_lines

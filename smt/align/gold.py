@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.align.links import Links
-from smt.errors import SmtError
+from smt.base.errors import SmtError
 from smt.text.corpus import Corpus
 
 

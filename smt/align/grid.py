@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.align.links import NULL
-from smt.arrays import Floats, Ints, Longs, offsets_from, row_of_each
-from smt.kernel import inline, kernel
+from smt.base.arrays import Floats, Ints, Longs, offsets_from, row_of_each
+from smt.base.kernel import inline, kernel
 from smt.text.corpus import Corpus
 
 

@@ -14,8 +14,8 @@ import numpy as np
 
 from smt.align.grid import Emissions, Expectation, Grid, cell_of, pair_of, read_row
 from smt.align.links import NULL
-from smt.arrays import Doubles, Floats, Ints
-from smt.kernel import inline, kernel
+from smt.base.arrays import Doubles, Floats, Ints
+from smt.base.kernel import inline, kernel
 from smt.text.corpus import START
 
 REACH = 6

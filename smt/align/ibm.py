@@ -10,8 +10,8 @@ import numpy as np
 
 from smt.align.grid import Emissions, Expectation, Grid, cell_of, pair_of, read_row
 from smt.align.links import NULL
-from smt.arrays import Doubles, Floats, Ints
-from smt.kernel import kernel
+from smt.base.arrays import Doubles, Floats, Ints
+from smt.base.kernel import kernel
 
 REACH = 15  # greater distances share a weight
 DISTANCES = 2 * REACH + 1

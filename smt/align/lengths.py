@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from smt import progress
-from smt.arrays import Longs
-from smt.errors import SmtError, warn
+from smt.base import progress
+from smt.base.arrays import Longs
+from smt.base.errors import SmtError, warn
 from smt.text.corpus import Corpus
 
 MAX_LENGTH = 200  # tokens a side, by default

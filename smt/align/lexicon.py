@@ -17,8 +17,8 @@ import numpy as np
 
 from smt.align.grid import Emissions, Grid
 from smt.align.pairs import Pairs, index_cells
-from smt.arrays import Array, Doubles, Floats, Ints
-from smt.kernel import inline, kernel
+from smt.base.arrays import Array, Doubles, Floats, Ints
+from smt.base.kernel import inline, kernel
 from smt.text.corpus import Vocabulary
 
 STEM_LETTERS = 5

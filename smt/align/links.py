@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from smt.arrays import Array, Bools, Ints, Longs, offsets_from, row_of_each, take_rows
-from smt.classes import MAX_CLASSES
+from smt.base.arrays import Array, Bools, Ints, Longs, offsets_from, row_of_each, take_rows
 from smt.store import Arrays, Part, nested
 from smt.text.corpus import Corpus
+from smt.word_classes.exchange import MAX_CLASSES
 
 NULL = -1  # the position of the English word that is not there
 POSITIONS = 1 << 15  # links are held in 16 bits

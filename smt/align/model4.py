@@ -11,8 +11,8 @@ import numpy as np
 
 from smt.align.grid import Grid, pair_of
 from smt.align.links import NULL, AlignedCorpus
-from smt.arrays import Array, Doubles, Floats, Ints, Longs
-from smt.kernel import inline, kernel
+from smt.base.arrays import Array, Doubles, Floats, Ints, Longs
+from smt.base.kernel import inline, kernel
 from smt.store import Arrays, Part
 
 MAX_FERTILITY = 9

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.align.grid import Grid, group
-from smt.arrays import Array, Floats, Ints, Longs, offsets_from, row_of_each
-from smt.kernel import kernel
+from smt.base.arrays import Array, Floats, Ints, Longs, offsets_from, row_of_each
+from smt.base.kernel import kernel
 from smt.store import Arrays, Part
 
 _TINY = np.float32(1e-15)  # keeps products clear of denormal numbers, which are slow

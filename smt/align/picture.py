@@ -5,7 +5,7 @@ from html import escape
 
 from smt.align.gold import Gold
 from smt.align.links import Links
-from smt.errors import SmtError
+from smt.base.errors import SmtError
 from smt.text.corpus import Corpus
 
 MAX_CELLS = 2_000_000

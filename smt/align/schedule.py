@@ -3,8 +3,8 @@
 import numpy as np
 
 from smt.align.em import FERTILITY_MODELS, Method, Pass
-from smt.arrays import Longs
-from smt.errors import SmtError, check_choice
+from smt.base.arrays import Longs
+from smt.base.errors import SmtError, check_choice
 
 LEAST_SAMPLE = 8_000  # pairs
 

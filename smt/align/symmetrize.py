@@ -8,9 +8,9 @@ import numpy as np
 
 from smt.align.grid import Grid
 from smt.align.links import POSITIONS, Links
-from smt.arrays import Array, Bools, Floats, Ints, Longs, offsets_from, row_of_each
-from smt.errors import SmtError, check_choice
-from smt.kernel import inline, kernel
+from smt.base.arrays import Array, Bools, Floats, Ints, Longs, offsets_from, row_of_each
+from smt.base.errors import SmtError, check_choice
+from smt.base.kernel import inline, kernel
 from smt.store import Arrays, Part, nested
 
 Symmetrization = Literal[

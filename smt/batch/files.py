@@ -5,13 +5,13 @@ import time
 from collections.abc import Iterable
 from pathlib import Path
 
-from smt import progress
+from smt.base import progress
+from smt.base.errors import InputError, SmtError, warn
 from smt.batch.ledger import Ledger, checksum
 from smt.batch.places import pair_up, protect
 from smt.batch.settings import Settings
 from smt.batch.stream import stream
 from smt.batch.summary import Summary
-from smt.errors import InputError, SmtError, warn
 from smt.store import FilePath
 
 

@@ -2,9 +2,9 @@
 
 import re
 
-from smt.decode.translation import Translation
-from smt.errors import warn_about
+from smt.base.errors import warn_about
 from smt.store import FilePath
+from smt.system.translation import Translation
 from smt.text.language import looks_french
 
 _SAMPLE = 1000  # words

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from smt.errors import InputError
+from smt.base.errors import InputError
 from smt.store import replacing
 
 

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from smt.batch.settings import Settings
+from smt.formats import table
+from smt.formats.column import Column, read_column
 from smt.store import FilePath
-from smt.text import table
-from smt.text.column import Column, read_column
 from smt.text.lines import read_blocks
 from smt.text.paragraphs import Paragraph, join_lines
 from smt.text.sentences import split_sentences

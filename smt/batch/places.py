@@ -5,10 +5,10 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
+from smt.base.errors import InputError, SmtError
 from smt.batch.ledger import Ledger
 from smt.batch.passages import can_reread
 from smt.batch.settings import Settings
-from smt.errors import InputError, SmtError
 from smt.store import FilePath
 from smt.text.lines import split_packing
 from smt.text.paths import check_outputs

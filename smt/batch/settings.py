@@ -8,11 +8,11 @@ from inspect import signature
 from pathlib import Path
 from typing import Literal, get_args
 
-from smt.errors import SmtError
+from smt.base.errors import SmtError
+from smt.formats.glossary import read_glossary
 from smt.store import BUNDLED, FilePath, ModelFolder
-from smt.text.glossary import read_glossary
+from smt.system.translator import Translator
 from smt.text.lines import split_packing
-from smt.translator import Translator
 
 Format = Literal["text", "jsonl", "html"]
 

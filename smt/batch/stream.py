@@ -7,17 +7,17 @@ from contextlib import closing
 from itertools import islice
 from pathlib import Path
 
-from smt import progress
+from smt.base import progress
+from smt.base.errors import InputError, LineError, SmtWarning, warn_about
 from smt.batch.language import LanguageWatch
 from smt.batch.passages import Passage, can_reread, read_passages
 from smt.batch.settings import Settings
 from smt.batch.summary import Summary
 from smt.batch.writer import Writer
-from smt.decode.translation import Translation
-from smt.errors import InputError, LineError, SmtWarning, warn_about
 from smt.store import FilePath
+from smt.system.translation import Translation
+from smt.system.translator import Translator
 from smt.text.lines import open_output
-from smt.translator import Translator
 
 
 def stream(

@@ -3,8 +3,8 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from smt.decode.translation import Translation
-from smt.errors import InputError
+from smt.base.errors import InputError
+from smt.system.translation import Translation
 
 _REMEMBERED = 5000  # unknown words, so that their count takes bounded memory
 _SHOWN = 5

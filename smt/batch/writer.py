@@ -6,10 +6,10 @@ from typing import Any
 
 from smt.batch.passages import Passage
 from smt.batch.settings import Settings
-from smt.decode import page
-from smt.decode.translation import Translation
-from smt.text.moses import nbest_line
-from smt.translator import Translator
+from smt.explain import page
+from smt.formats.moses import nbest_line
+from smt.system.translation import Translation
+from smt.system.translator import Translator
 
 # JSON allows these in a string, but some readers of lines would cut there.
 _BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}

@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from smt import progress
-from smt.arrays import Array
+from smt.base import progress
+from smt.base.arrays import Array
+from smt.base.errors import ModelError, SmtError, check_choice
 from smt.casing.features import PRESETS, Features
 from smt.casing.recaser import Recaser, training_text
 from smt.casing.table import CaseTable
 from smt.casing.tags import TAGS
 from smt.casing.text import Text
 from smt.casing.training import event_counts, search_variance
-from smt.errors import ModelError, SmtError, check_choice
 from smt.maxent.memm import Memm
 from smt.store import BUNDLED, Arrays, FilePath, ModelFolder, Part, from_json, nested, write_model
 from smt.text.corpus import Corpus

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from smt.arrays import Array, Longs, row_of_each
+from smt.base.arrays import Array, Longs, row_of_each
 from smt.casing.tags import TAGS
 from smt.casing.text import Text
 

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.arrays import Array, Ints
+from smt.base.arrays import Array, Ints
+from smt.base.parallel import spans
 from smt.casing.table import (
     LAST_CAPITAL,
     LAST_LOWER,
@@ -19,7 +20,6 @@ from smt.casing.table import (
 from smt.casing.tags import AUC, CAP, LOC, MXC, PNC
 from smt.casing.text import Text
 from smt.maxent.templates import Attributes
-from smt.parallel import spans
 from smt.text.corpus import FIRST_WORD, START, UNKNOWN, Vocabulary
 
 _FOLDS = 10

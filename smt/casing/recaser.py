@@ -6,12 +6,12 @@ from itertools import islice, pairwise
 
 import numpy as np
 
-from smt.arrays import Array
+from smt.base.arrays import Array
+from smt.base.errors import SmtError, warn
 from smt.casing.evaluation import Evaluation
 from smt.casing.table import CaseTable
 from smt.casing.tags import AUC, MXC, TAGS, spell, tag_of, with_case_of
 from smt.casing.text import Text, key_of, pieces_of
-from smt.errors import SmtError, warn
 from smt.text.corpus import Corpus
 
 _BATCH = 20_000  # lines

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from smt.arrays import Ints
+from smt.base.arrays import Ints
 from smt.casing.tags import CAP, LOC, MXC, PNC, tag_of
 from smt.casing.text import Text, key_of
 from smt.store import Arrays, Part, from_strings

@@ -12,7 +12,7 @@ from functools import cached_property
 
 import numpy as np
 
-from smt.arrays import Array, Bools, Longs, take_rows
+from smt.base.arrays import Array, Bools, Longs, take_rows
 from smt.casing.tags import AUC, LOC, PNC, tag_of
 from smt.text.corpus import FIRST_WORD, Corpus, Vocabulary
 from smt.text.normalize import normalize

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from smt.arrays import Floats
+from smt.base.arrays import Floats
 from smt.casing.features import Preset
 from smt.casing.tags import PNC
 from smt.casing.text import Text

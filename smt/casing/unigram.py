@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from smt.arrays import Array
+from smt.base.arrays import Array
 from smt.casing.recaser import Recaser, training_text
 from smt.casing.table import CaseTable
 from smt.casing.tags import CAP, LOC, PNC

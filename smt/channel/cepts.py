@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt import parallel
 from smt.align.links import NULL, AlignedCorpus
-from smt.arrays import Array, Doubles, Ints, Longs, offsets_from, rank_in_runs
-from smt.kernel import inline, kernel
-from smt.lookup import mix
+from smt.base import parallel
+from smt.base.arrays import Array, Doubles, Ints, Longs, offsets_from, rank_in_runs
+from smt.base.kernel import inline, kernel
+from smt.base.lookup import mix
 from smt.store import Arrays, Part
 
 MAX_FRENCH = 4

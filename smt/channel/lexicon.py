@@ -12,9 +12,9 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.align.links import NULL, AlignedCorpus
-from smt.arrays import Array, Doubles, Floats, Ints, Longs, offsets_from, row_of_each
-from smt.kernel import inline
-from smt.lookup import find
+from smt.base.arrays import Array, Doubles, Floats, Ints, Longs, offsets_from, row_of_each
+from smt.base.kernel import inline
+from smt.base.lookup import find
 from smt.store import Arrays, Part
 from smt.text.corpus import START
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from smt.align.links import NULL, AlignedCorpus
 from smt.align.model4 import Model4Tables
-from smt.arrays import Ints
+from smt.base.arrays import Ints
 from smt.channel.cepts import Cepts
 from smt.channel.lexicon import NULL_WORD, Lexicon
 from smt.store import Arrays, Part, nested

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.align.links import NULL, AlignedCorpus
-from smt.arrays import Ints, Longs
-from smt.kernel import kernel
+from smt.base.arrays import Ints, Longs
+from smt.base.kernel import kernel
 from smt.maxent.bank import ABSENT
 from smt.text.corpus import END, START
 

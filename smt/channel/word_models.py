@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.align.links import AlignedCorpus
-from smt.arrays import Bytes, Floats, Ints, Longs
+from smt.base.arrays import Bytes, Floats, Ints, Longs
 from smt.channel.word_events import (
     AMONG_NEXT,
     AMONG_PREVIOUS,

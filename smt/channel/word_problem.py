@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.align.links import AlignedCorpus
+from smt.base.errors import SmtError
 from smt.channel.word_events import TEMPLATES, WordEvents
-from smt.errors import SmtError
 from smt.maxent import Events, Model
 from smt.maxent.bank_training import Outcomes, at_most, events_of
 from smt.text.corpus import UNKNOWN

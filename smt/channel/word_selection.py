@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.arrays import Bools, Ints
+from smt.base.arrays import Bools, Ints
 from smt.channel.word_events import WordEvents
 from smt.maxent import Model, fit, select
 from smt.maxent.bank import Bank, Likelihood

@@ -14,9 +14,9 @@ from typing import Any
 
 import typer
 
-from smt import progress
+from smt.base import progress
+from smt.base.errors import SmtError, SmtWarning
 from smt.cli.interrupt import interruptible
-from smt.errors import SmtError, SmtWarning
 
 # Each command is the `app` of the module of its name, imported only when it is wanted.
 COMMANDS = (

@@ -6,17 +6,17 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from smt import parallel, progress
 from smt.align import Aligner, draw_links, read_gold, write_links
 from smt.align.em import Method
 from smt.align.lengths import GREATEST_MAX_LENGTH, MAX_LENGTH
 from smt.align.picture import check_pairs
 from smt.align.symmetrize import THRESHOLD, Symmetrization, check_symmetrization
+from smt.base import parallel, progress
+from smt.base.errors import SmtError
 from smt.cli import options
 from smt.cli.files import check_model, check_new_model
 from smt.cli.options import Encoding, Jobs, Json, Output, Tokenized, print_json
-from smt.errors import SmtError
-from smt.text.bitext import read_bitext
+from smt.formats.bitext import read_bitext
 from smt.text.lines import write_lines
 from smt.text.paths import check_inputs, check_outputs
 

@@ -5,7 +5,8 @@ from typing import Annotated, Literal
 
 import typer
 
-from smt import parallel, progress
+from smt.base import parallel, progress
+from smt.base.errors import InputError, SmtError
 from smt.casing import TAGS, Capitalizer, Evaluation
 from smt.cli.files import answer_lines, check_model, check_new_model
 from smt.cli.options import (
@@ -20,7 +21,6 @@ from smt.cli.options import (
     Seed,
     print_json,
 )
-from smt.errors import InputError, SmtError
 from smt.text.lines import read_lines
 from smt.text.paths import check_inputs
 

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from smt import progress
+from smt.base import progress
 from smt.cli.options import print_json
 from smt.corpora import Entry, catalogue, get_corpus
 from smt.corpora.entries import find

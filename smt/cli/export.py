@@ -5,10 +5,10 @@ from typing import Annotated, Literal
 
 from typer import Argument, Typer
 
-from smt import exporting
 from smt.cli import options
 from smt.cli.files import check_model
 from smt.store.kinds import TRANSLATION
+from smt.system import exporting
 
 app = Typer()
 

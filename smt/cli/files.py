@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from smt.errors import InputError, LineError, ModelError, SmtError
+from smt.base.errors import InputError, LineError, ModelError, SmtError
 from smt.store import FilePath, ModelFolder, check_destination
 from smt.store.kinds import KINDS, kind_of
 from smt.text.lines import open_output, read_blocks

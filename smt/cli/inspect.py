@@ -7,7 +7,7 @@ from typer import Argument, Option, Typer
 from smt.cli import options
 from smt.cli.files import check_model
 from smt.store.kinds import TRANSLATION
-from smt.translator import Translator
+from smt.system.translator import Translator
 
 app = Typer()
 

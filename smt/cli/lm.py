@@ -6,12 +6,12 @@ from typing import Annotated
 
 import typer
 
+from smt.base.errors import InputError, SmtError
+from smt.base.parallel import workers
+from smt.base.progress import say, step
 from smt.cli.options import Encoding, Jobs, Json, Output, Tokenized, print_json
-from smt.errors import InputError, SmtError
 from smt.lm import LanguageModel
 from smt.lm.trie import MAX_ORDER
-from smt.parallel import workers
-from smt.progress import say, step
 from smt.text.corpus import Corpus
 from smt.text.lines import read_lines
 from smt.text.paths import check_inputs, check_outputs

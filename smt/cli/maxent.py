@@ -7,11 +7,11 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from smt import progress
+from smt.base import progress
+from smt.base.parallel import spans, workers
 from smt.cli.files import check_model, check_new_model
 from smt.cli.options import MAX_PASSES, Encoding, Jobs, Json, NewModel, Output, Seed, print_json
-from smt.parallel import spans, workers
-from smt.text.events import read_event_blocks, read_events
+from smt.formats.events import read_event_blocks, read_events
 from smt.text.lines import open_output
 from smt.text.paths import check_inputs, check_outputs
 

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
-from smt.errors import SmtError
+from smt.base.errors import SmtError
 
 MAX_PASSES = 1_000_000
 Preset = Literal["paper", "best"]

@@ -5,11 +5,11 @@ from typing import Annotated, Any
 
 import typer
 
+from smt.base.errors import InputError
 from smt.cli.options import Encoding, Json, Seed, print_json
-from smt.errors import InputError
 from smt.evaluate import Interval, Score, score
 from smt.evaluate.metrics import METRICS
-from smt.text.bitext import require_same_length
+from smt.formats.bitext import require_same_length
 from smt.text.lines import read_lines
 from smt.text.paths import check_inputs
 

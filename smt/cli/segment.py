@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
+from smt.base.parallel import workers
 from smt.cli.files import answer_lines, check_model
 from smt.cli.options import Encoding, Input, Jobs, Model, Output, Tokenized
 from smt.french import MAX_SEGMENT, Analyzer
-from smt.parallel import workers
 
 app = typer.Typer()
 

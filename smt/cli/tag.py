@@ -6,12 +6,12 @@ from typing import Annotated
 
 import typer
 
+from smt.base.errors import InputError
+from smt.base.parallel import workers
+from smt.base.progress import say, step
 from smt.cli.files import answer_lines, check_model, check_new_model
 from smt.cli.options import Encoding, Input, Jobs, Json, NewModel, Output, Tokenized, print_json
-from smt.errors import InputError
 from smt.french import Analyzer, Tagger, read_treebanks
-from smt.parallel import workers
-from smt.progress import say, step
 from smt.text.corpus import Corpus
 from smt.text.lines import read_lines
 from smt.text.paths import check_inputs

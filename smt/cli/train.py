@@ -5,16 +5,17 @@ from typing import Annotated
 
 from typer import Option, Typer
 
-from smt import progress, training
 from smt.align.lengths import GREATEST_MAX_LENGTH, MAX_LENGTH
+from smt.base import progress
+from smt.base.parallel import workers
 from smt.cli import options
 from smt.cli.files import check_model, check_new_model, naming
-from smt.parallel import workers
+from smt.formats.bitext import read_bitext, read_line_pairs
 from smt.store.kinds import TRANSLATION
-from smt.text.bitext import read_bitext, read_line_pairs
+from smt.system import training
+from smt.system.tuning import check_development_set
 from smt.text.lines import read_lines
 from smt.text.paths import check_inputs
-from smt.tuning import check_development_set
 
 app = Typer()
 

@@ -5,16 +5,16 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
-from smt import progress
+from smt.base import progress
+from smt.base.errors import SmtError
+from smt.base.parallel import workers
 from smt.batch import Settings, translate_files, translate_to_folder
 from smt.batch.places import means_folder
 from smt.batch.settings import Format
 from smt.cli import options
 from smt.cli.files import check_model
-from smt.errors import SmtError
-from smt.parallel import workers
 from smt.store.kinds import TRANSLATION
-from smt.translator import MAX_BEAM, MAX_NBEST
+from smt.system.translator import MAX_BEAM, MAX_NBEST
 
 app = Typer()
 

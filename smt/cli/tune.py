@@ -6,13 +6,13 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
-from smt import progress
+from smt.base import progress
+from smt.base.parallel import workers
 from smt.cli import options
 from smt.cli.files import check_model, check_new_model, naming
-from smt.parallel import workers
+from smt.formats.bitext import read_line_pairs
 from smt.store.kinds import TRANSLATION
-from smt.text.bitext import read_line_pairs
-from smt.tuning import ROUNDS, tune_model
+from smt.system.tuning import ROUNDS, tune_model
 
 app = Typer()
 

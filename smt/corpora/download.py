@@ -4,9 +4,9 @@ import hashlib
 import logging
 from pathlib import Path
 
-from smt import progress
+from smt.base import progress
+from smt.base.errors import SmtError
 from smt.corpora.entries import Source
-from smt.errors import SmtError
 
 
 def download(source: Source, cache: Path | None) -> Path:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from smt.errors import SmtError
+from smt.base.errors import SmtError
 from smt.store import FilePath
 from smt.text.lines import read_lines
 

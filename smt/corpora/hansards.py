@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+from smt.base.errors import InputError
 from smt.corpora.entries import Entry
 from smt.corpora.recipes import Files, Members, encoded, require_parallel
-from smt.errors import InputError
 from smt.text.lines import read_lines
 
 Pair = tuple[str, str]

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from smt.base.errors import InputError, SmtError
 from smt.corpora import casing, hansards, recipes
 from smt.corpora.download import download
 from smt.corpora.entries import FOLDER, Entry, find
 from smt.corpora.unpack import gather
-from smt.errors import InputError, SmtError
 from smt.store import FilePath
 
 _RECIPES: dict[str, recipes.Recipe] = {

@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import islice
 from pathlib import Path
 
+from smt.base.errors import InputError, SmtWarning
 from smt.corpora.entries import Entry
-from smt.errors import InputError, SmtWarning
 from smt.text.lines import read_bytes, read_lines
 
 Members = Mapping[str, Path]

@@ -11,8 +11,8 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import IO
 
+from smt.base.errors import InputError
 from smt.corpora.entries import Entry
-from smt.errors import InputError
 from smt.text.lines import read_bytes, split_packing
 
 MAX_UNPACKED = 4 << 30  # bytes from one archive; Europarl's gives 0.7 GB

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from smt.arrays import Doubles
+from smt.base.arrays import Doubles
 
 Figure = Callable[[Doubles], float]
 SAMPLES = 1000

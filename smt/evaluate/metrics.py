@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, cast
 
-from smt.arrays import Doubles
-from smt.errors import SmtError, warn
+from smt.base.arrays import Doubles
+from smt.base.errors import SmtError, warn
 from smt.evaluate.bootstrap import Difference, Interval, confidence_interval, paired_test
 
 METRICS = ("bleu", "chrf", "ter")

@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
-from smt.arrays import Bytes
+from smt.base.arrays import Bytes
 from smt.french.reorderer import Reorderer, swapped_order
 from smt.french.rifts import MAX_SEGMENT
 from smt.french.segmenter import Segmenter

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from smt.align.links import AlignedCorpus
-from smt.arrays import Bytes, Ints, Longs
+from smt.base.arrays import Bytes, Ints, Longs
 from smt.french.treebank import TAGS
 from smt.maxent.templates import Attributes
 from smt.store import Arrays, Part

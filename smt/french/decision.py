@@ -13,8 +13,8 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from smt.arrays import Array, Bools, Doubles, Floats, Longs, coarsen
-from smt.errors import SmtError, check_choice
+from smt.base.arrays import Array, Bools, Doubles, Floats, Longs, coarsen
+from smt.base.errors import SmtError, check_choice
 from smt.maxent import Events, Model, fit, select
 from smt.maxent.templates import Attributes, Predicates
 from smt.store import Arrays, Part, nested

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from smt.align.links import NULL, AlignedCorpus
-from smt.arrays import Bools, Bytes, Floats, Longs
+from smt.base.arrays import Bools, Bytes, Floats, Longs
 from smt.french.context import ATTRIBUTES, CommonWords, check_tags
 from smt.french.decision import BIAS, Decision, Examples, Preset, Recipe, recipe_for
 from smt.french.treebank import TAGS

@@ -3,10 +3,10 @@
 import numpy as np
 
 from smt.align.links import NULL
-from smt.arrays import Bools, Floats, Ints, Longs
-from smt.errors import SmtError
+from smt.base.arrays import Bools, Floats, Ints, Longs
+from smt.base.errors import SmtError
+from smt.base.kernel import kernel
 from smt.french.context import sentence_offsets
-from smt.kernel import kernel
 
 MAX_SEGMENT = 10  # words
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from smt.align.links import NULL, AlignedCorpus
-from smt.arrays import Bytes, Floats, Ints, Longs, row_of_each, take_rows
+from smt.base.arrays import Bytes, Floats, Ints, Longs, row_of_each, take_rows
 from smt.french.context import ATTRIBUTES, CommonWords, check_tags, sentence_offsets
 from smt.french.decision import BIAS, Decision, Examples, Growth, Preset, Recipe, recipe_for
 from smt.french.rifts import MAX_SEGMENT, best_cuts, find_rifts

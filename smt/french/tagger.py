@@ -9,14 +9,14 @@ from pathlib import Path
 
 import numpy as np
 
-from smt.arrays import Bytes
-from smt.classes import cluster
-from smt.errors import SmtError
+from smt.base.arrays import Bytes
+from smt.base.errors import SmtError
 from smt.french.treebank import TAGS
 from smt.maxent.memm import Memm
 from smt.maxent.templates import Attributes
 from smt.store import Arrays, FilePath, ModelFolder, Part, from_strings, nested, write_model
 from smt.text.corpus import FIRST_WORD, Corpus
+from smt.word_classes.exchange import cluster
 
 SHIPPED = Path(__file__).resolve().parent / "tagger_model"
 

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from smt.arrays import Bytes
-from smt.errors import InputError
+from smt.base.arrays import Bytes
+from smt.base.errors import InputError
+from smt.formats.conllu import UPOS, Token, read_conllu
 from smt.store import FilePath
-from smt.text.conllu import UPOS, Token, read_conllu
 from smt.text.corpus import Corpus
 from smt.text.tokenize import THOUSANDS, tokenize
 

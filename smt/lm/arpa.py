@@ -9,15 +9,15 @@ from urllib.parse import quote, unquote
 
 import numpy as np
 
-from smt import parallel
-from smt.arrays import Floats, Ints
-from smt.errors import InputError, warn
+from smt.base import parallel
+from smt.base.arrays import Floats, Ints
+from smt.base.errors import InputError, warn
+from smt.base.progress import track
 from smt.lm import arpa_lines
 from smt.lm.arpa_lines import Spellings
 from smt.lm.assemble import Entries, RepeatedNgram, assemble
 from smt.lm.ngrams import LOG_ZERO, Level, last_words
 from smt.lm.trie import MAX_ORDER
-from smt.progress import track
 from smt.store import FilePath
 from smt.text.corpus import FIRST_WORD, START
 from smt.text.lines import open_output, read_blocks

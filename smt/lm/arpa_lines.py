@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.arrays import Bytes, Doubles, Ints, Longs, offsets_from
-from smt.kernel import inline, kernel
+from smt.base.arrays import Bytes, Doubles, Ints, Longs, offsets_from
+from smt.base.kernel import inline, kernel
 
 BAD_SHAPE, BAD_WORD = 1, 2
 NUMBER_WIDTH = 12  # at most, with the separator

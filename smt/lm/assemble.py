@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.arrays import Floats, Ints, Longs, offsets_from
-from smt.kernel import kernel
+from smt.base.arrays import Floats, Ints, Longs, offsets_from
+from smt.base.kernel import kernel
 from smt.lm.ngrams import Level
 
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.arrays import Ints, Longs, offsets_from
-from smt.kernel import kernel
+from smt.base.arrays import Ints, Longs, offsets_from
+from smt.base.kernel import kernel
 from smt.text.corpus import END, START
 
 _NONE = -1

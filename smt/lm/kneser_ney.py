@@ -11,8 +11,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from smt.arrays import Array, Doubles
-from smt.errors import warn
+from smt.base.arrays import Array, Doubles
+from smt.base.errors import warn
 from smt.lm.counts import Counts
 from smt.lm.ngrams import LOG_ZERO, Level, select
 from smt.text.corpus import START

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from smt.arrays import Array, Doubles, Ints, Longs, coarsen
-from smt.errors import SmtError
+from smt.base.arrays import Array, Doubles, Ints, Longs, coarsen
+from smt.base.errors import SmtError
 from smt.lm import arpa, kneser_ney, ngrams, query, trie
 from smt.lm.counts import count_ngrams
 from smt.lm.prune import prune as prune_levels

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.arrays import Bools, Floats, Ints
+from smt.base.arrays import Bools, Floats, Ints
 
 LOG_ZERO = -99 * math.log(10)  # as ARPA files have it
 

@@ -19,9 +19,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from smt.arrays import Array, Bools, Doubles, Ints
+from smt.base.arrays import Array, Bools, Doubles, Ints
+from smt.base.progress import track
 from smt.lm.ngrams import LOG_ZERO, Level, renumbering
-from smt.progress import track
 from smt.text.corpus import END, START
 
 _SHRINK = 1.5  # each round divides the number of n-grams by at most this

@@ -7,8 +7,8 @@ zeros is the empty context.
 
 import numpy as np
 
-from smt.arrays import Doubles, Ints, Longs
-from smt.kernel import inline, kernel, prefetch
+from smt.base.arrays import Doubles, Ints, Longs
+from smt.base.kernel import inline, kernel, prefetch
 from smt.lm.trie import MAX_ORDER, UNIT, Tables
 from smt.text.corpus import END, START
 

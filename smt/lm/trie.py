@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from smt.arrays import Array, Floats, Ints, offsets_from, row_of_each
-from smt.errors import ModelError, SmtError
+from smt.base.arrays import Array, Floats, Ints, offsets_from, row_of_each
+from smt.base.errors import ModelError, SmtError
 from smt.lm.ngrams import Level
 from smt.store import Part
 from smt.text.corpus import FIRST_WORD

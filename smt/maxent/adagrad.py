@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.arrays import Doubles, Longs
-from smt.kernel import inline, kernel
+from smt.base.arrays import Doubles, Longs
+from smt.base.kernel import inline, kernel
 from smt.maxent.events import Events
 from smt.maxent.model import Model, features_of
 from smt.maxent.objective import Objective

@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.arrays import Array, Bools, Bytes, Floats, Ints, Longs, coarsen, offsets_from
-from smt.kernel import inline, kernel, prefetch
-from smt.lookup import find_each
+from smt.base.arrays import Array, Bools, Bytes, Floats, Ints, Longs, coarsen, offsets_from
+from smt.base.kernel import inline, kernel, prefetch
+from smt.base.lookup import find_each
 from smt.store import Arrays, Part
 
 MAX_OUTCOMES = 32

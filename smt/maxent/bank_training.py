@@ -5,9 +5,9 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from smt import parallel, progress
-from smt.arrays import Array, Doubles, Ints, Longs, offsets_from
-from smt.kernel import inline, kernel
+from smt.base import parallel, progress
+from smt.base.arrays import Array, Doubles, Ints, Longs, offsets_from
+from smt.base.kernel import inline, kernel
 from smt.maxent import Events, Model
 from smt.maxent.bank import ABSENT, MAX_OUTCOMES, Bank
 

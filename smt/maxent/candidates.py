@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.arrays import Doubles, Ints, Longs
-from smt.kernel import inline, kernel
+from smt.base.arrays import Doubles, Ints, Longs
+from smt.base.kernel import inline, kernel
 from smt.maxent.events import Events
 from smt.maxent.gain import Table, add_feature, exact_gains, gain_of
 from smt.maxent.model import Model

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from smt.arrays import Array, Doubles
-from smt.errors import SmtError, warn
+from smt.base.arrays import Array, Doubles
+from smt.base.errors import SmtError, warn
 from smt.maxent.events import Events
 from smt.maxent.fitting import fit
 from smt.maxent.model import Model

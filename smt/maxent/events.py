@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.arrays import Array, Doubles, Floats, Ints, Longs, offsets_from, take_rows
-from smt.kernel import kernel
+from smt.base.arrays import Array, Doubles, Floats, Ints, Longs, offsets_from, take_rows
+from smt.base.kernel import kernel
 
 
 class Events(NamedTuple):

@@ -5,8 +5,8 @@ from collections import deque
 from collections.abc import Callable
 from itertools import islice
 
-from smt.arrays import Array
-from smt.errors import SmtError, check_choice
+from smt.base.arrays import Array
+from smt.base.errors import SmtError, check_choice
 from smt.maxent.adagrad import adagrad
 from smt.maxent.events import Events
 from smt.maxent.iis import iis

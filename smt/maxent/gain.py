@@ -14,8 +14,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.arrays import Doubles, Floats, Ints, Longs
-from smt.kernel import inline, kernel
+from smt.base.arrays import Doubles, Floats, Ints, Longs
+from smt.base.kernel import inline, kernel
 from smt.maxent.events import Events
 from smt.maxent.fitting import fit
 from smt.maxent.model import Model

@@ -11,9 +11,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from smt.arrays import Doubles
-from smt.errors import SmtError
-from smt.kernel import kernel
+from smt.base.arrays import Doubles
+from smt.base.errors import SmtError
+from smt.base.kernel import kernel
 from smt.maxent.events import Events
 from smt.maxent.model import Model, features_of, score_event
 from smt.maxent.objective import Objective

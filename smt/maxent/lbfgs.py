@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from smt.arrays import Array, Doubles, Floats
-from smt.kernel import inline, kernel
+from smt.base.arrays import Array, Doubles, Floats
+from smt.base.kernel import inline, kernel
 from smt.maxent.objective import Objective, Point
 from smt.maxent.preconditioner import Preconditioner, precondition, set_curvature
 

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.arrays import Ints, Longs
-from smt.kernel import inline, kernel
-from smt.lookup import mix
+from smt.base.arrays import Ints, Longs
+from smt.base.kernel import inline, kernel
+from smt.base.lookup import mix
 from smt.text.corpus import END, START, UNKNOWN
 
 ABSENT = -1

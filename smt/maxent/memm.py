@@ -14,8 +14,8 @@ from typing import Any
 
 import numpy as np
 
-from smt import parallel
-from smt.arrays import Array, Doubles, Ints, Longs, coarsen, row_of_each
+from smt.base import parallel
+from smt.base.arrays import Array, Doubles, Ints, Longs, coarsen, row_of_each
 from smt.maxent.events import Events
 from smt.maxent.fitting import fit
 from smt.maxent.model import Model

@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.arrays import Array, Bools, Doubles, Ints, Longs, coarsen, offsets_from, row_of_each
-from smt.kernel import inline, kernel
+from smt.base.arrays import Array, Bools, Doubles, Ints, Longs, coarsen, offsets_from, row_of_each
+from smt.base.kernel import inline, kernel
+from smt.base.parallel import spans
 from smt.maxent.events import Events, checked_ids, count_pairs
-from smt.parallel import spans
 from smt.store import Arrays, Part
 
 _COUNTED_AT_ONCE = 1 << 24  # (predicate, outcome) cells

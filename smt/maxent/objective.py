@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.arrays import Array, Doubles, Ints
-from smt.errors import SmtError
-from smt.kernel import inline, kernel
+from smt.base.arrays import Array, Doubles, Ints
+from smt.base.errors import SmtError
+from smt.base.kernel import inline, kernel
+from smt.base.parallel import run, spans
 from smt.maxent.events import Events, checked_ids
 from smt.maxent.model import Model, features_of
 from smt.maxent.probabilities import factors_of, predict_by_factors
-from smt.parallel import run, spans
 
 _EVENTS_PER_TASK = 1 << 18
 

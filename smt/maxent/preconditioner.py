@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.arrays import Doubles, Ints, Longs
-from smt.kernel import inline, kernel
+from smt.base.arrays import Doubles, Ints, Longs
+from smt.base.kernel import inline, kernel
 from smt.maxent.objective import Objective
 
 # Without a prior, a weight on its way to infinity has no curvature, and would take the whole step.

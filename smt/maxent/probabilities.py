@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from smt.arrays import Doubles
-from smt.kernel import inline, kernel
+from smt.base.arrays import Doubles
+from smt.base.kernel import inline, kernel
 from smt.maxent.events import Events
 from smt.maxent.model import Model, features_of, largest, score_event
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.arrays import Doubles, Ints
-from smt.errors import check_choice
+from smt.base.arrays import Doubles, Ints
+from smt.base.errors import check_choice
 from smt.maxent.candidates import Approximate, Choice, Exact, Lazy, add_features
 from smt.maxent.events import Events
 from smt.maxent.fitting import fit

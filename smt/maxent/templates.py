@@ -13,8 +13,8 @@ from itertools import repeat
 
 import numpy as np
 
-from smt.arrays import Array, Bools, Ints, Longs, offsets_from
-from smt.errors import SmtError
+from smt.base.arrays import Array, Bools, Ints, Longs, offsets_from
+from smt.base.errors import SmtError
 from smt.maxent.matching import ABSENT, Encoded, Terms, fill_slots, keys_at, match
 from smt.store import Arrays, Part, from_strings, nested
 from smt.text.corpus import FIRST_WORD, UNKNOWN, Corpus, Vocabulary

@@ -13,8 +13,8 @@ import math
 
 import numpy as np
 
-from smt.arrays import Doubles, Ints, Longs
-from smt.kernel import inline, kernel
+from smt.base.arrays import Doubles, Ints, Longs
+from smt.base.kernel import inline, kernel
 from smt.maxent.model import Model, add_scores
 
 FLOOR = -300.0  # of scores relative to the best: the product of two factors never underflows

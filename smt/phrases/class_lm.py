@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from smt.arrays import Ints
-from smt.classes import cluster
+from smt.base.arrays import Ints
 from smt.lm import LanguageModel
 from smt.store import Arrays, Part, nested
 from smt.text.corpus import FIRST_WORD, Corpus, Vocabulary
+from smt.word_classes.exchange import cluster
 
 CLASSES = 200
 ORDER = 7

@@ -10,10 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.align.links import AlignedCorpus
-from smt.arrays import Array, Bytes, Floats, Ints, Longs
+from smt.base.arrays import Array, Bytes, Floats, Ints, Longs
+from smt.base.kernel import kernel
 from smt.french.context import sentence_offsets
 from smt.french.treebank import TAGS
-from smt.kernel import kernel
 from smt.maxent.bank import MAX_OUTCOMES, Bank, Likelihood, predict_word
 from smt.maxent.bank_training import each_word
 from smt.phrases.context_keys import WIDTH, word_keys

@@ -6,9 +6,9 @@ close together and pack small.
 
 import numpy as np
 
-from smt.arrays import Bytes, Ints, Longs
+from smt.base.arrays import Bytes, Ints, Longs
+from smt.base.kernel import inline, kernel
 from smt.french.treebank import TAGS
-from smt.kernel import inline, kernel
 from smt.maxent.bank import ABSENT
 from smt.text.corpus import END, START
 

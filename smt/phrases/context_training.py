@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.align.links import AlignedCorpus
-from smt.arrays import Array, Bytes, Doubles, Ints, Longs
-from smt.kernel import inline, kernel
+from smt.base.arrays import Array, Bytes, Doubles, Ints, Longs
+from smt.base.kernel import inline, kernel
 from smt.maxent import Events, Model, fit
 from smt.maxent.bank import Bank
 from smt.maxent.bank_training import Outcomes, at_most, events_of, one_word

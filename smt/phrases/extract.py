@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt import parallel, progress
 from smt.align.links import AlignedCorpus
-from smt.arrays import Array, Bytes, Ints, Longs, offsets_from, rank_in_runs
-from smt.errors import warn
+from smt.base import parallel, progress
+from smt.base.arrays import Array, Bytes, Ints, Longs, offsets_from, rank_in_runs
+from smt.base.errors import warn
 from smt.phrases.pairs import COUNT, ENGLISH, LENGTH, NODE, ORIENTATIONS, copy_english, count_pairs
 from smt.phrases.table import (
     COUNT_OF_CODE,

@@ -10,10 +10,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from smt.align.links import AlignedCorpus
-from smt.arrays import Ints, Longs
-from smt.kernel import inline, kernel
+from smt.base.arrays import Ints, Longs
+from smt.base.kernel import inline, kernel
+from smt.base.lookup import bit_length, find, mix
 from smt.lm import LanguageModel
-from smt.lookup import bit_length, find, mix
 from smt.phrases.tokens import BITS, FIRST, LAST, WORD, LinkedTokens
 from smt.store import Arrays, Part, nested
 from smt.text.corpus import END, FIRST_WORD, UNKNOWN, Corpus, Vocabulary

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from smt.arrays import Bytes, Ints, Longs
-from smt.kernel import inline, kernel
-from smt.lookup import mix
+from smt.base.arrays import Bytes, Ints, Longs
+from smt.base.kernel import inline, kernel
+from smt.base.lookup import mix
 from smt.phrases.table import (
     DISCONTINUOUS,
     MAX_ENGLISH,

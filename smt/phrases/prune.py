@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from smt.arrays import row_of_each
+from smt.base.arrays import row_of_each
 from smt.phrases.table import COUNT_OF_CODE, DISCOUNT, PhraseTable
 
 _COARSE = 4  # orientation bytes are rounded to multiples of this

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.arrays import Array, Bools, Bytes, Ints, offsets_from, row_of_each, take_rows
+from smt.base.arrays import Array, Bools, Bytes, Ints, offsets_from, row_of_each, take_rows
+from smt.base.kernel import inline
+from smt.base.lookup import find
 from smt.channel.lexicon import NULL_WORD, Lexicon, translation_probabilities
-from smt.kernel import inline
-from smt.lookup import find
 from smt.store import Arrays, Part
 
 MAX_FRENCH = 6

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.align.links import AlignedCorpus
-from smt.arrays import Array, Ints, Longs
-from smt.kernel import inline, kernel
+from smt.base.arrays import Array, Ints, Longs
+from smt.base.kernel import inline, kernel
 from smt.text.corpus import END, Corpus
 
 # A token's row: its word, and the first and last position linked to it on the other side. An

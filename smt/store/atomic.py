@@ -16,7 +16,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from smt.errors import SmtError
+from smt.base.errors import SmtError
 
 FilePath = str | os.PathLike[str]
 

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from smt.errors import ModelError, SmtError
+from smt.base.errors import ModelError, SmtError
 from smt.store.atomic import FilePath
 from smt.store.folder import ModelFolder, write_model
 from smt.store.part import Arrays, Part

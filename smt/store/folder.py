@@ -11,7 +11,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from smt.errors import ModelError
+from smt.base.errors import ModelError
 from smt.store.atomic import FilePath, recover, replacing
 from smt.store.kinds import KINDS, TRANSLATION, kind_of
 from smt.store.npz import read_npz, write_npz

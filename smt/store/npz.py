@@ -20,7 +20,7 @@ from typing import IO, Any
 import numpy as np
 from zlib_ng import zlib_ng
 
-from smt.arrays import Array
+from smt.base.arrays import Array
 
 # Compressed data of any kind may unpack to ALWAYS_UNPACKED bytes, or MAX_EXPANSION times its size.
 ALWAYS_UNPACKED = 100_000_000

@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike
 
-from smt.arrays import Array, Bytes, Longs
-from smt.errors import ModelError
+from smt.base.arrays import Array, Bytes, Longs
+from smt.base.errors import ModelError
 
 Arrays = dict[str, Array]
 

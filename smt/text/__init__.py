@@ -2,12 +2,12 @@
 
 from typing import TYPE_CHECKING
 
-from smt.lazy import on_first_use
+from smt.base.lazy import on_first_use
 
 if TYPE_CHECKING:
-    from smt.text.bitext import read_bitext, read_line_pairs
+    from smt.formats.bitext import read_bitext, read_line_pairs
+    from smt.formats.events import read_events
     from smt.text.corpus import Corpus, Vocabulary
-    from smt.text.events import read_events
     from smt.text.lines import read_lines
 else:
     __getattr__, __dir__ = on_first_use(__name__)

@@ -8,7 +8,7 @@ from itertools import count
 
 import numpy as np
 
-from smt.arrays import Array, Ints, Longs, offsets_from, take_rows
+from smt.base.arrays import Array, Ints, Longs, offsets_from, take_rows
 from smt.store import Arrays, Part, from_strings
 from smt.text.tokenize import Language, chunks, split_chunk
 

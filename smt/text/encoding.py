@@ -3,7 +3,7 @@
 import codecs
 import re
 
-from smt.errors import InputError, SmtError, warn_about
+from smt.base.errors import InputError, SmtError, warn_about
 from smt.store import FilePath
 
 _BOMS = {

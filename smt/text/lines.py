@@ -13,7 +13,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, TextIO
 
-from smt.errors import InputError
+from smt.base.errors import InputError
 from smt.store import FilePath, replacing
 from smt.store.npz import MAX_EXPANSION, expands_too_far
 from smt.text.encoding import Decoder

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TextIO
 
-from smt.errors import InputError, SmtError
+from smt.base.errors import InputError, SmtError
 from smt.store import FilePath
 
 

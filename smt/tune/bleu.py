@@ -8,8 +8,8 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from smt.arrays import Array, Ints, Longs
-from smt.kernel import kernel
+from smt.base.arrays import Array, Ints, Longs
+from smt.base.kernel import kernel
 from smt.text.corpus import Corpus, split_chunks
 
 ORDER = 4

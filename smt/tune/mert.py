@@ -15,8 +15,8 @@ import math
 
 import numpy as np
 
-from smt.arrays import Doubles, Floats, Ints, Longs
-from smt.kernel import kernel
+from smt.base.arrays import Doubles, Floats, Ints, Longs
+from smt.base.kernel import kernel
 from smt.tune.bleu import LENGTH, MATCHES, ORDER, REFERENCE_LENGTH, TOTALS
 from smt.tune.pool import Pool
 

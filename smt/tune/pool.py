@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from smt.arrays import Array, Doubles, Ints, offsets_from, row_of_each
-from smt.errors import SmtError
+from smt.base.arrays import Array, Doubles, Ints, offsets_from, row_of_each
+from smt.base.errors import SmtError
 from smt.tune import bleu
 
 NBest = tuple[Sequence[str], Array]  # translations, best first, and a row of features for each

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from smt.arrays import Doubles
-from smt.errors import SmtError
-from smt.progress import say
+from smt.base.arrays import Doubles
+from smt.base.errors import SmtError
+from smt.base.progress import say
 from smt.tune.bleu import LENGTH, REFERENCE_LENGTH, bleu
 from smt.tune.mert import improve
 from smt.tune.pool import NBest, Pool

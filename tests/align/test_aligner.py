@@ -3,7 +3,6 @@ from itertools import islice
 import numpy as np
 import pytest
 
-from smt import parallel
 from smt.align import (
     NULL,
     AlignedCorpus,
@@ -16,7 +15,8 @@ from smt.align import (
     read_gold,
     schedule,
 )
-from smt.errors import ModelError, SmtError, SmtWarning
+from smt.base import parallel
+from smt.base.errors import ModelError, SmtError, SmtWarning
 from smt.store import Part
 from smt.text.corpus import Corpus
 from smt.text.lines import read_lines

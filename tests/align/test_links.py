@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from smt.align import Alignments, Gold, Links, read_gold, read_links, write_links
-from smt.errors import InputError, SmtError
+from smt.base.errors import InputError, SmtError
 from smt.store import Part
 from smt.text.corpus import Corpus
 

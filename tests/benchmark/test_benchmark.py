@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from smt import SmtError, training
+from smt import SmtError
+from smt.system import training
 from smt.text.lines import write_lines
 from tests.toy import toy_pairs
 

@@ -5,12 +5,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from smt import parallel
+from smt.base import parallel
+from smt.base.errors import ModelError, SmtError, SmtWarning
 from smt.casing import Capitalizer, UnigramCapitalizer
 from smt.casing.features import Features
 from smt.casing.table import CaseTable
 from smt.casing.text import Text
-from smt.errors import ModelError, SmtError, SmtWarning
 from smt.store import ModelFolder, Part, from_json, write_model
 from smt.text.corpus import Corpus
 from smt.text.lines import read_lines

@@ -5,12 +5,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from smt import parallel
+from smt.base import parallel
+from smt.base.errors import ModelError, SmtError
 from smt.channel.word_events import TEMPLATES, WordEvents
 from smt.channel.word_models import WordModels
 from smt.channel.word_problem import WordProblem
 from smt.channel.word_selection import withheld_pairs
-from smt.errors import ModelError, SmtError
 from smt.maxent.bank import ABSENT
 from smt.store import ModelFolder, Part, write_model
 from smt.text.corpus import UNKNOWN

@@ -109,8 +109,8 @@ def private_uses(source):
 
 
 def test_private_uses_are_found():
-    source = "from smt.lm.trie import Tables; smt.parallel; smt.train; lm.to_arrays(); lm.order"
-    assert set(private_uses(source)) == {"smt.lm.trie.Tables", "smt.parallel", "lm.to_arrays"}
+    source = "from smt.lm.trie import Tables; smt.base; smt.train; lm.to_arrays(); lm.order"
+    assert set(private_uses(source)) == {"smt.lm.trie.Tables", "smt.base", "lm.to_arrays"}
 
 
 def test_the_experiments_and_the_manual_use_the_public_api_alone():

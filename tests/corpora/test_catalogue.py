@@ -3,8 +3,8 @@ import re
 
 import pytest
 
+from smt.base.errors import SmtError
 from smt.corpora import catalogue, demo_text, get_corpus, locate
-from smt.errors import SmtError
 from smt.text.lines import read_lines
 
 

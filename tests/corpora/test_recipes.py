@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from smt.base.errors import InputError
 from smt.corpora import Source, catalogue, get_corpus, hansards, unpack
-from smt.errors import InputError
 from smt.text.lines import read_lines
 
 DAY = "hansard.36/Release-2001.1a/sentence-pairs/house/hansard.36.{}.house.debates.{}.{}.gz"

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 import sacrebleu
 
-from smt.errors import SmtError, SmtWarning
+from smt.base.errors import SmtError, SmtWarning
 from smt.evaluate import score
 from smt.evaluate.bootstrap import confidence_interval, paired_test
 

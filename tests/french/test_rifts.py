@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from smt.align.links import NULL
-from smt.arrays import offsets_from
-from smt.errors import SmtError
+from smt.base.arrays import offsets_from
+from smt.base.errors import SmtError
 from smt.french import find_rifts
 from smt.french.rifts import best_cuts
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from sklearn.linear_model import LogisticRegression
 
 from smt.align.links import NULL, AlignedCorpus, Links
-from smt.errors import ModelError, SmtError
+from smt.base.errors import ModelError, SmtError
 from smt.french import TAGS, Analyzer, Reorderer, Segmenter, find_interchanges
 from smt.french.decision import BIAS, Decision, Examples, Recipe
 from smt.french.reorderer import swapped_order

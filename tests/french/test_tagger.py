@@ -4,12 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from smt.errors import ModelError
+from smt.base.errors import ModelError
+from smt.formats.conllu import Token
 from smt.french import TAGS, Analyzer, Tagger, read_treebanks
 from smt.french.tagger import SHIPPED
 from smt.french.treebank import retokenize
 from smt.store import Part
-from smt.text.conllu import Token
 from smt.text.corpus import Corpus
 
 

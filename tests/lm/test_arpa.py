@@ -7,12 +7,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from smt import parallel
-from smt.errors import InputError, SmtWarning
+from smt.base import parallel
+from smt.base.errors import InputError, SmtWarning
 from smt.lm import LanguageModel, arpa
 from smt.text.corpus import Corpus, Vocabulary
 
-pytestmark = pytest.mark.filterwarnings("ignore::smt.errors.SmtWarning")
+pytestmark = pytest.mark.filterwarnings("ignore::smt.base.errors.SmtWarning")
 
 # "b é a" lacks its prefix and its suffix, as after SRILM's pruning; "é" has only a back-off.
 ENTRIES = {

@@ -8,14 +8,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from smt.errors import ModelError, SmtError, SmtWarning
+from smt.base.errors import ModelError, SmtError, SmtWarning
 from smt.lm import LanguageModel
 from smt.lm.query import STATE_SIZE, advance
 from smt.store import Part
 from smt.text.corpus import END, START, UNKNOWN, Corpus, Vocabulary
 from smt.text.lines import read_lines
 
-pytestmark = pytest.mark.filterwarnings("ignore::smt.errors.SmtWarning")
+pytestmark = pytest.mark.filterwarnings("ignore::smt.base.errors.SmtWarning")
 sentences = st.lists(st.lists(st.sampled_from("abcd"), max_size=10), min_size=1, max_size=12)
 
 

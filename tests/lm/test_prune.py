@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from smt.errors import SmtError
+from smt.base.errors import SmtError
 from smt.lm import LanguageModel, prune, trie
 from smt.text.corpus import END, START, UNKNOWN, Corpus
 
-pytestmark = pytest.mark.filterwarnings("ignore::smt.errors.SmtWarning")
+pytestmark = pytest.mark.filterwarnings("ignore::smt.base.errors.SmtWarning")
 
 
 @pytest.fixture(scope="module")

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from smt import parallel
-from smt.errors import ModelError
+from smt.base import parallel
+from smt.base.errors import ModelError
 from smt.maxent import Model
 from smt.maxent.bank import ABSENT, MAX_OUTCOMES, Bank, Likelihood
 from smt.maxent.bank_training import Outcomes, at_most, each_word, events_of, one_word

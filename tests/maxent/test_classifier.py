@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from sklearn.linear_model import LogisticRegression
 
-from smt.errors import ModelError, SmtError
+from smt.base.errors import ModelError, SmtError
 from smt.maxent import Classifier
 from smt.store import from_json, nested, write_model
 

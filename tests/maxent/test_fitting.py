@@ -9,9 +9,9 @@ from scipy.optimize import minimize
 from scipy.special import softmax
 from sklearn.linear_model import LogisticRegression
 
-from smt.errors import SmtError
+from smt.base.errors import SmtError
+from smt.base.parallel import workers
 from smt.maxent import Events, Model, fit, objective
-from smt.parallel import workers
 
 EXACT = {"tolerance": 1e-16, "iterations": 20_000}
 BATCH = ["iis", "lbfgs"]

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from smt import parallel
-from smt.errors import ModelError
+from smt.base import parallel
+from smt.base.errors import ModelError
 from smt.maxent import memm as memm_module
 from smt.maxent.memm import Memm
 from smt.maxent.templates import Attributes

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.special import log_softmax
 
-from smt.errors import ModelError
+from smt.base.errors import ModelError
 from smt.maxent import Events, Model
 from smt.maxent import model as model_module
 from smt.store import Part

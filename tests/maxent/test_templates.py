@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from smt.errors import ModelError
+from smt.base.errors import ModelError
 from smt.maxent.templates import ABSENT, Attributes, Predicates
 from smt.store import Part, from_strings
 from smt.text.corpus import Corpus

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from smt import parallel
-from smt.errors import ModelError
+from smt.base import parallel
+from smt.base.errors import ModelError
 from smt.french import TAGS
 from smt.maxent.bank import ABSENT
 from smt.phrases.context import MAX_OUTCOMES, OTHER, FrenchContextModels, extend_key

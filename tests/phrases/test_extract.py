@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from smt.align import AlignedCorpus, Links
-from smt.errors import SmtWarning
+from smt.base.errors import SmtWarning
 from smt.phrases import extract
 from smt.phrases.extract import extract_phrases
 from smt.phrases.table import (

@@ -2,7 +2,7 @@ import sys
 
 import pytest
 
-from smt.errors import SmtError
+from smt.base.errors import SmtError
 from smt.text.paths import check_outputs
 
 

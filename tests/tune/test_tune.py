@@ -4,7 +4,7 @@ import sacrebleu
 from hypothesis import given
 from hypothesis import strategies as st
 
-from smt.errors import SmtError
+from smt.base.errors import SmtError
 from smt.tune import bleu, mert, tune_weights
 from smt.tune.pool import Pool
 

@@ -1,0 +1,122 @@
+"""The one entry to joblib.
+
+Work is cut by the data, never by the worker count, and results come back in order. So the output
+is the same bytes for any number of workers, and the same code runs on a cluster.
+"""
+
+import os
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
+from functools import partial
+from importlib.util import find_spec
+from itertools import chain, islice
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from smt.base.errors import SmtError
+
+if TYPE_CHECKING:
+    from smt.base.dask_cluster import Cluster
+
+Result = TypeVar("Result")
+
+_jobs: ContextVar[int | None] = ContextVar("jobs", default=None)
+_cluster: ContextVar["Cluster | None"] = ContextVar("cluster", default=None)
+_task = threading.local()
+
+
+@contextmanager
+def workers(jobs: int | None = None, cluster: str | None = None) -> Iterator[None]:
+    """Run the enclosed work on `jobs` threads, by default one for each core.
+
+    With `cluster`, the address of a Dask scheduler, it runs on all of that scheduler's workers.
+    """
+    if jobs is not None and jobs < 1:
+        raise SmtError(f"the number of jobs must be 1 or more, not {jobs}")
+    with ExitStack() as stack:
+        stack.callback(_jobs.reset, _jobs.set(jobs or _jobs.get()))
+        if cluster is not None:
+            if find_spec("distributed") is None:
+                raise SmtError("--cluster needs Dask; install maxent-smt with its [cluster] extra")
+            from smt.base.dask_cluster import connect
+
+            stack.callback(_cluster.reset, _cluster.set(stack.enter_context(connect(cluster))))
+        yield
+
+
+def worker_count() -> int:
+    if getattr(_task, "running", False):
+        return 1  # the outer loop already fills the cores
+    if cluster := _cluster.get():
+        return cluster.size()
+    if jobs := _jobs.get():
+        return jobs
+    if os.cpu_count() == 1:
+        return 1
+    import joblib
+
+    return int(joblib.cpu_count())
+
+
+def run(
+    function: Callable[..., Result], items: Iterable[Any], *shared: Any, wave: int = 16
+) -> Iterator[Result]:
+    """Yield `function(item, *shared)` for each item, in order.
+
+    Workers are threads, so the function should spend its time in kernels. It must return its
+    result and change none of its arguments, since on a cluster it sees only copies. At most `wave`
+    tasks a worker are under way or waiting to be taken, which bounds the memory of their results.
+    """
+    remaining = iter(items)
+    first = list(islice(remaining, 2))
+    remaining = chain(first, remaining)
+    cluster, jobs = (_cluster.get(), worker_count()) if len(first) > 1 else (None, 1)
+    if cluster:
+        # The size is asked for anew, since workers may join.
+        waves = iter(lambda: list(islice(remaining, wave * cluster.size())), [])
+        yield from cluster.run(partial(_as_task, function), waves, shared)
+    elif jobs == 1:
+        yield from (function(item, *shared) for item in remaining)
+    else:
+        tasks = (partial(_as_task, function, item, *shared) for item in remaining)
+        yield from _on_threads(tasks, jobs, wave * jobs)
+
+
+def run_here(tasks: Iterable[Callable[[], Result]]) -> list[Result]:
+    """Call a few short tasks side by side in this process, without the wait to import joblib."""
+    with ThreadPoolExecutor(_jobs.get() or os.cpu_count()) as pool:
+        return list(pool.map(lambda task: task(), tasks))
+
+
+def _on_threads(tasks: Iterator[Callable[[], Result]], jobs: int, ahead: int) -> Iterator[Result]:
+    """Submit a new task for each result that is taken, so that no worker waits for another.
+
+    `joblib.Parallel` has no back-pressure, and polls for results. So this drives its backend.
+    """
+    from joblib.parallel import ThreadingBackend
+
+    backend = ThreadingBackend()
+    backend.configure(jobs)
+    try:
+        pending = deque(map(backend.submit, islice(tasks, ahead)))
+        while pending:
+            yield backend.retrieve_result_callback(pending.popleft().get())
+            pending.extend(map(backend.submit, islice(tasks, 1)))
+    finally:
+        backend.terminate()
+
+
+def _as_task(function: Callable[..., Result], *arguments: Any) -> Result:
+    _task.running = True
+    try:
+        return function(*arguments)
+    finally:
+        _task.running = False
+
+
+def spans(total: int, size: int) -> list[tuple[int, int]]:
+    """Cut `range(total)` into (start, stop) pieces of at most `size`."""
+    return [(start, min(start + size, total)) for start in range(0, total, size)]

@@ -1,0 +1,1 @@
+"""Explanations of translations, and their pages."""

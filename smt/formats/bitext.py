@@ -1,0 +1,129 @@
+"""Parallel text: French and English, from two files line for line, or from one file of pairs."""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+
+import numpy as np
+
+from smt.base.arrays import Array
+from smt.base.errors import InputError, SmtError, name_of, warn
+from smt.formats.pairs import Columns, read_pairs
+from smt.store import FilePath
+from smt.text.corpus import Corpus
+from smt.text.language import SAMPLE, looks_french
+from smt.text.lines import read_lines
+from smt.text.paths import check_inputs
+
+_STRETCH = 200  # pairs that are judged together
+_FEWEST = 30
+_ODD_SHARE = 0.25  # of a stretch: real translations have about 0.03, and shifted ones 0.45
+_TOLERATED = 0.05  # of the stretches, since every large corpus has a few bad ones
+
+
+def read_bitext(
+    french: FilePath,
+    english: FilePath | None = None,
+    tokenized: bool = False,
+    encoding: str | None = None,
+    columns: Columns | None = None,
+) -> tuple[Corpus, Corpus]:
+    """Read and tokenize parallel text, keeping its case and its empty lines.
+
+    Without `english`, the one file holds both sides, as `read_pairs` takes them. Sides that look
+    swapped or out of step give a warning.
+    """
+    with _sides(french, english, encoding, columns) as (french_lines, english_lines):
+        f = Corpus.from_lines(french_lines, None if tokenized else "fr")
+        e = Corpus.from_lines(english_lines, None if tokenized else "en")
+    size = _check(french, english, f, e)
+    return _first(size, f), _first(size, e)
+
+
+def read_line_pairs(
+    french: FilePath,
+    english: FilePath | None = None,
+    encoding: str | None = None,
+    columns: Columns | None = None,
+) -> tuple[list[str], list[str]]:
+    """A short parallel text as it is, such as a development set."""
+    with _sides(french, english, encoding, columns) as sides:
+        f, e = map(list, sides)
+    size = _check(french, english, Corpus.from_lines(f, "fr"), Corpus.from_lines(e, "en"))
+    return f[:size], e[:size]
+
+
+def require_same_length(first: FilePath, lines: int, second: FilePath, other_lines: int) -> None:
+    if lines != other_lines:
+        raise SmtError(
+            f"{name_of(first)} has {lines:,} lines but {name_of(second)} has {other_lines:,}; "
+            "the files must match line for line"
+        )
+
+
+@contextmanager
+def _sides(
+    french: FilePath, english: FilePath | None, encoding: str | None, columns: Columns | None
+) -> Iterator[tuple[Iterator[str], Iterator[str]]]:
+    """The French lines, and the English lines to read after them."""
+    if english is not None:
+        check_inputs(french, english)
+        yield read_lines(french, encoding), read_lines(english, encoding)
+        return
+    # A pipe can be read only once, and the English may not fit in memory as text.
+    with tempfile.TemporaryFile("w+", encoding="utf-8", newline="\n") as spool:
+
+        def french_lines() -> Iterator[str]:
+            for f, e in read_pairs(french, encoding, columns):
+                spool.write(f"{e}\n")
+                yield f
+            spool.seek(0)
+
+        yield french_lines(), (line[:-1] for line in spool)
+
+
+def _first(size: int, text: Corpus) -> Corpus:
+    return Corpus(text.ids, text.offsets[: size + 1], text.vocabulary)
+
+
+def _check(french: FilePath, english: FilePath | None, f: Corpus, e: Corpus) -> int:
+    """Refuse or warn, and return the number of pairs. One side may end in spare empty lines."""
+    size = min(len(f), len(e))
+    J, I = f.lengths, e.lengths
+    if english is not None and (J[size:].any() or I[size:].any()):
+        require_same_length(french, len(f), english, len(e))
+    J, I = J[:size], I[:size]
+    if not np.minimum(J, I).any():
+        other = f"both here and in {name_of(english)}" if english else "on both sides"
+        raise InputError(french, f"no line has words {other}; give some text")
+
+    name = " and ".join(name_of(path) for path in (french, english) if path is not None)
+    first, second = (looks_french(map(" ".join, islice(s.sentences(), SAMPLE))) for s in (f, e))
+    if first is False and second is True:
+        remedy = "exchange --fr and --en" if english else "give --columns, French first"
+        warn(f"{name}: the French and the English look swapped; {remedy}")
+    elif first is False or second is True:
+        side, language = ("French", "English") if first is False else ("English", "French")
+        warn(f"{name}: the {side} side looks like {language}; check the files")
+    if (pair := _out_of_step(J, I)) is not None:
+        warn(
+            f"{name}: the sides look misaligned, as their lengths stop matching near pair "
+            f"{pair + 1:,}; look there for a missing, split or extra line"
+        )
+    return size
+
+
+def _out_of_step(J: Array, I: Array) -> int | None:
+    """About where the longest run of pairs with unlikely lengths begins, if there are many."""
+    pairs = np.flatnonzero(np.maximum(J, I))
+    if len(pairs) < _FEWEST:
+        return None
+    is_odd = (np.maximum(J, I) > 1.5 * np.minimum(J, I) + 3)[pairs]
+    stretches = np.array_split(is_odd, max(len(pairs) // _STRETCH, 1))
+    if np.mean([each.mean() > _ODD_SHARE for each in stretches]) <= _TOLERATED:
+        return None
+    # The run is where this walk climbs the most.
+    walk = np.concatenate([[0], np.cumsum(is_odd - _ODD_SHARE)])
+    end = np.argmax(walk - np.minimum.accumulate(walk))
+    return int(pairs[np.argmin(walk[: end + 1])])

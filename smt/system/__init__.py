@@ -1,0 +1,1 @@
+"""The table of parts, and the pipelines that train, tune and translate."""

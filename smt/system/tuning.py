@@ -1,0 +1,142 @@
+"""Tune a model's weights for BLEU on a development set, and store them in its folder."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import chain, count
+
+import numpy as np
+
+from smt.base import parallel
+from smt.base.arrays import Doubles, offsets_from
+from smt.base.errors import SmtError
+from smt.search.decoder import Decoder
+from smt.search.features import DEFAULT_WEIGHTS, LM, NAMES
+from smt.search.source import Source, french_tokens
+from smt.store import Arrays, FilePath, Part, check_destination, from_json, write_model
+from smt.store.checkpoints import Checkpoints, checksum
+from smt.store.kinds import TRANSLATION
+from smt.system.translator import Translator
+from smt.tune import tune_weights
+from smt.tune.pool import NBest
+
+NBEST = 100
+ROUNDS = 6
+# BLEU hardly minds a lost verb, and would let this penalty fade. Readers do mind, so it keeps its
+# default proportion to the language model's weight.
+_TIED = "dropped_content"
+_TIE = DEFAULT_WEIGHTS["best"][_TIED] / DEFAULT_WEIGHTS["best"]["lm"]
+
+
+@dataclass(frozen=True)
+class Tuned:
+    weights: dict[str, float]
+    bleu: float  # lower-cased, on the development set
+
+
+def tune_model(
+    model: FilePath,
+    french: Sequence[str],
+    english: Sequence[str],
+    *,
+    output: FilePath | None = None,
+    preset: str | None = None,
+    without: Collection[str] = (),
+    seed: int = 0,
+    rounds: int = ROUNDS,
+    tokenized: bool = False,
+) -> Tuned:
+    """Tune on parallel lines, and write the model with its new weights to `output` or in place.
+
+    A `Translator` with the same `preset` and `without` then uses them. A run that is stopped
+    resumes from its last finished round.
+    """
+    check_development_set(french, english, tokenized)
+    destination = model if output is None else output
+    check_destination(destination, TRANSLATION)
+    off = {without} if isinstance(without, str) else set(without)
+    translator = Translator(
+        model, preset=preset, without=off | {"capitalizer"}, tokenized=tokenized
+    )
+    pairs = _usable_pairs(french, english)
+    sources = translator._prepare((n, f) for n, f, _ in pairs)
+    names, folder = list(translator.weights), translator._models.folder
+    inputs = {"model": folder.fingerprint, "system": translator._system.name, "pairs": pairs}
+    done = Checkpoints(destination, {**inputs, "tokenized": tokenized}, "rounds")
+
+    def decode(weights: Doubles) -> Iterable[NBest]:
+        # The search for weights is quick and repeats itself, so only the lists need keeping.
+        step = checksum({"weights": weights})[:32]
+        if step not in done:
+            trial = _Trial(_named(names, weights))
+            batches = [sources[start:stop] for start, stop in parallel.spans(len(sources), 16)]
+            found = parallel.run(_nbest_lists, batches, translator, trial)
+            done.save(step, _to_arrays(list(chain.from_iterable(found))))
+        return _from_part(done.part(step))
+
+    initial = np.array([w for name, w in translator.weights.items() if name != _TIED])
+    result = tune_weights(decode, [e for _, _, e in pairs], initial, seed, rounds)
+    weights = {name: round(w, 6) for name, w in _named(names, result.weights).items()}
+    stored = {**folder.info.get("weights", {}), translator._system.name: weights}
+    parts = {name: folder.file(name) for name in folder.names}
+    write_model(destination, parts, {**folder.info, "weights": stored})
+    done.remove()
+    return Tuned(weights, max(result.bleu))
+
+
+def _named(names: list[str], weights: Doubles) -> dict[str, float]:
+    """The weights of all the features, given those of all but the tied one."""
+    free = dict(zip((name for name in names if name != _TIED), weights.tolist(), strict=True))
+    return {name: _TIE * free["lm"] if name == _TIED else free[name] for name in names}
+
+
+def check_development_set(french: Sequence[str], english: Sequence[str], tokenized: bool) -> None:
+    if len(french) != len(english):
+        raise SmtError(f"there are {len(french):,} French lines but {len(english):,} English")
+    pairs = _usable_pairs(french, english)
+    if not pairs:
+        raise SmtError("no pair of the development set has words on both sides; give some text")
+    for number, line, _ in pairs:
+        french_tokens(number, line, None if tokenized else "fr", "split it, or leave it out")
+
+
+def _usable_pairs(french: Sequence[str], english: Sequence[str]) -> list[tuple[int, str, str]]:
+    numbered = zip(count(1), french, english)
+    return [(n, f, e) for n, f, e in numbered if f.strip() and e.strip()]
+
+
+@dataclass
+class _Trial:
+    """A round's weights. They travel to a worker without the decoder, which is made there."""
+
+    weights: dict[str, float]
+    _decoder: Decoder | None = None
+
+    def decoder(self, translator: Translator) -> Decoder:
+        self._decoder = self._decoder or Decoder(translator._models, self.weights, translator.beam)
+        return self._decoder
+
+
+def _nbest_lists(sources: list[Source], translator: Translator, trial: _Trial) -> list[NBest]:
+    columns = [NAMES.index(name) for name in trial.weights if name != _TIED]
+    lists: list[NBest] = []
+    for source in sources:
+        derivations = trial.decoder(translator).decode(source, NBEST)
+        texts = [translator._join(derivation.english).lower() for derivation in derivations]
+        features = np.array([each.features for each in derivations])
+        if _TIED in trial.weights:
+            features[:, LM] += _TIE * features[:, NAMES.index(_TIED)]
+        lists.append((texts, features[:, columns]))
+    return lists
+
+
+def _to_arrays(lists: list[NBest]) -> Arrays:
+    return {
+        "texts": from_json([texts for texts, _ in lists]),
+        "features": np.concatenate([features for _, features in lists]),
+    }
+
+
+def _from_part(part: Part) -> Iterable[NBest]:
+    texts, features = part.json("texts"), part.array("features", np.float64, None, None)
+    rows = np.split(features, offsets_from([len(each) for each in texts])[1:-1])
+    return zip(texts, rows, strict=True)

@@ -1,0 +1,1 @@
+"""Word classes, learned from a text's bigrams."""

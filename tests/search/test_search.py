@@ -1,0 +1,156 @@
+"""The search against whole-sentence rescoring, and against trying every derivation."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from smt import Translator
+from smt.search.decoder import Decoder
+from smt.search.features import NAMES
+from tests.search.rescoring import all_steps, rescore
+from tests.toy import toy_pairs
+
+SENTENCES = [
+    *toy_pairs(6, seed=9)[0],
+    "Le chat ne voit pas le taux d'intérêt de Zorglub dans la rue, mais Marie refuse 12,50 $.",
+    "Bleue la à maison ne pas, le de bureau de poste.",
+    "Xyzzy",
+    "Marie ne voit jamais rien, mais le chat ne voit guère le jardin.",
+]
+WORDS = [
+    "le",
+    "la",
+    "ne",
+    "pas",
+    "voit",
+    "refuse",
+    "maison",
+    "bleue",
+    "rouge",
+    "taux",
+    "d'",
+    "intérêt",
+    "de",
+    "à",
+    "en",
+    "Paris",
+    "Quux",
+    ",",
+    "2",
+]
+
+
+@pytest.fixture(scope="module", params=["paper", "best"])
+def translator(request, toy_model):
+    return Translator(toy_model, preset=request.param)
+
+
+def random_weights(translator, seed):
+    chance = np.random.default_rng(seed)
+    return {name: w * chance.uniform(0.3, 1.5) + 0.05 for name, w in translator.weights.items()}
+
+
+def check_against_rescoring(translator, line, weights):
+    (source,) = translator._prepare([(1, line)])
+    decoder = Decoder(translator._models, weights, 50)
+    options = all_steps(decoder, source)
+    for derivation in decoder.decode(source, 8):
+        steps = [options[o] for o in derivation.options]
+        english, links = [], []
+        for step in steps:
+            links += [(j, len(english) + i) for j, i in step.links]
+            english += step.english
+        assert (derivation.english, sorted(derivation.links)) == (english, sorted(links))
+        expected = rescore(translator._models, weights, source, steps)
+        found = dict(zip(NAMES, derivation.features, strict=True))
+        assert {name: found[name] for name in weights} == pytest.approx(expected, abs=2e-3)
+        total = sum(weights[name] * value for name, value in expected.items())
+        assert derivation.score == pytest.approx(total, abs=5e-3)
+        covered = sorted(j for step in steps for j in step.french)
+        assert covered == list(range(len(source.words)))
+
+
+@pytest.mark.parametrize("line", SENTENCES)
+def test_every_feature_equals_an_independent_rescoring(translator, line):
+    check_against_rescoring(translator, line, random_weights(translator, 0))
+
+
+@given(words=st.lists(st.sampled_from(WORDS), min_size=1, max_size=14), seed=st.integers(0, 99))
+def test_rescoring_holds_for_any_words_and_weights(translator, words, seed):
+    check_against_rescoring(translator, " ".join(words), random_weights(translator, seed))
+
+
+def test_the_rescoring_exercises_every_feature(translator):
+    found = [each for nbest in translator.search(SENTENCES, 50) for each in nbest]
+    unused = {name for name in translator.weights if not any(t.features[name] for t in found)}
+    assert unused <= {"french_other", "seen_once", "seen_twice", "seen_few"}
+
+
+def derivations(steps, J, covered=frozenset()):
+    if len(covered) == J:
+        yield []
+    for step in steps:
+        if covered.isdisjoint(step.french):
+            yield from ([step, *rest] for rest in derivations(steps, J, covered | set(step.french)))
+
+
+@pytest.mark.parametrize(
+    "line", ["la maison bleue", "ne voit pas", "taux d'intérêt", "à Paris Quux", "refuse en France"]
+)
+def test_a_wide_beam_finds_the_best_strings_of_all(translator, line):
+    weights = random_weights(translator, 1)
+    decoder = Decoder(translator._models, weights, 5000)
+    (source,) = translator._prepare([(1, line)])
+    steps = all_steps(decoder, source)
+    best = {}
+    for derivation in derivations(steps, len(source.words)):
+        if 2 * sum(not step.english for step in derivation) <= len(source.words):
+            h = rescore(translator._models, weights, source, derivation)
+            score = sum(weights[name] * h[name] for name in weights)
+            words = tuple(word for step in derivation for word in step.english)
+            best[words] = max(score, best.get(words, -np.inf))
+    expected = sorted(best.values(), reverse=True)[:10]
+    found = decoder.decode(source, 10)
+    assert [each.score for each in found] == pytest.approx(expected, abs=2e-3)
+    assert [best[tuple(each.english)] for each in found] == pytest.approx(expected, abs=2e-3)
+
+
+def test_context_with_weight_zero_changes_no_score(toy_model):
+    plain = Translator(toy_model, preset="paper", without=["context"])
+    models = plain._models
+    for source in plain._prepare(enumerate(SENTENCES[:3])):
+        (without,) = Decoder(models, plain.weights, 3000).decode(source)
+        (silent,) = Decoder(models, {**plain.weights, "context": 0.0}, 3000).decode(source)
+        assert silent.english == without.english
+        assert silent.score == pytest.approx(without.score)
+
+
+def test_nbest_lists_are_distinct_sorted_and_start_with_the_best(translator):
+    for nbest, best in zip(
+        translator.search(SENTENCES, 30), translator.translate_lines(SENTENCES), strict=True
+    ):
+        texts, scores = [t.text for t in nbest], [t.score for t in nbest]
+        assert texts[0] == best
+        assert len(set(texts)) == len(texts) <= 30
+        assert np.all(np.diff(scores) < 1e-4)
+
+
+@given(lines=st.lists(st.sampled_from([*SENTENCES, "", '" non " dit Marie.']), max_size=6))
+def test_a_translation_does_not_depend_on_the_lines_around_it(translator, lines):
+    assert list(translator.search(lines)) == [next(translator.search([line])) for line in lines]
+
+
+def test_segments_are_translated_in_order(toy_model):
+    line = " ".join(toy_pairs(8, seed=4)[0])
+    ((found,),) = Translator(toy_model, preset="paper", max_segment=4).search([line])
+    assert np.diff([0, *found.segments]).max() <= 4
+    assert found.segments[-1] == len(found.french)
+    in_english_order = [j for j, _ in sorted(found.links, key=lambda link: link[1])]
+    assert np.all(np.diff(np.searchsorted(found.segments, in_english_order, "right")) >= 0)
+
+
+@pytest.mark.parametrize("beam", [1, 2])
+def test_the_narrowest_beam_still_finishes(toy_model, translator, beam):
+    narrow = Translator(toy_model, preset=translator.preset, beam=beam)
+    assert all(narrow.translate_lines([*SENTENCES, "ne ne ne ne", "de d' de"]))
