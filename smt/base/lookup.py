@@ -4,9 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from smt.base.arrays import Array, Longs
+from smt.base.arrays import Array, Ints, Longs
 from smt.base.kernel import inline
 
+FREE = -1  # a slot of a hash table that holds nothing
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)  # 2^64 / φ
 
 
@@ -45,6 +46,18 @@ def mix(key: Any, value: Any) -> int:
     # Unsigned, because the compiler may assume that signed arithmetic never overflows.
     mixed = (np.uint64(key) + np.uint64(value) + np.uint64(1)) * _GOLDEN
     return np.int64(mixed ^ (mixed >> np.uint64(29)))  # type: ignore[return-value]
+
+
+@inline
+def probe(slots: Ints, keys: Array, key: int) -> int:
+    """The slot of a hash table that holds `key`, or else the FREE one where it would go.
+
+    A slot holds an index into `keys`. Their number is a power of two, and one must be free.
+    """
+    slot = np.int64(np.uint64(key) * _GOLDEN >> np.uint64(32)) & (len(slots) - 1)
+    while slots[slot] != FREE and keys[slots[slot]] != key:
+        slot = (slot + 1) & (len(slots) - 1)
+    return int(slot)
 
 
 @inline
