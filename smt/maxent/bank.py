@@ -15,6 +15,7 @@ import numpy as np
 from smt.base.arrays import Array, Bools, Bytes, Floats, Ints, Longs, coarsen, offsets_from
 from smt.base.kernel import inline, kernel, prefetch
 from smt.base.lookup import find_each
+from smt.base.softmax import log_sum_exp
 from smt.store import Arrays, Part
 
 MAX_OUTCOMES = 32
@@ -160,12 +161,7 @@ def predict_word(bank: Bank, word: int, context: Ints, rows: Longs, out: Floats)
         if row >= 0 and context[k] != ABSENT:
             for feature in range(bank.first_feature[row], bank.first_feature[row + 1]):
                 out[bank.feature_outcome[feature]] += bank.weight[feature]
-    top, total = -np.inf, 0.0
-    for y in range(n_outcomes):
-        top = max(top, out[y])
-    for y in range(n_outcomes):
-        total += np.exp(out[y] - top)
-    log_z = top + np.log(total)
+    log_z = log_sum_exp(out, 0, n_outcomes)
     for y in range(n_outcomes):
         out[y] -= log_z
 

@@ -16,11 +16,12 @@ import numpy as np
 
 from smt.base.arrays import Doubles, Floats, Ints, Longs
 from smt.base.kernel import inline, kernel
+from smt.base.softmax import normalize
 from smt.maxent.events import Events
 from smt.maxent.fitting import fit
 from smt.maxent.model import Model
 from smt.maxent.objective import Objective, precision_of
-from smt.maxent.probabilities import factors_of, normalize, predict_by_factors
+from smt.maxent.probabilities import factors_of, predict_by_factors
 
 # Without a prior, a predicate that was seen with one outcome only has its best α at infinity.
 LARGEST_WEIGHT = 20.0
@@ -140,7 +141,7 @@ def add_feature(table: Table, predicate: int, outcome: int, alpha: float) -> flo
     for k in range(start, stop):
         x = table.rows[k]
         p[x, outcome] *= scale
-        z = normalize(p[x])
+        z = normalize(p[x], 0, p.shape[1])
         rise += table.counts[x] * (alpha * (table.labels[x] == outcome) - math.log(z))
     return rise
 

@@ -6,7 +6,6 @@ Feature f_i pairs a predicate with an outcome. It is 1 when the predicate is tru
 that outcome.
 """
 
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +13,7 @@ import numpy as np
 from smt.base.arrays import Array, Bools, Doubles, Ints, Longs, coarsen, offsets_from, row_of_each
 from smt.base.kernel import inline, kernel
 from smt.base.parallel import spans
+from smt.base.softmax import log_sum_exp
 from smt.maxent.events import Events, checked_ids, count_pairs
 from smt.store import Arrays, Part
 
@@ -193,29 +193,12 @@ def score_event(model: Model, events: Events, x: int, scores: Doubles) -> None:
         add_scores(model, events.predicates[k], scores)
 
 
-@inline
-def largest(scores: Doubles) -> float:
-    top: float = scores[0]
-    for y in range(1, len(scores)):
-        top = max(top, scores[y])
-    return top
-
-
-@inline
-def log_normalize(scores: Doubles) -> None:
-    """Turn scores into ln p(y|x)."""
-    top, z = largest(scores), 0.0
-    for y in range(len(scores)):
-        z += math.exp(scores[y] - top)
-    log_z = top + math.log(z)
-    for y in range(len(scores)):
-        scores[y] -= log_z
-
-
 @kernel
 def _log_probabilities(model: Model, events: Events, start: int, stop: int) -> Doubles:
     table = np.empty((stop - start, model.n_outcomes))
     for x in range(start, stop):
         score_event(model, events, x, table[x - start])
-        log_normalize(table[x - start])
+        log_z = log_sum_exp(table[x - start], 0, model.n_outcomes)
+        for y in range(model.n_outcomes):
+            table[x - start, y] -= log_z
     return table

@@ -6,31 +6,17 @@ import numpy as np
 
 from smt.base.arrays import Doubles
 from smt.base.kernel import inline, kernel
+from smt.base.softmax import normalize, softmax
 from smt.maxent.events import Events
-from smt.maxent.model import Model, features_of, largest, score_event
-
-
-@inline
-def normalize(p: Doubles) -> float:
-    """Divide by the sum, Z, and return it."""
-    z = 0.0
-    for y in range(len(p)):
-        z += p[y]
-    scale = 1.0 / z
-    for y in range(len(p)):
-        p[y] *= scale
-    return z
+from smt.maxent.model import Model, features_of, score_event
 
 
 @inline
 def predict_event(model: Model, events: Events, x: int, p: Doubles) -> float:
     """Set `p[y]` to p(y|x), and return ln p(y|x) for the event's own label."""
     score_event(model, events, x, p)
-    top = largest(p)
-    observed: float = p[events.labels[x]] - top
-    for y in range(len(p)):
-        p[y] = math.exp(p[y] - top)
-    return observed - math.log(normalize(p))
+    observed: float = p[events.labels[x]]
+    return observed - softmax(p, 0, len(p), -math.inf)
 
 
 @kernel
@@ -60,5 +46,5 @@ def predict_by_factors(
         else:
             for i in range(first, first + size):
                 p[np.uint32(model.outcomes[i])] *= factors[i]
-    normalize(p)
+    normalize(p, 0, len(p))
     return math.log(p[events.labels[x]])

@@ -17,6 +17,7 @@ import numpy as np
 
 from smt.base.arrays import Doubles, Floats, Ints, Longs
 from smt.base.kernel import kernel
+from smt.base.softmax import softmax
 from smt.tune.bleu import LENGTH, MATCHES, ORDER, REFERENCE_LENGTH, TOTALS
 from smt.tune.pool import Pool
 
@@ -116,14 +117,7 @@ def _score(features: Floats, weights: Doubles, scores: Doubles) -> None:
 def _softmax(p: Doubles, offsets: Longs) -> None:
     """Turn each list's scores into probabilities. Most become 0, and cost nothing after that."""
     for s in range(len(offsets) - 1):
-        best, Z = -np.inf, 0.0
-        for row in range(offsets[s], offsets[s + 1]):
-            best = max(best, p[row])
-        for row in range(offsets[s], offsets[s + 1]):
-            p[row] = math.exp(p[row] - best) if p[row] - best > _NEGLIGIBLE else 0.0
-            Z += p[row]
-        for row in range(offsets[s], offsets[s + 1]):
-            p[row] /= Z
+        softmax(p, offsets[s], offsets[s + 1], _NEGLIGIBLE)
 
 
 @kernel
