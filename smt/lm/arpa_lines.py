@@ -7,6 +7,7 @@ import numpy as np
 
 from smt.base.arrays import Bytes, Doubles, Ints, Longs, offsets_from
 from smt.base.kernel import inline, kernel
+from smt.base.lookup import FREE, mix, probe
 
 BAD_SHAPE, BAD_WORD = 1, 2
 NUMBER_WIDTH = 12  # at most, with the separator
@@ -16,18 +17,20 @@ _POWERS = 10.0 ** np.arange(-40, 41)
 
 
 class Spellings(NamedTuple):
-    """Words in UTF-8, and a hash table of their numbers in which -1 is a free slot."""
+    """Words in UTF-8, and a hash table of their numbers by a 64-bit hash of each."""
 
     text: Bytes
     offsets: Longs
     slots: Ints
+    hashes: Longs
 
 
 def spellings(words: list[str]) -> Spellings:
     """The words, with an empty table for `index` to fill."""
     encoded = [word.encode() for word in words]
-    slots = np.full(1 << (2 * len(words)).bit_length(), -1, np.int32)
-    return Spellings(as_array(b"".join(encoded)), offsets_from([*map(len, encoded)]), slots)
+    slots = np.full(1 << (2 * len(words)).bit_length(), FREE, np.int32)
+    text, offsets = as_array(b"".join(encoded)), offsets_from([*map(len, encoded)])
+    return Spellings(text, offsets, slots, np.empty(len(words), np.int64))
 
 
 def as_array(data: bytes) -> Bytes:
@@ -37,27 +40,16 @@ def as_array(data: bytes) -> Bytes:
 @kernel
 def index(words: Spellings) -> None:
     for word in range(len(words.offsets) - 1):
-        words.slots[_slot(words, words.text, words.offsets[word], words.offsets[word + 1])] = word
+        words.hashes[word] = _hash(words.text, words.offsets[word], words.offsets[word + 1])
+        words.slots[probe(words.slots, words.hashes, words.hashes[word])] = word
 
 
 @inline
-def _slot(words: Spellings, text: Bytes, start: int, stop: int) -> int:
-    """The slot that holds `text[start:stop]`, or the free one that would."""
-    code = 0
+def _hash(text: Bytes, start: int, stop: int) -> int:
+    code = mix(0, 0)
     for i in range(start, stop):
-        code = (code ^ int(text[i])) * 0x01000193 & 0xFFFFFFFF  # FNV-1a
-    while True:
-        slot = code & (len(words.slots) - 1)
-        word = words.slots[slot]
-        if word < 0:
-            return slot
-        i, j = start, words.offsets[word]
-        if words.offsets[word + 1] - j == stop - start:
-            while i < stop and text[i] == words.text[j]:
-                i, j = i + 1, j + 1
-            if i == stop:
-                return slot
-        code += 1
+        code = mix(code, text[i])
+    return code
 
 
 @kernel
@@ -80,7 +72,8 @@ def parse(text: Bytes, words: Spellings, ngrams: Ints, numbers: Doubles) -> tupl
             while not _is_gap(text[i]):
                 i += 1
             if 0 < field <= n:
-                ngrams[row, field - 1] = words.slots[_slot(words, text, start, i)]
+                slot = probe(words.slots, words.hashes, _hash(text, start, i))
+                ngrams[row, field - 1] = words.slots[slot]
                 if ngrams[row, field - 1] < 0:
                     return row, line, BAD_WORD
             else:

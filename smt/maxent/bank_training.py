@@ -7,7 +7,8 @@ import numpy as np
 
 from smt.base import parallel, progress
 from smt.base.arrays import Array, Doubles, Ints, Longs, offsets_from
-from smt.base.kernel import inline, kernel
+from smt.base.kernel import kernel
+from smt.base.lookup import FREE, probe
 from smt.maxent import Events, Model
 from smt.maxent.bank import ABSENT, MAX_OUTCOMES, Bank
 
@@ -115,31 +116,22 @@ def _number_keys(contexts: Ints) -> tuple[Ints, Ints, Ints]:
     """
     numbers = np.empty(contexts.shape, np.int32)
     keys, counts = np.empty(contexts.size, np.int32), np.empty(contexts.size, np.int32)
-    slots, size = np.full(1024, ABSENT, np.int32), 0
+    slots, size = np.full(1024, FREE, np.int32), 0
     for x in range(contexts.shape[0]):
         while 3 * (size + contexts.shape[1]) > len(slots):
-            slots = np.full(4 * len(slots), ABSENT, np.int32)
+            slots = np.full(4 * len(slots), FREE, np.int32)
             for number in range(size):
-                slots[_slot(slots, keys, keys[number])] = number
+                slots[probe(slots, keys, keys[number])] = number
         for k in range(contexts.shape[1]):
             numbers[x, k] = ABSENT
             if contexts[x, k] != ABSENT:
-                slot = _slot(slots, keys, contexts[x, k])
-                if slots[slot] == ABSENT:
+                slot = probe(slots, keys, contexts[x, k])
+                if slots[slot] == FREE:
                     slots[slot], keys[size], counts[size] = size, contexts[x, k], 0
                     size += 1
                 numbers[x, k] = slots[slot]
                 counts[slots[slot]] += 1
     return numbers, keys[:size], counts[:size]
-
-
-@inline
-def _slot(slots: Ints, keys: Ints, key: int) -> int:
-    """Where the key is, or would go: multiplicative hashing with linear probing."""
-    slot = (np.int64(key) * 2654435761 >> 20) & (len(slots) - 1)
-    while slots[slot] != ABSENT and keys[slots[slot]] != key:
-        slot = (slot + 1) & (len(slots) - 1)
-    return int(slot)
 
 
 @kernel

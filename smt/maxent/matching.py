@@ -6,10 +6,10 @@ import numpy as np
 
 from smt.base.arrays import Ints, Longs
 from smt.base.kernel import inline, kernel
-from smt.base.lookup import mix
+from smt.base.lookup import FREE, mix, probe
 from smt.text.corpus import END, START, UNKNOWN
 
-ABSENT = -1
+ABSENT = FREE
 
 
 class Encoded(NamedTuple):
@@ -63,11 +63,6 @@ def _key(text: Encoded, s: int, i: int, terms: Terms, t: int) -> int:
     return key
 
 
-@inline
-def _first_slot(slots: Ints, t: int, key: int) -> int:
-    return (mix(mix(0, t), key) >> 32) & (len(slots) - 1)
-
-
 @kernel
 def keys_at(text: Encoded, positions: Longs, terms: Terms, t: int) -> Longs:
     """The key of template t at each position, or ABSENT."""
@@ -79,34 +74,24 @@ def keys_at(text: Encoded, positions: Longs, terms: Terms, t: int) -> Longs:
 
 
 @kernel
-def fill_slots(slots: Ints, starts: Longs, keys: Longs) -> None:
+def hash_predicates(starts: Longs, keys: Longs, slots: Ints) -> Longs:
+    """Each predicate's template and key as one 64-bit hash, by which it is put in `slots`."""
+    hashes = np.empty(len(keys), np.int64)
     for t in range(len(starts) - 1):
         for p in range(starts[t], starts[t + 1]):
-            slot = _first_slot(slots, t, keys[p])
-            while slots[slot] != ABSENT:
-                slot = (slot + 1) & (len(slots) - 1)
-            slots[slot] = p
+            hashes[p] = mix(mix(0, t), keys[p])
+            slots[probe(slots, hashes, hashes[p])] = p
+    return hashes
 
 
 @kernel
 def match(
-    text: Encoded,
-    positions: Longs,
-    terms: Terms,
-    starts: Longs,
-    keys: Longs,
-    slots: Ints,
-    found: Ints,
+    text: Encoded, positions: Longs, terms: Terms, slots: Ints, hashes: Longs, found: Ints
 ) -> None:
     """Set `found[n, t]` to the predicate of template t at `positions[n]`, or ABSENT."""
     s = int(np.int64(0))
     for n in range(len(positions)):
         s = _sentence(text.offsets, positions[n], s)
-        for t in range(len(starts) - 1):
-            key = _key(text, s, positions[n], terms, t)
-            slot = _first_slot(slots, t, key)
-            p = ABSENT if key == ABSENT else slots[slot]
-            while p != ABSENT and not (starts[t] <= p < starts[t + 1] and keys[p] == key):
-                slot = (slot + 1) & (len(slots) - 1)
-                p = slots[slot]
-            found[n, t] = p
+        for t in range(found.shape[1]):
+            key = _key(text, s, positions[n], terms, t)  # no predicate has the key ABSENT
+            found[n, t] = slots[probe(slots, hashes, mix(mix(0, t), key))]

@@ -15,7 +15,7 @@ import numpy as np
 
 from smt.base.arrays import Array, Bools, Ints, Longs, offsets_from
 from smt.base.errors import SmtError
-from smt.maxent.matching import ABSENT, Encoded, Terms, fill_slots, keys_at, match
+from smt.maxent.matching import ABSENT, Encoded, Terms, hash_predicates, keys_at, match
 from smt.store import Arrays, Part, from_strings, nested
 from smt.text.corpus import FIRST_WORD, UNKNOWN, Corpus, Vocabulary
 
@@ -160,7 +160,7 @@ class Predicates:
         encoded = self.encode(text) if isinstance(text, Attributes) else text
         positions = _checked(positions, int(encoded.offsets[-1]))
         found = np.empty((len(positions), len(self.templates)), np.int32)
-        match(encoded, positions, self._terms, self.starts, self._keys, self._slots, found)
+        match(encoded, positions, self._terms, *self._table, found)
         return found
 
     def name(self, predicate: int) -> str:
@@ -198,11 +198,10 @@ class Predicates:
         return predicates
 
     @cached_property
-    def _slots(self) -> Ints:
-        """An open-addressing table of predicate ids, at most half full."""
+    def _table(self) -> tuple[Ints, Longs]:
+        """The slots of a hash table of predicate ids, at most half full, and its keys."""
         slots = np.full(2 << len(self).bit_length(), ABSENT, np.int32)
-        fill_slots(slots, self.starts, self._keys)
-        return slots
+        return slots, hash_predicates(self.starts, self._keys, slots)
 
     def _by_template(self, array: Array) -> list[Array]:
         return np.split(array, self.starts[1:-1])
