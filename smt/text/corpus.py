@@ -3,7 +3,7 @@
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 
 import numpy as np
@@ -68,12 +68,16 @@ class Corpus:
     ids: Ints
     offsets: Longs
     vocabulary: Vocabulary
+    tokenization: int | None = None  # which one cut it, if it came from raw lines
 
     @classmethod
-    def from_lines(cls, lines: Iterable[str], language: Language) -> "Corpus":
+    def from_lines(
+        cls, lines: Iterable[str], language: Language, tokenization: int = 1
+    ) -> "Corpus":
         """Tokenize raw lines, keeping their case."""
-        by_chunk = (chunks(line, language) for line in lines)
-        return split_chunks(by_chunk, lambda chunk: split_chunk(chunk, language)).compact()
+        by_chunk = (chunks(line, language, tokenization) for line in lines)
+        corpus = split_chunks(by_chunk, lambda chunk: split_chunk(chunk, language, tokenization))
+        return replace(corpus.compact(), tokenization=tokenization if language else None)
 
     @classmethod
     def from_tokens(cls, sentences: Iterable[Sequence[str]]) -> "Corpus":
@@ -98,16 +102,18 @@ class Corpus:
     def select(self, sentences: Array | slice) -> "Corpus":
         """Some sentences, by number, mask or slice, in the same vocabulary."""
         indices, offsets = take_rows(self.offsets, np.arange(len(self))[sentences])
-        return Corpus(self.ids[indices], offsets, self.vocabulary)
+        return replace(self, ids=self.ids[indices], offsets=offsets)
 
     def in_vocabulary(self, vocabulary: Vocabulary) -> "Corpus":
         """The same text in other ids. Words that the vocabulary lacks become UNKNOWN."""
-        return Corpus(self.vocabulary.ids_in(vocabulary)[self.ids], self.offsets, vocabulary)
+        return replace(
+            self, ids=self.vocabulary.ids_in(vocabulary)[self.ids], vocabulary=vocabulary
+        )
 
     def lower(self) -> "Corpus":
         lowered = _number([[word.lower() for word in self.vocabulary.words[FIRST_WORD:]]])
         new_id = np.concatenate([np.arange(FIRST_WORD, dtype=np.int32), lowered.ids])
-        return Corpus(new_id[self.ids], self.offsets, lowered.vocabulary).compact()
+        return replace(self, ids=new_id[self.ids], vocabulary=lowered.vocabulary).compact()
 
     def compact(self) -> "Corpus":
         """The same text in a vocabulary of only its own words, commonest first."""

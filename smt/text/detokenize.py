@@ -1,26 +1,45 @@
 """English tokens back to running text."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 _NO_SPACE_BEFORE = re.compile(r"(?i)[,;:!?%)\]}/]|\.+|n't|'(?:s|re|ve|ll|d|m)")
 _NO_SPACE_AFTER = frozenset("([{$£€#/¿¡")
 _CURRENCIES = frozenset("$£€")
 
 
+class Spacing(NamedTuple):
+    """Whether a space stands on each side of a token. None leaves it to the usual rules."""
+
+    before: bool | None = None
+    after: bool | None = None
+
+
+_FREE = Spacing()
+
+
 def detokenize(tokens: Sequence[str]) -> str:
+    return join(tokens, {})
+
+
+def join(tokens: Sequence[str], spacing: Mapping[int, Spacing]) -> str:
+    """Detokenize, obeying the spacing given for some positions. Of two neighbours, False wins."""
     pieces: list[str] = []
     is_open = {'"': False, "'": False}
     joins_next = True
     for i, token in enumerate(tokens):
-        if token.isalpha() and not joins_next:
+        wishes = (spacing.get(i - 1, _FREE).after, spacing.get(i, _FREE).before) if spacing else ()
+        if token.isalpha() and not joins_next and False not in wishes:
             pieces.append(f" {token}")
             continue
         previous = tokens[i - 1] if i else ""
         following = tokens[i + 1] if i + 1 < len(tokens) else ""
         joins = joins_next or bool(_NO_SPACE_BEFORE.fullmatch(token))
         joins_next = token in _NO_SPACE_AFTER
-        if token == "'" and not is_open[token] and previous.lower().endswith("s"):
+        if token in is_open and False in spacing.get(i, _FREE):
+            joins_next = False  # its side is known
+        elif token == "'" and not is_open[token] and previous.lower().endswith("s"):
             joins = True  # the members' votes
         elif token in is_open:
             # A quotation that began in an earlier sentence closes at the end of this one.
@@ -32,5 +51,7 @@ def detokenize(tokens: Sequence[str]) -> str:
             joins_next = following[:1].isdigit()
         elif token == "." and previous.endswith(".") and not following:
             continue  # an abbreviation's stop also ends the sentence
+        if i and (False in wishes or True in wishes):
+            joins = False in wishes
         pieces.append(token if joins else f" {token}")
     return "".join(pieces)

@@ -2,6 +2,10 @@
 
 import re
 import unicodedata
+from functools import cache
+from itertools import groupby
+
+import regex
 
 _FOLDED = {
     **dict.fromkeys("’‘ʼ‛′´", "'"),
@@ -12,14 +16,36 @@ _FOLDED = {
     **{"œ": "oe", "Œ": "Oe", "æ": "ae", "Æ": "Ae", "…": "..."},
     **{"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"},
 }
+_FOLDED_SINCE_2 = dict.fromkeys("\u061c\u202d\u202e\u2066\u2067\u2068\u2069", "")
+_SPELLING_ELSEWHERE = "œŒæÆ\u200c"  # letters in Danish, and a part of words in Persian
 _SPACES = "\x00-\x1f\x7f-\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000"
-_UNUSUAL = re.compile(f"[{''.join(_FOLDED)}{_SPACES}]")
 _CAPITAL_LIGATURE = re.compile("[ŒÆ](?=[A-ZÀ-Þ])")
+_PILE_OF_MARKS = regex.compile(r"\p{M}{32,}")
+_LONG_LINE = 500
 
 
-def normalize(line: str) -> str:
+def normalize(line: str, language: str = "fr", tokenization: int = 1) -> str:
     """Apply NFC, straighten quotes, undo ligatures, and turn every kind of space into U+0020."""
-    if _UNUSUAL.search(line):
-        line = _CAPITAL_LIGATURE.sub(lambda match: _FOLDED[match[0]].upper(), line)
-        line = _UNUSUAL.sub(lambda match: _FOLDED.get(match[0], " "), line)
+    folded, unusual = _folding(language in ("fr", "en"), tokenization)
+    if unusual.search(line):
+        if "Œ" in folded:
+            line = _CAPITAL_LIGATURE.sub(lambda match: folded[match[0]].upper(), line)
+        line = unusual.sub(lambda match: folded.get(match[0], " "), line)
+    if len(line) > _LONG_LINE:
+        line = _PILE_OF_MARKS.sub(lambda match: _in_canonical_order(match[0]), line)
     return unicodedata.normalize("NFC", line)
+
+
+@cache
+def _folding(has_ligatures: bool, tokenization: int) -> tuple[dict[str, str], re.Pattern[str]]:
+    folded = _FOLDED | (_FOLDED_SINCE_2 if tokenization > 1 else {})
+    if not has_ligatures:
+        folded = {old: new for old, new in folded.items() if old not in _SPELLING_ELSEWHERE}
+    return folded, re.compile(f"[{''.join(folded)}{_SPACES}]")
+
+
+def _in_canonical_order(marks: str) -> str:
+    """NFC would sort them itself, but by insertion, in quadratic time."""
+    apart = "".join(unicodedata.normalize("NFD", mark) for mark in marks)
+    runs = groupby(apart, lambda mark: unicodedata.combining(mark) > 0)
+    return "".join("".join(sorted(run, key=unicodedata.combining)) for _, run in runs)

@@ -1,17 +1,24 @@
-"""French and English tokenizers.
+"""Tokenizers for French, English and any other language.
 
 A line is cut at spaces into chunks, and each chunk is tokenized without regard to its neighbours.
 So a corpus tokenizes each distinct chunk once. Case is kept, and no character is escaped or lost.
+
+A model knows only the tokens that it was trained on, so a released tokenization never changes.
 """
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Literal
 
+import regex
+
+from smt.base.errors import SmtError
 from smt.text.normalize import normalize
 
 # None is text that is already tokenized: split on spaces and tabs, and change nothing.
-Language = Literal["fr", "en"] | None
+Language = Literal["fr", "en"] | str | None
+
+NEWEST = 2  # the tokenization of new models
 
 THOUSANDS = "\u00a0"  # holds the groups of `10 000` together in one token
 
@@ -21,10 +28,16 @@ ABBREVIATIONS = {
     "ltd co corp bros dept mt ave jan feb aug sept oct nov dec",
 }
 
+_ABBREVIATIONS_SINCE_2 = {
+    "fr": "mlles boul fig pp janv févr avr juil juill oct nov déc ltée",
+    "en": "fig pp approx blvd",
+}
+
 _LETTER = r"[^\W\d_]"
 _WORD = r"[\w\u0300-\u036f]+"
 _GROUPED_NUMBER = re.compile(r"\d(?<![\w,.]\d)\d{0,2}(?: \d{3})+(?!\d)")
 _ELISION = re.compile(r"(?i)(?:[cdjlmnst]|(?:jus|lors|puis|quoi)?qu)'")
+_ELISION_2 = re.compile(r"(?i)(?!c'est-[àa]-dire\b)(?:[cdjlmnsty]|(?:jus|lors|puis|quoi)?qu)'")
 _FRENCH_CLITIC = re.compile(
     r"(?i)(?<=\w)(?:-t)?-(?:je|tu|ils?|elles?|on|nous|vous|ce|moi|toi|lui|leur|les?|la|y|en|là|ci)$"
 )
@@ -34,7 +47,7 @@ _FRENCH_COMPOUND = re.compile(
 _ENGLISH_CLITIC = re.compile(r"(?i)(?<=\w)(?:n't|'(?:s|re|ve|ll|d|m))$")
 
 
-def _pattern(language: str) -> re.Pattern[str]:
+def _first_pattern(language: str) -> re.Pattern[str]:
     abbreviations = "|".join(ABBREVIATIONS[language].split())
     alternatives = [
         r"(?i:https?://|ftp://|www\.)[^\s\"<>]*[^\s\"<>.,;:!?')\]]",
@@ -49,35 +62,64 @@ def _pattern(language: str) -> re.Pattern[str]:
     return re.compile("|".join(f"(?:{each})" for each in alternatives))
 
 
-_PATTERNS = {language: _pattern(language) for language in ABBREVIATIONS}
+def _second_pattern(language: str) -> regex.Pattern[str]:
+    known = f"{ABBREVIATIONS.get(language, '')} {_ABBREVIATIONS_SINCE_2.get(language, '')}"
+    abbreviations = "|".join([*known.split(), "etc"])
+    dotted = (
+        r"(?:\p{L}\.(?:-(?=\p{L}\.))?){2,}+(?:\p{L}\b(?!'))?|\p{L}\.\p{L}\b(?!')|Ph\.D\.|p\.ex\."
+    )
+    part = rf"(?:{dotted}|[\w\p{{N}}]+)"  # U.S., J.-C., e.g or a plain word
+    joint = rf"[-&]|['·](?=\p{{L}})(?<!\.')|(?<=\d)[.,:{THOUSANDS}](?=\d)"
+    alternatives = [
+        r"(?i:https?://|ftp://|www\.)[^\s\"<>]*[^\s\"<>.,;:!?')\]]",
+        r"\w[\w.+-]{0,63}@[\w-]+(?:\.[\w-]+)+",
+        r"\w[\w-]{0,63}(?:\.[\w-]{1,63}){0,4}\.(?i:com|org|net|gov|edu|ca|fr|eu|uk|ch|io)\b",
+        r"(?i:c\.?-[àa]-d\b\.?|n°s?(?!\p{L}))",
+        rf"(?!{dotted})(?:(?i:{abbreviations})|MM|(?!I)\p{{Lu}}|p)\.(?!\.)",
+        rf"{part}(?:(?:{joint}){part})*",
+        r"(?<=\p{L}[.)])'s\b" if language == "en" else "(?!)",  # the U.S.'s
+        r"\.{2,}|-{2,}|\|+|</?(?:s|unk)>|\p{RI}{2}|(?=\S)\X",
+    ]
+    return regex.compile("|".join(f"(?:{each})" for each in alternatives))
 
 
-def tokenize(line: str, language: Language) -> list[str]:
-    """Normalize a line and cut it into tokens."""
-    return [token for chunk in chunks(line, language) for token in split_chunk(chunk, language)]
+@cache
+def _pattern(language: str, tokenization: int) -> re.Pattern[str] | regex.Pattern[str]:
+    is_first = tokenization == 1 and language in ABBREVIATIONS  # it had no other languages
+    return _first_pattern(language) if is_first else _second_pattern(language)
 
 
-def chunks(line: str, language: Language) -> list[str]:
+def tokenize(line: str, language: Language, tokenization: int = 1) -> list[str]:
+    """Normalize a line and cut it into tokens, as release 1.0.0 did unless `tokenization` is 2."""
+    cut = chunks(line, language, tokenization)
+    return [token for chunk in cut for token in split_chunk(chunk, language, tokenization)]
+
+
+def chunks(line: str, language: Language, tokenization: int = 1) -> list[str]:
     """The normalized line, cut at spaces. Some chunks may be empty."""
+    if not 1 <= tokenization <= NEWEST:
+        raise SmtError(f"there is no tokenization {tokenization}; choose from 1 to {NEWEST}")
     if language is None:
         return line.replace("\t", " ").split(" ")
-    line = normalize(line).replace("``", '"').replace("''", '"')
+    line = normalize(line, language, tokenization).replace("``", '"').replace("''", '"')
     if language == "fr":
         line = _GROUPED_NUMBER.sub(lambda match: match[0].replace(" ", THOUSANDS), line)
     return line.split(" ")
 
 
 @lru_cache(maxsize=1 << 15)
-def split_chunk(chunk: str, language: Language) -> tuple[str, ...]:
+def split_chunk(chunk: str, language: Language, tokenization: int = 1) -> tuple[str, ...]:
     if language is None or chunk.isalpha():
         return (chunk,) if chunk else ()
+    pattern = _pattern(language, tokenization)
+    elision = _ELISION if tokenization == 1 else _ELISION_2
     tokens: list[str] = []
     position = 0
     while position < len(chunk):
-        if language == "fr" and (elided := _ELISION.match(chunk, position)):
+        if language == "fr" and (elided := elision.match(chunk, position)):
             tokens.append(elided[0])
             position = elided.end()
-        elif match := _PATTERNS[language].match(chunk, position):
+        elif match := pattern.match(chunk, position):
             tokens += _split_clitics(match[0], language)
             position = match.end()
         else:
@@ -87,7 +129,7 @@ def split_chunk(chunk: str, language: Language) -> tuple[str, ...]:
 
 def _split_clitics(word: str, language: str) -> list[str]:
     """`donne-le-moi` is `donne -le -moi`, and `didn't` is `did n't`."""
-    if len(word) > 60 or "." in word:
+    if len(word) > 60 or "." in word or language not in ABBREVIATIONS:
         return [word]
     clitic = _FRENCH_CLITIC if language == "fr" else _ENGLISH_CLITIC
     if (match := clitic.search(word)) and not _FRENCH_COMPOUND.fullmatch(word):

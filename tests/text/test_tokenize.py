@@ -4,8 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from smt import SmtError
+from smt.text import Corpus
 from smt.text.corpus import FIRST_WORD, Corpus
-from smt.text.detokenize import detokenize
+from smt.text.detokenize import Spacing, detokenize, join
 from smt.text.normalize import normalize
 from smt.text.numbers import english_money, english_number
 from smt.text.tokenize import tokenize
@@ -95,3 +97,53 @@ def test_money():
     assert english_money(tokenize("12 500,75 $", "fr"), 0) == (2, ["$", "12,500.75"])
     assert english_money(["2,5", "milliards", "de", "dollars"], 0) == (4, ["$", "2.5", "billion"])
     assert english_money(["2", "millions", "de", "chats"], 0) is None
+
+
+@pytest.mark.parametrize(
+    ("language", "line", "released", "second"),
+    [
+        ("fr", "c’est-à-dire", "c' est-à-dire", "c'est-à-dire"),
+        ("fr", "n°5 y'a", "n ° 5 y'a", "n° 5 y' a"),
+        ("fr", "1,5-2,5", "1,5-2 , 5", "1,5-2,5"),
+        ("fr", "l'U.E et É. Zola", "l' U. E et É . Zola", "l' U.E et É. Zola"),
+        ("fr", "हिन्दी", "ह ि न ् द ी", "हिन्दी"),
+        ("fr", "🇫🇷🇩🇪👏🏾", "🇫 🇷 🇩 🇪 👏 🏾", "🇫🇷 🇩🇪 👏🏾"),
+        ("en", "anti-U.S. U.N.-led", "anti-U . S. U.N. - led", "anti-U.S. U.N.-led"),
+        ("en", "the U.S.'s Cæsar", "the U.S. ' s Caesar", "the U.S. 's Caesar"),
+    ],
+)
+def test_the_second_tokenization_mends_the_first(language, line, released, second):
+    assert tokenize(line, language) == released.split()
+    assert tokenize(line, language, 2) == second.split()
+
+
+def test_other_languages_get_no_french_or_english_rules():
+    assert tokenize("Ærø's l'œil, می\u200cروم", "da", 2) == ["Ærø's", "l'œil", ",", "می\u200cروم"]
+
+
+@given(st.text(), st.sampled_from(["fr", "en", "hi"]))
+def test_the_second_tokenization_loses_no_character(line, language):
+    expected = normalize(line, language, 2).replace("``", '"').replace("''", '"')
+    assert "".join("".join(tokenize(line, language, 2)).split()) == "".join(expected.split())
+
+
+@given(st.text("a\u0301\u0323\u0344\u0f73\u0f71\u093f", min_size=40))
+def test_piles_of_marks_are_composed_as_nfc_would(marks):
+    line = "e" * 500 + marks.replace("a", "", 5) * 3
+    assert normalize(line) == unicodedata.normalize("NFC", line)
+
+
+def test_a_corpus_remembers_its_tokenization():
+    corpus = Corpus.from_lines(["C'est-à-dire", "non"], "fr", 2).select(slice(1)).lower()
+    assert (corpus.tokenization, list(corpus.sentences())) == (2, [["c'est-à-dire"]])
+    assert Corpus.from_lines(["non"], "fr").tokenization == 1
+    assert Corpus.from_lines(["non"], None, 2).tokenization is None
+    with pytest.raises(SmtError, match="no tokenization 3"):
+        tokenize("non", "fr", 3)
+
+
+def test_given_spacing_overrides_the_usual():
+    tokens = ["a", "<b>", '"', "b", "</b>", "/", "c", ":", "d", "."]
+    spacing = {1: Spacing(None, False), 2: Spacing(None, False), 4: Spacing(False, None)}
+    spacing |= {5: Spacing(True, True), 7: Spacing(False, False)}
+    assert join(tokens, spacing) == 'a <b>"b</b> / c:d.'
