@@ -5,7 +5,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from smt import SmtError
-from smt.text import Corpus
 from smt.text.corpus import FIRST_WORD, Corpus
 from smt.text.detokenize import Spacing, detokenize, join
 from smt.text.normalize import normalize
