@@ -11,8 +11,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 from experiments._tatoeba import split_tatoeba
-from smt import train, tune_model
-from smt.base import progress
+from smt import show_progress, train, tune_model
 from smt.corpora import locate
 from smt.store import BUNDLED
 from smt.system.shrinking import Sizes, shrink
@@ -48,5 +47,5 @@ def main(data: Path, full: Path) -> None:
 if __name__ == "__main__":
     if len(sys.argv) != 3:
         sys.exit(__doc__)
-    with progress.shown():
+    with show_progress():
         main(Path(sys.argv[1]), Path(sys.argv[2]))

@@ -141,7 +141,7 @@ def module_digest(module: str) -> str:
         name = waiting.pop()
         if name not in files and (file := _source(name)):
             files[name] = file
-            waiting += _imports(file)
+            waiting += _imports(file, name)
     return digest(files)
 
 
@@ -149,17 +149,19 @@ def _source(module: str) -> Path | None:
     if (root := _ROOTS.get(module.partition(".")[0])) is None:
         return None
     stem = root.joinpath(*module.split("."))
-    return next(filter(Path.is_file, [stem.with_suffix(".py"), stem / "__init__.py"]), None)
+    files = [stem.with_suffix(".py"), stem / "__init__.pyi", stem / "__init__.py"]
+    return next(filter(Path.is_file, files), None)  # a lazy package's imports are in its stub
 
 
 @cache
-def _imports(file: Path) -> list[str]:
+def _imports(file: Path, package: str = "") -> list[str]:
     names = []
     for node in ast.walk(ast.parse(file.read_bytes())):
         if isinstance(node, ast.Import):
             names += [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom) and node.module:
+            module = f"{package}.{node.module}" if node.level else node.module
             for alias in node.names:  # `from smt import parallel` needs no other part of smt
-                inner = f"{node.module}.{alias.name}"
-                names.append(inner if _source(inner) else node.module)
+                inner = f"{module}.{alias.name}"
+                names.append(inner if _source(inner) else module)
     return names

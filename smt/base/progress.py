@@ -1,4 +1,4 @@
-"""Progress on stderr. The library is silent unless the work runs inside `shown()`."""
+"""Progress on stderr. The library is silent unless the work runs inside `show_progress()`."""
 
 import sys
 import time
@@ -17,7 +17,7 @@ _bars: ContextVar["Progress | None"] = ContextVar("bars", default=None)
 
 
 @contextmanager
-def shown() -> Iterator[None]:
+def show_progress() -> Iterator[None]:
     """Report the enclosed work: a line for each step, and bars if stderr is a terminal."""
     token = _shown.set(True)
     try:

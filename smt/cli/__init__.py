@@ -76,7 +76,7 @@ def main(arguments: list[str] | None = None) -> None:
             stream.reconfigure(encoding="utf-8", errors="smt.paths", newline="\n")
     names = tuple(name for name in COMMANDS if name in (arguments or _typed())[:1]) or COMMANDS
     try:
-        with interruptible(), warnings.catch_warnings(), progress.shown():
+        with interruptible(), warnings.catch_warnings(), progress.show_progress():
             warnings.simplefilter("default", SmtWarning)
             warnings.showwarning = _show_warning
             try:

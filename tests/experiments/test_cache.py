@@ -114,6 +114,11 @@ def test_a_step_is_keyed_by_the_library_code_it_reaches(tmp_path, monkeypatch):
     first = after_writing("inner.py", "A = 1")
     assert after_writing("unrelated.py", "B = 1") == first
     assert after_writing("inner.py", "A = 22") != first
+    (tmp_path / "smt/inner").mkdir()
+    (tmp_path / "smt/inner.py").rename(tmp_path / "smt/inner/deep.py")
+    (tmp_path / "smt/inner/__init__.py").write_text("import lazy_loader")
+    lazy = after_writing("inner/__init__.pyi", "from .deep import A as A")
+    assert after_writing("inner/deep.py", "A = 333") != lazy
 
 
 def test_keys_are_the_same_in_another_process():

@@ -1,0 +1,22 @@
+from .base.errors import (
+    InputError as InputError,
+    ModelError as ModelError,
+    SmtError as SmtError,
+    SmtWarning as SmtWarning,
+)
+from .base.parallel import workers as workers
+from .base.progress import show_progress as show_progress
+from .explain.explanation import (
+    ContextFeature as ContextFeature,
+    Explanation as Explanation,
+    WordChoice as WordChoice,
+    WordReport as WordReport,
+)
+from .store import BUNDLED as BUNDLED
+from .system.exporting import export as export
+from .system.training import train as train
+from .system.translation import Swap as Swap, Translation as Translation
+from .system.translator import Translator as Translator
+from .system.tuning import Tuned as Tuned, tune_model as tune_model
+from .text.detokenize import detokenize as detokenize
+from .text.tokenize import tokenize as tokenize

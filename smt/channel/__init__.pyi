@@ -1,0 +1,2 @@
+from .word_models import WordModels as WordModels
+from .word_problem import WordProblem as WordProblem

@@ -1,0 +1,1 @@
+from .context import FrenchContextModels as FrenchContextModels
