@@ -1,4 +1,4 @@
-"""Rebuild the tagger that ships in the package: python scripts/build_tagger.py --data DIR
+"""Rebuild the bundled model's tagger: python scripts/build_tagger.py --data DIR
 
 DIR holds `ud-french`, `hansards` and `tatoeba`, as `smt corpus get` writes them.
 """
@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from smt.french import TAGS, Tagger, read_treebanks
-from smt.french.tagger import SHIPPED
+from smt.store import BUNDLED, ModelFolder, write_model
 from smt.text.corpus import Corpus
 from smt.text.lines import read_lines
 
@@ -47,7 +47,7 @@ Oh/INTJ ,/PUNCT tu/PRON seras/AUX encore/ADV en/ADP retard/NOUN !/PUNCT
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="the folder of corpora")
-    parser.add_argument("-o", "--output", type=Path, default=SHIPPED, help="the model folder")
+    parser.add_argument("-o", "--output", type=Path, help="a folder to write instead")
     arguments = parser.parse_args()
     data = arguments.data
 
@@ -60,7 +60,13 @@ def main() -> None:
     tags = np.append(tags, np.uint8([TAGS.index(tag) for s in familiar for _, tag in s]))
     everyday = (line.split("\t")[1] for line in read_lines(data / "tatoeba/fra.txt.xz"))
     text = Corpus.from_lines(chain(read_lines(data / "hansards/train.fr.xz"), everyday), "fr")
-    Tagger.train(corpus, tags, text).save(arguments.output)
+    tagger = Tagger.train(corpus, tags, text)
+    if arguments.output:
+        tagger.save(arguments.output)
+    else:
+        old = ModelFolder(BUNDLED)
+        parts = {name: old.file(name) for name in old.names}
+        write_model(BUNDLED, {**parts, "tagger": tagger.to_arrays()}, old.info, packed=True)
 
 
 if __name__ == "__main__":

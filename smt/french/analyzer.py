@@ -32,9 +32,8 @@ class Analyzer:
 
     @cached_property
     def tagger(self) -> Tagger:
-        """The model's own tagger, or else the one that ships in the package."""
-        has_own = self.model is not None and "tagger" in self._folder
-        return Tagger.load(self.model if has_own else None)
+        """The model's own tagger, or else the bundled model's."""
+        return Tagger.load(self.model if "tagger" in self._folder else None)
 
     @cached_property
     def segmenter(self) -> Segmenter:

@@ -5,7 +5,6 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import repeat
-from pathlib import Path
 
 import numpy as np
 
@@ -14,11 +13,18 @@ from smt.base.errors import SmtError
 from smt.french.treebank import TAGS
 from smt.maxent.memm import Memm
 from smt.maxent.templates import Attributes
-from smt.store import Arrays, FilePath, ModelFolder, Part, from_strings, nested, write_model
+from smt.store import (
+    BUNDLED,
+    Arrays,
+    FilePath,
+    ModelFolder,
+    Part,
+    from_strings,
+    nested,
+    write_model,
+)
 from smt.text.corpus import FIRST_WORD, Corpus
 from smt.word_classes.exchange import cluster
-
-SHIPPED = Path(__file__).resolve().parent / "tagger_model"
 
 TEMPLATES = (
     *("", "word[-2]", "word[-1]", "word[0]", "word[1]", "word[2]", "stem[0]"),
@@ -103,8 +109,8 @@ class Tagger:
 
     @classmethod
     def load(cls, path: FilePath | None = None) -> "Tagger":
-        """Open a model folder's tagger. The default is the one that ships in the package."""
-        return cls.from_part(ModelFolder(SHIPPED if path is None else path).part("tagger"))
+        """Open a model folder's tagger. The default is the bundled model's."""
+        return cls.from_part(ModelFolder(BUNDLED if path is None else path).part("tagger"))
 
     def to_arrays(self) -> Arrays:
         return {

@@ -1,15 +1,13 @@
 import json
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from smt.base.errors import ModelError
 from smt.formats.conllu import Token
 from smt.french import TAGS, Analyzer, Tagger, read_treebanks
-from smt.french.tagger import SHIPPED
 from smt.french.treebank import retokenize
-from smt.store import Part
+from smt.store import BUNDLED, Part
 from smt.text.corpus import Corpus
 
 
@@ -76,9 +74,10 @@ def test_accuracy_on_sequoia(tagger, data):
     assert tagger.accuracy(corpus, tags) >= 0.965
 
 
-def test_the_shipped_model_is_small_and_carries_its_terms():
-    assert sum(file.stat().st_size for file in SHIPPED.iterdir()) < 1_500_000
-    assert {"README.md", "LICENSE.txt"} <= {file.name for file in SHIPPED.iterdir()}
+def test_the_shipped_model_is_there_once_is_small_and_carries_its_terms():
+    assert list(BUNDLED.parent.rglob("tagger.npz")) == [BUNDLED / "tagger.npz"]
+    assert (BUNDLED / "tagger.npz").stat().st_size < 1_500_000
+    assert "Linguistic Resources" in (BUNDLED / "LICENSE-tagger.txt").read_text("utf-8")
 
 
 @pytest.mark.parametrize("value", [0, 1 << len(TAGS)])
