@@ -7,11 +7,13 @@ import shutil
 import signal
 import subprocess
 import sys
+import threading
 
 import numpy as np
 import pytest
 
 from smt import SmtError, train, tune_model, workers
+from smt.base import progress
 from smt.store import ModelFolder, write_model
 from smt.system import tuning
 from smt.text.lines import write_lines
@@ -68,13 +70,18 @@ def test_a_kill_at_every_moment_of_a_write_leaves_the_old_model_or_the_new(tmp_p
     assert outcomes == {(1, False), (1, True), (2, False)}
 
 
-def test_the_draft_of_a_living_writer_is_left_alone(tmp_path):
+def test_a_second_writer_waits_and_leaves_the_draft_of_the_first_alone(tmp_path, monkeypatch):
     def lines():
-        yield "outer"
-        write_lines(tmp_path / "out", ["inner"])
+        yield "first"
+        second.start()
+        assert waits.wait(60)
 
+    waits = threading.Event()
+    monkeypatch.setattr(progress, "say", lambda _: waits.set())
+    second = threading.Thread(target=write_lines, args=[tmp_path / "out", ["second"]])
     write_lines(tmp_path / "out", lines())
-    assert contents(tmp_path) == {"out": b"outer\n"}
+    second.join()
+    assert contents(tmp_path) == {"out": b"second\n"}
 
 
 def test_training_killed_at_ten_random_moments_resumes_to_the_same_bytes(tmp_path):

@@ -1,104 +1,91 @@
 """Write under a temporary name, then rename, so that a stopped run leaves the old output whole.
 
-A temporary name tells which process made it. So the next run can tell a dead one's leavings from
-work in progress.
+The writers of an output take turns, by a lock that ends with its process. So a draft that the
+holder of the lock finds was left by a killed run.
 """
 
 import os
-import platform
-import re
 import shutil
 import threading
-import time
-import uuid
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from smt.base import progress
 from smt.base.errors import SmtError
 
 FilePath = str | os.PathLike[str]
 
-_HOST = f"{zlib.crc32(platform.node().encode(errors='replace')):08x}"
-_LEFT = re.compile(r"\.([0-9a-f]{8})-(\d{1,9})-[0-9a-f]{8}\.(partial|old)")
-_ABANDONED = 7 * 24 * 3600  # seconds, where we cannot ask whether the writer lives
-_drafts: set[Path] = set()
+_held: set[Path] = set()
 _renaming = threading.RLock()
 
 
 @contextmanager
 def replacing(path: FilePath) -> Iterator[Path]:
-    """Yield a free name beside `path`. A file or folder made there replaces `path` on success."""
+    """Yield a free name. A file or folder made there replaces `path` on success."""
     target = Path(path).resolve()
-    recover(target)
-    draft = target.with_name(f".{target.name}.{_HOST}-{os.getpid()}-{uuid.uuid4().hex[:8]}.partial")
-    _drafts.add(draft)
     try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        yield draft
-        with _renaming:
-            if draft.is_dir() and target.is_dir():
-                _swap_folder(draft, target)
-            else:
+        with _turn(target) as work:
+            yield (draft := work / "new")
+            with _renaming:
+                if draft.is_dir() and target.is_dir():
+                    target.rename(work / "old")
                 draft.replace(target)
     except OSError as error:
         cause = error.strerror or error
         raise SmtError(f"{path}: cannot write it ({cause}); nothing was changed") from error
-    finally:
-        _delete(draft)
-        _drafts.discard(draft)
 
 
 def recover(path: FilePath) -> None:
-    """Tidy up after a writer of `path` that was killed, and undo a half-made swap of folders."""
+    """Wait for a swap of folders that is under way, or undo that of a killed writer."""
+    target = Path(path).resolve()
     with suppress(OSError):
-        target = Path(path).resolve()
-        prefix = f".{target.name}"
-        for name in sorted(os.listdir(target.parent)):  # noqa: PTH208 (it is far quicker)
-            if name.startswith(prefix) and (match := _LEFT.fullmatch(name, len(prefix))):
-                left, alive = target.with_name(name), _is_alive(match[1], int(match[2]))
-                if alive:
-                    continue
-                if match[3] == "old" and not target.exists():
-                    left.rename(target)
-                elif alive is False or time.time() - left.stat().st_mtime > _ABANDONED:
-                    _delete(
-                        left.rename(left.with_suffix(".partial")) if match[3] == "old" else left
-                    )
+        if (_beside(target, "partial") / "old").exists():
+            with _turn(target):
+                pass
 
 
 def abandon_drafts() -> None:
     """Delete whatever is half-written and allow no more renaming, as the process is to end."""
     _renaming.acquire()
-    for draft in list(_drafts):
-        _delete(draft)
+    for target in list(_held):
+        _leave(target)
 
 
-def _swap_folder(draft: Path, target: Path) -> None:
-    """Leave the old folder under the draft's name, so that an `.old` one is always whole."""
-    old = draft.with_suffix(".old")
+@contextmanager
+def _turn(target: Path) -> Iterator[Path]:
+    """Hold the lock of an output, and yield an empty folder beside it."""
+    from filelock import FileLock, Timeout
+
+    lock, work = FileLock(_beside(target, "lock")), _beside(target, "partial")
     try:
-        target.rename(old)
-        draft.rename(target)
+        lock.acquire(blocking=False)
+    except Timeout:
+        progress.say(f"Waiting for another run that is writing {target}")
+        lock.acquire()
+    try:
+        _held.add(target)
+        _clear(target)
+        work.mkdir(0o700)
+        yield work
     finally:
-        if old.exists():
-            old.rename(draft if target.exists() else target)
+        _leave(target)
+        lock.release()
 
 
-def _is_alive(host: str, pid: int) -> bool | None:
-    if host != _HOST or os.name != "posix":  # on Windows, os.kill does more than ask
-        return None
-    try:
-        os.kill(pid, 0)
-    except OSError as error:
-        return not isinstance(error, ProcessLookupError)
-    return True
+def _leave(target: Path) -> None:
+    with _renaming, suppress(OSError):
+        _held.discard(target)
+        _clear(target)
+        _beside(target, "lock").unlink()  # filelock notices, and a waiter makes another
 
 
-def _delete(path: Path) -> None:
-    with suppress(OSError):
-        if path.is_dir():
-            shutil.rmtree(path, ignore_errors=True)
-        else:
-            path.unlink()
+def _clear(target: Path) -> None:
+    work = _beside(target, "partial")
+    if (work / "old").exists():  # under that name it is always whole
+        (work / "old").rename(work / "replaced" if target.exists() else target)
+    shutil.rmtree(work, ignore_errors=True)
+
+
+def _beside(target: Path, what: str) -> Path:
+    return target.parent / f".{target.name}.smt.{what}"
