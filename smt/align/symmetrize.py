@@ -11,7 +11,6 @@ from smt.align.links import POSITIONS, Links
 from smt.base.arrays import Array, Bools, Floats, Ints, Longs, offsets_from, row_of_each
 from smt.base.errors import SmtError, check_choice
 from smt.base.kernel import inline, kernel
-from smt.store import Arrays, Part, nested
 
 Symmetrization = Literal[
     "posterior",
@@ -73,17 +72,6 @@ class Alignments:
             joined([run.reverse for run in runs], np.bool_),
             joined([run.posterior for run in runs], np.float32),
         )
-
-    def to_arrays(self) -> Arrays:
-        marks = {"forward": self.forward, "reverse": self.reverse, "posterior": self.posterior}
-        return {**nested("candidates", self.candidates.to_arrays()), **marks}
-
-    @classmethod
-    def from_part(cls, part: Part) -> "Alignments":
-        candidates = Links.from_part(part.child("candidates"))
-        size = len(candidates.j)
-        forward, reverse = (part.array(name, np.bool_, size) for name in ("forward", "reverse"))
-        return cls(candidates, forward, reverse, part.array("posterior", np.float32, size))
 
 
 def check_symmetrization(how: str, threshold: float) -> None:

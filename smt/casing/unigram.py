@@ -11,7 +11,6 @@ from smt.casing.recaser import Recaser, training_text
 from smt.casing.table import CaseTable
 from smt.casing.tags import CAP, LOC, PNC
 from smt.casing.text import Text
-from smt.store import Arrays, Part
 from smt.text.corpus import Corpus
 
 VOCABULARY = 100_000
@@ -31,13 +30,6 @@ class UnigramCapitalizer(Recaser):
     @property
     def tables(self) -> list[CaseTable]:
         return [self.table]
-
-    def to_arrays(self) -> Arrays:
-        return self.table.to_arrays()
-
-    @classmethod
-    def from_part(cls, part: Part) -> "UnigramCapitalizer":
-        return cls(CaseTable.from_part(part))
 
     @cached_property
     def _usual(self) -> Array:

@@ -89,14 +89,6 @@ class Events(NamedTuple):
         """How often each predicate was true."""
         return _count_predicates(self)
 
-    def compact(self, min_count: float = 1) -> tuple["Events", Ints]:
-        """Keep and renumber the predicates seen `min_count` times. Also return their old ids."""
-        ids = np.flatnonzero(self.predicate_counts() >= min_count).astype(np.int32)
-        new_ids = np.full(self.n_predicates, -1, np.int32)
-        new_ids[ids] = np.arange(len(ids))
-        offsets, predicates = _renumber(self, new_ids)
-        return self._replace(offsets=offsets, predicates=predicates, n_predicates=len(ids)), ids
-
     def by_predicate(self) -> tuple[Longs, Ints]:
         """The inverted index: offsets, and the events of which each predicate is true."""
         offsets = offsets_from(np.bincount(self.predicates, minlength=self.n_predicates))
@@ -135,19 +127,6 @@ def _count_predicates(events: Events) -> Doubles:
         for k in range(events.offsets[x], events.offsets[x + 1]):
             counts[events.predicates[k]] += events.counts[x]
     return counts
-
-
-@kernel
-def _renumber(events: Events, new_ids: Ints) -> tuple[Longs, Ints]:
-    offsets = np.empty(len(events.offsets), np.int64)
-    predicates = np.empty(len(events.predicates), np.int32)
-    offsets[0] = size = 0
-    for x in range(len(events.labels)):
-        for k in range(events.offsets[x], events.offsets[x + 1]):
-            predicates[size] = new_ids[events.predicates[k]]
-            size += predicates[size] >= 0
-        offsets[x + 1] = size
-    return offsets, predicates[:size]
 
 
 @kernel

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.base.arrays import Array, Bools, Doubles, Ints, Longs, coarsen, offsets_from, row_of_each
+from smt.base.arrays import Array, Bools, Doubles, Ints, Longs, offsets_from, row_of_each
 from smt.base.kernel import inline, kernel
 from smt.base.parallel import spans
 from smt.base.softmax import log_sum_exp
@@ -134,16 +134,12 @@ class Model(NamedTuple):
         if self.weights.shape != self.outcomes.shape:
             raise ValueError(f"need {self.n_features} weights, got shape {self.weights.shape}")
 
-    def to_arrays(self, step: float | None = None) -> Arrays:
-        """With `step`, a power of two, weights are rounded to its multiples and so pack small."""
-        weights = (
-            {"weights": self.weights} if step is None else {"coarse": coarsen(self.weights, step)}
-        )
+    def to_arrays(self) -> Arrays:
         return {
             "n_outcomes": np.array([self.n_outcomes], np.int32),
             "lengths": np.diff(self.offsets).astype(np.int32),
             "outcomes": self.outcomes,
-            **weights,
+            "weights": self.weights,
         }
 
     @staticmethod
@@ -152,8 +148,7 @@ class Model(NamedTuple):
         offsets = offsets_from(part.array("lengths", np.int32, below=n_outcomes + 1))
         size = int(offsets[-1])
         outcomes = part.array("outcomes", np.int32, size, below=n_outcomes)
-        name, dtype = ("coarse", "f4") if "coarse" in part else ("weights", "f8")
-        weights = np.require(part.array(name, dtype, size), np.float64, ["C", "W"])
+        weights = np.require(part.array("weights", np.float64, size), np.float64, ["C", "W"])
         part.require(np.abs(weights).max(initial=0) < 1e30, "a weight is too large")
         ascending = (np.diff(outcomes) > 0) | (np.diff(row_of_each(offsets)) > 0)
         part.require(ascending.all(), "outcomes are out of order")

@@ -2,8 +2,7 @@
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from smt.align import Alignments, Gold, Links, read_gold, read_links, write_links
 from smt.base.errors import InputError, SmtError
@@ -23,7 +22,7 @@ def symmetrized(forward, reverse, how):
     candidates = Links.from_pairs([forward | reverse] * 2)
     marks = (np.array([x in side for x in candidates[0]] * 2, bool) for side in (forward, reverse))
     both = Alignments(candidates, *marks, np.ones(len(candidates.j), np.float32))
-    first, second = rows(Alignments.from_part(Part(both.to_arrays())).links(how))
+    first, second = rows(both.links(how))
     assert first == second
     return set(first)
 
