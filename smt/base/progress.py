@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import cache
 from typing import TYPE_CHECKING, TypeVar
 
 if TYPE_CHECKING:
@@ -13,7 +14,6 @@ if TYPE_CHECKING:
 Item = TypeVar("Item")
 
 _shown: ContextVar[bool] = ContextVar("shown", default=False)
-_bars: ContextVar["Progress | None"] = ContextVar("bars", default=None)
 
 
 @contextmanager
@@ -54,30 +54,24 @@ def track(items: Iterable[Item], description: str, total: int | None = None) -> 
     if not (_shown.get() and sys.stderr.isatty()):
         yield from items
         return
-    with _display() as bars:
-        task = bars.add_task(description, total=total)
-        try:
-            for item in items:
-                yield item
-                bars.advance(task)
-        finally:
-            bars.remove_task(task)
+    bars = _display()
+    task = bars.add_task(description, total=total)
+    bars.start()
+    try:
+        for item in items:
+            yield item
+            bars.advance(task)
+    finally:
+        bars.remove_task(task)
+        if not bars.tasks:
+            bars.stop()
 
 
-@contextmanager
-def _display() -> Iterator["Progress"]:
+@cache
+def _display() -> "Progress":
     """A terminal has one live display, which nested bars share."""
-    if (bars := _bars.get()) is not None:
-        yield bars
-        return
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    console = Console(stderr=True)
-    with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bars:
-        _bars.set(bars)
-        try:
-            yield bars
-        finally:
-            _bars.set(None)
+    return Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)

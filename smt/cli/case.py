@@ -126,8 +126,7 @@ def apply(
     Example: echo "we met mr. smith in ottawa" | smt case apply
     """
     check_model(model, "capitalizer")
-    with parallel.workers(jobs):
-        answer_lines(Capitalizer.load(model).apply, file, output, encoding)
+    answer_lines(Capitalizer.load(model).apply, file, output, encoding, jobs)
 
 
 @app.command("eval")

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from smt.base.errors import InputError, LineError, ModelError, SmtError
+from smt.base.parallel import workers
 from smt.store import FilePath, ModelFolder, check_destination
 from smt.store.kinds import KINDS, kind_of
 from smt.text.lines import open_output, read_blocks
@@ -31,10 +32,11 @@ def answer_lines(
     file: str,
     output: Path | None,
     encoding: str | None,
+    jobs: int | None,
 ) -> None:
     """Write a line for each line, as soon as it arrives."""
     check_outputs([output], [file])
-    with open_output(output) as stream:
+    with workers(jobs), open_output(output) as stream:
         for lines in read_blocks(file, encoding):
             stream.writelines(f"{line}\n" for line in answer(lines))
             stream.flush()

@@ -5,7 +5,6 @@ from typing import Annotated
 
 import typer
 
-from smt.base.parallel import workers
 from smt.cli.files import answer_lines, check_model
 from smt.cli.options import Encoding, Input, Jobs, Model, Output, Tokenized
 from smt.french import Analyzer
@@ -38,5 +37,4 @@ def reorder(
             notes = [f"{phrase}: p(interchange) = {p:.3f}" for phrase, p in phrases if explain]
             yield "\t".join([" ".join(words), *notes])
 
-    with workers(jobs):
-        answer_lines(show, file, output, encoding)
+    answer_lines(show, file, output, encoding, jobs)

@@ -5,7 +5,6 @@ from typing import Annotated
 
 import typer
 
-from smt.base.parallel import workers
 from smt.cli.files import answer_lines, check_model
 from smt.cli.options import Encoding, Input, Jobs, Model, Output, Tokenized
 from smt.french import MAX_SEGMENT, Analyzer
@@ -36,5 +35,4 @@ def segment(
         for segments in analyzer.segment(lines, max_length):
             yield " ||| ".join(map(" ".join, segments))
 
-    with workers(jobs):
-        answer_lines(show, file, output, encoding)
+    answer_lines(show, file, output, encoding, jobs)

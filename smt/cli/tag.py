@@ -80,8 +80,7 @@ def apply(
     def show(lines: list[str]) -> Iterable[str]:
         return (" ".join(map("/".join, pairs)) for pairs in analyzer.tag(lines))
 
-    with workers(jobs):
-        answer_lines(show, file, output, encoding)
+    answer_lines(show, file, output, encoding, jobs)
 
 
 @app.command("eval")
