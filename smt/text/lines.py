@@ -16,11 +16,13 @@ from typing import Any, TextIO
 from smt.base.errors import InputError
 from smt.store import FilePath, replacing
 from smt.store.npz import MAX_EXPANSION, expands_too_far
-from smt.text.encoding import Decoder
+from smt.text.encoding import decode
 from smt.text.paths import check_outputs, is_standard
 
 MAX_LINE = 1_000_000  # characters
 _BLOCK = 1 << 17
+_NOT_TEXT = re.compile(rb"PK\x03\x04|%PDF-\d|\xd0\xcf\x11\xe0")
+_XML_ENCODING = re.compile(rb"""(?i)<\?xml[^>]{0,100}encoding=["'](?!utf|ucs)([\w.-]{1,40})""")
 _COMPRESSED: dict[str, tuple[bytes, Any]] = {
     ".gz": (rb"\x1f\x8b", gzip),
     ".xz": (rb"\xfd7zXZ\x00", lzma),
@@ -44,11 +46,13 @@ def read_blocks(path: FilePath, encoding: str | None = None) -> Iterator[list[st
 
 def read_text(path: FilePath, encoding: str | None = None) -> Iterator[str]:
     """Yield a file's characters in blocks, as they arrive, without BOMs."""
-    decoder, line = Decoder(path, encoding), 1
-    for data in chain(read_bytes(path), [b""]):
-        if text := decoder.decode(data, line).replace("\ufeff", ""):
-            line += text.count("\n")
-            yield text
+    blocks = read_bytes(path)
+    start = next(blocks, b"")
+    if not encoding and _NOT_TEXT.match(start):
+        raise InputError(path, "this is a zip, PDF or Office file; unpack it, or save it as text")
+    if not encoding and (declared := _XML_ENCODING.match(start)):
+        encoding = declared[1].decode()
+    yield from decode(path, chain([start], blocks), encoding)
 
 
 def split_lines(path: FilePath, text: Iterable[str]) -> Iterator[list[str]]:

@@ -51,6 +51,23 @@ def test_windows_1252_is_read_with_one_warning(tmp_path):
     assert read(tmp_path, TEXT.encode("cp1252"), "cp1252") == LINES
 
 
+@pytest.mark.filterwarnings("error::smt.SmtWarning")
+@pytest.mark.parametrize("line", ["À 5 €", "°C", "«", "§ 3", "ÉÉ", "# coding: cp1252 é", "café"])
+def test_the_shortest_lines_are_read_rightly(tmp_path, line):
+    for encoding in ("utf-8", "utf-16", "utf-32"):
+        assert read(tmp_path, line.encode(encoding)) == [line]
+    with pytest.warns(SmtWarning, match="Windows-1252"):
+        assert read(tmp_path, line.encode("cp1252")) == [line]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+def test_a_block_may_end_inside_a_character(tmp_path, monkeypatch, encoding):
+    text = "\ufeff" * (encoding != "utf-8") + "a\n€ 😊\n😊 é\n"
+    for block in range(1, 24):
+        monkeypatch.setattr(lines, "_BLOCK", block)
+        assert read(tmp_path, text.encode(encoding)) == ["a", "€ 😊", "😊 é"]
+
+
 def test_only_a_line_feed_ends_a_line(tmp_path):
     assert read(tmp_path, "a\rb\x85c\u2028d\ne\n".encode()) == ["a\rb\x85c\u2028d", "e"]
 
