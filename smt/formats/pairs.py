@@ -9,7 +9,6 @@ from typing import NamedTuple
 from smt.base import progress
 from smt.base.errors import InputError, name_of
 from smt.formats import table
-from smt.formats.tmx import read_tmx
 from smt.store import FilePath
 from smt.text.language import SAMPLE, language_named, looks_french
 from smt.text.lines import read_text, split_lines
@@ -37,6 +36,8 @@ def read_pairs(
     while len(start) < 100 and (block := next(text, None)) is not None:
         start += block
     if _XML.match(start):
+        from smt.formats.tmx import read_tmx
+
         yield from read_tmx(path, chain([start.lstrip()], text))
         return
     lines = chain.from_iterable(split_lines(path, chain([start], text)))

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 from html.entities import html5
-from xml.parsers import expat
+from typing import Any
+
+from lxml import etree
 
 from smt.base.errors import InputError, warn_about
 from smt.store import FilePath
@@ -10,88 +12,77 @@ from smt.text.language import language_named
 from smt.text.lines import MAX_LINE
 
 _CODES = frozenset(["bpt", "ept", "it", "ph", "ut"])  # they hold the markup of the original
-_MAX_DEPTH = 100
+_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 
 
 def read_tmx(path: FilePath, text: Iterable[str]) -> Iterator[tuple[str, str]]:
     """Yield a pair for each unit that has both languages, in whatever order and region."""
-    reader = _Reader(path)
-    for block in text:
-        yield from reader.feed(block)
-    yield from reader.feed("", is_last=True)
-    if reader.lacking == reader.units:
-        held = ", ".join(sorted(reader.languages)[:10]) or "none"
+    units, pairs, codes = 0, 0, set()
+    for unit in _units(path, text):
+        sides: dict[str | None, str] = {}
+        for variant in (each for each in unit if _name(each) == "tuv"):
+            codes.add(code := variant.get(_LANG) or variant.get("lang", ""))
+            segment = "".join(_text(path, each) for each in variant if _name(each) == "seg")
+            if len(segment) > MAX_LINE:
+                problem = f"a segment is longer than {MAX_LINE:,} characters; split it"
+                raise InputError(path, problem, variant.sourceline)
+            sides.setdefault(language_named(code), segment.replace("\n", " ").replace("\r", " "))
+        units += 1
+        if "fr" in sides and "en" in sides:
+            pairs += 1
+            yield sides["fr"].strip(), sides["en"].strip()
+    if not pairs:
+        held = ", ".join(code[:20] for code in sorted(codes)[:10]) or "none"
         raise InputError(path, f"no unit has both French and English (languages found: {held})")
-    if reader.lacking:
-        warn_about(
-            path, f"skipped {reader.lacking:,} of {reader.units:,} units, which lack a language"
-        )
+    if pairs < units:
+        warn_about(path, f"skipped {units - pairs:,} of {units:,} units, which lack a language")
 
 
-class _Reader:
-    def __init__(self, path: FilePath) -> None:
-        self.path = path
-        self.units = self.lacking = 0
-        self.languages: set[str] = set()
-        self.pairs: list[tuple[str, str]] = []
-        self.unit: dict[str | None, str] = {}
-        self.open: list[str] = []
-        self.language: str | None = None
-        self.segment = ""
-        self.parser = parser = expat.ParserCreate()
-        parser.buffer_text = True
-        parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
-        parser.CharacterDataHandler = self._text
-        parser.EntityDeclHandler = self._declared  # entities can name files, or grow without end
-        parser.SkippedEntityHandler = self._entity
+def _units(path: FilePath, text: Iterable[str]) -> Iterator[Any]:
+    """Yield each <tu>, and then forget it. No entity is expanded, and no other file is opened."""
+    parser: Any = etree.XMLPullParser(encoding="utf-8", resolve_entities=False, no_network=True)
+    tree = None
+    try:
+        for block in text:
+            parser.feed(block.encode())
+            for _, element in parser.read_events():
+                if tree is None:
+                    _check_head(path, tree := element.getroottree())
+                if _name(element) == "tu":
+                    yield element
+                    while element.getprevious() is not None:
+                        del element.getparent()[0]
+            if fatal := parser.feed_error_log.filter_from_fatals():  # lxml lets some pass
+                raise _malformed(path, fatal[0].message, fatal[0].line)
+        parser.close()
+    except etree.XMLSyntaxError as error:
+        raise _malformed(path, error.msg.partition(", line ")[0], error.lineno) from None
 
-    def feed(self, text: str, is_last: bool = False) -> list[tuple[str, str]]:
-        self.pairs = []
-        try:
-            self.parser.Parse(text, is_last)
-        except expat.ExpatError as error:
-            problem = f"this is not well-formed XML ({expat.ErrorString(error.code)})"
-            raise self._error(f"{problem}; export the TMX file again") from None
-        return self.pairs
 
-    def _start(self, name: str, attributes: dict[str, str]) -> None:
-        name = name.rpartition(":")[2].lower()
-        if not self.open and name != "tmx":
-            raise self._error(f"this XML holds <{name[:40]}>, not <tmx>; export it as TMX")
-        if len(self.open) == _MAX_DEPTH:
-            raise self._error(f"elements are nested over {_MAX_DEPTH} deep; export it again")
-        self.open.append(name)
-        if name == "tu":
-            self.unit = {}
-        elif name == "tuv":
-            code = attributes.get("xml:lang") or attributes.get("lang", "")
-            self.languages.add(code[:20])
-            self.language, self.segment = language_named(code), ""
+def _malformed(path: FilePath, cause: str, line: int | None) -> InputError:
+    problem = f"this is not well-formed XML ({cause.strip()[:100]}); export the TMX file again"
+    return InputError(path, problem, line)
 
-    def _end(self, _: str) -> None:
-        name = self.open.pop()
-        if name == "tuv":
-            self.unit.setdefault(self.language, self.segment.strip())
-        elif name == "tu":
-            self.units += 1
-            if "fr" in self.unit and "en" in self.unit:
-                self.pairs.append((self.unit["fr"], self.unit["en"]))
-            else:
-                self.lacking += 1
 
-    def _text(self, text: str) -> None:
-        if "seg" in self.open and _CODES.isdisjoint(self.open):
-            self.segment += text.replace("\n", " ").replace("\r", " ")
-            if len(self.segment) > MAX_LINE:
-                raise self._error(f"a segment is longer than {MAX_LINE:,} characters; split it")
+def _check_head(path: FilePath, tree: Any) -> None:
+    if (name := _name(tree.getroot())) != "tmx":
+        raise InputError(path, f"this XML holds <{name[:40]}>, not <tmx>; export it as TMX")
+    if (dtd := tree.docinfo.internalDTD) is not None and (declared := dtd.entities()):
+        problem = f"it declares the entity {declared[0].name[:40]!r}; write its text out instead"
+        raise InputError(path, problem)
 
-    def _declared(self, name: str, *_: object) -> None:
-        raise self._error(f"it declares the entity {name[:40]!r}; write its text out instead")
 
-    def _entity(self, name: str, _: bool) -> None:
-        if f"{name};" not in html5:
-            raise self._error(f"the entity &{name[:40]}; is unknown; write its text out instead")
-        self._text(html5[f"{name};"])
+def _name(element: Any) -> str:
+    """Comments and entities have none."""
+    return element.tag.rpartition("}")[2].lower() if isinstance(element.tag, str) else ""
 
-    def _error(self, problem: str) -> InputError:
-        return InputError(self.path, problem, self.parser.CurrentLineNumber)
+
+def _text(path: FilePath, element: Any) -> str:
+    if element.tag is etree.Entity:
+        if element.text[1:] not in html5:
+            problem = f"the entity {element.text[:40]} is unknown; write its text out instead"
+            raise InputError(path, problem, element.getparent().sourceline)
+        return html5[element.text[1:]]
+    if not (name := _name(element)) or name in _CODES:
+        return ""
+    return (element.text or "") + "".join(_text(path, each) + (each.tail or "") for each in element)

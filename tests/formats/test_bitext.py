@@ -120,6 +120,8 @@ def test_tmx_markup_is_dropped_and_its_text_kept(tmp_path):
         (tmx(unit(fr="a & b", en="c")), "line 3: this is not well-formed"),
         (tmx(unit(fr="a", en="b"))[:-9], "not well-formed"),
         (tmx(unit(fr="&a;", en="b"), '<!DOCTYPE tmx [<!ENTITY a "aa">]>'), "declares the entity"),
+        (tmx(unit(fr="a", en="b") + unit(fr="&nbsp;", en="b")), "line 4: .*'nbsp' not defined"),
+        (tmx(unit(fr="<hi>" * 300 + "</hi>" * 300, en="b")), "line 3: .* depth"),
         ('<?xml version="1.0"?><xliff/>', "not <tmx>"),
         (b"PK\x03\x04\x14\0", "zip, PDF or Office"),
     ],
@@ -127,6 +129,13 @@ def test_tmx_markup_is_dropped_and_its_text_kept(tmp_path):
 def test_a_refusal_names_its_cause(tmp_path, text, message):
     with pytest.raises(InputError, match=message):
         pairs_of(tmp_path, text)
+
+
+def test_tmx_opens_no_other_file(tmp_path):
+    (tmp_path / "own.dtd").write_text('<!ENTITY word "chat">')
+    head = f'<!DOCTYPE tmx SYSTEM "{(tmp_path / "own.dtd").as_uri()}">'
+    with pytest.raises(InputError, match="the entity &word; is unknown"):
+        pairs_of(tmp_path, tmx(unit(fr="&word;", en="cat"), head))
 
 
 PIECES = ["\t", "\n", "\r", "|||", '"', ",", ";", "fr", "en", "1", "é", " ", "id", "CC-BY"]
