@@ -7,11 +7,10 @@ from pathlib import Path
 
 from smt.base.errors import InputError, warn_about
 from smt.formats import table
-from smt.formats.table import Row, top_row
+from smt.formats.header import find, may_head, top_row
+from smt.formats.table import Row
 from smt.store import FilePath
 from smt.text.lines import read_blocks
-
-_LONGEST_NAME = 4  # words
 
 
 @dataclass(frozen=True)
@@ -62,16 +61,10 @@ def read_column(
         raise _missing(path, lines, delimiters[0], wanted)
 
 
-def _rows(lines: Sequence[str], delimiter: str) -> list[Row]:
-    return table.sample_rows(lines, delimiter)[bool(table.stated_delimiter(lines)) :]
-
-
 def _named(path: FilePath, lines: Sequence[str], delimiter: str, name: str) -> Column | None:
-    rows, name = _rows(lines, delimiter), table.folded(name)
-    headers = [row for row in rows if name in map(table.folded, row.cells)]
-    if not headers:
+    rows, name = table.sample_rows(lines, delimiter), table.folded(name)
+    if not (row := find(rows, lambda row: name in map(table.folded, row.cells))):
         return None
-    row = top_row(rows) if top_row(rows) in headers else headers[0]
     names = [table.folded(cell) for cell in row.cells]
     if names.count(name) > 1:
         problem = f"{names.count(name)} columns are named {name!r}; give the column's number"
@@ -84,26 +77,20 @@ def _named(path: FilePath, lines: Sequence[str], delimiter: str, name: str) -> C
 def _numbered(
     path: FilePath, lines: Sequence[str], delimiter: str, number: int, header: bool
 ) -> Column | None:
-    rows = _rows(lines, delimiter)
+    rows = table.sample_rows(lines, delimiter)
     if not rows or number > (width := max(len(top_row(rows).fields), table.usual_width(rows))):
         return None
     top, last = top_row(rows), int(bool(table.stated_delimiter(lines)))
     if header:
-        last = top.line if _is_header(top, number - 1) else top.line - 1
+        last = top.line if may_head(top, number - 1) else top.line - 1
         if rows[0].line <= last:
             kept = "line 1 is" if last == 1 else f"lines 1 to {last} are"
             warn_about(path, f"{kept} kept as the header; --no-header translates every row")
     return Column(delimiter, number - 1, last, width)
 
 
-def _is_header(row: Row, position: int) -> bool:
-    cell = "".join(row.cells[position : position + 1])
-    is_sentence = cell.endswith((".", "?", "!", "…")) or len(cell.split()) > _LONGEST_NAME
-    return not is_sentence and not any(map(table.is_number, row.cells))
-
-
 def _missing(path: FilePath, lines: Sequence[str], delimiter: str, wanted: str | int) -> InputError:
-    rows = _rows(lines, delimiter)
+    rows = table.sample_rows(lines, delimiter)
     if not rows:
         return InputError(path, "no whole row begins the file; check its quotes")
     names = ", ".join(f"{n} {cell[:30]!r}" for n, cell in enumerate(top_row(rows).cells[:30], 1))

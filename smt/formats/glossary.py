@@ -3,18 +3,14 @@
 import re
 
 from smt.base.errors import InputError, warn_about
-from smt.formats import table
+from smt.formats import header, table
 from smt.formats.table import Row
 from smt.store import FilePath
-from smt.text.language import language_named, looks_french
+from smt.text.language import looks_french
 from smt.text.lines import read_lines
 
 _ARROW = re.compile(r"\|\|\||[-=]>|→|=")
 _TABS = re.compile(r"\t+")  # typed columns are lined up with several
-_SIDES = {
-    **dict.fromkeys(["source", "term", "terme"], "fr"),
-    **dict.fromkeys(["target", "cible", "translation", "traduction"], "en"),
-}
 _FORM = "write a French term, then a tab, and its English"
 
 
@@ -26,16 +22,15 @@ def read_glossary(path: FilePath) -> dict[str, str]:
     """
     lines = ["" if re.match(r"\s*#(?:\s|#|$)", line) else line for line in read_lines(path)]
     rows = _rows(path, lines)
-    top = table.top_row(rows) if rows else None
-    named = _columns(top) if top else None
-    header, (f, e) = top if named else None, named or (0, 1)
+    top = header.of_pairs(rows)
+    f, e = (top and header.sides(top)) or (0, 1)
     entries: dict[str, tuple[int, str, str]] = {}
-    for row in rows[rows.index(header) + 1 :] if header else rows:
+    for row in rows[rows.index(top) + 1 :] if top else rows:
         cells = [" ".join(cell.split()) for cell in row.cells] + [""] * max(f, e)
         if not (cells[f] and cells[e]):
             lacking = "English" if cells[f] else "French"
             raise InputError(path, f"the entry has no {lacking}; {_FORM}", row.line)
-        if any(cells[len(header.fields) if header else 2 :]):
+        if any(cells[len(top.fields) if top else 2 :]):
             problem = "the entry has too many cells; quote the term, or name the columns fr and en"
             raise InputError(path, problem, row.line)
         line, _, english = entries.setdefault(
@@ -57,16 +52,10 @@ def read_glossary(path: FilePath) -> dict[str, str]:
 def _rows(path: FilePath, lines: list[str]) -> list[Row]:
     filled = [line for line in lines if line.strip()]
     if all(_ARROW.search(line) and "\t" not in line for line in filled):
-        rows = [Row(n, _ARROW.split(line, 1)) for n, line in enumerate(lines, 1)]
+        rows = [Row.of(n, _ARROW.split(line, 1)) for n, line in enumerate(lines, 1)]
     elif all(len(_TABS.split(line.strip())) == 2 for line in filled):
-        rows = [Row(n, _TABS.split(line.strip())) for n, line in enumerate(lines, 1)]
+        rows = [Row.of(n, _TABS.split(line.strip())) for n, line in enumerate(lines, 1)]
     else:
         delimiter = next(d for d in table.likely_delimiters(filled) if d != table.ONE_COLUMN)
         rows = [row for block in table.split_rows(path, [lines], delimiter) for row in block]
     return [row for row in rows if any(row.cells)][bool(table.stated_delimiter(filled)) :]
-
-
-def _columns(row: Row) -> tuple[int, int] | None:
-    """Where the French and the English are, if this row is a header."""
-    sides = [language_named(name) or _SIDES.get(name) for name in map(table.folded, row.cells)]
-    return (sides.index("fr"), sides.index("en")) if {"fr", "en"} <= set(sides) else None

@@ -1,28 +1,24 @@
 """Parallel text in one file: `fr ||| en`, a table, or TMX. The content tells which."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import chain, islice
-from typing import NamedTuple
 
 from smt.base import progress
 from smt.base.errors import InputError, name_of
-from smt.formats import table
+from smt.formats import header, table
+from smt.formats.table import Row
 from smt.store import FilePath
-from smt.text.language import SAMPLE, language_named, looks_french
+from smt.text.language import SAMPLE, looks_french
 from smt.text.lines import read_text, split_lines
 
 Columns = tuple[int, int]  # of the French and of the English, from 1
-Row = tuple[int, list[str]]  # a line's number and its cells
 
 _BARS = "|||"
-_TOP = 6  # rows, among which a header may follow a title
 _XML = re.compile(r"\s*<(\?xml|!DOCTYPE|!--|tmx\b)", re.I)
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 # Ids, scores and dates; Tatoeba's language codes; the credit in its ManyThings copy.
 _NOT_TEXT = re.compile(r"[\d\W]*|fra?|eng?|CC[- ]BY.*")
-_HEADING = re.compile(r"(?i)source|target|src|tr?gt?|cible|translation|traduction|id")
 
 
 def read_pairs(
@@ -45,17 +41,23 @@ def read_pairs(
     separator = _separator(path, [line for line in sample if line.strip()])
     rows = _rows(path, chain(sample, lines), separator, _is_quoted(sample, separator))
     first = list(islice(rows, SAMPLE))
-    layout = _layout(path, [row for row in first if row[1]], separator, columns)
-    for number, cells in chain(first, rows):
-        if number <= layout.header:
-            continue
-        if not cells:
+    if not (filled := [row for row in first if any(row.cells)]):
+        raise InputError(path, "it has no words; give some text")
+    width = 2 if separator == _BARS and not columns else table.usual_width(filled)
+    filled = [row for row in filled if len(row.cells) >= width or header.sides(row)] or filled
+    top = header.of_pairs(filled)
+    if columns and (columns[0] == columns[1] or not 1 <= min(columns) <= max(columns) <= width):
+        raise InputError(path, f"--columns needs two different numbers from 1 to {width}")
+    named = (columns[0] - 1, columns[1] - 1) if columns else top and header.languages(top)
+    f, e = named or ((0, 1) if separator == _BARS else _by_words(path, filled, top))
+    for number, _, cells in chain(first[first.index(top) + 1 :] if top else first, rows):
+        if not any(cells):
             yield "", ""
-        elif len(cells) <= max(layout.french, layout.english) or any(cells[layout.width :]):
-            found = f"expected {layout.width} fields parted by {separator!r}, found {len(cells)}"
+        elif len(cells) <= max(f, e) or any(cells[width:]):
+            found = f"expected {width} fields parted by {separator!r}, found {len(cells)}"
             raise InputError(path, f"{found}; mend or remove the line", number)
         else:
-            yield cells[layout.french], cells[layout.english]
+            yield cells[f].replace("\n", " "), cells[e].replace("\n", " ")
 
 
 def _separator(path: FilePath, lines: list[str]) -> str:
@@ -64,7 +66,7 @@ def _separator(path: FilePath, lines: list[str]) -> str:
             return separator
     # Sentences are full of commas and semicolons, so a name or a header must vouch for them.
     likely = table.likely_delimiters(lines)[0]
-    has_header = any(_names_both(row.cells) for row in table.sample_rows(lines[:_TOP], likely))
+    has_header = header.of_pairs(table.sample_rows(lines, likely))
     if likely != table.ONE_COLUMN and (has_header or ".csv" in str(path).lower()[-8:]):
         return likely
     raise InputError(
@@ -87,51 +89,17 @@ def _is_quoted(lines: list[str], separator: str) -> bool:
 
 
 def _rows(path: FilePath, lines: Iterator[str], separator: str, is_quoted: bool) -> Iterator[Row]:
-    """Number and split the lines. A row with nothing in it has no cells."""
-    rows: Iterable[Row] = enumerate((line.split(separator) for line in lines), 1)
     if is_quoted:
-        blocks = table.split_rows(path, iter(lambda: list(islice(lines, SAMPLE)), []), separator)
-        rows = ((row.line, row.cells) for block in blocks for row in block)
-    for number, cells in rows:
-        cells = [cell.replace("\n", " ").strip() for cell in cells]
-        yield number, cells if any(cells) else []
+        blocks = iter(lambda: list(islice(lines, SAMPLE)), [])
+        return chain.from_iterable(table.split_rows(path, blocks, separator))
+    split = enumerate((line.split(separator) for line in lines), 1)
+    return (Row(number, fields, [*map(str.strip, fields)]) for number, fields in split)
 
 
-class _Layout(NamedTuple):
-    width: int
-    header: int  # its line, or 0
-    french: int
-    english: int
-
-
-def _layout(path: FilePath, rows: list[Row], separator: str, columns: Columns | None) -> _Layout:
-    if not rows:
-        raise InputError(path, "it has no words; give some text")
-    width = 2
-    if separator != _BARS or columns:
-        width = Counter(len(cells) for _, cells in rows).most_common(1)[0][0]
-    rows = [(number, cells) for number, cells in rows if len(cells) >= width] or rows
-    header, top = next((row for row in rows[:_TOP] if _names_both(row[1])), rows[0])
-    if not (_names_both(top) or all(language_named(c) or _HEADING.fullmatch(c) for c in top)):
-        header = 0
-    if columns:
-        if columns[0] == columns[1] or not 1 <= min(columns) <= max(columns) <= width:
-            raise InputError(path, f"--columns needs two different numbers from 1 to {width}")
-        return _Layout(width, header, columns[0] - 1, columns[1] - 1)
-    if _names_both(top):
-        named = [language_named(cell) for cell in top]
-        return _Layout(width, header, named.index("fr"), named.index("en"))
-    if separator == _BARS:
-        return _Layout(width, header, 0, 1)
-    body = [cells for number, cells in rows if number > header] or [top]
-    french, english = _text_columns(path, list(zip(*body, strict=False)))
-    if (french, english) != (0, 1):
-        found = f"French is in column {french + 1}, English in column {english + 1}"
-        progress.say(f"{name_of(path)}: {found}")
-    return _Layout(width, header, french, english)
-
-
-def _text_columns(path: FilePath, columns: list[tuple[str, ...]]) -> tuple[int, int]:
+def _by_words(path: FilePath, rows: list[Row], top: Row | None) -> tuple[int, int]:
+    """Tell the French column from the English one by their commonest words."""
+    body = [row for row in rows if not top or row.line > top.line] or rows
+    columns = list(zip(*(row.cells for row in body), strict=False))
     is_french = {
         c: looks_french(cells)
         for c, cells in enumerate(columns)
@@ -144,12 +112,11 @@ def _text_columns(path: FilePath, columns: list[tuple[str, ...]]) -> tuple[int, 
         raise InputError(
             path, "cannot tell which columns are French and English; give --columns, such as 2,4"
         )
-    (left, on_left), (right, on_right) = is_french.items()
+    (f, on_left), (e, on_right) = is_french.items()
     if on_left == on_right:  # ManyThings puts English first
-        return (right, left) if columns[-1][0].startswith("CC") else (left, right)
-    return (left, right) if on_left or on_right is False else (right, left)
-
-
-def _names_both(cells: list[str]) -> bool:
-    """Whether this is a header. Each row of Tatoeba's `id fra text id eng text` is not."""
-    return {"fr", "en"} <= set(map(language_named, cells)) and not cells[0].isdigit()
+        f, e = (e, f) if columns[-1][0].startswith("CC") else (f, e)
+    elif on_left is False or on_right:
+        f, e = e, f
+    if (f, e) != (0, 1):
+        progress.say(f"{name_of(path)}: French is in column {f + 1}, English in column {e + 1}")
+    return f, e

@@ -8,6 +8,7 @@ import codecs
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import chain
 from typing import NamedTuple
 
@@ -29,10 +30,11 @@ _NUMBER = re.compile(r"[-+]?\d[\d\s.,]*[%$€£]?")
 class Row(NamedTuple):
     line: int  # where it starts
     fields: list[str]  # as written, quotes and all
+    cells: list[str]  # what they say
 
-    @property
-    def cells(self) -> list[str]:
-        return [unquote(field).strip() for field in self.fields]
+    @classmethod
+    def of(cls, line: int, fields: list[str]) -> "Row":
+        return cls(line, fields, [unquote(field).strip() for field in fields])
 
 
 def split_rows(path: FilePath, blocks: Iterable[list[str]], delimiter: str) -> Iterator[list[Row]]:
@@ -49,7 +51,7 @@ def split_rows(path: FilePath, blocks: Iterable[list[str]], delimiter: str) -> I
             if fields is None:
                 problem = "a quote opens a cell and is not closed; close it, or quote the cell"
                 raise InputError(path, problem, line)
-            rows.append(Row(line, fields))
+            rows.append(Row.of(line, fields))
             end = start + sum(map(len, fields)) + len(fields)
             line, start = line + text.count("\n", start, end), end
         text = text[start:]
@@ -79,17 +81,10 @@ def _fields(text: str, start: int, delimiter: str, may_wait: bool) -> list[str] 
 def sample_rows(lines: Sequence[str], delimiter: str) -> list[Row]:
     """The rows of a file's first lines that are not blank, as far as they can be read."""
     rows: list[Row] = []
-    try:
-        for block in split_rows("", [list(lines[:SAMPLE])], delimiter):
-            rows += block
-    except InputError:
-        pass  # the sample may end inside a cell; a real fault is met again when the file is read
-    return [row for row in rows if any(row.cells)]
-
-
-def top_row(rows: Sequence[Row]) -> Row:
-    """The table's first row, below any title."""
-    return next((row for row in rows if sum(map(bool, row.cells)) > 1), rows[0])
+    # The sample may end inside a cell. A real fault is met again when the file is read.
+    with suppress(InputError):
+        rows += chain.from_iterable(split_rows("", [list(lines[:SAMPLE])], delimiter))
+    return [row for row in rows if any(row.cells)][bool(stated_delimiter(lines)) :]
 
 
 def usual_width(rows: Sequence[Row]) -> int:

@@ -1,0 +1,55 @@
+"""Which row of a table is its header, and what it says of the columns."""
+
+from collections.abc import Callable, Sequence
+
+from smt.formats.table import Row, folded, is_number
+from smt.text.language import language_named
+
+_TOP = 6  # rows, among which a header may follow a title
+_LONGEST_NAME = 4  # words
+_ROLES = {
+    **dict.fromkeys(["source", "src", "term", "terme"], "source"),
+    **dict.fromkeys(["target", "tgt", "trg", "cible", "translation", "traduction"], "target"),
+}
+
+
+def top_row(rows: Sequence[Row]) -> Row:
+    """The table's first row, below any title."""
+    return next((row for row in rows if sum(map(bool, row.cells)) > 1), rows[0])
+
+
+def find(rows: Sequence[Row], is_header: Callable[[Row], object]) -> Row | None:
+    """The top row if it passes the test, or else the first that does. A title may pass it too."""
+    return next(filter(is_header, [top_row(rows), *rows]), None) if rows else None
+
+
+def of_pairs(rows: Sequence[Row]) -> Row | None:
+    """The header of a table of French and English. Only one that names both may come lower."""
+    return find(rows[:_TOP], lambda row: (sides if row is top_row(rows) else languages)(row))
+
+
+def languages(row: Row) -> tuple[int, int] | None:
+    """The columns that a row names French and English."""
+    return sides(row) if {"fr", "en"} <= set(map(_meaning, row.cells)) else None
+
+
+def sides(row: Row) -> tuple[int, int] | None:
+    """The same, with a source and a target standing in for languages that are not named."""
+    names = [_meaning(cell) for cell in row.cells]
+    spare = [names.index(role) for role in ("source", "target") if role in names]
+    french = [names.index("fr")] if "fr" in names else spare[:1]
+    english = [names.index("en")] if "en" in names else spare[-1:]
+    # Each row of Tatoeba's `id fra text id eng text` names both languages.
+    is_header = french and english and french != english and not row.cells[0].isdigit()
+    return (french[0], english[0]) if is_header else None
+
+
+def may_head(row: Row, position: int) -> bool:
+    """Whether a row of any names could be a header: it has no number, and no sentence there."""
+    cell = "".join(row.cells[position : position + 1])
+    is_sentence = cell.endswith((".", "?", "!", "…")) or len(cell.split()) > _LONGEST_NAME
+    return not is_sentence and not any(map(is_number, row.cells))
+
+
+def _meaning(cell: str) -> str | None:
+    return language_named(folded(cell)) or _ROLES.get(folded(cell))
