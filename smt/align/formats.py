@@ -3,6 +3,7 @@
 import re
 from array import array
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -73,15 +74,11 @@ def read_gold(path: FilePath, encoding: str | None = None) -> Gold:
     return gold
 
 
-class _Codes(dict[str, int]):
-    """Each distinct link is parsed once, to 2 (j POSITIONS + i) + whether it is sure."""
-
-    def __missing__(self, text: str) -> int:
-        match = _LINK.fullmatch(text)
-        if not match:
-            raise ValueError(f"{text[:40]!r} is not a link; write them as 0-0 1-2")
-        self[text] = code = _code(int(match[1]), int(match[3]), match[2] == "-")
-        return code
+@lru_cache(maxsize=1 << 16)
+def _parse_link(text: str) -> int:
+    if not (match := _LINK.fullmatch(text)):
+        raise ValueError(f"{text[:40]!r} is not a link; write them as 0-0 1-2")
+    return _code(int(match[1]), int(match[3]), match[2] == "-")
 
 
 def _code(j: int, i: int, is_sure: bool) -> int:
@@ -91,11 +88,11 @@ def _code(j: int, i: int, is_sure: bool) -> int:
 
 
 def _read_pharaoh(path: FilePath, lines: Iterable[str]) -> tuple[Links, Links]:
-    known, codes, lengths = _Codes(), array("i"), array("i")
+    codes, lengths = array("i"), array("i")
     for number, line in enumerate(lines, 1):
         words = line.split()
         try:
-            codes.extend(map(known.__getitem__, words))
+            codes.extend(map(_parse_link, words))
         except ValueError as error:
             raise InputError(path, str(error), number) from None
         lengths.append(len(words))
