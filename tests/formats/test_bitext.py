@@ -8,8 +8,7 @@ import unicodedata
 from xml.sax.saxutils import escape
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from smt import InputError, SmtError, SmtWarning
 from smt.formats.bitext import read_bitext, read_line_pairs

@@ -3,8 +3,7 @@ import gzip
 import lzma
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from smt import InputError, SmtError, SmtWarning
 from smt.text import lines
