@@ -19,7 +19,7 @@ _SIGMA2 = 1.0
 _MIN_GAIN = 0.35  # nats
 _PATIENCE = 200
 _GROWTH = 7.0
-_TOLERANCE = 1e-3
+_TOLERANCE = {"lbfgs": 1e-3, "iis": 1e-4}  # IIS takes short steps even far from the optimum
 _BLOCKS = 200
 
 
@@ -40,7 +40,9 @@ def withheld_pairs(n_pairs: int, seed: int) -> Bools:
     return chosen[np.arange(n_pairs) * _BLOCKS // max(n_pairs, 1)]
 
 
-def grow(word: int, tokens: Ints, corpus: WordEvents, withheld: Bools) -> Grown | None:
+def grow(
+    word: int, tokens: Ints, corpus: WordEvents, withheld: Bools, method: str = "lbfgs"
+) -> Grown | None:
     """Select features until the withheld likelihood peaks, then fit them to all the events."""
     tokens = at_most(_MAX_EVENTS, tokens)
     outcomes = Outcomes.of(corpus.french[tokens], UNKNOWN)
@@ -65,14 +67,22 @@ def grow(word: int, tokens: Ints, corpus: WordEvents, withheld: Bools) -> Grown 
         min_gain=_MIN_GAIN,
         growth=_GROWTH,
         patience=_PATIENCE,
-        tolerance=_TOLERANCE,
+        tolerance=_TOLERANCE[method],
+        method=method,
     )
     kept = selection.n_kept
     model = template_1
     if kept:
         # Template 1 is drawn to the relative frequencies, which the decoder divides by.
         mean = np.append(template_1.weights, np.zeros(kept))
-        model = fit(events, selection.model, sigma2=_SIGMA2, mean=mean, tolerance=_TOLERANCE)
+        model = fit(
+            events,
+            selection.model,
+            method=method,
+            sigma2=_SIGMA2,
+            mean=mean,
+            tolerance=_TOLERANCE[method],
+        )
     step = np.lexsort((selection.outcomes[:kept], selection.predicates[:kept])).astype(np.int32)
     curve = selection.withheld * held.n_events if held.n_events else np.zeros(kept + 1)
     return Grown(

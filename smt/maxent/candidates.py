@@ -42,7 +42,9 @@ class Lazy:
     Only the leader is scored again. It is chosen if it still leads.
     """
 
-    def __init__(self, events: Events, table: Table, candidates: Model, sigma2: float) -> None:
+    def __init__(
+        self, events: Events, table: Table, candidates: Model, sigma2: float, method: str
+    ) -> None:
         self.table, self.precision = table, float(precision_of(sigma2))
         predicates, outcomes = candidates.predicates, candidates.outcomes
         gains, alphas = table.gains(predicates, outcomes, self.precision)
@@ -56,8 +58,11 @@ class Lazy:
 class Approximate:
     """Score every candidate by its approximate gain at every step, as the paper does."""
 
-    def __init__(self, events: Events, table: Table, candidates: Model, sigma2: float) -> None:
+    def __init__(
+        self, events: Events, table: Table, candidates: Model, sigma2: float, method: str
+    ) -> None:
         self.events, self.table, self.candidates, self.sigma2 = events, table, candidates, sigma2
+        self.method = method
 
     def choose(self, model: Model, most: int, min_gain: float) -> Choice:
         gains, alphas = self.score(model)
@@ -76,7 +81,7 @@ class Exact(Approximate):
     """Fit a whole model for every candidate at every step: the paper's basic algorithm."""
 
     def score(self, model: Model) -> tuple[Doubles, Doubles]:
-        gains = exact_gains(self.events, model, self.candidates, self.sigma2)
+        gains = exact_gains(self.events, model, self.candidates, self.sigma2, self.method)
         return gains * self.events.total, super().score(model)[1]
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from smt.base.arrays import Array, Doubles
 from smt.base.errors import SmtError, warn
 from smt.maxent.events import Events
-from smt.maxent.fitting import fit
+from smt.maxent.fitting import METHODS, fit
 from smt.maxent.model import Model
 from smt.maxent.selection import select
 from smt.store import FilePath, ModelFolder, from_json, nested, write_model
@@ -168,6 +168,7 @@ class Classifier:
             sigma2=self.sigma2,
             max_features=self.select,
             growth=0.05,  # one at a time at first, yet few refits for thousands of features
+            method=self.method if self.method in METHODS else "lbfgs",  # gains need the optimum
         )
         names = ["", *self._ids]
         for s, gain in enumerate(chosen.gains.tolist()):
@@ -180,7 +181,7 @@ class Classifier:
     def _fit_weights(self, events: Events, model: Model) -> Model:
         values: list[float] = []
         limit = self.iterations
-        if limit is None and self.method in ("iis", "lbfgs"):
+        if limit is None and self.method in METHODS:
             # A small problem can afford the thousands of passes that IIS needs to converge.
             limit = max(1000, 10**9 // (len(events.predicates) * events.n_outcomes + 30_000))
         model = fit(

@@ -14,6 +14,7 @@ from smt.maxent.lbfgs import lbfgs
 from smt.maxent.model import Model
 from smt.maxent.objective import Objective
 
+METHODS = ("lbfgs", "iis")  # those that reach the optimum
 _ITERATIONS = {"lbfgs": 200, "iis": 1000, "adagrad": 3}
 
 

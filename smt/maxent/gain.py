@@ -15,10 +15,11 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.base.arrays import Doubles, Floats, Ints, Longs
+from smt.base.errors import check_choice
 from smt.base.kernel import inline, kernel
 from smt.base.softmax import normalize
 from smt.maxent.events import Events
-from smt.maxent.fitting import fit
+from smt.maxent.fitting import METHODS, fit
 from smt.maxent.model import Model
 from smt.maxent.objective import Objective, precision_of
 from smt.maxent.probabilities import factors_of, predict_by_factors
@@ -68,8 +69,11 @@ def approximate_gains(
     return gains, alphas
 
 
-def exact_gains(events: Events, model: Model, candidates: Model, sigma2: float = 1.0) -> Doubles:
+def exact_gains(
+    events: Events, model: Model, candidates: Model, sigma2: float = 1.0, method: str = "lbfgs"
+) -> Doubles:
     """The gain of each candidate in nats per event when all weights are fitted again."""
+    check_choice("method", method, METHODS)
 
     def value(model: Model) -> float:
         return Objective(events, model, sigma2).at(model.weights).value / (events.total or 1.0)
@@ -77,7 +81,9 @@ def exact_gains(events: Events, model: Model, candidates: Model, sigma2: float =
     _, alphas = approximate_gains(events, model, candidates, sigma2)
     features = zip(candidates.predicates, candidates.outcomes, alphas, strict=True)
     larger = (model.extended(*(np.array([each]) for each in feature)) for feature in features)
-    values = [value(fit(events, each, sigma2=sigma2, tolerance=1e-9)) for each in larger]
+    values = [
+        value(fit(events, each, method=method, sigma2=sigma2, tolerance=1e-9)) for each in larger
+    ]
     gains: Doubles = np.array(values) - value(model)
     return gains
 

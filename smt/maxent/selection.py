@@ -9,7 +9,7 @@ from smt.base.arrays import Doubles, Ints
 from smt.base.errors import check_choice
 from smt.maxent.candidates import Approximate, Choice, Exact, Lazy, add_features
 from smt.maxent.events import Events
-from smt.maxent.fitting import fit
+from smt.maxent.fitting import METHODS, fit
 from smt.maxent.gain import Table
 from smt.maxent.model import Model
 
@@ -68,6 +68,7 @@ def select(
     growth: float = 0.0,
     patience: int = 10,
     tolerance: float = 1e-6,
+    method: str = "lbfgs",
 ) -> Selection:
     """Add to `start` the candidate of highest gain, fit all weights again, and repeat.
 
@@ -77,10 +78,12 @@ def select(
     events last peaked; it then goes back to that peak.
 
     Refitting takes most of the time. With lazy gains and a `growth` above 0, it waits until the
-    model has grown by that share. `tolerance` is that of each `fit`.
+    model has grown by that share. `tolerance` and `method`, "lbfgs" or the paper's "iis", are
+    those of each `fit`.
     """
     check_choice("gain", gain, _SEARCHES)
-    refit = partial(fit, events, sigma2=sigma2, tolerance=tolerance)
+    check_choice("method", method, METHODS)
+    refit = partial(fit, events, method=method, sigma2=sigma2, tolerance=tolerance)
     nothing = np.zeros(0, np.int32)
     empty = Model.from_pairs(nothing, nothing, events.n_predicates, events.n_outcomes)
     best = model = refit(empty if start is None else start.union(empty))
@@ -94,7 +97,7 @@ def select(
 
     training = _Curve(events, model)
     held = _Curve(withheld, model) if withheld is not None and withheld.total else None
-    search = _SEARCHES[gain](events, training.table, candidates, sigma2)
+    search = _SEARCHES[gain](events, training.table, candidates, sigma2, method)
     choices = [Choice(nothing, nothing, *np.zeros((3, 0)))]
     steps = peak = 0
     while steps < limit and steps - peak < max(patience, 1):

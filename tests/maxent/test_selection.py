@@ -146,3 +146,17 @@ def test_degenerate_data(gain, matrix, labels, n_outcomes, steps):
     found = select(events, events, gain=gain, sigma2=math.inf)
     assert found.n_kept == len(found.gains) == steps
     assert np.isfinite([*found.model.weights, *found.gains, *found.training]).all()
+
+
+@pytest.mark.parametrize("gain", ["exact", "approximate", "lazy"])
+def test_iterative_scaling_selects_the_same_features(gain, monkeypatch):
+    random = np.random.default_rng(0)
+    words = np.c_[np.zeros(300, int), random.integers(1, 4, 300), random.integers(4, 6, 300)]
+    labels = np.where(random.random(300) < 0.3, words[:, 2] - 4, words[:, 1] - 1)
+    events = Events.from_matrix(words, labels, 6, 3)
+    settings = {"gain": gain, "max_features": 3, "tolerance": 1e-11}
+    quick = select(events, **settings)
+    monkeypatch.setattr("smt.maxent.fitting.lbfgs", None)
+    papers = select(events, method="iis", **settings)
+    assert papers.predicates.tolist() == quick.predicates.tolist()
+    assert papers.model.weights == pytest.approx(quick.model.weights, abs=1e-3)
