@@ -9,18 +9,19 @@ import numpy as np
 from smt.base import progress
 from smt.base.arrays import Array
 from smt.base.errors import ModelError, SmtError, check_choice
+from smt.casing.evaluation import ErrorRate
 from smt.casing.features import PRESETS, Features
 from smt.casing.recaser import Recaser, training_text
 from smt.casing.table import CaseTable
 from smt.casing.tags import TAGS
 from smt.casing.text import Text
 from smt.casing.training import event_counts, search_variance
+from smt.maxent.fitting import METHODS
 from smt.maxent.memm import Memm
 from smt.store import BUNDLED, Arrays, FilePath, ModelFolder, Part, from_json, nested, write_model
 from smt.text.corpus import Corpus
 
 PART = "capitalizer"
-METHODS = ("lbfgs", "iis")
 _TUNING_TOKENS = 400_000  # the best σ² for the summed likelihood hardly moves with more text
 _FEWEST_WITHHELD = 500  # tokens: on fewer, the search would follow noise
 _TOLERANCE = 2e-5
@@ -47,8 +48,9 @@ class Capitalizer(Recaser):
     ) -> "Capitalizer":
         """Learn from cased lines of raw text, or from a cased corpus, with a zero-mean prior.
 
-        `sigma2` is for the summed log-likelihood. Unless it is given, it is tuned on `dev`, or
-        without that on the last tenth of the text. `method` is `lbfgs` or `iis`.
+        `sigma2` is for the summed log-likelihood. Unless it is given, it is the smallest whose
+        error on `dev` is within one standard error of the least. Without `dev`, it has the least
+        error on the last tenth of the text. `method` is `lbfgs` or `iis`.
         """
         check_choice("preset", preset, PRESETS)
         uniform = Memm.blank(len(TAGS), PRESETS[preset].templates)
@@ -73,10 +75,10 @@ class Capitalizer(Recaser):
             raise SmtError(f"sigma2 must be a number above 0, not {sigma2}")
         learn = training_text(text)
         if sigma2 is None and dev is not None:
-            return self._tuned(learn, training_text(dev), method, seed)
+            return self._tuned(learn, training_text(dev), method, seed, True)
         if sigma2 is None:
             withheld, usual = _withhold(learn), self.features.preset.usual_sigma2
-            sigma2 = self._tuned(*withheld, method, seed).sigma2 if withheld else usual
+            sigma2 = self._tuned(*withheld, method, seed, False).sigma2 if withheld else usual
         return _Problem(self, learn, method, seed).fit(sigma2, None)
 
     def pruned(self, threshold: float = 0.03) -> "Capitalizer":
@@ -120,16 +122,18 @@ class Capitalizer(Recaser):
     def _tag(self, text: Text) -> Array:
         return self.memm.tag(self.features.of(text), self.features.allowed(text))
 
-    def _tuned(self, text: Text, dev: Text, method: str, seed: int) -> "Capitalizer":
+    def _tuned(
+        self, text: Text, dev: Text, method: str, seed: int, cautious: bool
+    ) -> "Capitalizer":
         problem = _Problem(self, text, method, seed)
         attributes, allowed = problem.features.of(dev), problem.features.allowed(dev)
 
-        def errors(model: Capitalizer) -> int:
-            count = int(np.count_nonzero(model.memm.tag(attributes, allowed) != dev.tags))
-            progress.say(f"sigma2 {model.sigma2:g}: {count / len(dev):.2%} of held-out tags wrong")
-            return count
+        def errors(model: Capitalizer) -> ErrorRate:
+            rate = ErrorRate.of_tags(dev, model.memm.tag(attributes, allowed))
+            progress.say(f"sigma2 {model.sigma2:g}: {rate.percent:.2f}% of held-out tags wrong")
+            return rate
 
-        return search_variance(self.features.preset.usual_sigma2, problem.fit, errors)
+        return search_variance(self.features.preset.usual_sigma2, problem.fit, errors, cautious)
 
 
 class _Problem:

@@ -18,17 +18,27 @@ class ErrorRate:
     errors: Longs
     chances: Longs
 
+    @classmethod
+    def of_tags(cls, text: Text, tags: Array) -> "ErrorRate":
+        line_of_error = row_of_each(text.pieces.offsets)[tags != text.tags]
+        return cls(np.bincount(line_of_error, minlength=len(text.pieces)), text.pieces.lengths)
+
     @property
     def percent(self) -> float:
         return 100 * int(self.errors.sum()) / max(int(self.chances.sum()), 1)
 
     @property
     def margin(self) -> float:
-        """Half the 95% confidence interval, in points, taking lines as the independent draws."""
+        """Half the 95% confidence interval, in points."""
+        return 1.96 * self.standard_error
+
+    @property
+    def standard_error(self) -> float:
+        """In points, taking lines as the independent draws."""
         n = int(np.count_nonzero(self.chances))
         residuals = 100 * self.errors - self.percent * self.chances
         variance = float((residuals**2).sum()) * n / max(n - 1, 1)
-        return 1.96 * math.sqrt(variance) / max(int(self.chances.sum()), 1)
+        return math.sqrt(variance) / max(int(self.chances.sum()), 1)
 
     def __sub__(self, other: "ErrorRate") -> "ErrorRate":
         if not np.array_equal(self.chances, other.chances):
@@ -50,7 +60,6 @@ class Evaluation:
 
     @classmethod
     def of(cls, text: Text, tags: Array, lines: list[str], recased: list[str]) -> "Evaluation":
-        line_of_error = row_of_each(text.pieces.offsets)[tags != text.tags]
         errors = [
             sum(map(str.__ne__, line.split(), other.split()))
             for line, other in zip(lines, recased, strict=True)
@@ -58,7 +67,7 @@ class Evaluation:
         words = [sum(any(map(str.isalpha, word)) for word in line.split()) for line in lines]
         cells = np.bincount(text.tags * len(TAGS) + tags, minlength=len(TAGS) ** 2)
         return cls(
-            ErrorRate(np.bincount(line_of_error, minlength=len(lines)), text.pieces.lengths),
+            ErrorRate.of_tags(text, tags),
             ErrorRate(np.array(errors, np.int64), np.array(words, np.int64)),
             cells.reshape(len(TAGS), -1),
         )

@@ -1,11 +1,14 @@
 """Training on a sample of the events, and the search for σ²."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import TypeVar
 
 import numpy as np
 
 from smt.base.arrays import Floats
+from smt.base.errors import warn
+from smt.casing.evaluation import ErrorRate
 from smt.casing.features import Preset
 from smt.casing.tags import PNC
 from smt.casing.text import Text
@@ -46,21 +49,37 @@ def event_counts(text: Text, preset: Preset, seed: int) -> Floats:
 
 
 def search_variance(
-    usual: float, fit: Callable[[float, Fitted | None], Fitted], errors: Callable[[Fitted], int]
+    usual: float,
+    fit: Callable[[float, Fitted | None], Fitted],
+    errors: Callable[[Fitted], ErrorRate],
+    cautious: bool,
 ) -> Fitted:
     """Line search: from the usual σ², step up or else down VARIANCES while the errors fall.
 
-    `fit` is given σ² and the best fit so far, to start from.
+    If `cautious`, then step down while the error stays within one standard error of the least: a
+    gain that the text cannot tell from chance is not worth weights that fit only its domain.
+
+    `fit` is given σ² and the fit at a neighbouring one, to start from.
     """
     at = start = VARIANCES.index(usual)
-    best = fit(usual, None)
-    fewest = errors(best)
+    fits: dict[int, Fitted] = {}
+
+    @cache
+    def error(k: int) -> ErrorRate:
+        fits[k] = fit(VARIANCES[k], fits.get(at))
+        return errors(fits[k])
+
     for step in (1, -1):
-        while 0 <= at + step < len(VARIANCES):
-            trial = fit(VARIANCES[at + step], best)
-            if (count := errors(trial)) >= fewest:
-                break
-            at, best, fewest = at + step, trial, count
+        while 0 <= at + step < len(VARIANCES) and error(at).percent > error(at + step).percent:
+            at += step
         if at != start:
             break
-    return best
+    limit = error(at).percent + error(at).standard_error
+    while cautious and at > 0 and error(at - 1).percent <= limit:
+        at -= 1
+    if at in (0, len(VARIANCES) - 1):
+        warn(
+            f"sigma2 = {VARIANCES[at]:g} is the {'largest' if at else 'smallest'} value tried, so "
+            "a better one may lie beyond it; give more development text, or set sigma2 yourself"
+        )
+    return fits[at]

@@ -131,7 +131,9 @@ def test_with_a_vanishing_variance_the_adapted_model_is_the_background(news, spe
 
 
 def test_the_development_text_decides_the_variance(model, news, speeches):
-    eager, wary = (model.adapted(speeches[:4], dev) for dev in (speeches, news))
+    eager = model.adapted(speeches[:4], speeches)
+    with pytest.warns(SmtWarning, match="smallest value tried"):
+        wary = model.adapted(speeches[:4], news)
     assert eager.sigma2 > wary.sigma2
     assert eager.evaluate(speeches).tag_error.percent < wary.evaluate(speeches).tag_error.percent
     assert eager.evaluate(news).tag_error.percent > wary.evaluate(news).tag_error.percent

@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from smt.casing import Capitalizer, training
+from smt.casing import Capitalizer, ErrorRate, training
 from smt.casing.features import PRESETS
 from smt.casing.text import Text
 from smt.casing.training import VARIANCES, event_counts, search_variance
@@ -24,9 +24,30 @@ def test_the_sample_keeps_exceptions_and_is_unbiased(monkeypatch):
     assert by_place == pytest.approx([1, 1, 1, 1, 0], abs=0.04)
 
 
+def searched(errors_at, cautious):
+    """The choice on 10,000 lines of one token, where n errors have a standard error of about √n."""
+
+    def errors(sigma2):
+        return ErrorRate(np.arange(10_000) < errors_at(sigma2), np.ones(10_000, int))
+
+    return search_variance(0.3, lambda sigma2, _: sigma2, errors, cautious)
+
+
+@pytest.mark.parametrize("cautious", [False, True])
 @pytest.mark.parametrize("best", VARIANCES)
-def test_the_line_search_finds_the_bottom_of_a_valley(best):
-    assert search_variance(0.3, lambda s, _: s, lambda s: abs(math.log(s / best))) == best
+def test_the_search_finds_the_bottom_of_a_steep_valley_and_warns_at_an_edge(
+    best, cautious, recwarn
+):
+    assert searched(lambda s: 100 + 50 * abs(math.log(s / best)), cautious) == best
+    assert len(recwarn) == (best in (0.001, 100))
+
+
+def test_the_smallest_variance_within_one_standard_error_is_chosen(recwarn):
+    errors = {0.3: 130, 1: 111, 3: 109, 10: 104, 30: 101, 100: 100}
+    assert searched(errors.get, cautious=True) == 3
+    assert not recwarn
+    assert searched(errors.get, cautious=False) == 100
+    assert "largest value tried" in str(recwarn.pop().message)
 
 
 def test_without_development_text_the_end_is_withheld_and_then_learned(news, monkeypatch):
