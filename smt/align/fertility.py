@@ -22,6 +22,7 @@ from smt.align.model4 import (
     Model4Tables,
     centre_of,
     column_of,
+    count_pair,
     find_cepts,
     log_of,
     off_diagonal,
@@ -33,6 +34,9 @@ from smt.store import Arrays, Part
 
 P1 = 0.05  # held fixed: NULL's words pay no distortion, so EM would hand it more and more
 PLAUSIBLE = 1e-4  # the climb leaves out links that the HMM finds less likely
+NEGLIGIBLE = (
+    1e-3  # a neighbour less likely than this, beside the peak, counts as the peak in n and d
+)
 _IMPOSSIBLE = -50.0  # for each word too many in a cept: finite, so that the climb can mend it
 
 
@@ -75,8 +79,11 @@ class _Climb(NamedTuple):
     """Scratch space for a pair. The last column of each table is NULL's."""
 
     is_model4: bool
+    plausible: float
     t: Doubles  # (J, I + 1): ln t(f_j|e_i), or −∞ for a link that is left out
     mass: Doubles  # (J, I + 1): the neighbours that have this new link, relative to the peak
+    steps: Ints  # (j, k, a_j's new value) of each neighbour that is not negligible
+    weights: Doubles  # of those, relative to the peak
     cepts: Cepts
     log_factorial: Doubles
 
@@ -88,17 +95,23 @@ def expect(
     is_model4: bool,
     start: Ints,
     guide: Floats,
+    counts: Counts | None = None,
+    plausible: float = PLAUSIBLE,
 ) -> tuple[Expectation, Ints]:
     """Climb from the alignment `start`, whose link posteriors are `guide`; also return the peaks.
 
-    The likelihood is that of the peaks and their neighbours alone.
+    The likelihood is that of the peaks and their neighbours alone. Their expected fertilities and
+    distortions are added to `counts`.
     """
     J, I = grid.longest
     log_factorial = np.array([math.lgamma(n + 1) for n in range(J + 1)])
     t, mass = np.zeros((2, J, I + 1))
-    climb = _Climb(is_model4, t, mass, Cepts.room_for(grid), log_factorial)
+    steps, weights = np.zeros((J * (I + J), 3), np.int32), np.zeros(J * (I + J))
+    climb = _Climb(
+        is_model4, plausible, t, mass, steps, weights, Cepts.room_for(grid), log_factorial
+    )
     a, links, null = start.copy(), np.empty_like(guide), np.empty(len(grid.f), np.float32)
-    log_likelihood = _expect(grid, emissions, model, guide, climb, a, links, null)
+    log_likelihood = _expect(grid, emissions, model, guide, climb, a, links, null, counts)
     return Expectation(links, null, log_likelihood), a
 
 
@@ -131,13 +144,16 @@ def _score(f: Ints, e: Ints, a: Ints, model: FertilityModel, climb: _Climb) -> f
 
 
 @kernel
-def _sweep(f: Ints, e: Ints, a: Ints, model: FertilityModel, climb: _Climb) -> tuple[float, float]:
+def _sweep(
+    f: Ints, e: Ints, a: Ints, model: FertilityModel, climb: _Climb
+) -> tuple[float, float, int]:
     """Try every move and swap, taking each that helps.
 
     Return the score reached and, if it was a peak already, the neighbours' whole mass; else −1.
+    Last comes the number of `climb.steps`.
     """
     J, I, t, mass = len(f), len(e), climb.t, climb.mass
-    best, total, moved = _score(f, e, a, model, climb), 0.0, False
+    best, total, moved, n = _score(f, e, a, model, climb), 0.0, False, 0
     for j in range(J):
         for i in range(NULL, I):
             mass[j, i] = 0
@@ -159,7 +175,34 @@ def _sweep(f: Ints, e: Ints, a: Ints, model: FertilityModel, climb: _Climb) -> t
             mass[j, new] += weight
             if k != j:
                 mass[k, old] += weight
-    return best, -1.0 if moved else total
+            if weight >= NEGLIGIBLE:
+                climb.steps[n, 0], climb.steps[n, 1], climb.steps[n, 2] = j, k, new
+                climb.weights[n] = weight
+                n += 1
+    return best, -1.0 if moved else total, n
+
+
+@inline
+def _count_around(
+    f: Ints,
+    e: Ints,
+    a: Ints,
+    model: FertilityModel,
+    climb: _Climb,
+    n: int,
+    total: float,
+    counts: Counts,
+) -> None:
+    """Count the n neighbours by their share of the `total` mass, and give the peak the rest."""
+    rest = 1.0
+    for step in range(n):
+        j, k, new = climb.steps[step, 0], climb.steps[step, 1], climb.steps[step, 2]
+        old, share = a[j], climb.weights[step] / total
+        a[k], a[j] = old, new
+        count_pair(f, e, a, share, model.f_classes, model.e_classes, climb.cepts, counts)
+        a[k], a[j] = new, old
+        rest -= share
+    count_pair(f, e, a, rest, model.f_classes, model.e_classes, climb.cepts, counts)
 
 
 @kernel
@@ -172,6 +215,7 @@ def _expect(
     alignment: Ints,
     links: Floats,
     null: Floats,
+    counts: Counts | None,
 ) -> float:
     log_likelihood, t, mass = 0.0, climb.t, climb.mass
     for s in range(len(grid.f_offsets) - 1):
@@ -182,11 +226,13 @@ def _expect(
             t[j, NULL] = np.log(emissions.null[f[j]])
             for i in range(len(e)):
                 cell = first + i * step
-                kept = guide[cell] >= PLAUSIBLE or i == a[j]
+                kept = guide[cell] >= climb.plausible or i == a[j]
                 t[j, i] = np.log(emissions.t[emissions.cells[cell]]) if kept else -np.inf
-        peak, others = 0.0, -1.0
+        peak, others, n = 0.0, -1.0, 0
         while others < 0:
-            peak, others = _sweep(f, e, a, model, climb)
+            peak, others, n = _sweep(f, e, a, model, climb)
+        if counts is not None:
+            _count_around(f, e, a, model, climb, n, 1 + others, counts)
         log_likelihood += peak + np.log1p(others)
         for j in range(len(f)):
             elsewhere = 0.0

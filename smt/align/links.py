@@ -96,6 +96,11 @@ class AlignedCorpus:
     def __len__(self) -> int:
         return len(self.french)
 
+    def linked_pairs(self) -> Longs:
+        """The pairs that the aligner did not skip."""
+        n_linked = np.bincount(row_of_each(self.french.offsets)[self.a != NULL])
+        return np.flatnonzero(n_linked)
+
     def select(self, pairs: Array | slice) -> "AlignedCorpus":
         """Some pairs, by number, mask or slice, in the same vocabularies."""
         tokens, _ = take_rows(self.french.offsets, np.arange(len(self))[pairs])

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.align.grid import Grid, pair_of
-from smt.align.links import NULL, AlignedCorpus
-from smt.base.arrays import Array, Doubles, Floats, Ints, Longs
+from smt.align.links import NULL
+from smt.base.arrays import Array, Doubles, Floats, Ints
 from smt.base.kernel import inline, kernel
 from smt.store import Arrays, Part
 
@@ -69,18 +69,22 @@ def off_diagonal(j: int, i: int, J: int, I: int) -> int:
 class Counts(NamedTuple):
     """The events behind `Model4Tables`, in its shapes, and behind Model 3's distortion."""
 
-    fertility: Longs
-    head: Longs
-    rest: Longs
-    spawned: Longs  # how many ordinary French words had no NULL word after them, and how many one
-    absolute: Longs
+    fertility: Doubles
+    head: Doubles
+    rest: Doubles
+    spawned: Doubles  # how many ordinary French words had no NULL word after them, and how many one
+    absolute: Doubles
+
+    @classmethod
+    def zeros(cls, f_classes: Ints, e_classes: Ints) -> "Counts":
+        n_f, n_e = f_classes.max() + 1, e_classes.max() + 1
+        shapes = (len(e_classes), MAX_FERTILITY + 1), (n_e + 1, n_f, 2 * D + 1), (n_f, D + 1)
+        return cls(*(np.zeros(shape) for shape in (*shapes, (2,), (2 * D + 1,))))
 
 
 def count_events(grid: Grid, a: Ints, f_classes: Ints, e_classes: Ints) -> Counts:
-    """Count the events of an alignment, except in pairs where it is impossible: 2 φ_0 > J."""
-    n_f, n_e = f_classes.max() + 1, e_classes.max() + 1
-    shapes = (len(e_classes), MAX_FERTILITY + 1), (n_e + 1, n_f, 2 * D + 1), (n_f, D + 1)
-    counts = Counts(*(np.zeros(shape, np.int64) for shape in (*shapes, 2, 2 * D + 1)))
+    """Count the events of a corpus's alignment."""
+    counts = Counts.zeros(f_classes, e_classes)
     _count(grid, a, f_classes, e_classes, Cepts.room_for(grid), counts)
     return counts
 
@@ -92,23 +96,38 @@ def _count(
     for s in range(len(grid.f_offsets) - 1):
         f, e = pair_of(grid, s)
         a = alignment[grid.f_offsets[s] : grid.f_offsets[s + 1]]
-        find_cepts(a, len(e), cepts)
-        if len(f) == 0 or 2 * cepts.fertility[NULL] > len(f):
-            continue
-        counts.spawned[0] += len(f) - 2 * cepts.fertility[NULL]
-        counts.spawned[1] += cepts.fertility[NULL]
-        centre, previous = -1, len(counts.head) - 1
-        for i in range(len(e)):
-            counts.fertility[e[i], min(cepts.fertility[i], MAX_FERTILITY)] += 1
-            if cepts.fertility[i]:
-                j = cepts.head[i]
-                counts.head[previous, f_classes[f[j]], column_of(j - centre)] += 1
-                centre, previous = centre_of(cepts, i), e_classes[e[i]]
-        for j in range(len(f)):
-            if cepts.gap[j]:
-                counts.rest[f_classes[f[j]], min(cepts.gap[j], D)] += 1
-            if a[j] != NULL:
-                counts.absolute[column_of(off_diagonal(j, a[j], len(f), len(e)))] += 1
+        count_pair(f, e, a, 1.0, f_classes, e_classes, cepts, counts)
+
+
+@inline
+def count_pair(
+    f: Ints,
+    e: Ints,
+    a: Ints,
+    weight: float,
+    f_classes: Ints,
+    e_classes: Ints,
+    cepts: Cepts,
+    counts: Counts,
+) -> None:
+    """Add `weight` to each event of one pair's alignment, unless it is impossible: 2 φ_0 > J."""
+    find_cepts(a, len(e), cepts)
+    if len(f) == 0 or 2 * cepts.fertility[NULL] > len(f):
+        return
+    counts.spawned[0] += weight * (len(f) - 2 * cepts.fertility[NULL])
+    counts.spawned[1] += weight * cepts.fertility[NULL]
+    centre, previous = -1, len(counts.head) - 1
+    for i in range(len(e)):
+        counts.fertility[e[i], min(cepts.fertility[i], MAX_FERTILITY)] += weight
+        if cepts.fertility[i]:
+            j = cepts.head[i]
+            counts.head[previous, f_classes[f[j]], column_of(j - centre)] += weight
+            centre, previous = centre_of(cepts, i), e_classes[e[i]]
+    for j in range(len(f)):
+        if cepts.gap[j]:
+            counts.rest[f_classes[f[j]], min(cepts.gap[j], D)] += weight
+        if a[j] != NULL:
+            counts.absolute[column_of(off_diagonal(j, a[j], len(f), len(e)))] += weight
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,13 +140,6 @@ class Model4Tables:
     head: Floats
     rest: Floats  # d_>1(j − previous position | class of f_j) at [·, distance]; 0 never occurs
     p1: float  # that an ordinary French word is followed by one from NULL
-
-    @classmethod
-    def estimate(cls, aligned: AlignedCorpus) -> "Model4Tables":
-        """Smoothed relative frequencies in the corpus's Viterbi alignment."""
-        grid = Grid.of(aligned.french, aligned.english)
-        classes = aligned.french_classes, aligned.english_classes
-        return cls.from_counts(count_events(grid, aligned.a, *classes))
 
     @classmethod
     def from_counts(cls, counts: Counts) -> "Model4Tables":

@@ -2,9 +2,9 @@
 
 With absolute discounting, so that one chance link does not make a rare word certain:
 
-    t(f|e) = [max(c(f,e) − D, 0) + D · N(·,e) · p(f)] / c(e)
+    t(f|e) = [c(f,e) − D(f,e) + Σ_f' D(f',e) · p(f)] / c(e),   D(f,e) = D · min(c(f,e), 1)
 
-N(·,e) is the number of different French words linked to e. t(e|f) is the mirror image.
+An expected count below 1 so loses D in proportion. t(e|f) is the mirror image.
 """
 
 from typing import NamedTuple
@@ -20,6 +20,7 @@ from smt.text.corpus import START
 
 NULL_WORD = START  # on either side: START is never a word of a sentence, so its id is free
 DISCOUNT = 0.5
+LEAST_COUNT = 2**-5  # EM drops a pair that it expects less often
 
 
 class Lexicon(NamedTuple):
@@ -27,13 +28,13 @@ class Lexicon(NamedTuple):
 
     offsets: Longs
     english: Ints
-    counts: Ints  # c(f,e)
-    french_totals: Floats  # for each word: its links, its reserved mass D·N, its share p
+    counts: Floats  # c(f,e): whole numbers, unless they are EM's
+    french_totals: Floats  # for each word: its links, its reserved mass Σ D, its share p
     english_totals: Floats
 
     @classmethod
     def from_viterbi(cls, aligned: AlignedCorpus) -> "Lexicon":
-        """Berger's t(f|e): every French word comes from one English word or from NULL."""
+        """t(f|e) where every French word comes from one English word or from NULL."""
         starts = aligned.english.offsets[row_of_each(aligned.french.offsets)]
         generators = aligned.english.ids.take(starts + aligned.a, mode="clip")
         generators[aligned.a == NULL] = NULL_WORD
@@ -56,41 +57,49 @@ class Lexicon(NamedTuple):
         n_french, n_english = len(aligned.french.vocabulary), len(aligned.english.vocabulary)
         pairs, count = np.unique(french.astype(np.int64) * n_english + english, return_counts=True)
         f, e = np.divmod(pairs, n_english)
-        return cls._build(f, e, count, n_french, n_english)
+        return cls.of(f, e, count, n_french, n_english)
 
     @classmethod
-    def _build(cls, f: Array, e: Array, count: Array, n_french: int, n_english: int) -> "Lexicon":
+    def of(cls, f: Array, e: Array, count: Array, n_french: int, n_english: int) -> "Lexicon":
+        """From the counts of distinct pairs, sorted by f and then e."""
         offsets = offsets_from(np.bincount(f, minlength=n_french))
         totals = _totals(f, count, n_french), _totals(e, count, n_english)
-        return cls(offsets, e.astype(np.int32), count.astype(np.int32), *totals)
+        return cls(offsets, e.astype(np.int32), count.astype(np.float32), *totals)
 
     def pruned(self, least_share: float) -> "Lexicon":
-        """Without the pairs seen once that make less than this share of their French word."""
+        """Without the pairs of count 1 or less that are below this share of their French word."""
         f = row_of_each(self.offsets)
         keep = (self.counts > 1) | (self.counts >= least_share * self.french_totals[f, 0])
         sizes = len(self.french_totals), len(self.english_totals)
-        return self._build(f[keep], self.english[keep], self.counts[keep], *sizes)
+        return self.of(f[keep], self.english[keep], self.counts[keep], *sizes)
 
     def translations(self, e: int) -> Doubles:
         """t(f|e) for every French word."""
         entries = np.flatnonzero(self.english == e)
         links, reserved, _ = self.english_totals[e]
         mass = reserved * self.french_totals[:, 2].astype(np.float64)
-        mass[np.searchsorted(self.offsets, entries, "right") - 1] += self.counts[entries] - DISCOUNT
+        seen = self.counts[entries] - DISCOUNT * np.minimum(self.counts[entries], 1)
+        mass[np.searchsorted(self.offsets, entries, "right") - 1] += seen
         t: Doubles = mass / links
         return t
 
     def to_arrays(self) -> Arrays:
         lengths = np.diff(self.offsets).astype(np.int32)
-        return {"lengths": lengths, "english": self.english, "count": self.counts}
+        whole = self.counts.astype(np.int32)
+        counts: Arrays = (
+            {"expected": self.counts} if (whole != self.counts).any() else {"count": whole}
+        )
+        return {"lengths": lengths, "english": self.english, **counts}
 
     @classmethod
     def from_part(cls, part: Part, n_french: int, n_english: int) -> "Lexicon":
         e = part.array("english", np.int32, below=n_english)
-        count = part.array("count", np.int32, len(e), low=1, below=2**31)
+        name, dtype = ("expected", "f4") if "expected" in part else ("count", "i4")
+        count = part.array(name, dtype, len(e), below=2**31)
+        part.require((count >= LEAST_COUNT).all(), f"{name} is out of range")
         offsets = offsets_from(part.array("lengths", np.int32, n_french, below=n_english + 1))
         part.require(offsets[-1] == len(e), "the lexicon's rows do not add up")
-        return cls._build(row_of_each(offsets), e, count, n_french, n_english)
+        return cls.of(row_of_each(offsets), e, count, n_french, n_english)
 
 
 def linked_tokens(aligned: AlignedCorpus) -> tuple[Longs, Longs]:
@@ -102,7 +111,7 @@ def linked_tokens(aligned: AlignedCorpus) -> tuple[Longs, Longs]:
 
 def _totals(words: Array, count: Array, size: int) -> Floats:
     links = np.bincount(words, count, size)
-    reserved = DISCOUNT * np.bincount(words, minlength=size)
+    reserved = DISCOUNT * np.bincount(words, np.minimum(count, 1), size)
     share = (links + 1) / (links.sum() + size)
     unseen = links == 0  # such a word backs off entirely
     return np.stack([links + unseen, reserved + unseen, share], axis=1).astype(np.float32)
@@ -112,7 +121,8 @@ def _totals(words: Array, count: Array, size: int) -> Floats:
 def translation_probabilities(lexicon: Lexicon, f: int, e: int) -> tuple[float, float]:
     """t(f|e) and t(e|f)."""
     entry = find(lexicon.english, lexicon.offsets[f], lexicon.offsets[f + 1], e)
-    seen = lexicon.counts[entry] - DISCOUNT if entry >= 0 else 0.0
+    count = lexicon.counts[entry] if entry >= 0 else 0.0
+    seen = count - DISCOUNT * min(count, 1.0)
     french, english = lexicon.french_totals, lexicon.english_totals
     return (
         (seen + english[e, 1] * french[f, 2]) / english[e, 0],

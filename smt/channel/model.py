@@ -3,20 +3,25 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import ceil, comb, log
+from typing import Literal, get_args
 
 import numpy as np
 
+from smt.align.grid import Grid
 from smt.align.links import NULL, AlignedCorpus
-from smt.align.model4 import Model4Tables
-from smt.base.arrays import Ints
+from smt.align.model4 import Model4Tables, count_events
+from smt.base.arrays import Doubles, Ints
+from smt.base.errors import check_choice
 from smt.channel.cepts import Cepts
 from smt.channel.lexicon import NULL_WORD, Lexicon
 from smt.store import Arrays, Part, nested
 
+Estimate = Literal["em", "viterbi"]
+
 
 @dataclass(frozen=True, eq=False)
 class Channel:
-    """IBM Model 4, with its parameters estimated from Viterbi alignments."""
+    """IBM Model 4. Words are ids in the vocabularies of the training corpus."""
 
     lexicon: Lexicon
     model4: Model4Tables
@@ -25,14 +30,25 @@ class Channel:
     cepts: Cepts
 
     @classmethod
-    def train(cls, aligned: AlignedCorpus) -> "Channel":
-        return cls(
-            Lexicon.from_viterbi(aligned),
-            Model4Tables.estimate(aligned),
-            aligned.french_classes,
-            aligned.english_classes,
-            Cepts.collect(aligned),
-        )
+    def train(cls, aligned: AlignedCorpus, estimate: Estimate = "em") -> "Channel":
+        """Count t, n and d in the Viterbi alignment, and with "em" go on by Model 3 and 4 EM."""
+        check_choice("channel estimate", estimate, get_args(Estimate))
+        classes = aligned.french_classes, aligned.english_classes
+        lexicon = Lexicon.from_viterbi(aligned)
+        counts = count_events(Grid.of(aligned.french, aligned.english), aligned.a, *classes)
+        if estimate == "em":
+            from smt.channel.em import reestimate  # translating needs none of the aligner
+
+            aligned, lexicon, counts = reestimate(aligned, lexicon, counts)
+        return cls(lexicon, Model4Tables.from_counts(counts), *classes, Cepts.collect(aligned))
+
+    def translations(self, e: int) -> Doubles:
+        """t(f|e) for every French word."""
+        return self.lexicon.translations(e)
+
+    def fertilities(self, e: int) -> Doubles:
+        """n(φ|e), from φ = 0."""
+        return np.asarray(np.exp(self.model4.fertility[e], dtype=np.float64))
 
     def log_terms(
         self, french: Sequence[int], english: Sequence[int], a: Sequence[int]

@@ -7,9 +7,9 @@ from itertools import pairwise, product
 import numpy as np
 import pytest
 
-from smt.align import NULL, AlignedCorpus, Aligner, Links, em, fertility, hmm, ibm
+from smt.align import NULL, Aligner, em, fertility, hmm, ibm
 from smt.align.grid import Emissions, Grid
-from smt.align.model4 import D, Model4Tables, count_events
+from smt.align.model4 import Counts, D, Model4Tables, count_events
 from smt.store import Part
 from smt.text.corpus import START, Corpus
 
@@ -181,8 +181,10 @@ def test_the_climb_ends_on_a_peak_and_weighs_its_neighbours(is_model4, reverse):
     tables = (rng.uniform(-3, 0, shape).astype(np.float32) for shape in shapes)
     model = fertility.FertilityModel(*tables, *rng.integers(0, 2, (2, WORDS), np.int32))
     impossible_start = np.full(len(grid.f), NULL, np.int32)
+    classes = model.f_classes, model.e_classes
+    counts, expected = Counts.zeros(*classes), Counts.zeros(*classes)
     found, peaks = fertility.expect(
-        grid, emissions, model, is_model4, impossible_start, np.ones_like(emissions.t)
+        grid, emissions, model, is_model4, impossible_start, np.ones_like(emissions.t), counts
     )
     joint = [
         {
@@ -193,6 +195,16 @@ def test_the_climb_ends_on_a_peak_and_weighs_its_neighbours(is_model4, reverse):
         for (f, e, cells), peak in zip(pairs, np.split(peaks, grid.f_offsets[1:-1]), strict=True)
     ]
     check_posteriors(found, pairs, joint, peaks)
+    for (f, e, _), p in zip(pairs, joint, strict=True):
+        ends = [np.array([0, n]) for n in (len(f), len(e), len(f) * len(e))]
+        alone = Grid(np.int32(f), ends[0], np.int32(e), *ends[1:], False)
+        for a, weight in p.items():
+            for total, events in zip(
+                expected, count_events(alone, np.int32(a), *classes), strict=True
+            ):
+                total += weight / sum(p.values()) * events
+    for ours, theirs in zip(counts, expected, strict=True):
+        assert ours == pytest.approx(theirs, abs=0.02)  # negligible neighbours count as the peak
 
 
 FRENCH = corpus("la maison", "la maison bleue", "la la fleur", "une fleur bleue", "fleur")
@@ -285,8 +297,7 @@ def test_model4_tables_count_by_hand_and_sum_to_one():
     assert set(map(tuple, np.argwhere(counts.rest))) == {(f("loi"), 2), (f("passé"), 1)}
     assert counts.spawned.tolist() == [4, 1]
 
-    aligned = AlignedCorpus(french, english, a, Links.from_pairs([[]] * 3), f_classes, e_classes)
-    tables = Model4Tables.from_part(Part(Model4Tables.estimate(aligned).to_arrays()))
+    tables = Model4Tables.from_part(Part(Model4Tables.from_counts(counts).to_arrays()))
     for table in (tables.fertility, tables.head, tables.rest):
         assert np.abs(np.exp(table).sum(axis=-1) - 1).max() < 1e-5
     assert tables.p1 == pytest.approx(1.1 / 6)

@@ -1,12 +1,15 @@
+from dataclasses import replace
 from math import exp, log
 
 import numpy as np
 import pytest
 
+from smt import SmtError
 from smt.align import NULL, AlignedCorpus, Links
 from smt.channel.cepts import ENGLISH, GAPPED, NONE
 from smt.channel.lexicon import NULL_WORD, Lexicon, translation_probabilities
 from smt.channel.model import Channel
+from smt.store import Part
 from smt.text.corpus import Corpus
 
 PAIRS = [
@@ -34,7 +37,9 @@ def test_translation_probability_by_hand(aligned):
     assert lexicon.translations(the)[le] == pytest.approx(expected)
 
 
-@pytest.mark.parametrize("make", [Lexicon.from_viterbi, Lexicon.from_links])
+@pytest.mark.parametrize(
+    "make", [Lexicon.from_viterbi, Lexicon.from_links, lambda a: Channel.train(a).lexicon]
+)
 def test_both_directions_sum_to_one(aligned, make):
     french, english = range(len(aligned.french.vocabulary)), range(len(aligned.english.vocabulary))
     for lexicon in make(aligned), make(aligned).pruned(0.6):
@@ -53,7 +58,7 @@ def test_cepts_include_gaps_and_inserted_words(aligned):
             row[GAPPED],
             spelled(row[ENGLISH:], aligned.english),
         )
-        for row in Channel.train(aligned).cepts.rows
+        for row in Channel.train(aligned, "viterbi").cepts.rows
     }
     assert {("ne pas", 1, "not"), ("ne pas", 1, "does not"), ("de", 0, "")} <= found
     assert ("pomme", 0, "potato") in found
@@ -72,3 +77,36 @@ def test_the_terms_of_one_alignment_by_hand(aligned):
         * exp(tables.head[-1, 0, D + 1] + tables.head[0, 0, D + 1] + tables.rest[0, 2])
     )
     assert sum(terms.values()) == pytest.approx(log(expected), abs=1e-4)
+
+
+def test_an_expected_count_below_one_is_discounted_in_proportion():
+    # English word 4 has the counts 2.5 and 0.5, so it reserves 0.5 + 0.25 of its 3.
+    lexicon = Lexicon.of(np.array([3, 4]), np.array([4, 4]), np.array([2.5, 0.5]), 5, 5)
+    expected = (0.25 + 0.75 * (0.5 + 1) / (3 + 5)) / 3
+    stored = Lexicon.from_part(Part(lexicon.to_arrays()), 5, 5)
+    assert translation_probabilities(stored, 4, 4)[0] == pytest.approx(expected)
+    assert stored.translations(4)[4] == pytest.approx(expected)
+
+
+def test_em_mends_a_wrong_link_and_leaves_a_skipped_pair_alone(aligned):
+    many = aligned.select(np.array([0, 1] * 20 + [2]))
+    a = many.a.copy()
+    a[1], a[-4:] = 0, NULL  # "the" takes one "chien"; the last pair has no links
+    many = replace(many, a=a)
+    chien, pomme = many.french.vocabulary.encode(["chien", "pomme"])
+    the, dog, potato = many.english.vocabulary.encode(["the", "dog", "potato"])
+    viterbi, em = (Channel.train(many, estimate) for estimate in ("viterbi", "em"))
+    assert em.translations(the)[chien] < viterbi.translations(the)[chien] / 3
+    assert em.fertilities(dog)[1] > viterbi.fertilities(dog)[1]
+    assert em.lexicon.counts.sum() == pytest.approx(200, abs=0.2)  # one for each French token
+    assert potato not in em.lexicon.english and em.translations(potato)[pomme] > 0
+
+
+def test_a_corpus_with_no_links_gives_flat_tables(aligned):
+    channel = Channel.train(replace(aligned, a=np.full_like(aligned.a, NULL)))
+    assert channel.translations(3).sum() == pytest.approx(1)
+
+
+def test_an_unknown_estimate_is_refused(aligned):
+    with pytest.raises(SmtError, match="choose from em, viterbi"):
+        Channel.train(aligned, "hmm")
