@@ -16,6 +16,7 @@ import numpy as np
 from smt.base.arrays import Array, Bools, Doubles, Floats, Longs, coarsen
 from smt.base.errors import SmtError, check_choice
 from smt.maxent import Events, Model, fit, select
+from smt.maxent.fitting import METHODS
 from smt.maxent.templates import Attributes, Predicates
 from smt.store import Arrays, Part, nested
 
@@ -35,14 +36,29 @@ class Recipe(NamedTuple):
     sigma2: float
     max_features: int
     select: bool = False  # one by one with the withheld stop, or else all at once
+    method: str = "iis"
 
 
-def recipe_for(recipes: Mapping[str, Recipe], preset: str, max_events: int | None) -> Recipe:
+def recipe_for(
+    recipes: Mapping[str, Recipe],
+    preset: str,
+    max_events: int | None,
+    max_features: int | None,
+    method: str | None,
+) -> Recipe:
+    """A preset's recipe, with the settings that are not None."""
     check_choice("preset", preset, recipes)
-    if max_events is not None and max_events < 0:
-        raise SmtError(f"the number of events must be 0 or more, not {max_events}")
     recipe = recipes[preset]
-    return recipe if max_events is None else recipe._replace(max_events=max_events)
+    if method is not None:
+        check_choice("method", method, METHODS)
+    for name, limit in ("events", max_events), ("features", max_features):
+        if limit is not None and limit < 0:
+            raise SmtError(f"the number of {name} must be 0 or more, not {limit}")
+    return recipe._replace(
+        max_events=recipe.max_events if max_events is None else max_events,
+        max_features=recipe.max_features if max_features is None else max_features,
+        method=method or recipe.method,
+    )
 
 
 class Examples(NamedTuple):
@@ -112,7 +128,7 @@ class Decision:
 
 
 def _grow(recipe: Recipe, events: Events, predicates: Predicates) -> tuple[Model, Growth]:
-    """Add features to the bias until the last fifth of the events stops gaining; then fit all."""
+    """The paper's Algorithm 2, until the last fifth of the events stops gaining; then fit all."""
     is_withheld = np.arange(events.n_events) >= 0.8 * events.n_events
     selection = select(
         events.take(~is_withheld),
@@ -121,25 +137,27 @@ def _grow(recipe: Recipe, events: Events, predicates: Predicates) -> tuple[Model
         candidates=_yes_features(np.arange(1, len(predicates)), events),
         sigma2=recipe.sigma2,
         max_features=recipe.max_features,
-        growth=0.1,
+        gain="approximate",
         patience=100,
         tolerance=1e-5,
+        method=recipe.method,
     )
     names = [predicates.name(p) for p in selection.predicates.tolist()]
     growth = Growth(names, selection.training, selection.withheld, selection.n_kept)
-    return fit(events, selection.model, sigma2=recipe.sigma2), growth
+    return fit(events, selection.model, method=recipe.method, sigma2=recipe.sigma2), growth
 
 
 def _fit_and_prune(recipe: Recipe, events: Events, seed: int) -> Model:
     """Fit all the features at once, keep those that matter most, and fit again."""
-    # A few AdaGrad passes predict as well as L-BFGS here, in a fifth of the time.
-    refit = partial(fit, events, method="adagrad", sigma2=recipe.sigma2, rate=0.07, seed=seed)
-    model = refit(_yes_features(np.arange(events.n_predicates), events), iterations=1)
+    refit = partial(fit, events, method=recipe.method, sigma2=recipe.sigma2, rate=0.07, seed=seed)
+    # A few AdaGrad passes predict as well as the optimum here, in a fifth of the time.
+    first, second = (1, 2) if recipe.method == "adagrad" else (None, None)
+    model = refit(_yes_features(np.arange(events.n_predicates), events), iterations=first)
     # Dropping a feature that fires n times costs likelihood roughly in proportion to n λ².
     cost = np.bincount(events.predicates) * model.weights**2
     keep = np.zeros(model.n_features, np.bool_)
     keep[np.argsort(-cost, kind="stable")[: recipe.max_features]] = True
-    return refit(model.keep(keep), iterations=2)
+    return refit(model.keep(keep), iterations=second)
 
 
 def _yes_features(predicates: Array, events: Events) -> Model:

@@ -28,8 +28,10 @@ _RICHER = (
     *("word[0] tag[3]", "word[2] tag[3]", "word[-1] word[0] word[2]", "word[0] word[2] word[3]"),
 )
 RECIPES = {
-    "paper": Recipe(_PAPER, 500_000, min_count=1, sigma2=2.0, max_features=9000, select=True),
-    "best": Recipe(_PAPER + _RICHER, 500_000, min_count=2, sigma2=0.3, max_features=50_000),
+    "paper": Recipe(_PAPER, 10_000, min_count=1, sigma2=2.0, max_features=9000, select=True),
+    "best": Recipe(
+        _PAPER + _RICHER, 500_000, min_count=2, sigma2=0.3, max_features=50_000, method="adagrad"
+    ),
 }
 _SPELLING = {
     "spelling": str,
@@ -90,13 +92,17 @@ class Reorderer:
         seed: int = 0,
         preset: Preset = "best",
         max_events: int | None = None,
+        *,
+        max_features: int | None = None,
+        method: str | None = None,
     ) -> "Reorderer":
         """Learn from a random sample of the phrases, labelled by the Viterbi alignments.
 
-        `paper` selects among the left noun, the right noun and the pair. `best` adds classes,
-        suffixes and the words around the phrase. The sample has at most 500,000 by default.
+        `paper` selects among the left noun, the right noun and the pair, on 10,000 events. `best`
+        adds classes, suffixes and the words around the phrase, on up to 500,000. `method`, "lbfgs"
+        or "iis", replaces the preset's solver.
         """
-        recipe = recipe_for(RECIPES, preset, max_events)
+        recipe = recipe_for(RECIPES, preset, max_events, max_features, method)
         left, answers = find_interchanges(aligned, tags)
         sample = np.sort(np.random.default_rng(seed).permutation(len(left))[: recipe.max_events])
         words = CommonWords.of(aligned, _COMMON_WORDS if preset == "best" else 0)

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from smt.align.links import NULL, AlignedCorpus
-from smt.base.arrays import Bytes, Floats, Ints, Longs, row_of_each, take_rows
+from smt.align.links import AlignedCorpus
+from smt.base.arrays import Bytes, Floats, Ints, Longs, take_rows
 from smt.french.context import ATTRIBUTES, CommonWords, check_tags, sentence_offsets
 from smt.french.decision import BIAS, Decision, Examples, Growth, Preset, Recipe, recipe_for
 from smt.french.rifts import MAX_SEGMENT, best_cuts, find_rifts
@@ -23,7 +23,12 @@ _CONJUNCTIONS = (
 RECIPES = {
     "paper": Recipe(_PAPER, 50_000, min_count=5, sigma2=1.0, max_features=3000, select=True),
     "best": Recipe(
-        _PAPER + _CONJUNCTIONS, 1_200_000, min_count=10, sigma2=0.1, max_features=60_000
+        _PAPER + _CONJUNCTIONS,
+        1_200_000,
+        min_count=10,
+        sigma2=0.1,
+        max_features=60_000,
+        method="adagrad",
     ),
 }
 _COMMON_WORDS = 15_000
@@ -47,19 +52,21 @@ class Segmenter:
         seed: int = 0,
         preset: Preset = "best",
         max_events: int | None = None,
+        *,
+        max_features: int | None = None,
+        method: str | None = None,
     ) -> "Segmenter":
         """Learn from the rifts of the Viterbi alignments in a random sample of the sentences.
 
         `paper` selects single words, tags and classes until withheld events stop gaining, on
         50,000 events. `best` adds conjunctions and fits all its features at once, on 1,200,000.
+        `method`, "lbfgs" or "iis", replaces the preset's solver.
         """
-        recipe = recipe_for(RECIPES, preset, max_events)
+        recipe = recipe_for(RECIPES, preset, max_events, max_features, method)
         french = aligned.french
         check_tags(french.ids, tags)
         # A pair that the aligner skipped says nothing about rifts.
-        has_links = np.zeros(len(french), np.bool_)
-        has_links[row_of_each(french.offsets)[aligned.a != NULL]] = True
-        shuffled = np.random.default_rng(seed).permutation(np.flatnonzero(has_links))
+        shuffled = np.random.default_rng(seed).permutation(aligned.linked_pairs())
         sample = shuffled[np.cumsum(french.lengths[shuffled] - 1) <= recipe.max_events]
         tokens, offsets = take_rows(french.offsets, np.sort(sample))
 
