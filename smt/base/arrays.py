@@ -3,7 +3,7 @@
 Row r of a ragged table is `values[offsets[r]:offsets[r + 1]]`.
 """
 
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,10 @@ Ints = NDArray[np.int32]
 Longs = NDArray[np.int64]
 Floats = NDArray[np.float32]
 Doubles = NDArray[np.float64]
+# Where a kernel's tables must be made from their annotations, these give the dimensions.
+Bytes2 = Annotated[Bytes, 2]
+Ints2 = Annotated[Ints, 2]
+Floats2 = Annotated[Floats, 2]
 
 
 def offsets_from(lengths: Array | list[int]) -> Longs:

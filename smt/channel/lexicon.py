@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.align.links import NULL, AlignedCorpus
-from smt.base.arrays import Array, Doubles, Floats, Ints, Longs, offsets_from, row_of_each
+from smt.base.arrays import Array, Doubles, Floats, Floats2, Ints, Longs, offsets_from, row_of_each
 from smt.base.kernel import inline
 from smt.base.lookup import find
 from smt.store import Arrays, Part
@@ -29,8 +29,8 @@ class Lexicon(NamedTuple):
     offsets: Longs
     english: Ints
     counts: Floats  # c(f,e): whole numbers, unless they are EM's
-    french_totals: Floats  # for each word: its links, its reserved mass Σ D, its share p
-    english_totals: Floats
+    french_totals: Floats2  # for each word: its links, its reserved mass Σ D, its share p
+    english_totals: Floats2
 
     @classmethod
     def from_viterbi(cls, aligned: AlignedCorpus) -> "Lexicon":

@@ -3,11 +3,13 @@
 It stores counts in a byte each. Probabilities and lexical weights are worked out on look-up.
 """
 
+from collections.abc import Sequence
+from functools import partial, reduce
 from typing import NamedTuple
 
 import numpy as np
 
-from smt.base.arrays import Array, Bools, Bytes, Ints, offsets_from, row_of_each, take_rows
+from smt.base.arrays import Array, Bools, Bytes, Bytes2, Ints, offsets_from, row_of_each, take_rows
 from smt.base.kernel import inline
 from smt.base.lookup import find
 from smt.channel.lexicon import NULL_WORD, Lexicon, translation_probabilities
@@ -40,7 +42,7 @@ class PhraseTable(NamedTuple):
     first_english: Ints
     pair_count: Bytes  # c(f,e)
     english_count: Bytes  # c(e)
-    orientation: Bytes  # [6, pairs]: to the previous phrase, then to the next
+    orientation: Bytes2  # [6, pairs]: to the previous phrase, then to the next
     # By English word of a pair.
     english: Ints
     linked: Bytes  # bit k: linked to the phrase's French word k
@@ -56,6 +58,14 @@ class PhraseTable(NamedTuple):
             depth[stop:] += 1
             stop = self.first_child[stop]
         return depth
+
+    def find(self, french: Sequence[int], english: Sequence[int]) -> tuple[int, int]:
+        """The node and the pair of two phrases that are in the table."""
+        node = reduce(partial(child, self), french, ROOT)
+        for pair in range(self.first_pair[node], self.first_pair[node + 1]):
+            if self.english[slice(*self.first_english[pair : pair + 2])].tolist() == list(english):
+                return node, pair
+        raise KeyError((french, english))
 
     def select(self, keep: Bools) -> "PhraseTable":
         """Only these pairs, and only the nodes that lead to them."""

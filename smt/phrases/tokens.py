@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.align.links import AlignedCorpus
-from smt.base.arrays import Array, Ints, Longs
+from smt.base.arrays import Array, Ints, Ints2, Longs
 from smt.base.kernel import inline, kernel
 from smt.text.corpus import END, Corpus
 
@@ -18,8 +18,8 @@ UNLINKED = 2**31 - 1  # FIRST of a token with no link, whose LAST is -1
 class LinkedTokens(NamedTuple):
     """Positions run through the corpus. An END on each side, linked, bounds every sentence."""
 
-    french: Ints
-    english: Ints
+    french: Ints2
+    english: Ints2
 
     @classmethod
     def of(cls, aligned: AlignedCorpus) -> "LinkedTokens":
