@@ -1,7 +1,6 @@
 """BLEU, chrF and TER as sacreBLEU computes them."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, cast
@@ -9,6 +8,7 @@ from typing import Any, cast
 from smt.base.arrays import Doubles
 from smt.base.errors import SmtError, warn
 from smt.evaluate.bootstrap import Difference, Interval, confidence_interval, paired_test
+from smt.text.normalize import composed
 
 METRICS = ("bleu", "chrf", "ter")
 
@@ -54,7 +54,7 @@ def score(
 def _composed(lines: Sequence[str]) -> list[str]:
     if isinstance(lines, str):
         raise TypeError("need a list of lines, got one string")
-    return [unicodedata.normalize("NFC", line) for line in lines]
+    return [composed(line) for line in lines]
 
 
 def _check(systems: list[list[str]], references: list[list[str]]) -> None:

@@ -1,15 +1,15 @@
 """Event files: one event a line, as `label feature feature ...`."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from smt.base.errors import InputError, warn_about
 from smt.store import FilePath
 from smt.text.lines import read_blocks
+from smt.text.normalize import composed
 
-_VALUED = re.compile(r"\s\d+:(?!1(\.0*)?(\s|$))[-+]?\d*\.?\d+(e[-+]?\d+)?(\s|$)")
+_VALUED = re.compile(r"\s\d+:(?!1(\.0*)?(\s|$))[-+]?(\d*\.)?\d+(e[-+]?\d+)?(\s|$)")
 
 
 class Event(NamedTuple):
@@ -29,7 +29,7 @@ def read_event_blocks(path: FilePath, encoding: str | None = None) -> Iterator[l
         block = []
         for line in lines:
             number += 1
-            label, *features = unicodedata.normalize("NFC", line).split() or [""]
+            label, *features = composed(line).split() or [""]
             if not warned and _is_libsvm(line, features):
                 warned = True
                 problem = "features are only present or absent, so index:value is read as one name"

@@ -31,6 +31,11 @@ def normalize(line: str, language: str = "fr", tokenization: int = 1) -> str:
         if "Œ" in folded:
             line = _CAPITAL_LIGATURE.sub(lambda match: folded[match[0]].upper(), line)
         line = unusual.sub(lambda match: folded.get(match[0], " "), line)
+    return composed(line)
+
+
+def composed(line: str) -> str:
+    """NFC, in linear time."""
     if len(line) > _LONG_LINE:
         line = _PILE_OF_MARKS.sub(lambda match: _in_canonical_order(match[0]), line)
     return unicodedata.normalize("NFC", line)

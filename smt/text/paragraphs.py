@@ -59,11 +59,12 @@ def _is_break(held: list[str], line: str, width: int) -> bool:
     is_short = width >= _MARGINS[0] and len(last) + 1 + len(first_word) < _FULL * width
     is_open = bool(_UNFINISHED.search(ending))
     is_stopped = bool(_STOPPED.search(ending)) and not is_open
-    if held[0].lstrip().startswith("#"):
+    opening = held[0][: _MARGINS[1]]
+    if opening.lstrip().startswith("#"):
         return True
     if _lead(line).strip():
         is_bullet = first_word in "•*·▪◦" or first_word[0] == "#"
-        return is_bullet or is_stopped or is_short or bool(_lead(held[0]).strip())
+        return is_bullet or is_stopped or is_short or bool(_lead(opening).strip())
     if is_open or first_word[0].islower() or first_word[0] in "»”?!:;)":
         return False
     is_indented = len(_lead(line)) > len(_lead(last))
