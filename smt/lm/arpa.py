@@ -30,6 +30,11 @@ _CHUNK = 100_000
 _ESCAPED = re.compile(r"<word:(.*)>", re.DOTALL)
 _UNSAFE = re.compile(r"<unk>|<UNK>|</?s>|<word:.*>|.*[\0-\x20\ufeff].*|", re.DOTALL)
 _FIELD = re.compile(r"[^ \t]+")
+_IRSTLM = re.compile(r"\s*([iq]ARPA)[\s\d]*$")
+_CONVERSIONS = {
+    "iARPA": "convert it with `compile-lm --text=yes IN OUT`",
+    "qARPA": "run `compile-lm --text=yes IN OUT` on the model as it was before `quantize-lm`",
+}
 
 Run = tuple[int, int, list[str]]  # an order, the number of a line, and the lines from there on
 
@@ -99,6 +104,9 @@ def _runs(path: FilePath, encoding: str | None, declared: dict[int, int]) -> Ite
         elif n == 0:
             counts = re.findall(r"(?i)ngram\s+(\d{1,18})\s*=\s*(\d{1,18})", "\n".join(lines))
             declared.update((int(order), int(count)) for order, count in counts)
+        elif dialect := next(filter(None, map(_IRSTLM.match, lines)), None):
+            problem = f"this is IRSTLM's {dialect[1]} format, whose numbers are not ARPA's"
+            raise InputError(path, f"{problem}; {_CONVERSIONS[dialect[1]]}")
         if marker is None or (n < 0 and marker != "\\data\\"):
             continue
         if marker == "\\end\\":

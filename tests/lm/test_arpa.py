@@ -4,8 +4,7 @@ from itertools import product
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from smt.base import parallel
 from smt.base.errors import InputError, SmtWarning
@@ -104,6 +103,8 @@ def test_a_missing_unknown_word_gets_minus_100(read):
     ("old", "new", "message"),
     [
         ("\\data\\", "", "ARPA format"),
+        ("\\data\\", "iARPA\n\n\\data\\", "IRSTLM's iARPA .* `compile-lm --text=yes"),
+        ("\\data\\", "qARPA 4 256 256 256 256\n\\data\\", "IRSTLM's qARPA .* before `quantize-lm`"),
         ("\\end\\", "", "cut short"),
         ("\\2-grams:", "\\3-grams:", r"line 15: expected \\2-grams"),
         ("-0.25\ta b", "0.25\ta b", "line 16: expected a log probability"),
