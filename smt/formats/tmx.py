@@ -1,7 +1,9 @@
 """French and English from a TMX translation memory, read as a stream."""
 
+import re
 from collections.abc import Iterable, Iterator
 from html.entities import html5
+from itertools import chain
 from typing import Any
 
 from lxml import etree
@@ -11,14 +13,20 @@ from smt.store import FilePath
 from smt.text.language import language_named
 from smt.text.lines import MAX_LINE
 
-_CODES = frozenset(["bpt", "ept", "it", "ph", "ut"])  # they hold the markup of the original
+# Codes hold the markup of the original. One that stands alone is often a line break, and so it
+# reads as a space between two words, though not after l' or before a comma.
+_CODES = {"bpt": "", "ept": "", "ph": "\0", "it": "\0", "ut": "\0"}
+_GAP = re.compile(r"(?<=[^\s\0'’(\[«“/-])\0++(?=[\w(\[«“])|[\r\n]")
+# What XML forbids, and yet tools copy from documents: as a character, or by its number.
+_FORBIDDEN = re.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_REFERENCE = re.compile(r"&#(?:x([0-9A-Fa-f]{1,8})|([0-9]{1,8}));")
 _LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 
 
 def read_tmx(path: FilePath, text: Iterable[str]) -> Iterator[tuple[str, str]]:
     """Yield a pair for each unit that has both languages, in whatever order and region."""
     units, pairs, codes = 0, 0, set()
-    for unit in _units(path, text):
+    for unit in _units(path, _mended(path, text)):
         sides: dict[str | None, str] = {}
         for variant in (each for each in unit if _name(each) == "tuv"):
             codes.add(code := variant.get(_LANG) or variant.get("lang", ""))
@@ -26,16 +34,38 @@ def read_tmx(path: FilePath, text: Iterable[str]) -> Iterator[tuple[str, str]]:
             if len(segment) > MAX_LINE:
                 problem = f"a segment is longer than {MAX_LINE:,} characters; split it"
                 raise InputError(path, problem, variant.sourceline)
-            sides.setdefault(language_named(code), segment.replace("\n", " ").replace("\r", " "))
+            segment = _GAP.sub(" ", segment).replace("\0", "").strip()
+            sides.setdefault(language_named(code.replace("_", "-")), segment)
         units += 1
         if "fr" in sides and "en" in sides:
             pairs += 1
-            yield sides["fr"].strip(), sides["en"].strip()
+            yield sides["fr"], sides["en"]
     if not pairs:
         held = ", ".join(code[:20] for code in sorted(codes)[:10]) or "none"
         raise InputError(path, f"no unit has both French and English (languages found: {held})")
     if pairs < units:
         warn_about(path, f"skipped {units - pairs:,} of {units:,} units, which lack a language")
+
+
+def _mended(path: FilePath, text: Iterable[str]) -> Iterator[str]:
+    """The text with a space for each forbidden character, since one would stop the parser."""
+
+    def exposed(reference: re.Match[str]) -> str:
+        code = int(reference[1], 16) if reference[1] else int(reference[2])
+        return "\0" if code > 0x10FFFF or _FORBIDDEN.match(chr(code)) else reference[0]
+
+    held, line, first, count = "", 1, 0, 0
+    for block in chain(text, [""]):
+        ready = held + block
+        cut = ready.rfind("&", -12) if block else -1  # a reference may end in the next block
+        ready, held = (ready, "") if cut < 0 else (ready[:cut], ready[cut:])
+        pieces = _FORBIDDEN.split(_REFERENCE.sub(exposed, ready))
+        if len(pieces) > 1:
+            first, count = first or line + pieces[0].count("\n"), count + len(pieces) - 1
+        line += ready.count("\n")
+        yield " ".join(pieces)
+    if count:
+        warn_about(path, f"read a control character as a space ({count:,} in the file)", first)
 
 
 def _units(path: FilePath, text: Iterable[str]) -> Iterator[Any]:
@@ -84,5 +114,5 @@ def _text(path: FilePath, element: Any) -> str:
             raise InputError(path, problem, element.getparent().sourceline)
         return html5[element.text[1:]]
     if not (name := _name(element)) or name in _CODES:
-        return ""
+        return _CODES.get(name, "")
     return (element.text or "") + "".join(_text(path, each) + (each.tail or "") for each in element)

@@ -1,9 +1,10 @@
 """Tell French from English by their commonest words, to warn of a likely slip."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 from itertools import islice
+
+from smt.text.normalize import composed
 
 SAMPLE = 1_000  # lines
 _ENOUGH = 8  # telling words
@@ -17,7 +18,8 @@ _ENGLISH = re.compile(
     "be|will|would|from|at|by|my|your|what|do"
 )
 _NAMED = re.compile(
-    r"(?i)(?:(?P<fr>fr[ae]?|french|fran[cç]ais)|(?P<en>eng?|english|anglais))(?:[-_]\w{2,4})*"
+    r"(?i)(?:(?P<fr>fr[ae]?|french|fran[cç]ais)|(?P<en>eng?|english|anglais))"
+    r"(?:-[a-z0-9]{1,8}|_[a-z0-9]{2,4})*"  # the subtags of BCP 47, or a locale's region
 )
 _WORD = re.compile(r"[^\W\d_]+")
 
@@ -32,6 +34,6 @@ def looks_french(lines: Iterable[str]) -> bool | None:
 
 
 def language_named(name: str) -> str | None:
-    """The code "fr" or "en" for a tag or heading such as `FR-ca`, `eng` or `Français`."""
-    match = _NAMED.fullmatch(unicodedata.normalize("NFC", name.strip()))
+    """The code "fr" or "en" for a name such as `FR-ca`, `fr-x-legal`, `eng` or `Français`."""
+    match = _NAMED.fullmatch(composed(name.strip()))
     return match.lastgroup if match else None

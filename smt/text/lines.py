@@ -22,7 +22,7 @@ from smt.text.paths import check_outputs, is_standard
 MAX_LINE = 1_000_000  # characters
 _BLOCK = 1 << 17
 _NOT_TEXT = re.compile(rb"PK\x03\x04|%PDF-\d|\xd0\xcf\x11\xe0")
-_XML_ENCODING = re.compile(rb"""(?i)<\?xml[^>]{0,100}encoding=["'](?!utf|ucs)([\w.-]{1,40})""")
+_XML_ENCODING = re.compile(rb"""(?i)\s*<\?xml[^>]{0,200}encoding\s*=\s*["'](?!utf|ucs)([\w.-]+)""")
 _COMPRESSED: dict[str, tuple[bytes, Any]] = {
     ".gz": (rb"\x1f\x8b", gzip),
     ".xz": (rb"\xfd7zXZ\x00", lzma),
