@@ -1,6 +1,7 @@
 """A user's glossary: on each line a French term and its English."""
 
 import re
+from itertools import pairwise
 
 from smt.base.errors import InputError, warn_about
 from smt.formats import header, table
@@ -17,11 +18,11 @@ _FORM = "write a French term, then a tab, and its English"
 def read_glossary(path: FilePath) -> dict[str, str]:
     """The English of each French term.
 
-    A tab, semicolon, comma, `=`, `->` or `|||` parts the two, and `#` starts a comment line. A
-    header such as `French,English` may put them in any columns of a wider table.
+    A tab, semicolon, comma, `=`, `->` or `|||` parts the two, and `#` starts a comment line.
+    Further cells are notes. A header such as `French,English` may put the two in any columns.
     """
     lines = ["" if re.match(r"\s*#(?:\s|#|$)", line) else line for line in read_lines(path)]
-    rows = _rows(path, lines)
+    rows, delimiter = _rows(path, lines)
     top = header.of_pairs(rows)
     f, e = (top and header.sides(top)) or (0, 1)
     entries: dict[str, tuple[int, str, str]] = {}
@@ -30,7 +31,8 @@ def read_glossary(path: FilePath) -> dict[str, str]:
         if not (cells[f] and cells[e]):
             lacking = "English" if cells[f] else "French"
             raise InputError(path, f"the entry has no {lacking}; {_FORM}", row.line)
-        if any(cells[len(top.fields) if top else 2 :]):
+        has_notes = any(cells[len(top.fields) if top else 2 :])
+        if has_notes and (cells[f].isdigit() or _is_cut_in_a_term(row, delimiter)):
             problem = "the entry has too many cells; quote the term, or name the columns fr and en"
             raise InputError(path, problem, row.line)
         line, _, english = entries.setdefault(
@@ -49,13 +51,25 @@ def read_glossary(path: FilePath) -> dict[str, str]:
     return terms
 
 
-def _rows(path: FilePath, lines: list[str]) -> list[Row]:
+def _is_cut_in_a_term(row: Row, delimiter: str) -> bool:
+    """Whether a delimiter looks like punctuation, as in `oui, merci` and `1,5 litre`."""
+    return delimiter != "\t" and any(
+        after[:1].isspace() or (before[-1:].isdigit() and after[:1].isdigit())
+        for before, after in pairwise(row.fields)
+    )
+
+
+def _rows(path: FilePath, lines: list[str]) -> tuple[list[Row], str]:
     filled = [line for line in lines if line.strip()]
+    delimiter = "\t"
     if all(_ARROW.search(line) and "\t" not in line for line in filled):
         rows = [Row.of(n, _ARROW.split(line, 1)) for n, line in enumerate(lines, 1)]
     elif all(len(_TABS.split(line.strip())) == 2 for line in filled):
         rows = [Row.of(n, _TABS.split(line.strip())) for n, line in enumerate(lines, 1)]
     else:
-        delimiter = next(d for d in table.likely_delimiters(filled) if d != table.ONE_COLUMN)
+        if not all("\t" in line for line in filled):
+            delimiter = next(d for d in table.likely_delimiters(filled) if d != table.ONE_COLUMN)
         rows = [row for block in table.split_rows(path, [lines], delimiter) for row in block]
-    return [row for row in rows if any(row.cells)][bool(table.stated_delimiter(filled)) :]
+    return [row for row in rows if any(row.cells)][
+        bool(table.stated_delimiter(filled)) :
+    ], delimiter

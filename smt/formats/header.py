@@ -1,16 +1,20 @@
 """Which row of a table is its header, and what it says of the columns."""
 
+import re
 from collections.abc import Callable, Sequence
 
 from smt.formats.table import Row, folded, is_number
 from smt.text.language import language_named
+from smt.text.normalize import composed
 
 _TOP = 6  # rows, among which a header may follow a title
 _LONGEST_NAME = 4  # words
 _ROLES = {
-    **dict.fromkeys(["source", "src", "term", "terme"], "source"),
+    **dict.fromkeys(["source", "src"], "source"),
     **dict.fromkeys(["target", "tgt", "trg", "cible", "translation", "traduction"], "target"),
 }
+_FILLERS = {"term", "terme", "string", "text", "texte", "segment", "sentence", "phrase"}
+_BETWEEN_WORDS = re.compile(r"[\W_]+|(?<=[a-zé])(?=[A-Z])")
 
 
 def top_row(rows: Sequence[Row]) -> Row:
@@ -52,4 +56,12 @@ def may_head(row: Row, position: int) -> bool:
 
 
 def _meaning(cell: str) -> str | None:
-    return language_named(folded(cell)) or _ROLES.get(folded(cell))
+    """What a heading names: `Terme français` is "fr", and `targetString` is "target"."""
+    if language := language_named(cell.partition(" (")[0]):  # French (Canada)
+        return language
+    words = folded(_BETWEEN_WORDS.sub(" ", composed(cell[:100]))).split()
+    if words in (["term"], ["terme"]):
+        return "source"
+    named = {language_named(word) or _ROLES.get(word) for word in words if word not in _FILLERS}
+    named = named - {"source", "target"} or named  # Source (fr)
+    return named.pop() if len(named) == 1 else None

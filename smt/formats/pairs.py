@@ -36,10 +36,12 @@ def read_pairs(
 
         yield from read_tmx(path, chain([start.lstrip()], text))
         return
-    lines = chain.from_iterable(split_lines(path, chain([start], text)))
-    sample = list(islice(lines, SAMPLE))
+    blocks, lines = split_lines(path, chain([start], text)), list[str]()
+    while len(lines) < SAMPLE and (more := next(blocks, None)):
+        lines += more
+    sample = lines[:SAMPLE]
     separator = _separator(path, [line for line in sample if line.strip()])
-    rows = _rows(path, chain(sample, lines), separator, _is_quoted(sample, separator))
+    rows = _rows(path, chain([lines], blocks), separator, _is_quoted(sample, separator))
     first = list(islice(rows, SAMPLE))
     if not (filled := [row for row in first if any(row.cells)]):
         raise InputError(path, "it has no words; give some text")
@@ -88,11 +90,12 @@ def _is_quoted(lines: list[str], separator: str) -> bool:
     return is_all or '"' in inner or "\n" in inner or ("," in inner and "," not in rest)
 
 
-def _rows(path: FilePath, lines: Iterator[str], separator: str, is_quoted: bool) -> Iterator[Row]:
+def _rows(
+    path: FilePath, blocks: Iterator[list[str]], separator: str, is_quoted: bool
+) -> Iterator[Row]:
     if is_quoted:
-        blocks = iter(lambda: list(islice(lines, SAMPLE)), [])
         return chain.from_iterable(table.split_rows(path, blocks, separator))
-    split = enumerate((line.split(separator) for line in lines), 1)
+    split = enumerate((line.split(separator) for line in chain.from_iterable(blocks)), 1)
     return (Row(number, fields, [*map(str.strip, fields)]) for number, fields in split)
 
 
@@ -108,6 +111,10 @@ def _by_words(path: FilePath, rows: list[Row], top: Row | None) -> tuple[int, in
     }
     if len(is_french) > 2:
         is_french = {c: verdict for c, verdict in is_french.items() if verdict is not None}
+    if len(is_french) != 2 and top:
+        is_french = {
+            c: looks_french(columns[c]) for c in header.sides(top) or () if c < len(columns)
+        }
     if len(is_french) != 2:
         raise InputError(
             path, "cannot tell which columns are French and English; give --columns, such as 2,4"

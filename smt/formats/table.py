@@ -6,7 +6,7 @@ can be changed and the rest written back untouched.
 
 import codecs
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain
@@ -21,7 +21,7 @@ DELIMITERS = ("\t", ";", ",")  # the least likely in French text comes first
 ONE_COLUMN = "\n"  # as a delimiter, it never parts a row
 SAMPLE = 50  # lines that decide the delimiter and may hold the header
 
-_INSIDE = r'(?:[^"]|"")*+'
+_INSIDE = r'(?:[^"]++|"")*+'
 _QUOTED = re.compile(rf' *"({_INSIDE})" *')
 _OPEN = re.compile(rf' *"{_INSIDE}')
 _NUMBER = re.compile(r"[-+]?\d[\d\s.,]*[%$€£]?")
@@ -150,9 +150,11 @@ def as_field(text: str, like: str, delimiter: str) -> str:
 
 def conventions(path: FilePath) -> tuple[str, str]:
     """The BOM and line ending that a UTF-8 copy needs to open as this file does."""
-    start = next(read_bytes(path), b"")
+    blocks = read_bytes(path)
+    start = next(blocks, b"")
+    needs_bom = start.startswith(codecs.BOM_UTF8)
     try:
-        needs_bom = codecs.utf_8_decode(start, "strict", False)[0].startswith("\ufeff")
+        deque(codecs.iterdecode(chain([start], blocks), "utf-8"), 0)  # the first accent may be last
     except UnicodeDecodeError:
         needs_bom = True
     return "\ufeff" * needs_bom, "\r\n" if re.search(rb"\r\0*\n", start) else "\n"

@@ -3,13 +3,12 @@ import io
 from contextlib import suppress
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from smt import InputError, SmtWarning
 from smt.formats.column import read_column
 from smt.formats.glossary import read_glossary
-from smt.formats.table import as_field, split_rows, unquote
+from smt.formats.table import as_field, conventions, split_rows, unquote
 
 NOISE = st.text('ab ,;\t"\n#=', max_size=40)
 
@@ -91,6 +90,12 @@ def test_a_doubtful_table_is_refused(tmp_path, content, wanted, message):
         column(tmp_path, content, wanted)
 
 
+@pytest.mark.parametrize(("encoding", "bom"), [("cp1252", "\ufeff"), ("utf-8", "")])
+def test_a_late_accent_decides_the_bom(tmp_path, encoding, bom):
+    (tmp_path / "t.csv").write_bytes(("1;oui\r\n" * 50_000 + "2;été").encode(encoding))
+    assert conventions(tmp_path / "t.csv") == (bom, "\r\n")
+
+
 def glossary(tmp_path, content):
     (tmp_path / "terms").write_bytes(content.encode())
     return read_glossary(tmp_path / "terms")
@@ -103,6 +108,12 @@ def glossary(tmp_path, content):
         "# Mine\n\ntaux d'intérêt\tAPR\nchat \t\t cat, tom\nChat\tcat, tom",
         '\ufeffFrançais,Anglais\r\ntaux d\'intérêt,APR\r\nchat,"cat, tom"\r\n',
         "Termes;;\nnote;en-GB;FR\n;APR;taux d'intérêt\n;;\nx;cat, tom;chat\n",
+        "# OmegaT\ntaux d'intérêt\tAPR\tmy note, of 5\" by 2\nchat\tcat, tom\n",
+        "taux d'intérêt\tAPR\t\t\t2024\nchat\tcat, tom\ta, b\tc\n",
+        'taux d\'intérêt,APR,note\nchat,"cat, tom"\n',
+        "sourceString\ttargetString\tnote\ntaux d'intérêt\tAPR\nchat\tcat, tom\tx\ty\n",
+        "id;Target term;source_text\n1;APR;taux d'intérêt\n2;cat, tom;chat\n",
+        "English (US);Terme français\nAPR;taux d'intérêt\ncat, tom;chat\n",
         "taux d'intérêt = APR\nchat -> cat, tom\n",
     ],
 )
@@ -116,12 +127,19 @@ def test_a_glossary_as_people_write_it(tmp_path, content):
         ("chat\tcat\nchien\n", "line 2: the entry has no English"),
         ("chat;cat\n\nCHAT;tom\n", "line 3: 'CHAT' is already 'cat' on line 1"),
         ("chat,cat\nchien,dog\noui, merci,yes\n", "line 3: the entry has too many cells"),
+        ("chat,cat\n1,5 litre,1.5 litres\n", "line 2: the entry has too many cells"),
+        ("1\tchat\tcat\n", "line 1: the entry has too many cells"),
         ("# nothing\n", "no entries"),
     ],
 )
 def test_a_doubtful_glossary_is_refused(tmp_path, content, message):
     with pytest.raises(InputError, match=message):
         glossary(tmp_path, content)
+
+
+@pytest.mark.parametrize("entry", ["terme\tterm", "texte source\tsource text", "anglais\tEnglish"])
+def test_an_entry_about_translation_is_no_header(tmp_path, entry):
+    assert glossary(tmp_path, f"{entry}\n") == dict([entry.split("\t")])
 
 
 def test_a_glossary_the_wrong_way_round_is_noticed(tmp_path):
