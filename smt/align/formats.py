@@ -19,7 +19,7 @@ from smt.text.lines import read_lines, write_lines
 
 MAX_GOLD_PAIRS = 50_000_000
 _LINK = re.compile(r"(\d{1,9})([-?pP])(\d{1,9})", re.ASCII)
-_NAACL = re.compile(r"(\d{1,9}) (\d{1,9}) (\d{1,9})(?: ([SP]))?(?: \d*\.?\d+)?", re.ASCII | re.I)
+_NAACL = re.compile(r"(\d{1,9}) (\d{1,9}) (\d{1,9})(?: ([SP]))?(?: (?:\d*\.)?\d+)?", re.A | re.I)
 
 
 def write_links(path: FilePath | None, links: Links) -> None:
@@ -43,6 +43,8 @@ def read_links(
 ) -> Links:
     """Read the Pharaoh links of this text, and check that each lies within its pair."""
     _, links = _read_pharaoh(path, read_lines(path, encoding))
+    if len(links) > len(french) and links.offsets[len(french)] == links.offsets[-1]:
+        links = links.select(slice(len(french)))  # spare blank lines
     if len(links) != len(french):
         problem = f"it has {len(links):,} lines but the text has {len(french):,}; they must match"
         raise InputError(path, problem)

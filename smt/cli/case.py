@@ -21,7 +21,7 @@ from smt.cli.options import (
     Seed,
     print_json,
 )
-from smt.text.lines import read_lines
+from smt.formats.moses import read_unescaped
 from smt.text.paths import check_inputs
 
 app = typer.Typer(
@@ -151,7 +151,7 @@ def evaluate(
 
 
 def _read(path: str, encoding: str | None) -> list[str]:
-    lines = list(read_lines(path, encoding))
+    lines = list(read_unescaped(path, encoding, tokenized=False))
     if all(line in (line.lower(), line.upper()) for line in lines):
         raise InputError(path, "no line has both capitals and small letters; give cased text")
     return lines

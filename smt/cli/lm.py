@@ -10,6 +10,7 @@ from smt.base.errors import InputError, SmtError
 from smt.base.parallel import workers
 from smt.base.progress import say, step
 from smt.cli.options import Encoding, Jobs, Json, Output, Tokenized, print_json
+from smt.formats.moses import read_unescaped
 from smt.lm import LanguageModel
 from smt.lm.trie import MAX_ORDER
 from smt.text.corpus import Corpus
@@ -100,7 +101,9 @@ def score(
 
 
 def _read(path: str, tokenized: bool, encoding: str | None) -> Corpus:
-    corpus = Corpus.from_lines(read_lines(path, encoding), None if tokenized else "en")
+    # Tokens stay as they are, since another toolkit's model may have the same escapes.
+    lines = read_lines(path, encoding) if tokenized else read_unescaped(path, encoding, False)
+    corpus = Corpus.from_lines(lines, None if tokenized else "en")
     if not len(corpus.ids):
         raise InputError(path, "it has no words; give some text")
     return corpus if tokenized else corpus.lower()

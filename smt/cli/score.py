@@ -9,7 +9,7 @@ from smt.base.errors import InputError
 from smt.cli.options import Encoding, Json, Seed, print_json
 from smt.evaluate import Interval, Score, score
 from smt.evaluate.metrics import METRICS
-from smt.formats.bitext import require_same_length
+from smt.formats.bitext import common_length
 from smt.text.lines import read_lines
 from smt.text.paths import check_inputs
 
@@ -47,7 +47,8 @@ def score_command(
     for path, lines in texts.items():
         if path in references and not any(line.strip() for line in lines):
             raise InputError(path, "it has no words; give the correct translations")
-        require_same_length(path, len(lines), references[0], len(texts[references[0]]))
+    size = common_length({path: [*map(str.strip, lines)] for path, lines in texts.items()})
+    texts = {path: lines[:size] for path, lines in texts.items()}
     scores = score(
         texts[hypotheses],
         [texts[path] for path in references],

@@ -11,10 +11,10 @@ from smt.base.parallel import workers
 from smt.cli import options
 from smt.cli.files import check_model, check_new_model, naming
 from smt.formats.bitext import read_bitext, read_line_pairs
+from smt.formats.moses import read_unescaped
 from smt.store.kinds import TRANSLATION
 from smt.system import training
 from smt.system.tuning import check_development_set
-from smt.text.lines import read_lines
 from smt.text.paths import check_inputs
 
 app = Typer()
@@ -63,10 +63,10 @@ def train(
     dev = None
     if dev_fr or dev_en or dev_pairs:
         dev_files = options.parallel_files(dev_fr, dev_en, dev_pairs, "--dev-")
-        dev = read_line_pairs(*dev_files, encoding, numbers)
+        dev = read_line_pairs(*dev_files, encoding, numbers, tokenized)
         with naming(dev_fr, dev_pairs):
             check_development_set(*dev, tokenized)
-    extra = (line for path in extra_en or () for line in read_lines(path, encoding))
+    extra = (line for path in extra_en or () for line in read_unescaped(path, encoding, tokenized))
     with workers(jobs, cluster), progress.step(f"Wrote {output}"):
         with progress.step("Reading and tokenizing"):
             text = read_bitext(*files, tokenized, encoding, numbers)

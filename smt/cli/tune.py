@@ -44,7 +44,7 @@ def tune(
     files = options.parallel_files(french, english, pairs)
     check_model(model, TRANSLATION)
     check_new_model(output or model, TRANSLATION)
-    text = read_line_pairs(*files, encoding, options.column_numbers(columns, pairs))
+    text = read_line_pairs(*files, encoding, options.column_numbers(columns, pairs), tokenized)
     with workers(jobs, cluster), naming(french, pairs):
         tuned = tune_model(
             model,

@@ -1,14 +1,16 @@
 """Parallel text: French and English, from two files line for line, or from one file of pairs."""
 
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from itertools import islice
+from dataclasses import replace
+from itertools import chain, islice
 
 import numpy as np
 
 from smt.base.arrays import Array
 from smt.base.errors import InputError, SmtError, name_of, warn
+from smt.formats import moses
 from smt.formats.pairs import Columns, read_pairs
 from smt.store import FilePath
 from smt.text.corpus import Corpus
@@ -32,9 +34,9 @@ def read_bitext(
     """Read and tokenize parallel text, keeping its case and its empty lines.
 
     Without `english`, the one file holds both sides, as `read_pairs` takes them. Sides that look
-    swapped or out of step give a warning.
+    swapped or out of step give a warning, and so do Moses's escapes, which are undone.
     """
-    with _sides(french, english, encoding, columns) as (french_lines, english_lines):
+    with _sides(french, english, encoding, columns, tokenized) as (french_lines, english_lines):
         f = Corpus.from_lines(french_lines, None if tokenized else "fr")
         e = Corpus.from_lines(english_lines, None if tokenized else "en")
     size = _check(french, english, f, e)
@@ -46,59 +48,80 @@ def read_line_pairs(
     english: FilePath | None = None,
     encoding: str | None = None,
     columns: Columns | None = None,
+    tokenized: bool = False,
 ) -> tuple[list[str], list[str]]:
-    """A short parallel text as it is, such as a development set."""
-    with _sides(french, english, encoding, columns) as sides:
+    """A short parallel text such as a development set, as it is but for Moses's escapes."""
+    with _sides(french, english, encoding, columns, tokenized) as sides:
         f, e = map(list, sides)
     size = _check(french, english, Corpus.from_lines(f, "fr"), Corpus.from_lines(e, "en"))
     return f[:size], e[:size]
 
 
-def require_same_length(first: FilePath, lines: int, second: FilePath, other_lines: int) -> None:
-    if lines != other_lines:
-        raise SmtError(
-            f"{name_of(first)} has {lines:,} lines but {name_of(second)} has {other_lines:,}; "
-            "the files must match line for line"
-        )
+def common_length(texts: Mapping[FilePath, Sequence[object] | Array]) -> int:
+    """The lines that the files share. A file may go on with blank ones, which are false here."""
+    shortest = min(texts, key=lambda path: len(texts[path]))
+    size = len(texts[shortest])
+    for path, lines in texts.items():
+        if any(lines[size:]):
+            first, second = (each for each in texts if each in (path, shortest))
+            raise SmtError(
+                f"{name_of(first)} has {len(texts[first]):,} lines but {name_of(second)} has "
+                f"{len(texts[second]):,}; the files must match line for line"
+            )
+    return size
 
 
 @contextmanager
 def _sides(
-    french: FilePath, english: FilePath | None, encoding: str | None, columns: Columns | None
-) -> Iterator[tuple[Iterator[str], Iterator[str]]]:
+    french: FilePath,
+    english: FilePath | None,
+    encoding: str | None,
+    columns: Columns | None,
+    tokenized: bool,
+) -> Iterator[list[Iterator[str]]]:
     """The French lines, and the English lines to read after them."""
     if english is not None:
         check_inputs(french, english)
-        yield read_lines(french, encoding), read_lines(english, encoding)
+        sides = read_lines(french, encoding), read_lines(english, encoding)
+        yield moses.unescaped(_name(french, english), *sides, tokenized=tokenized)
         return
+    pairs = read_pairs(french, encoding, columns)
+    head = list(islice(pairs, moses.SAMPLE))
     # A pipe can be read only once, and the English may not fit in memory as text.
     with tempfile.TemporaryFile("w+", encoding="utf-8", newline="\n") as spool:
 
         def french_lines() -> Iterator[str]:
-            for f, e in read_pairs(french, encoding, columns):
+            for f, e in pairs:
                 spool.write(f"{e}\n")
                 yield f
             spool.seek(0)
 
-        yield french_lines(), (line[:-1] for line in spool)
+        yield moses.unescaped(
+            name_of(french),
+            chain((f for f, _ in head), french_lines()),
+            chain((e for _, e in head), (line[:-1] for line in spool)),
+            tokenized=tokenized,
+        )
+
+
+def _name(*paths: FilePath | None) -> str:
+    return " and ".join(name_of(path) for path in paths if path is not None)
 
 
 def _first(size: int, text: Corpus) -> Corpus:
-    return Corpus(text.ids, text.offsets[: size + 1], text.vocabulary)
+    return replace(text, offsets=text.offsets[: size + 1])
 
 
 def _check(french: FilePath, english: FilePath | None, f: Corpus, e: Corpus) -> int:
     """Refuse or warn, and return the number of pairs. One side may end in spare empty lines."""
-    size = min(len(f), len(e))
     J, I = f.lengths, e.lengths
-    if english is not None and (J[size:].any() or I[size:].any()):
-        require_same_length(french, len(f), english, len(e))
+    size = len(f) if english is None else common_length({french: J, english: I})
     J, I = J[:size], I[:size]
     if not np.minimum(J, I).any():
         other = f"both here and in {name_of(english)}" if english else "on both sides"
         raise InputError(french, f"no line has words {other}; give some text")
 
-    name = " and ".join(name_of(path) for path in (french, english) if path is not None)
+    name = _name(french, english)
     first, second = (looks_french(map(" ".join, islice(s.sentences(), SAMPLE))) for s in (f, e))
     if first is False and second is True:
         remedy = "exchange --fr and --en" if english else "give --columns, French first"

@@ -104,6 +104,11 @@ def test_pharaoh_round_trip(tmp_path, pairs):
     assert rows(read_links(tmp_path / "links", text, text)) == [sorted(pair) for pair in pairs]
 
 
+def test_links_may_end_in_spare_blank_lines(tmp_path):
+    (tmp_path / "links").write_text("0-0\n\n\n \n")
+    assert rows(read_links(tmp_path / "links", TEXT, TEXT)) == [[(0, 0)], []]
+
+
 @pytest.mark.parametrize(
     ("content", "message"),
     [

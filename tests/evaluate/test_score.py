@@ -114,3 +114,11 @@ def test_the_command_prints_a_paired_test(smt, files):
 def test_the_command_names_the_bad_file(smt, files, hypotheses, reference, message):
     outcome = smt("score", files / hypotheses, "--ref", files / reference)
     assert outcome.code == 1 and message in outcome.err and hypotheses in outcome.err
+
+
+@pytest.mark.parametrize("longer", ["good", "ref", "poor"])
+def test_spare_blank_lines_at_one_end_change_nothing(smt, files, longer):
+    command = ["score", files / "good", "--ref", files / "ref", "--baseline", files / "poor"]
+    expected = smt(*command, "--metric", "bleu").out
+    (files / longer).write_bytes((files / longer).read_bytes() + b"\n\n \n")
+    assert "BLEU" in expected and smt(*command, "--metric", "bleu").out == expected

@@ -11,6 +11,7 @@ import pytest
 from hypothesis import given, strategies as st
 
 from smt import InputError, SmtError, SmtWarning
+from smt.formats import moses, tmx as tmx_format
 from smt.formats.bitext import read_bitext, read_line_pairs
 from smt.formats.pairs import read_pairs
 from smt.store import npz
@@ -54,6 +55,9 @@ LAYOUTS = {
     "english first.tsv": each("{e}\t{f}"),
     "header.tsv": "My corpus\t\t\n\nNote\tEnglish\tFrançais\n" + each("a note\t{e}\t{f}"),
     "unnamed header.tsv": "source\ttarget\n" + each("{f}\t{e}"),
+    "strings.txt": spreadsheet(
+        ",", [("note", "sourceString", "targetString"), *(("a", *p) for p in PAIRS)]
+    ),
     "tatoeba.tsv": each("{n}\t{e}\t1{n}\t{f}"),
     "tatoeba with codes.tsv": each("{n}\tfra\t{f}\t1{n}\teng\t{e}"),
     "manythings.txt": each("{e}\t{f}\tCC-BY 2.0 (France) Attribution: #{n} (CM)"),
@@ -130,6 +134,40 @@ def test_a_refusal_names_its_cause(tmp_path, text, message):
         pairs_of(tmp_path, text)
 
 
+@pytest.mark.parametrize(
+    ("segment", "expected"),
+    [
+        ("une ligne<ph>&lt;br/&gt;</ph>la suite", "une ligne la suite"),
+        ('Fin.<it pos="end"/><ut>x</ut>Début', "Fin. Début"),
+        ("<ph/>un <ph/>mot<ph/>, l'<ph/>eau (<ph/>ici<ph/>)<ph/>", "un mot, l'eau (ici)"),
+        ("1<bpt>^</bpt>er<ept>^</ept> <!-- x -->mai<ph><sub>note</sub></ph>", "1er mai"),
+    ],
+)
+def test_a_lone_tmx_code_parts_two_words(tmp_path, segment, expected):
+    assert pairs_of(tmp_path, tmx(unit(fr=segment, en="x"))) == [(expected, "x")]
+
+
+@pytest.mark.parametrize("declared", ['encoding = "iso-8859-15"', "\nencoding\t='ISO-8859-15' "])
+def test_a_declared_encoding_is_obeyed_however_spaced(tmp_path, declared):
+    text = tmx(unit(fr="cœur", en="heart"), f'<?xml version="1.0" {declared}?>')
+    assert pairs_of(tmp_path, text.encode("iso-8859-15")) == [("cœur", "heart")]
+
+
+@pytest.mark.parametrize("control", ["\x0b", "\0", "&#x1E;", "&#31;", "&#xD83D;", "\uffff"])
+def test_a_control_character_in_tmx_is_a_space(control):
+    text = tmx(unit(fr="&#233;t&#xE9;", en="summer") + unit(fr=f"un{control}mot", en="a word"))
+    for blocks in ([text], text):  # whole, and a character at a time
+        with pytest.warns(SmtWarning, match="line 4: read a control character as a space"):
+            found = list(tmx_format.read_tmx("m.tmx", blocks))
+        assert found == [("été", "summer"), ("un mot", "a word")]
+
+
+@pytest.mark.parametrize("tag", ["fr-x-legal", "fr-Latn-CA", "fr-1694acad", "FR_ca_x_droit"])
+def test_any_tag_of_french_is_french(tmp_path, tag):
+    units = unit(frr="Northern Frisian", **{tag: "loi", "en-GB-oxendict": "law"})
+    assert pairs_of(tmp_path, tmx(units)) == [("loi", "law")]
+
+
 def test_tmx_opens_no_other_file(tmp_path):
     (tmp_path / "own.dtd").write_text('<!ENTITY word "chat">')
     head = f'<!DOCTYPE tmx SYSTEM "{(tmp_path / "own.dtd").as_uri()}">'
@@ -167,6 +205,44 @@ def test_one_file_reads_as_two_do(tmp_path):
     for one, other in zip(read_bitext(tmp_path / "both"), read_bitext(*files), strict=True):
         assert list(one.sentences()) == list(other.sentences())
     assert read_line_pairs(tmp_path / "both") == read_line_pairs(*files)
+
+
+ESCAPED = ["l&apos; eau &amp; le vin", "&quot; &#91; &amp;lt; &#93; &#124; &lt; &gt;"]
+UNDONE = ["l' eau & le vin", '" [ &lt; ] | < >']
+
+
+@pytest.mark.parametrize("sample", [1, 1000])
+def test_moses_escapes_are_undone_on_both_sides(tmp_path, monkeypatch, sample):
+    monkeypatch.setattr(moses, "SAMPLE", sample)
+    english = ["water &amp; wine", "signs"]
+    write_lines(tmp_path / "both", map(" ||| ".join, zip(ESCAPED, english, strict=True)))
+    for files in (two_files(tmp_path, ESCAPED, english), [tmp_path / "both"]):
+        with pytest.warns(SmtWarning, match="Moses's escapes") as caught:
+            sides = read_bitext(*files, tokenized=True)
+            lines = read_line_pairs(*files, tokenized=True)
+        assert len(caught) == 2
+        assert lines == (UNDONE, ["water & wine", "signs"])
+        assert tuple([*map(" ".join, side.sentences())] for side in sides) == lines
+
+
+def test_moses_clitics_are_joined_unless_the_tokens_must_stay(tmp_path):
+    files = two_files(tmp_path, ["l&apos; ex @-@ roi"], ["he doesn &apos;t"])
+    with pytest.warns(SmtWarning, match="Moses's escapes"):
+        tokens = [next(side.sentences()) for side in read_bitext(*files)]
+        lines = read_line_pairs(*files, tokenized=True)
+    assert tokens == [["l'", "ex-roi"], ["he", "does", "n't"]]
+    assert lines == (["l' ex @-@ roi"], ["he doesn 't"])
+
+
+@pytest.mark.parametrize("french", ["R&amp;D et &lt;b&gt;", "L'entité &quot; s'écrit &amp;quot;"])
+def test_a_clean_text_keeps_its_few_entities(tmp_path, french):
+    assert read_line_pairs(*two_files(tmp_path, [french], ["R&amp;D"])) == ([french], ["R&amp;D"])
+
+
+def test_an_escaped_text_after_a_clean_one_is_pointed_out(tmp_path):
+    french = ["l'eau"] * 1000 + ["l&apos; eau"] * 20
+    with pytest.warns(SmtWarning, match="20 of 1,020 lines have Moses's &apos;"):
+        read_line_pairs(*two_files(tmp_path, french, ["water"] * 1020))
 
 
 def test_swapped_or_repeated_sides_give_a_warning(tmp_path):
