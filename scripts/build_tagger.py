@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from smt.french import TAGS, Tagger, read_treebanks
-from smt.store import BUNDLED, ModelFolder, write_model
+from smt.store import BUNDLED, updating
 from smt.text.corpus import Corpus
 from smt.text.lines import read_lines
 
@@ -64,9 +64,8 @@ def main() -> None:
     if arguments.output:
         tagger.save(arguments.output)
     else:
-        old = ModelFolder(BUNDLED)
-        parts = {name: old.file(name) for name in old.names}
-        write_model(BUNDLED, {**parts, "tagger": tagger.to_arrays()}, old.info, packed=True)
+        with updating(BUNDLED, packed=True) as model:
+            model.parts["tagger"] = tagger.to_arrays()
 
 
 if __name__ == "__main__":

@@ -88,7 +88,7 @@ def protect(
 ) -> None:
     """Refuse any output that is an input or the glossary, by any name, or lies in the model."""
     model, outputs = settings.model_path.resolve(), list(outputs)
-    check_outputs(outputs, [*inputs, settings.glossary, *model.glob("*")])
+    check_outputs(outputs, [*inputs, settings.glossary, *model.glob("*")], all_written=False)
     for output in outputs:
         if output is not None and Path(output).resolve().is_relative_to(model):
             raise SmtError(f"{output} is inside the model; choose another place for the output")

@@ -8,7 +8,7 @@ import numpy as np
 
 from smt.base import progress
 from smt.base.arrays import Array
-from smt.base.errors import ModelError, SmtError, check_choice
+from smt.base.errors import SmtError, check_choice
 from smt.casing.evaluation import ErrorRate
 from smt.casing.features import PRESETS, Features
 from smt.casing.recaser import Recaser, training_text
@@ -18,7 +18,7 @@ from smt.casing.text import Text
 from smt.casing.training import event_counts, search_variance
 from smt.maxent.fitting import METHODS
 from smt.maxent.memm import Memm
-from smt.store import BUNDLED, Arrays, FilePath, ModelFolder, Part, from_json, nested, write_model
+from smt.store import BUNDLED, Arrays, FilePath, ModelFolder, Part, from_json, nested, updating
 from smt.text.corpus import Corpus
 
 PART = "capitalizer"
@@ -91,12 +91,8 @@ class Capitalizer(Recaser):
 
     def save(self, path: FilePath) -> None:
         """Write a model folder. If one is there already, only its capitalizer is replaced."""
-        try:
-            old = ModelFolder(path)
-        except ModelError:
-            old = None
-        others = {name: old.file(name) for name in old.names if name != PART} if old else {}
-        write_model(path, {**others, PART: self.to_arrays()}, old.info if old else {}, packed=True)
+        with updating(path, packed=True) as model:
+            model.parts[PART] = self.to_arrays()
 
     @classmethod
     def load(cls, path: FilePath | None = None) -> "Capitalizer":

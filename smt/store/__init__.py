@@ -1,7 +1,7 @@
 """Model folders, the array files in them, and output that is never left half-written. Internal."""
 
 from smt.store.atomic import FilePath, replacing
-from smt.store.folder import BUNDLED, FORMAT, ModelFolder, check_destination, write_model
+from smt.store.folder import BUNDLED, FORMAT, ModelFolder, check_destination, updating, write_model
 from smt.store.part import Arrays, Part, from_json, from_strings, nested
 
 __all__ = [
@@ -16,5 +16,6 @@ __all__ = [
     "from_strings",
     "nested",
     "replacing",
+    "updating",
     "write_model",
 ]

@@ -22,11 +22,13 @@ _renaming = threading.RLock()
 
 @contextmanager
 def replacing(path: FilePath) -> Iterator[Path]:
-    """Yield a free name. A file or folder made there replaces `path` on success."""
+    """Yield a free name. What is made there replaces `path` on success, with the same access."""
     target = Path(path).resolve()
     try:
         with _turn(target) as work:
+            check_replaceable(path)
             yield (draft := work / "new")
+            keep_access(target, draft)
             with _renaming:
                 if draft.is_dir() and target.is_dir():
                     target.rename(work / "old")
@@ -34,6 +36,25 @@ def replacing(path: FilePath) -> Iterator[Path]:
     except OSError as error:
         cause = error.strerror or error
         raise SmtError(f"{path}: cannot write it ({cause}); nothing was changed") from error
+
+
+def check_replaceable(path: FilePath) -> None:
+    """A rename asks only for the folder's permission, and the superuser is asked for none."""
+    with suppress(FileNotFoundError):
+        if not (Path(path).stat().st_mode & 0o222 and os.access(path, os.W_OK)):
+            raise SmtError(f"{path} is read-only; make it writable, or choose another output")
+
+
+def keep_access(old: Path, new: Path) -> None:
+    """Pass on the group, the owner and the mode, as far as the user and the file system may."""
+    if old.exists():
+        status = old.stat()
+        if os.name == "posix":
+            with suppress(OSError):
+                os.chown(new, -1, status.st_gid)
+                os.chown(new, status.st_uid, -1)
+        with suppress(OSError):
+            new.chmod(status.st_mode)
 
 
 def recover(path: FilePath) -> None:
@@ -54,7 +75,7 @@ def abandon_drafts() -> None:
 
 @contextmanager
 def _turn(target: Path) -> Iterator[Path]:
-    """Hold the lock of an output, and yield an empty folder beside it."""
+    """Hold the lock of an output, and yield an empty, private folder beside it."""
     from filelock import FileLock, Timeout
 
     lock, work = FileLock(_beside(target, "lock")), _beside(target, "partial")

@@ -1,13 +1,12 @@
 """A part's file: an `.npz` archive of plain arrays, which `numpy.load` also opens.
 
-Plain members are aligned and memory-mapped, so opening is quick and processes share the pages.
+Plain members are aligned, so a large file can be memory-mapped and processes share its pages.
 Packed members are deflated, with the array's bytes regrouped by significance, after differencing
 if that is smaller. They are named `NAME@DTYPE@planes` or `NAME@DTYPE@deltas`.
 """
 
 import math
 import mmap
-import os
 import struct
 import zipfile
 import zlib
@@ -51,10 +50,14 @@ def write_npz(path: Path, arrays: Mapping[str, Array], packed: bool) -> None:
                 np.lib.format.write_array(stream, array, version=(1, 0), allow_pickle=False)
 
 
-def read_npz(path: Path) -> dict[str, Array]:
+def read_npz(file: IO[bytes], mapped: bool) -> dict[str, Array]:
     arrays = {}
-    with path.open("rb") as file, zipfile.ZipFile(file) as archive:
-        pages = _map(file)
+    file.seek(0)
+    if mapped:  # copy-on-write, or numba would compile every kernel again for read-only arrays
+        pages = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY))
+    else:
+        pages = np.fromfile(file, np.uint8).data
+    with zipfile.ZipFile(file) as archive:
         unpacked = sum(member.file_size for member in archive.infolist())
         if expands_too_far(len(pages), unpacked):
             raise ValueError(f"it would unpack to over {MAX_EXPANSION} times its size")
@@ -62,7 +65,7 @@ def read_npz(path: Path) -> dict[str, Array]:
             name = member.filename.removesuffix(".npy")
             sizes = struct.unpack_from("<HH", pages, member.header_offset + _HEADER - 4)
             start = member.header_offset + _HEADER + sum(sizes)
-            content = memoryview(pages)[start : start + member.compress_size]
+            content = pages[start : start + member.compress_size]
             if member.compress_type == zipfile.ZIP_STORED:
                 arrays[name] = _view(content)
             elif member.compress_type == zipfile.ZIP_DEFLATED:
@@ -74,14 +77,6 @@ def read_npz(path: Path) -> dict[str, Array]:
 
 def expands_too_far(packed: int, unpacked: int) -> bool:
     return unpacked > max(ALWAYS_UNPACKED, MAX_EXPANSION * packed)
-
-
-def _map(file: IO[bytes]) -> mmap.mmap | bytearray:
-    if os.name == "nt":  # Windows could not replace a model while its files were mapped
-        file.seek(0)
-        return bytearray(file.read())
-    # Copy-on-write, because numba would compile every kernel again for read-only arrays.
-    return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY)
 
 
 class _Inflated:

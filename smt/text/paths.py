@@ -10,6 +10,7 @@ from typing import TextIO
 
 from smt.base.errors import InputError, SmtError
 from smt.store import FilePath
+from smt.store.atomic import check_replaceable
 
 
 def is_standard(path: FilePath | None) -> bool:
@@ -28,13 +29,20 @@ def check_inputs(*paths: FilePath | None) -> None:
 
 
 def check_outputs(
-    outputs: Iterable[FilePath | None], inputs: Iterable[FilePath | None] = ()
+    outputs: Iterable[FilePath | None],
+    inputs: Iterable[FilePath | None] = (),
+    all_written: bool = True,
 ) -> None:
-    """Refuse an output that cannot be written, or is a model's file or an input by any name."""
+    """Refuse an output that cannot be written, or is a model's file or an input by any name.
+
+    Unless they are `all_written`, some may be read-only.
+    """
     read = {_identity(path, sys.stdin) for path in inputs if path is not None} - {None}
     for output in outputs:
         if not is_standard(output):
             _check_place(Path(str(output)))
+            if all_written:
+                check_replaceable(str(output))
         if _identity(output or "-", sys.stdout) in read:
             name = "the output" if is_standard(output) else output
             raise SmtError(f"{name} is also an input; choose another name for the output")

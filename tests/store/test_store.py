@@ -2,8 +2,7 @@ import json
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from hypothesis.extra import numpy as arrays
 
 from smt import ModelError
@@ -13,11 +12,12 @@ from smt.store.npz import read_npz, write_npz
 TYPES = st.sampled_from([np.bool_, np.uint8, np.int16, np.int32, np.int64, np.float32, np.float64])
 
 
-@given(arrays.arrays(TYPES, arrays.array_shapes(min_side=0)), st.booleans())
-def test_arrays_come_back_the_same(tmp_path_factory, array, packed):
+@given(arrays.arrays(TYPES, arrays.array_shapes(min_side=0)), st.booleans(), st.booleans())
+def test_arrays_come_back_the_same(tmp_path_factory, array, packed, mapped):
     path = tmp_path_factory.mktemp("npz") / "part.npz"
     write_npz(path, {"odd": np.ones(3, np.uint8), "a.b": array}, packed)
-    found = read_npz(path)["a.b"]
+    with path.open("rb") as file:
+        found = read_npz(file, mapped)["a.b"]
     assert (found.dtype, found.shape, found.tobytes()) == (
         array.dtype,
         array.shape,

@@ -74,7 +74,7 @@ def sampled(cases, size):
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
 def test_wrong_arrays(toy_model, monkeypatch):
     folder = ModelFolder(toy_model)
-    sound = {name: npz.read_npz(folder.file(name)) for name in folder.names}
+    sound = {name: folder.part(name)._arrays for name in folder.names}
     arrays = [(part, name) for part in sound for name in sound[part]]
     cases = [(p, name, n) for p, name in arrays for n, _ in enumerate(damages(sound[p][name]))]
     damaged = cache(lambda part, name: list(damages(sound[part][name])))

@@ -1,0 +1,131 @@
+"""A model or an output that others change, or protect, while we work."""
+
+import os
+import shutil
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+from smt import ModelError, SmtError
+from smt.store import ModelFolder, folder, updating, write_model
+from smt.text.lines import open_output, write_lines
+from tests.toy import contents
+
+posix = pytest.mark.skipif(os.name != "posix", reason="needs modes and mapped files")
+
+
+def write(path, value):
+    write_model(path, {name: {"x": np.full(3, value)} for name in "pq"}, {"weights": {}})
+    return path
+
+
+def mode(path):
+    return path.stat().st_mode & 0o777
+
+
+def test_updates_at_once_are_all_kept(tmp_path):
+    def update(n):
+        source = ModelFolder(model)
+        source.part("p")
+        with updating(model, source) as new:
+            time.sleep(0.01)
+            new.info["weights"][str(n)] = n
+            new.parts[f"part{n}"] = {"x": np.array([n])}
+
+    model = write(tmp_path / "m", 1)
+    with ThreadPoolExecutor(6) as pool:
+        list(pool.map(update, range(6)))
+    assert ModelFolder(model).info["weights"] == {str(n): n for n in range(6)}
+    assert len(ModelFolder(model).names) == 8
+    assert [each.name for each in tmp_path.iterdir()] == ["m"]
+
+
+def test_an_update_is_refused_only_if_a_part_that_it_used_has_changed(tmp_path):
+    source = ModelFolder(model := write(tmp_path / "m", 1))
+    source.part("p")
+    for name in "qp":
+        with updating(model, source) as new:
+            new.parts[name] = {"x": np.full(3, 2)}
+    before = contents(model)
+    with pytest.raises(ModelError, match="replaced while in use"), updating(model, source):
+        pass
+    assert contents(model) == before
+
+
+def test_an_update_may_replace_a_damaged_part_but_never_passes_one_on(tmp_path):
+    (write(tmp_path / "m", 1) / "p.npz").write_bytes(b"PK")
+    with pytest.raises(ModelError, match="wrong checksum"), updating(tmp_path / "m"):
+        pass
+    with updating(tmp_path / "m") as new:
+        new.parts["p"] = {"x": np.full(3, 2)}
+    assert ModelFolder(tmp_path / "m").part("p").array("x", np.int64).tolist() == [2, 2, 2]
+
+
+@pytest.mark.parametrize("large", [0, folder._LARGE])
+def test_a_replaced_model_is_called_that_and_its_open_parts_go_on(tmp_path, monkeypatch, large):
+    monkeypatch.setattr(folder, "_LARGE", large)
+    monkeypatch.setattr(folder, "_checked", {})
+    opened = ModelFolder(write(tmp_path / "m", 1))
+    part = opened.part("p")
+    write(tmp_path / "m", 2)
+    opened.check_intact()
+    assert part.array("x", np.int64).tolist() == [1, 1, 1]
+    with pytest.raises(ModelError, match="replaced while in use"):
+        opened.part("q")
+
+
+@posix
+def test_a_copy_over_an_open_part_is_harmless_or_noticed(tmp_path, monkeypatch):
+    model, other = write(tmp_path / "m", 1), write(tmp_path / "other", 2)
+    os.utime(model / "p.npz", (0, 0))
+    small = ModelFolder(model).part("p")
+    monkeypatch.setattr(folder, "_LARGE", 0)
+    monkeypatch.setattr(folder, "_checked", {})
+    (large := ModelFolder(model)).part("p")
+    shutil.copyfile(other / "p.npz", model / "p.npz")
+    assert small.array("x", np.int64).tolist() == [1, 1, 1]
+    with pytest.raises(ModelError, match=r"p\.npz was overwritten while in use"):
+        large.check_intact()
+
+
+@posix
+def test_an_output_keeps_its_mode_and_its_draft_is_private(tmp_path):
+    write_lines(out := tmp_path / "out", ["old"])
+    out.chmod(0o600)
+    with open_output(out):
+        assert [mode(each) for each in tmp_path.glob(".*.partial")] == [0o700]
+    assert mode(out) == 0o600
+
+
+@posix
+@pytest.mark.skipif(os.name == "posix" and os.getuid() != 0, reason="needs to give files away")
+def test_an_output_keeps_its_owner(tmp_path):
+    write_lines(out := tmp_path / "out", ["old"])
+    os.chown(out, 1234, 5678)
+    write_lines(out, ["new"])
+    assert (out.stat().st_uid, out.stat().st_gid) == (1234, 5678)
+
+
+@posix
+def test_a_model_keeps_its_modes_and_gives_them_to_no_other(tmp_path):
+    model, source = write(tmp_path / "m", 1), write(tmp_path / "source", 2)
+    modes = {model: 0o700, model / "model.json": 0o600, model / "p.npz": 0o640}
+    for path, wanted in modes.items():
+        path.chmod(wanted)
+    (source / "p.npz").chmod(0o664)
+    with updating(model, ModelFolder(source)):
+        pass
+    assert {path: mode(path) for path in modes} == modes
+    assert mode(source / "p.npz") == 0o664
+
+
+@posix
+@pytest.mark.parametrize("name", ["m", "m/model.json"])
+def test_a_read_only_model_is_refused(tmp_path, name):
+    before = contents(write(tmp_path / "m", 1))
+    (tmp_path / name).chmod(0o555)
+    with pytest.raises(SmtError, match="is read-only"):
+        write(tmp_path / "m", 2)
+    assert contents(tmp_path / "m") == before
