@@ -1,8 +1,15 @@
 """The errors and warnings meant for users. Anything else that escapes the library is a bug."""
 
+import re
 import warnings
 from collections.abc import Collection
 from os import PathLike
+from typing import TypeVar
+
+Items = TypeVar("Items")
+
+# Characters that move a terminal's cursor, start its commands or turn the text around.
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
 class SmtError(Exception):
@@ -46,13 +53,36 @@ def check_choice(what: str, value: object, choices: Collection[str]) -> None:
         raise SmtError(f"unknown {what} {value!r}; choose from {', '.join(choices)}")
 
 
+def listed(items: Items, what: str = "lines") -> Items:
+    """The items, unless they are one string or path, which would pass for its characters."""
+    if isinstance(items, str | bytes | PathLike):
+        raise TypeError(f"give a list of {what}, not one string or path: {items!r:.40}")
+    return items
+
+
+def tokens_listed(tokens: Items) -> Items:
+    """As `listed`, but a string with no space may stand for tokens of one character each."""
+    return tokens if isinstance(tokens, str) and " " not in tokens else listed(tokens, "tokens")
+
+
+def printable(message: str) -> str:
+    """A line for a terminal, though it quotes a file's name or text."""
+    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], message)
+
+
 def warn(message: str) -> None:
-    warnings.warn(message, SmtWarning, stacklevel=2)
+    warnings.warn(printable(message), SmtWarning, stacklevel=2)
 
 
 def warn_about(path: str | PathLike[str], problem: str, line: int | None = None) -> None:
     """Warn of something in an input file, naming the place as `InputError` does."""
-    warnings.warn(str(InputError(path, problem, line)), SmtWarning, stacklevel=2)
+    warnings.warn(printable(str(InputError(path, problem, line))), SmtWarning, stacklevel=2)
+
+
+def warn_if_idle(option: str, value: object, reason: str) -> None:
+    """Call it where the option has no effect. A value of None means that it was not given."""
+    if value is not None:
+        warn(f"{option} does nothing here, since {reason}; leave it out")
 
 
 def name_of(path: str | PathLike[str]) -> str:

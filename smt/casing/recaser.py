@@ -7,7 +7,7 @@ from itertools import islice, pairwise
 import numpy as np
 
 from smt.base.arrays import Array
-from smt.base.errors import SmtError, warn
+from smt.base.errors import SmtError, listed, warn
 from smt.casing.evaluation import Evaluation
 from smt.casing.table import CaseTable
 from smt.casing.tags import AUC, MXC, TAGS, spell, tag_of, with_case_of
@@ -30,7 +30,7 @@ class Recaser(ABC):
 
     def apply(self, lines: Iterable[str]) -> list[str]:
         """Recase lines of raw text. Their present case is ignored, and nothing else changes."""
-        remaining, recased = iter(_lines(lines)), []
+        remaining, recased = iter(listed(lines)), []
         while batch := list(islice(remaining, _BATCH)):
             text = Text.from_lines(batch)
             recased += self._spell(batch, text, self._tag(text))
@@ -46,8 +46,8 @@ class Recaser(ABC):
         A hint is the spelling that a token had elsewhere, such as in the French. The token takes
         that case, unless the model knows the word well.
         """
-        recased = []
-        for tokens, line in zip(sentences, self.apply(map(" ".join, sentences)), strict=True):
+        recased, lines = [], [" ".join(listed(each, "tokens")) for each in listed(sentences)]
+        for tokens, line in zip(sentences, self.apply(lines), strict=True):
             end = -1
             recased.append([line[end + 1 : (end := end + 1 + len(token))] for token in tokens])
         for tokens, row in zip(recased, hints, strict=True) if hints is not None else ():
@@ -58,7 +58,7 @@ class Recaser(ABC):
 
     def evaluate(self, lines: Iterable[str]) -> Evaluation:
         """Recase cased text, and compare the result with it."""
-        lines = list(_lines(lines))
+        lines = list(listed(lines))
         text = Text.from_lines(lines)
         if not text.cased.any():
             raise SmtError("the text to evaluate on has no words; give cased text")
@@ -88,7 +88,7 @@ class Recaser(ABC):
 def training_text(source: Corpus | Iterable[str]) -> Text:
     """Cased lines or a cased corpus, without the headings."""
     text = (
-        Text.from_corpus(source) if isinstance(source, Corpus) else Text.from_lines(_lines(source))
+        Text.from_corpus(source) if isinstance(source, Corpus) else Text.from_lines(listed(source))
     )
     if not text.cased.any():
         raise SmtError("the text to learn case from has no words; give cased text")
@@ -99,12 +99,6 @@ def training_text(source: Corpus | Iterable[str]) -> Text:
     if not any(map(str.isupper, "".join(text.pieces.vocabulary.words))):
         warn("the text has no capitals to learn from; give cased text")
     return text if body.all() else text.select(body)
-
-
-def _lines(lines: Iterable[str]) -> Iterable[str]:
-    if isinstance(lines, str):
-        raise TypeError("expected lines, not one string; pass [line], or read_lines(path)")
-    return lines
 
 
 def _hinted(token: str, hint: str, before: list[str]) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from smt.base.errors import InputError, SmtError
+from smt.base.errors import InputError, SmtError, listed
 from smt.corpora import casing, hansards, recipes
 from smt.corpora.download import download
 from smt.corpora.entries import FOLDER, Entry, find
@@ -41,7 +41,7 @@ def get_corpus(
     if not entry.sources:
         return _prepare(entry, [FOLDER / entry.name], target)
     if copies:
-        return _prepare(entry, [Path(each) for each in copies], target)
+        return _prepare(entry, [Path(each) for each in listed(copies, "paths")], target)
     downloads = [download(each, None if cache is None else Path(cache)) for each in entry.sources]
     try:
         return _prepare(entry, downloads, target)

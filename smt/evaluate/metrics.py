@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, cast
 
 from smt.base.arrays import Doubles
-from smt.base.errors import SmtError, warn
+from smt.base.errors import SmtError, listed, warn
 from smt.evaluate.bootstrap import Difference, Interval, confidence_interval, paired_test
 from smt.text.normalize import composed
 
@@ -47,14 +47,12 @@ def score(
     truths = [_composed(cast(Sequence[str], text)) for text in texts]
     systems = [_composed(text) for text in (hypotheses, baseline) if text is not None]
     _check(systems, truths)
-    scorers = {name: _scorer(name, lowercase, truths) for name in metrics}
+    scorers = {name: _scorer(name, lowercase, truths) for name in listed(metrics, "metrics")}
     return {name: _score(scorer, systems, seed) for name, scorer in scorers.items()}
 
 
 def _composed(lines: Sequence[str]) -> list[str]:
-    if isinstance(lines, str):
-        raise TypeError("need a list of lines, got one string")
-    return [composed(line) for line in lines]
+    return [composed(line) for line in listed(lines)]
 
 
 def _check(systems: list[list[str]], references: list[list[str]]) -> None:

@@ -7,6 +7,7 @@ import numpy as np
 
 from smt.align.links import NULL, AlignedCorpus
 from smt.base.arrays import Bools, Bytes, Floats, Longs
+from smt.base.errors import listed
 from smt.french.context import ATTRIBUTES, CommonWords, check_tags
 from smt.french.decision import BIAS, Decision, Examples, Preset, Recipe, recipe_for
 from smt.french.treebank import TAGS
@@ -119,7 +120,7 @@ class Reorderer:
 
     def candidates(self, words: Sequence[str], tags: Bytes) -> list[tuple[int, float]]:
         """The left noun's position and p(interchange|x) for each phrase of one sentence."""
-        french = Corpus.from_tokens([words])
+        french = Corpus.from_tokens([listed(words, "tokens")])
         phrases = find_phrases(french, tags)
         if not len(phrases):
             return []

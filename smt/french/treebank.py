@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from smt.base.arrays import Bytes
-from smt.base.errors import InputError
+from smt.base.errors import InputError, listed
 from smt.formats.conllu import UPOS, Token, read_conllu
 from smt.store import FilePath
 from smt.text.corpus import Corpus
@@ -18,7 +18,7 @@ TAGS = (*UPOS, CONTRACTION)
 def read_treebanks(paths: Iterable[FilePath], encoding: str | None = None) -> tuple[Corpus, Bytes]:
     """The text of CoNLL-U files in our tokens, and each token's index in TAGS."""
     sentences = []
-    for path in paths:
+    for path in listed(paths, "paths"):
         found = [tagged for each in read_conllu(path, encoding) if (tagged := retokenize(each))]
         if not found:
             raise InputError(path, "it holds no sentence; name a treebank in CoNLL-U format")

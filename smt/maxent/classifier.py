@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from smt.base.arrays import Array, Doubles
-from smt.base.errors import SmtError, warn
+from smt.base.errors import SmtError, listed, warn
 from smt.maxent.events import Events
 from smt.maxent.fitting import METHODS, fit
 from smt.maxent.model import Model
@@ -123,7 +123,7 @@ class Classifier:
         self, contexts: Contexts, labels: Iterable[Label] | None, id_of: Callable[[str], int | None]
     ) -> Events:
         offsets, predicates = array("q", [0]), array("i")
-        for context in contexts:
+        for context in listed(contexts, "contexts"):
             if isinstance(context, str | dict):
                 raise TypeError(
                     f"a context is a list of names, such as ['a', 'b'], not {context!r}"

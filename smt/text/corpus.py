@@ -9,6 +9,7 @@ from itertools import count
 import numpy as np
 
 from smt.base.arrays import Array, Ints, Longs, offsets_from, take_rows
+from smt.base.errors import listed, tokens_listed
 from smt.store import Arrays, Part, from_strings
 from smt.text.tokenize import Language, chunks, split_chunk
 
@@ -22,7 +23,7 @@ class Vocabulary:
     """Words and their ids. `words[id]` is the spelling, or a display name below FIRST_WORD."""
 
     def __init__(self, words: Iterable[str]) -> None:
-        self.words = [*_SPECIAL_NAMES, *words]
+        self.words = [*_SPECIAL_NAMES, *tokens_listed(words)]
         self.index = dict(zip(self.words[FIRST_WORD:], count(FIRST_WORD)))
 
     @classmethod
@@ -40,7 +41,7 @@ class Vocabulary:
         return self.index.get(word, UNKNOWN)
 
     def encode(self, words: Iterable[str]) -> Ints:
-        return np.array([self.index.get(word, UNKNOWN) for word in words], np.int32)
+        return np.array([self.index.get(word, UNKNOWN) for word in tokens_listed(words)], np.int32)
 
     def decode(self, ids: Array) -> list[str]:
         return [self.words[each] for each in ids.tolist()]
@@ -75,13 +76,13 @@ class Corpus:
         cls, lines: Iterable[str], language: Language, tokenization: int = 1
     ) -> "Corpus":
         """Tokenize raw lines, keeping their case."""
-        by_chunk = (chunks(line, language, tokenization) for line in lines)
+        by_chunk = (chunks(line, language, tokenization) for line in listed(lines))
         corpus = split_chunks(by_chunk, lambda chunk: split_chunk(chunk, language, tokenization))
         return replace(corpus.compact(), tokenization=tokenization if language else None)
 
     @classmethod
     def from_tokens(cls, sentences: Iterable[Sequence[str]]) -> "Corpus":
-        return _number(sentences).compact()
+        return _number(map(tokens_listed, listed(sentences, "sentences"))).compact()
 
     def __len__(self) -> int:
         return len(self.offsets) - 1

@@ -4,6 +4,8 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from smt.base.errors import listed
+
 _NO_SPACE_BEFORE = re.compile(r"(?i)[,;:!?%)\]}/]|\.+|n't|'(?:s|re|ve|ll|d|m)")
 _NO_SPACE_AFTER = frozenset("([{$£€#/¿¡")
 _CURRENCIES = frozenset("$£€")
@@ -20,7 +22,7 @@ _FREE = Spacing()
 
 
 def detokenize(tokens: Sequence[str]) -> str:
-    return join(tokens, {})
+    return join(listed(tokens, "tokens"), {})
 
 
 def join(tokens: Sequence[str], spacing: Mapping[int, Spacing]) -> str:
