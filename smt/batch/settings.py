@@ -14,7 +14,7 @@ from smt.store import BUNDLED, FilePath, ModelFolder
 from smt.system.translator import Translator
 from smt.text.lines import split_packing
 
-Format = Literal["text", "jsonl", "html"]
+Format = Literal["text", "jsonl", "html", "moses"]
 
 _TRANSLATOR_TAKES = signature(Translator).parameters
 
@@ -46,8 +46,9 @@ class Settings:
 
     def __post_init__(self) -> None:
         is_table, is_named = self.column is not None, isinstance(self.column, str)
+        is_list = self.format == "moses" or (self.format == "text" and self.nbest is not None)
         faults = {
-            f"unknown format {self.format!r}; choose text, jsonl or html": (
+            f"unknown format {self.format!r}; choose text, jsonl, html or moses": (
                 self.format not in (None, *get_args(Format))
             ),
             "--column needs a header's name, or a number from 1": (
@@ -73,11 +74,10 @@ class Settings:
                 self.max_segment is not None and "segmenter" in self.without
             ),
             "only the best translation is explained; drop --nbest, or use --format jsonl": (
-                self.nbest is not None
-                and (self.format == "html" or (self.format == "text" and self.explain))
+                (is_list and self.explain) or (self.nbest is not None and self.format == "html")
             ),
             "a document or a table has room for one translation; add --format jsonl to --nbest": (
-                self.nbest is not None and self.format == "text" and (self.document or is_table)
+                is_list and (self.document or is_table)
             ),
             "the glossary must be a file, not standard input": str(self.glossary) == "-",
         }

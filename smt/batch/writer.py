@@ -7,7 +7,7 @@ from typing import Any
 from smt.batch.passages import Passage
 from smt.batch.settings import Settings
 from smt.explain import page
-from smt.formats.moses import nbest_line
+from smt.formats.moses import dense_name, nbest_line
 from smt.system.translation import Translation
 from smt.system.translator import Translator
 
@@ -46,7 +46,10 @@ class Writer:
         elif self._settings.explain:
             yield str(self._translator.explain(found[0]))
         else:
-            yield from (nbest_line(self._sentences, t.text, t.features, t.score) for t in found)
+            spell = dense_name if self._settings.format == "moses" else str
+            for each in found:
+                features = {spell(feature): h for feature, h in each.features.items()}
+                yield nbest_line(self._sentences, each.text, features, each.score)
         self._sentences += 1
 
     def _record(self, translation: Translation) -> dict[str, Any]:

@@ -79,6 +79,14 @@ def _watched(name: str, lines: Iterable[str]) -> Iterator[str]:
         )
 
 
+def dense_name(feature: str) -> str:
+    """`class_lm` is `ClassLm0`.
+
+    To Moses's tuners a name with `_` is sparse, and mert-moses.pl takes only letters and digits.
+    """
+    return re.sub("[^A-Za-z0-9]", "", feature.title()) + "0"
+
+
 def nbest_line(sentence: int, text: str, features: Mapping[str, float], score: float) -> str:
     """The text is left readable: only a bar that could pass for a separator is escaped."""
     values = " ".join(f"{name}= {value:.6g}" for name, value in features.items())

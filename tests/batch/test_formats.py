@@ -4,6 +4,7 @@ import io
 import json
 import os
 import queue
+import re
 import sys
 import threading
 import warnings
@@ -215,3 +216,16 @@ def test_a_big_file_has_two_workers_at_once(toy_model, tmp_path, monkeypatch):
     with workers(2):
         translate_files(tmp_path / "in", tmp_path / "out", Settings(model=toy_model))
     assert (tmp_path / "out").read_text() == f"{HOUSE}\n" * 128
+
+
+def test_the_list_for_moses_differs_only_in_names_that_its_tuners_take_as_dense(translate):
+    plain, moses = (
+        translate("--nbest", 3, *more, stdin="le chat\n\n").out
+        for more in ([], ["--format", "moses"])
+    )
+    assert " class_lm= " in plain and " ClassLm0= " in moses
+    assert re.sub(r"\S+=", "", plain) == re.sub(r"\S+=", "", moses)
+    for line in moses.splitlines():
+        names = line.split("|||")[2].split()[::2]
+        assert all(re.fullmatch("[A-Za-z][A-Za-z0-9]*=", name) for name in names)
+        assert len(set(names)) == len(names) > 20
