@@ -8,6 +8,8 @@ from smt.base import progress
 from smt.base.errors import SmtError
 from smt.corpora.entries import Source
 
+_RETRIES = 3  # after 1, 2 and 3 seconds
+
 
 def download(source: Source, cache: Path | None) -> Path:
     import pooch
@@ -20,8 +22,9 @@ def download(source: Source, cache: Path | None) -> Path:
     remedy = "try again, or get the file another way and give it with --from"
     pooch.get_logger().setLevel(logging.WARNING)
     try:
-        downloader = pooch.HTTPDownloader(chunk_size=1 << 20)
-        pooch.retrieve(source.address, source.sha256, source.name, folder, downloader=downloader)
+        checksums, addresses = {source.name: source.sha256}, {source.name: source.address}
+        files = pooch.Pooch(folder, "", checksums, addresses, retry_if_failed=_RETRIES)
+        files.fetch(source.name, downloader=pooch.HTTPDownloader(chunk_size=1 << 20))
     except OSError as error:  # the errors of requests are OSErrors too
         raise SmtError(f"cannot download {source.address} ({_cause(error)}); {remedy}") from error
     except ValueError as error:

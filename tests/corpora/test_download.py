@@ -4,6 +4,7 @@ import hashlib
 import threading
 from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from types import SimpleNamespace
 
 import pytest
 
@@ -18,7 +19,7 @@ class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         server = self.server
         server.requests += 1
-        self.send_response(server.status)
+        self.send_response(503 if server.requests <= server.busy else server.status)
         if server.announces_length:
             self.send_header("Content-Length", str(len(server.content)))
         self.end_headers()
@@ -31,6 +32,7 @@ class Handler(BaseHTTPRequestHandler):
 @pytest.fixture
 def server(tar, monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.setattr("pooch.core.time", SimpleNamespace(sleep=lambda _: None))
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         sides = {"fr": FRENCH, "en": ENGLISH}
         server.content = tar(
@@ -38,6 +40,7 @@ def server(tar, monkeypatch):
         )
         server.sha256 = hashlib.sha256(server.content).hexdigest()
         server.requests, server.status, server.cut, server.announces_length = 0, 200, None, True
+        server.busy = 0  # for so many requests
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
         yield server
         server.shutdown()
@@ -68,6 +71,12 @@ def test_a_download_is_prepared_and_cached(get, server, tmp_path):
         assert "Terms:" in outcome.err
     assert server.requests == 1
     assert len(files(tmp_path / "mes données")) == 2
+
+
+@pytest.mark.parametrize(("busy", "code"), [(3, 0), (4, 1)])
+def test_a_download_is_tried_four_times(get, server, busy, code):
+    server.busy = busy
+    assert (get().code, server.requests) == (code, 4)
 
 
 def test_a_damaged_cache_is_fetched_again(get, server, tmp_path):
