@@ -1,13 +1,17 @@
 """Slips in naming files and models cost nothing: one message, before any work."""
 
+import errno
 import os
 import shutil
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
+from unittest.mock import Mock
 
 import pytest
 
+from smt import cli
 from smt.store import write_model
 from smt.text.lines import write_lines
 from tests.toy import toy_pairs
@@ -125,6 +129,73 @@ def test_other_slips(refused, command, message):
     assert message in refused(command)
 
 
+@pytest.mark.parametrize(
+    ("command", "protected"),
+    [
+        (f"align {TEXT} --save new -o long", "long"),
+        ("translate fr -m model -o long", "long"),
+        ("lm train en -o long", "long"),
+        (f"tune model {TEXT}", "model/model.json"),
+        ("case train en -o model", "model"),
+    ],
+)
+def test_what_is_read_only_is_never_replaced(refused, command, protected):
+    Path(protected).chmod(0o555)
+    assert f"{protected} is read-only" in refused(command)
+
+
+def test_a_finished_translation_may_be_read_only(refused, smt):
+    assert smt("translate", "fr", "-m", "model", "-o", "folder").code == 0
+    Path("folder/fr").chmod(0o444)
+    assert "Skipped 1 file" in smt("translate", "fr", "-m", "model", "-o", "folder").err
+
+
+def test_control_characters_never_reach_the_terminal(refused, smt):
+    assert r"a\x1b[2J\x9b\u202e: no such file" in refused("lm train a\x1b[2J\x9b\u202e")
+    assert r"a\nb: no such file" in smt("lm", "train", "a\nb").err
+    text = "zzz\x1b[2Jzzz\nle chat\n"
+    assert r"zzz\x1b[2Jzzz" in smt("translate", "-m", "model", "--tokenized", stdin=text).err
+
+
+@pytest.mark.parametrize(
+    ("command", "option"),
+    [
+        ("translate fr -m model", "--seed 0"),
+        (f"align {TEXT} --symmetrize union --method model1", "--threshold 0.25"),
+        (f"train {TEXT} --arpa arpa --preset paper -o new", "--order 5"),
+        ("maxent train en --iterations 1 -o new", "--seed 1"),
+        ("maxent train en --select 1 -o new", "--seen-only"),
+        ("inspect in -m model --json", "--top 3"),
+        ("corpus get demo --from folder -o new", "--cache folder"),
+    ],
+)
+def test_an_option_that_does_nothing_says_so(refused, smt, command, option):
+    smt("export", "model", "arpa", "-o", "arpa")
+    without, given = smt(*command.split()), smt(*command.split(), *option.split())
+    assert (given.code, given.out) == (0, without.out)
+    assert f"warning: {option.split()[0]} does nothing" in given.err
+    assert "does nothing" not in without.err
+
+
+def test_windows_expands_wildcards_and_has_its_own_closed_pipe(refused, monkeypatch, capsys):
+    def closed(*_):
+        raise OSError(errno.EINVAL, "Invalid argument")
+
+    windows = SimpleNamespace(**{**vars(os), "name": "nt", "dup2": lambda *_: None})
+    for module in ("typer.core", "smt.cli"):
+        monkeypatch.setattr(f"{module}.os", windows)
+    for name in ("gc", "atexit", "logging"):  # the process is not the command's own
+        monkeypatch.setattr(cli, name, Mock())
+    monkeypatch.setattr(sys, "argv", ["smt", "translate", "-m", "model", "f?"])
+    with pytest.raises(SystemExit, match=r"^0$"):
+        cli.main()
+    assert capsys.readouterr().out.count("\n") == 20
+    monkeypatch.setattr("smt.batch.writer.Writer.text", closed)
+    with pytest.raises(SystemExit, match=r"^141$"):
+        cli.main()
+    assert capsys.readouterr().err == ""
+
+
 def run_in_a_shell(command, **options):
     """With buffered output, as users have it."""
     environment = {k: v for k, v in os.environ.items() if k != "PYTHONUNBUFFERED"}
@@ -140,10 +211,11 @@ def test_a_full_disk_behind_standard_output_is_one_message():
 
 
 @pytest.mark.skipif(os.name != "posix", reason="has no POSIX shell")
-def test_a_short_report_ends_quietly_on_a_closed_pipe():
+@pytest.mark.parametrize("command", ["corpus list", "corpus list --json"])  # short, and long
+def test_a_report_ends_quietly_on_a_closed_pipe(command):
     reader, writer = os.pipe()
     os.close(reader)
-    done = run_in_a_shell("corpus list", stdout=writer)
+    done = run_in_a_shell(command, stdout=writer)
     os.close(writer)
     assert (done.returncode, done.stderr) == (141, "")
 

@@ -27,15 +27,18 @@ from joblib._dask import DaskDistributedBackend
 from smt.base.errors import SmtError
 
 PATIENCE = 10  # seconds to wait for the scheduler, and then for its first worker
+# Dask gives each of these a level of its own.
+_LOGS = ("distributed", "distributed.client", "distributed.gc", "tornado", "tornado.application")
 
 
 @contextmanager
 def connect(address: str) -> Iterator["Cluster"]:
     with ExitStack() as stack:
         # Dask logs a lost connection with tracebacks. We raise one error for it instead.
-        log = logging.getLogger("distributed")
-        stack.callback(log.setLevel, log.level)
-        log.setLevel(logging.CRITICAL + 1)
+        for name in _LOGS:
+            log = logging.getLogger(name)
+            stack.callback(log.setLevel, log.level)
+            log.setLevel(logging.CRITICAL + 1)
         warnings.filterwarnings("ignore", "Sending large graph")  # it advises scattering
         try:
             client = distributed.Client(address, timeout=PATIENCE, set_as_default=False)

@@ -16,7 +16,7 @@ from importlib.util import find_spec
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from smt.base.errors import SmtError
+from smt.base.errors import SmtError, warn_if_idle
 
 if TYPE_CHECKING:
     from smt.base.dask_cluster import Cluster
@@ -41,6 +41,7 @@ def workers(jobs: int | None = None, cluster: str | None = None) -> Iterator[Non
         if cluster is not None:
             if find_spec("distributed") is None:
                 raise SmtError("--cluster needs Dask; install maxent-smt with its [cluster] extra")
+            warn_if_idle("--jobs", jobs, "a cluster uses all its workers")
             from smt.base.dask_cluster import connect
 
             stack.callback(_cluster.reset, _cluster.set(stack.enter_context(connect(cluster))))

@@ -8,6 +8,8 @@ from contextvars import ContextVar
 from functools import cache
 from typing import TYPE_CHECKING, TypeVar
 
+from smt.base.errors import printable
+
 if TYPE_CHECKING:
     from rich.progress import Progress
 
@@ -26,9 +28,9 @@ def show_progress() -> Iterator[None]:
         _shown.reset(token)
 
 
-def say(message: str) -> None:
+def say(*lines: str) -> None:
     if _shown.get():
-        print(message, file=sys.stderr, flush=True)
+        print(*map(printable, lines), sep="\n", file=sys.stderr, flush=True)
 
 
 class Clock:
@@ -54,8 +56,10 @@ def track(items: Iterable[Item], description: str, total: int | None = None) -> 
     if not (_shown.get() and sys.stderr.isatty()):
         yield from items
         return
+    from rich.markup import escape
+
     bars = _display()
-    task = bars.add_task(description, total=total)
+    task = bars.add_task(escape(printable(description)), total=total)
     bars.start()
     try:
         for item in items:

@@ -37,11 +37,10 @@ def stream(
             name = os.fsencode(path).decode(errors="replace")
             before = summary.sentences
             search = _search(path, read_passages(path, settings), translator, settings.nbest or 1)
-            label = Path(name).name.replace("[", r"\[")  # which would open markup
             with closing(search):
                 # On a terminal the translations themselves show the progress.
                 for passage, found in (
-                    search if out.isatty() else progress.track(search, label, total)
+                    search if out.isatty() else progress.track(search, Path(name).name, total)
                 ):
                     out.write(writer.text(name, passage, found))
                     if is_awaited:

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from smt.base.errors import InputError
+from smt.base.errors import InputError, printable
 from smt.system.translation import Translation
 
 _REMEMBERED = 5000  # unknown words, so that their count takes bounded memory
@@ -37,7 +37,8 @@ class Summary:
         if self.skipped:
             lines.append(f"Skipped {_many(self.skipped, 'file')} finished earlier.")
         if self.unknown:
-            words = ", ".join(word[:30] for word, _ in self.commonest_unknown.most_common(_SHOWN))
+            commonest = self.commonest_unknown.most_common(_SHOWN)
+            words = printable(", ".join(word[:30] for word, _ in commonest))
             share = f"{_many(self.unknown, 'token')} ({self.unknown / self.tokens:.1%})"
             lines.append(f"Unknown to the model: {share}, most often {words}.")
         return "\n".join(lines)

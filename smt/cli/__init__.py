@@ -4,6 +4,7 @@ import atexit
 import codecs
 import errno
 import gc
+import logging
 import os
 import sys
 import warnings
@@ -15,7 +16,7 @@ from typing import Any
 import typer
 
 from smt.base import progress
-from smt.base.errors import SmtError, SmtWarning
+from smt.base.errors import SmtError, SmtWarning, printable
 from smt.cli.interrupt import interruptible
 
 # Each command is the `app` of the module of its name, imported only when it is wanted.
@@ -63,10 +64,10 @@ def _options(
 
 def main(arguments: list[str] | None = None) -> None:
     if arguments is None:
-        arguments = sys.argv[1:]
         # The process is ours, and nearly all that it makes lives to the end: collect seldom.
         gc.set_threshold(100_000)
         atexit.register(gc.freeze)
+        logging.disable()  # what libraries log, such as Dask, is not for our users
     codecs.register_error("smt.paths", _undecoded)
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:  # the caller closed it
@@ -74,21 +75,24 @@ def main(arguments: list[str] | None = None) -> None:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="smt.paths", newline="\n")
-    names = tuple(name for name in COMMANDS if name in (arguments or _typed())[:1]) or COMMANDS
+    words = (sys.argv[1:] if arguments is None else arguments) or _typed()
+    names = tuple(name for name in COMMANDS if name in words[:1]) or COMMANDS
     try:
         with interruptible(), warnings.catch_warnings(), progress.show_progress():
             warnings.simplefilter("default", SmtWarning)
             warnings.showwarning = _show_warning
             try:
+                # Given None, typer reads the arguments, and on Windows expands their wildcards.
                 build_app(names)(arguments, prog_name="smt")
             finally:
                 sys.stdout.flush()  # at exit, its failure would be Python's own complaint
-    except BrokenPipeError:
-        _drop_output()
-        sys.exit(141)
+    except SystemExit as stop:
+        _end_if_unread(stop.__context__)  # typer takes a closed pipe for a failure
+        raise
     except SmtError as error:
         _fail(str(error))
     except OSError as error:
+        _end_if_unread(error)
         _fail(_explain(error))
     except MemoryError:
         _fail("out of memory; use less text, fewer --jobs or a larger machine")
@@ -118,6 +122,14 @@ def _explain(error: OSError) -> str:
     return cause
 
 
+def _end_if_unread(error: BaseException | None) -> None:
+    """End quietly if the reader of a pipe went away, which Windows reports as EINVAL."""
+    closed = (errno.EPIPE, errno.EINVAL) if os.name == "nt" else (errno.EPIPE,)
+    if isinstance(error, OSError) and error.errno in closed and error.filename is None:
+        _drop_output()
+        sys.exit(141)
+
+
 def _drop_output() -> None:
     """Python would try again at exit to write what is left."""
     with suppress(OSError):
@@ -125,9 +137,9 @@ def _drop_output() -> None:
 
 
 def _fail(message: str) -> None:
-    print(f"smt: error: {message}", file=sys.stderr)
+    print(f"smt: error: {printable(message)}", file=sys.stderr)
     sys.exit(1)
 
 
 def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
-    print(f"smt: warning: {message}", file=sys.stderr)
+    print(f"smt: warning: {printable(str(message))}", file=sys.stderr)

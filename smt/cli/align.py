@@ -12,7 +12,7 @@ from smt.align.lengths import GREATEST_MAX_LENGTH, MAX_LENGTH
 from smt.align.picture import check_pairs
 from smt.align.symmetrize import THRESHOLD, Symmetrization, check_symmetrization
 from smt.base import parallel, progress
-from smt.base.errors import SmtError
+from smt.base.errors import SmtError, warn_if_idle
 from smt.cli import options
 from smt.cli.files import check_model, check_new_model
 from smt.cli.options import Encoding, Jobs, Json, Output, Tokenized, print_json
@@ -52,7 +52,9 @@ def align(
     ] = None,
     save: Annotated[Path | None, Option(help="Save the trained aligner in this folder.")] = None,
     symmetrize: Annotated[Symmetrization, Option(help="How links are chosen.")] = "posterior",
-    threshold: Annotated[float, Option(help="The least posterior of a link.")] = THRESHOLD,
+    threshold: Annotated[
+        float | None, Option(help=f"The least posterior of a link. [default: {THRESHOLD}]")
+    ] = None,
     max_length: Annotated[
         int, Option(min=1, max=GREATEST_MAX_LENGTH, help="Longer pairs get an empty line.")
     ] = MAX_LENGTH,
@@ -86,6 +88,9 @@ def align(
         raise SmtError("-m uses a trained aligner; drop --method and the other training options")
     if (line and not draw) or (gold_start and not gold):
         raise SmtError("--line needs --draw, and --gold-start needs --gold")
+    if symmetrize != "posterior":
+        warn_if_idle("--threshold", threshold, f"--symmetrize {symmetrize} uses no posteriors")
+    threshold = THRESHOLD if threshold is None else threshold
     check_symmetrization(symmetrize, threshold)
     check_inputs(*files, gold)
     texts = [output, draw] if draw else [output]

@@ -9,6 +9,7 @@ import typer
 from typer import Argument, Option
 
 from smt.base import progress
+from smt.base.errors import warn_if_idle
 from smt.cli.options import print_json
 from smt.corpora import Entry, catalogue, get_corpus
 from smt.corpora.entries import find
@@ -65,7 +66,9 @@ def get(
 
     Example: smt corpus get hansards naacl2003 -o data
     """
+    if copies:
+        warn_if_idle("--cache", cache, "with --from nothing is downloaded")
     for entry in [find(name) for name in names]:
-        progress.say(f"{entry.name}: {entry.credit}\nTerms: {entry.terms}")
+        progress.say(f"{entry.name}: {entry.credit}", f"Terms: {entry.terms}")
         for file in get_corpus(entry, output, copies or (), cache):
             print(file)

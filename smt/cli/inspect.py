@@ -4,10 +4,13 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
+from smt.base.errors import warn_if_idle
 from smt.cli import options
 from smt.cli.files import check_model
 from smt.store.kinds import TRANSLATION
 from smt.system.translator import Translator
+
+TOP = 20
 
 app = Typer()
 
@@ -16,7 +19,10 @@ app = Typer()
 def inspect(
     word: Annotated[str, Argument(metavar="WORD", help="An English word.")],
     model: options.Model = None,
-    top: Annotated[int, Option(min=0, help="How many features to print; --json has all.")] = 20,
+    top: Annotated[
+        int | None,
+        Option(min=0, help=f"How many features to print; --json has all. [default: {TOP}]"),
+    ] = None,
     as_json: options.Json = False,
 ) -> None:
     """Show an English word's translations, fertility and context features.
@@ -26,6 +32,7 @@ def inspect(
     check_model(model, TRANSLATION)
     report = Translator(model, preset="paper", without=["capitalizer"]).inspect(word)
     if as_json:
+        warn_if_idle("--top", top, "--json has all the features")
         features = [feature._asdict() for feature in report.features]
         options.print_json({**vars(report), "features": features})
         return
@@ -41,5 +48,5 @@ def inspect(
         return
     print(f"\nContext features in order of selection ({len(report.features):,} in all)")
     print(f"  {'Gain, bits':>10}  {'Weight':>6}  {'French':<16}English context")
-    for each in report.features[:top]:
+    for each in report.features[: TOP if top is None else top]:
         print(f"  {each.gain:10.4f}  {each.weight:+6.2f}  {each.french:<15} {each.condition}")

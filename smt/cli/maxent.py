@@ -8,9 +8,10 @@ import typer
 from typer import Argument, Option
 
 from smt.base import progress
+from smt.base.errors import warn_if_idle
 from smt.base.parallel import spans, workers
 from smt.cli.files import check_model, check_new_model
-from smt.cli.options import MAX_PASSES, Encoding, Jobs, Json, NewModel, Output, Seed, print_json
+from smt.cli.options import MAX_PASSES, Encoding, Jobs, Json, NewModel, Output, print_json
 from smt.formats.events import read_event_blocks, read_events
 from smt.text.lines import open_output
 from smt.text.paths import check_inputs, check_outputs
@@ -48,7 +49,7 @@ def train(
     iterations: Annotated[
         int | None, Option(min=1, max=MAX_PASSES, help="The most passes of the solver.")
     ] = None,
-    seed: Seed = 0,
+    seed: Annotated[int | None, Option(min=0, help="Fixes the order of adagrad's events.")] = None,
     jobs: Jobs = None,
     encoding: Encoding = None,
     as_json: Json = False,
@@ -61,7 +62,11 @@ def train(
 
     check_inputs(events, withheld)
     check_new_model(output, "classifier")
-    classifier = Classifier(method, sigma2, select, min_count, seen_only, iterations, seed)
+    if method != "adagrad":
+        warn_if_idle("--seed", seed, "only adagrad involves chance")
+    if select is not None:
+        warn_if_idle("--seen-only", seen_only or None, "--select chooses the pairs")
+    classifier = Classifier(method, sigma2, select, min_count, seen_only, iterations, seed or 0)
     contexts, labels = read_events(events, encoding)
     with workers(jobs), progress.step(f"Training on {len(labels):,} events"):
         held = None if withheld is None else read_events(withheld, encoding)

@@ -7,6 +7,7 @@ from typer import Option, Typer
 
 from smt.align.lengths import GREATEST_MAX_LENGTH, MAX_LENGTH
 from smt.base import progress
+from smt.base.errors import warn_if_idle
 from smt.base.parallel import workers
 from smt.cli import options
 from smt.cli.files import check_model, check_new_model, naming
@@ -31,7 +32,9 @@ def train(
     dev_en: Annotated[Path | None, Option(help="Its English.")] = None,
     dev_pairs: Annotated[Path | None, Option(help="Or both in one file, like --pairs.")] = None,
     preset: Annotated[options.Preset, Option(help="best also serves paper.")] = "best",
-    order: Annotated[int, Option(min=1, max=6, help="Of the language model.")] = training.ORDER,
+    order: Annotated[
+        int | None, Option(min=1, max=6, help=f"Of the language model. [default: {training.ORDER}]")
+    ] = None,
     max_length: Annotated[
         int, Option(min=1, max=GREATEST_MAX_LENGTH, help="Pairs with more tokens get no links.")
     ] = MAX_LENGTH,
@@ -60,6 +63,8 @@ def train(
     check_inputs(*files, dev_fr, dev_en, dev_pairs, links, arpa, *extra_en or ())
     check_new_model(output, TRANSLATION)
     check_model(tagger, "tagger")
+    if arpa:
+        warn_if_idle("--order", order, "the model of --arpa has its own")
     dev = None
     if dev_fr or dev_en or dev_pairs:
         dev_files = options.parallel_files(dev_fr, dev_en, dev_pairs, "--dev-")
@@ -75,7 +80,7 @@ def train(
             output,
             dev=dev,
             preset=preset,
-            order=order,
+            order=order or training.ORDER,
             max_length=max_length,
             tagger=tagger,
             links=links,

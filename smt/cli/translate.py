@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 from smt.base import progress
-from smt.base.errors import SmtError
+from smt.base.errors import SmtError, warn_if_idle
 from smt.base.parallel import workers
 from smt.batch import Settings, translate_files, translate_to_folder
 from smt.batch.places import means_folder
@@ -47,7 +47,10 @@ def translate(
     ] = None,
     format: Annotated[
         Format | None,
-        Option(help="jsonl has scores, links and unknown words; html is the --explain page."),
+        Option(
+            help="jsonl has scores, links and unknown words; html is the --explain page; "
+            "moses is an n-best list for Moses's tuners."
+        ),
     ] = None,
     preset: options.PresetOfModel = None,
     without: options.Without = None,
@@ -73,7 +76,7 @@ def translate(
     encoding: options.Encoding = None,
     jobs: options.Jobs = None,
     cluster: options.Cluster = None,
-    seed: options.Seed = 0,  # taken as by every long job, though the search has no chance in it
+    seed: Annotated[int | None, Option(min=0, help="Does nothing: no chance is involved.")] = None,
 ) -> None:
     """Translate French into English, a line for a line.
 
@@ -101,6 +104,7 @@ def translate(
         explain=explain,
     )
     check_model(model, TRANSLATION)
+    warn_if_idle("--seed", seed, "translation involves no chance")
     files = files or ["-"]
     with workers(jobs, cluster):
         if output and means_folder(files, output):
@@ -108,7 +112,7 @@ def translate(
         else:
             summary = translate_files(files, output or None, settings)
     if output or summary.sentences > 1:
-        progress.say(str(summary))
+        progress.say(*str(summary).split("\n"))
     if summary.failures:
         names = ", ".join(str(failure.path) for failure in summary.failures)
         raise SmtError(f"not translated: {names}; mend or remove them, and run this again")

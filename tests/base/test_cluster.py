@@ -1,6 +1,7 @@
 """A real `dask scheduler` and two `dask worker` processes, on loopback."""
 
 import json
+import logging
 import os
 import pickle
 import shutil
@@ -149,13 +150,15 @@ def test_a_task_that_kills_its_workers_is_an_error_and_not_a_hang(dask):
     assert all(each.wait(60) for each in dask.workers)
 
 
-def test_a_lost_scheduler_is_an_error_and_not_a_hang(dask, monkeypatch):
+def test_a_lost_scheduler_is_an_error_and_not_a_hang(dask, monkeypatch, caplog):
     address = dask.with_workers(1)
     monkeypatch.setattr(cluster, "PATIENCE", 2)
     impatient = pytest.importorskip("dask").config.set({"distributed.comm.timeouts.connect": 2})
+    monkeypatch.setattr(logging.getLogger("distributed"), "handlers", [caplog.handler])
     with impatient, workers(cluster=address), pytest.raises(SmtError, match="cluster failed"):
         for _ in parallel.run(time.sleep, [0, 30]):
             dask.scheduler.kill()
+    assert [record for record in caplog.records if record.name.startswith("distributed")] == []
 
 
 def test_a_translator_travels_as_its_path_and_settings(toy_model, monkeypatch):
@@ -175,5 +178,6 @@ def test_a_closed_port_or_a_missing_extra_gives_one_message(smt, toy_model, monk
         result = smt("translate", "-m", toy_model, "--cluster", address)
         assert (result.code, result.err.count("\n")) == (1, 1)
         assert "no Dask scheduler answers" in result.err
+        assert "--jobs does nothing" in smt("translate", "--cluster", address, "-j", 2).err
         monkeypatch.setitem(sys.modules, "distributed", None)
         assert "[cluster] extra" in smt("translate", "-m", toy_model, "--cluster", address).err
