@@ -27,6 +27,12 @@ _INFLECTIONS = (
     ("ras", "ra"),
     ("", "s"),
 )
+# As words these mean something else, or nothing, so `dé-localiser` would read as `localiser`.
+_BOUND_PREFIXES = frozenset(["dé", "dés", "dis", "in", "im", "il", "ir", "mal", "mé", "més"])
+
+
+def _reverses(parts: list[str]) -> bool:
+    return any(part.lower() in _BOUND_PREFIXES for part in parts[:-1])
 
 
 def without_accents(text: str) -> str:
@@ -49,7 +55,7 @@ class Lookalikes:
         if token != word and (is_name or not token[1:].islower()):
             return [(word, token)]
         parts = token.split("-")
-        if 1 < len(parts) <= 4 and all(map(str.isalpha, parts)):
+        if 1 < len(parts) <= 4 and all(map(str.isalpha, parts)) and not _reverses(parts):
             pieces = [piece for part in parts for piece in self.stand_ins(part, False)]
             if all(piece in self.vocabulary for piece, _ in pieces):
                 return pieces

@@ -1,0 +1,1 @@
+"""One record of rules for each language, and the reading of a raw line by them."""

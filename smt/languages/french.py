@@ -1,0 +1,131 @@
+"""The rules of French."""
+
+from collections.abc import Iterator
+
+import regex
+
+from smt.languages import french_spans
+from smt.languages.french_negation import negations
+from smt.languages.record import Facts, Rules, fact_table
+
+_FEMININE = "e|[nltsfv]e|ère|euse|t?rice|ice|ive|ienne|enne|elle|esse"
+_INCLUSIVE = regex.compile(
+    rf"(?i)(?<=\p{{L}}{{2}})(?:[·•⋅‧∙](?:{_FEMININE}|ale)(?:[·•⋅‧∙.]?s)?"
+    rf"|\((?:{_FEMININE}|x)?s?\)(?<!\(\))(?:\(s\)|s)?"
+    rf"|([.-])(?:{_FEMININE})\1s|(?<=[éiutdl])[.-]e|(?<=[éiut])-es(?<!qui-es)|(?<=é|ant|ent)\.es)(?![\w'-]|\.\w)"
+)
+_MAY_BE_INCLUSIVE = regex.compile(r"[·•⋅‧∙]|\w[(]|(?i:[.-](?:e|es|s)\b)")
+_REVERSING = regex.compile(
+    r"(?:non-|dés(?=[aeéiouh])|dé(?!montr)|mal|mé|in|im(?=[bmp])|il(?=l)|ir(?=r))-?(\w{4,})"
+)
+
+_FACTS = fact_table(
+    stated={
+        **french_spans.CURRENCIES,
+        "franc": "",
+        "1000000": "million millions",
+        "1000000000": "milliard milliards",
+        "1000000000000": "billion billions",
+        "km": "km kilomètre kilomètres",
+        "m": "mètre mètres",
+        "cm": "cm centimètre centimètres",
+        "mm": "millimètre millimètres",
+        "kg": "kg kilo kilos kilogramme kilogrammes",
+        "g": "gramme grammes",
+        "mg": "mg milligramme milligrammes",
+        "l": "litre litres",
+        "ml": "ml millilitre millilitres",
+        "ha": "hectare hectares",
+        "tonne": "tonne tonnes",
+    },
+    allowed={
+        "0": "nul nulle aucun aucune rien néant",
+        "1": "un une premier première premiers premières seul seule unique",
+        "2": "second seconde seconds secondes deuxième double doubler couple paire quinzaine",
+        "3": "tiers tierce triple trimestre trio troisièmement",
+        "4": "quart quarts quatrièmement",
+        "5": "quinquennal quinquennat cinquièmement",
+        "6": "semestre",
+        "9": "neuf",
+        "10": "dizaine dizaines décennie décennies",
+        "12": "douzaine douzaines dizaine dizaines midi minuit",
+        "15": "quinzaine",
+        "20": "vingtaine",
+        "30": "trentaine demi-heure demie",
+        "40": "quarantaine",
+        "50": "cinquantaine moitié",
+        "60": "soixantaine",
+        "100": "cent cents centaine centaines centenaire siècle",
+        "1000": "mille millier milliers millénaire",
+        "percent": "cent p. pourcent pourcentage",
+        "cent": "cent cents sou sous centime centimes",
+        "dollar": "argent fonds piastre piastres huard deniers",
+        "pound": "livre livres sterling",
+        "franc": "franc francs",
+        "mile": "mille milles mile miles",
+        "clock": "h heure heures matin soir après-midi midi minuit",
+        "m": "m",
+        "mm": "mm",
+    },
+)
+
+
+def _word_facts(word: str) -> Facts:
+    if word in _FACTS:
+        return _FACTS[word]
+    values = set()
+    whole = french_spans.spelled_value(word)
+    for part in word.split("-") if whole is None else [word]:
+        is_ordinal = part.endswith(("ième", "ièmes"))
+        read = french_spans.ordinal_value if is_ordinal else french_spans.spelled_value
+        if (value := read(part)) is not None:
+            values.add(str(value))
+    if word.endswith(("ième", "ièmes")) and (whole := french_spans.ordinal_value(word)):
+        values = {str(whole)}
+    return Facts(frozenset(values if whole is not None else ()), frozenset(values))
+
+
+def _inclusive_endings(line: str) -> Iterator[tuple[int, int, str]]:
+    """`Étudiant·e·s` reads as `étudiants`, and `local(e)s` as `locaux`."""
+    for match in _INCLUSIVE.finditer(line) if _MAY_BE_INCLUSIVE.search(line) else ():
+        start, ending = match.start(), ""
+        stem = line[start - 2 : start].lower()
+        if match[0].lower().rstrip(")").endswith(("s", "x")) and stem[-1] not in "sxz":
+            ending = {"al": "aux", "au": "aux", "eu": "eux"}.get(stem, f"{stem}s")
+        ending = ending or stem
+        yield (
+            start - 2,
+            match.end(),
+            ending.upper() if line[start - 1].isupper() else line[start - 2] + ending[1:],
+        )
+
+
+def _opposite(word: str) -> str | None:
+    match = _REVERSING.fullmatch(word)
+    return match[1] if match else None
+
+
+RULES = Rules(
+    "fr",
+    find=french_spans.find,
+    respellings=_inclusive_endings,
+    negations=negations,
+    opposite=_opposite,
+    word_facts=_word_facts,
+    stand_ins={
+        **dict.fromkeys(["number", "phone"], "20"),
+        **dict.fromkeys(["code", "path"], "b"),
+        **dict.fromkeys(["mention", "placeholder"], "paul"),
+        "ordinal": "troisième",
+        "percent": "%",
+        "measure": "kilomètres",
+        "money": "$",
+        "time": "midi",
+        "date": "lundi",
+        "decade": "80",
+        "era": "environ",
+        "numero": "no",
+        "address": "internet",
+        "entity": "et",
+    },
+)

@@ -1,0 +1,249 @@
+"""One pass over a raw line: its tokens, the spans that rules translate or copy, and its marks."""
+
+import html
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from itertools import pairwise
+from typing import NamedTuple
+
+import regex
+
+from smt.languages.marks import EMPHASIS, LIST_MARK, SINGLE_MARKS, Candidate, Mark, pair_marks
+from smt.languages.meaning import Found, Kind
+from smt.languages.record import Rules, rules_for
+from smt.languages.verbatim import TAKEN, find_codes, find_verbatim, stands_for_a_number
+from smt.text.detokenize import Spacing
+from smt.text.normalize import normalize
+from smt.text.tokenize import THOUSANDS, tokenize
+
+Place = tuple[int, int]  # characters start:end
+
+_UNSEEN = ("tag", "emoji")  # the words around them read on as if they were not there
+_CLUSTER = regex.compile(r"(?s)[ -~]+(?![^ -~])|[ -~]+(?=[ -~])|\X")
+_RESIZED = regex.compile(r"[\p{M}\p{Cf}œŒæÆ…ﬀ-ﬆ\u1100-\u11ff]")
+_LETTER_ENTITY = regex.compile(r"(?<=\p{L})&#?\w{2,8};|&#?\w{2,8};(?=\p{L})")
+_WORD = regex.compile(r"\p{L}{2,}")
+_STRAIGHT_QUOTES = str.maketrans("«»“”„", '"""""')
+
+
+class Span(NamedTuple):
+    """The tokens `start:end`, which go through the search as one unit."""
+
+    start: int
+    end: int
+    kind: Kind
+    renderings: tuple[str, ...]  # as they are to be printed; all are right, the first most usual
+    source_stand_in: str  # a common word of its kind; empty if the models should not see it
+    target_stand_in: tuple[str, ...]
+    certain: bool  # or else only offered, beside the models' own options
+    is_copy: bool
+    spacing: Spacing
+
+
+class Line(NamedTuple):
+    """No two spans overlap. A mark is outside all spans, or is a span of the kind `tag`."""
+
+    tokens: list[str]  # an inclusive form is its plain word
+    spaced: list[bool]  # whether a space stood before each
+    places: list[Place]  # where each is in the raw line
+    spans: list[Span]
+    marks: list[Mark]
+    in_capitals: bool
+
+
+def read_line(
+    raw: str, source: str = "fr", target: str = "en", tokenization: int = 1, tokenized: bool = False
+) -> Line:
+    """The tokens are those of `tokenize()`, cut again at the spans' edges, unless `tokenized`."""
+    reader, writer = rules_for(source), rules_for(target)
+    text, origin = _normalized(raw, source, tokenization)
+    if not tokenized:
+        text, origin = _respelled(text, origin, _letter_entities(text, source))
+        text, origin = _respelled(text, origin, _outside_copies(text, reader))
+    found, listed = _find(text, reader)
+    if tokenized:
+        tokens = tokenize(raw, None)
+        places = [(bisect_left(origin, a), bisect_left(origin, b)) for a, b in _places(raw, tokens)]
+    else:
+        tokens, places = _cut(text, [*listed, *(each[:2] for each in found)], source, tokenization)
+    first = {start: j for j, (start, _) in enumerate(places)}
+    last = {end: j + 1 for j, (_, end) in enumerate(places)}
+    padded = f" {text}\n"
+
+    def candidate(start: int, end: int, copied: str, is_list_mark: bool = False) -> Candidate:
+        around = raw[origin[start]], padded[start], padded[end + 1]
+        return Candidate(first[start], last[end], copied, *around, is_list_mark)
+
+    spans = []
+    marks = [candidate(a, b, text[a:b], True) for a, b in listed if a in first and b in last]
+    for each in found:
+        start, end = each.start, each.end
+        if start in first and end in last:
+            copied = raw[origin[start] : origin[end]].rstrip("\u200b\u200e\u200f\ufeff")
+            spacing = _spacing(each, padded[start], padded[end + 1])
+            if span := _span(each, range(first[start], last[end]), copied, spacing, reader, writer):
+                spans.append(span)
+            if each.kind == "tag":
+                marks.append(candidate(start, end, copied))
+    taken = {j for span in spans for j in range(span.start, span.end)}
+    taken.update(j for mark in marks for j in range(mark.start, mark.end))
+    marks += [
+        candidate(*places[j], mark)
+        for j, token in enumerate(tokens)
+        if (mark := token.translate(_STRAIGHT_QUOTES) if tokenized else token) in SINGLE_MARKS
+        and j not in taken
+    ]
+    paired = pair_marks(sorted(marks))
+    spacings = {mark.start: mark.spacing for mark in paired}
+    prose = " ".join(token for j, token in enumerate(tokens) if j not in taken)
+    return Line(
+        tokens,
+        [start > 0 and text[start - 1] == " " for start, _ in places],
+        [(origin[start], origin[end]) for start, end in places],
+        [span._replace(spacing=spacings.get(span.start, span.spacing)) for span in spans],
+        paired,
+        prose.isupper() and bool(_WORD.search(prose)),
+    )
+
+
+def _normalized(raw: str, language: str, tokenization: int) -> tuple[str, Sequence[int]]:
+    """The normalized line, and where each of its characters, and its end, came from."""
+    text = normalize(raw, language, tokenization)
+    if len(text) == len(raw) and not _RESIZED.search(raw):
+        return text, range(len(raw) + 1)
+    pieces: list[str] = []
+    origin: list[int] = []
+    for match in _CLUSTER.finditer(raw):
+        start, cluster = match.start(), match[0]
+        piece = normalize(cluster, language, tokenization)
+        if cluster in "ŒÆ" and raw[start + 1 : start + 2].isupper():
+            piece = piece.upper()
+        origin += range(start, match.end()) if len(piece) == len(cluster) else [start] * len(piece)
+        pieces.append(piece)
+    return "".join(pieces), [*origin, len(raw)]
+
+
+def _letter_entities(text: str, language: str) -> Iterator[tuple[int, int, str]]:
+    """`caf&eacute;` and `l&#39;eau` are words to translate."""
+    for match in _LETTER_ENTITY.finditer(text) if "&" in text else ():
+        letter = normalize(html.unescape(match[0]), language)
+        if letter.isalpha() or (letter == "'" and text[match.start() - 1].isalpha()):
+            yield *match.span(), letter
+
+
+def _outside_copies(text: str, reader: Rules) -> list[tuple[int, int, str]]:
+    if not (changes := list(reader.respellings(text))):
+        return []
+    masked = _masked(text, find_verbatim(text))
+    return [change for change in changes if TAKEN not in masked[change[0] : change[1]]]
+
+
+def _respelled(
+    text: str, origin: Sequence[int], changes: Iterable[tuple[int, int, str]]
+) -> tuple[str, Sequence[int]]:
+    pieces: list[str] = []
+    moved: list[int] = []
+    done = 0
+    for start, end, new in changes:
+        pieces += text[done:start], new
+        moved += [*origin[done:start], *[origin[start]] * len(new)]
+        done = end
+    return ("".join([*pieces, text[done:]]), [*moved, *origin[done:]]) if done else (text, origin)
+
+
+def _find(text: str, reader: Rules) -> tuple[list[Found], list[Place]]:
+    """The spans in order, and the list mark if there is one. Each finder gets what is left."""
+    item = LIST_MARK.match(text)
+    listed = [item.span(item.lastindex or 0)] if item else []
+    text = _masked(text, listed)
+    found: list[Found] = []
+    codes = partial(find_codes, has_read_numbers=reader.find is not None)
+    for find in filter(None, [find_verbatim, _emphasis, reader.find, codes]):
+        if more := list(find(text)):
+            found += more
+            text = _masked(text, more)
+    return sorted(found, key=lambda each: each.start), listed
+
+
+def _emphasis(text: str) -> Iterator[Found]:
+    if "*" in text or "_" in text or "~~" in text:
+        yield from (Found(*match.span(), "tag") for match in EMPHASIS.finditer(text))
+    if "![" in text:
+        yield from (Found(*match.span(), "tag") for match in regex.finditer(r"!\[", text))
+
+
+def _masked(text: str, places: Iterable[Place | Found]) -> str:
+    characters = list(text)
+    for place in places:
+        characters[place[0] : place[1]] = TAKEN * (place[1] - place[0])
+    return "".join(characters)
+
+
+def _places(text: str, tokens: Iterable[str]) -> Iterator[Place]:
+    end = 0
+    for token in tokens:
+        start = end
+        while text[start] in " \t":
+            start += 1
+        end = start + len(token) + (token == '"' and text[start] != '"')  # `` and '' are one mark
+        yield start, end
+
+
+def _cut(
+    text: str, spans: Sequence[Place], language: str, tokenization: int
+) -> tuple[list[str], list[Place]]:
+    """Tokenize, and cut at the spans' edges. What that frees, as in `_l'eau_`, is cut afresh."""
+    whole = tokenize(text, language, tokenization)
+    places = list(_places(text, whole))
+    edges = sorted({edge for span in spans for edge in span}.difference(*zip(*places, strict=True)))
+    if not edges:
+        return whole, places
+    masked = _masked(text, spans)
+    tokens: list[str] = []
+    cut: list[Place] = []
+    for token, (start, end) in zip(whole, places, strict=True):
+        inner = edges[bisect_left(edges, start) : bisect_left(edges, end)]
+        for a, b in pairwise([start, *inner, end]):
+            parts = [text[a:b].strip().replace(" ", THOUSANDS) if inner else token]
+            if inner and masked[a] != TAKEN:
+                parts = tokenize(text[a:b], language, tokenization)
+            tokens += parts
+            cut += [(a + c, a + d) for c, d in _places(text[a:b], parts)]
+    return tokens, cut
+
+
+def _spacing(found: Found, before: str, after: str) -> Spacing:
+    """An entity or a placeholder that was written against a word stays against one."""
+    if found.kind not in ("entity", "placeholder"):
+        return Spacing()
+    return Spacing(False if before.isalnum() else None, False if after.isalnum() else None)
+
+
+def _span(
+    found: Found, tokens: range, copied: str, spacing: Spacing, reader: Rules, writer: Rules
+) -> Span | None:
+    kind, certain = found.kind, found.certain
+    renderings: Sequence[str] = [copied]
+    if found.meaning and writer.write:
+        renderings = writer.write(found.meaning)
+    elif found.meaning and not any(map(str.isdigit, copied)):
+        return None
+    elif found.meaning:
+        certain = copied.isdigit()  # nothing says how the target writes it
+    like = "number" if kind == "placeholder" and stands_for_a_number(copied) else kind
+    seen = "" if kind in _UNSEEN else "2"  # all languages have digits
+    if copied in ("&nbsp;", "\\n", "\\t", "\\r"):
+        like, seen = "tag", ""
+    source, target = (rules.stand_ins.get(like, seen) for rules in (reader, writer))
+    return Span(
+        tokens.start,
+        tokens.stop,
+        kind,
+        tuple(dict.fromkeys(renderings)),
+        source,
+        tuple(target.split()),
+        certain,
+        not (found.meaning and writer.write),
+        spacing,
+    )

@@ -1,0 +1,114 @@
+"""What a span says, in no language: the source's rules read it, and the target's write it."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+Quantity = Literal["number", "ordinal", "percent", "measure", "money"]
+Moment = Literal["time", "date", "decade", "era"]
+Label = Literal["numero", "phone", "code", "address", "path", "mention", "placeholder"]
+Kind = Quantity | Moment | Label | Literal["tag", "entity", "emoji"]
+
+
+@dataclass(frozen=True)
+class Number:
+    """`digits` is as in `-12500.75`, and is multiplied by 10 to the `scale`."""
+
+    digits: str
+    is_grouped: bool = False  # a year or a postal code is not
+    is_spelled: bool = False
+    scale: int = 0
+    upto: "Number | None" = None  # the end of a range
+    counts: bool = False  # a noun follows, so a small one may be spelled out
+
+
+@dataclass(frozen=True)
+class Ordinal:
+    value: int
+    is_spelled: bool = False
+
+
+@dataclass(frozen=True)
+class Measure:
+    amount: Number
+    unit: str  # its international symbol
+    is_tight: bool = False  # written with no space
+
+
+@dataclass(frozen=True)
+class Percent:
+    amount: Number
+    is_spelled: bool = False
+
+
+@dataclass(frozen=True)
+class Money:
+    amount: Number
+    currency: str  # a sign, an ISO 4217 code, or a family such as "franc"
+    is_named: bool = False  # in words
+
+
+@dataclass(frozen=True)
+class Time:
+    """A time of day, a duration, or either. Minutes and seconds are None if they were not given."""
+
+    hours: int
+    minutes: int | None
+    seconds: int | None
+    reading: Literal["clock", "duration", "either"]
+    is_half_known: bool = True  # or else 8 may be 8 in the evening
+
+
+@dataclass(frozen=True)
+class Hours:
+    """From one time of day to another."""
+
+    first: Time
+    last: Time
+
+
+@dataclass(frozen=True)
+class Date:
+    days: tuple[int, ...]  # one or two
+    month: int
+    year: str | None
+    is_range: bool = False
+
+
+@dataclass(frozen=True)
+class Decade:
+    digits: str
+    is_recent: bool  # so that 80 is 1980
+
+
+@dataclass(frozen=True)
+class Era:
+    is_before: bool
+
+
+@dataclass(frozen=True)
+class Numbered:
+    """The sign that stands before a serial number."""
+
+    is_plural: bool
+
+
+@dataclass(frozen=True)
+class Literally:
+    """The same in every language, but not spelled as in the source."""
+
+    text: str
+
+
+Meaning = (
+    Number | Ordinal | Measure | Percent | Money | Time | Hours | Date | Decade | Era | Numbered
+) | Literally
+
+
+class Found(NamedTuple):
+    """The characters `start:end` of a line. With no meaning, they are copied."""
+
+    start: int
+    end: int
+    kind: Kind
+    meaning: Meaning | None = None
+    certain: bool = True

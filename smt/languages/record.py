@@ -1,0 +1,104 @@
+"""The record of a language's rules. Its defaults are the rules that need no language."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import IntFlag
+from functools import cache
+from importlib import import_module
+from typing import Literal, NamedTuple
+
+from smt.languages.meaning import Found, Kind, Meaning
+
+_RECORDS = {"fr": "smt.languages.french", "en": "smt.languages.english"}
+_DIGITS = re.compile(r"\d+(?:[.,\xa0]\d+)*")
+_GROUP_MARK = re.compile(r"[.,\xa0](?=\d{3}(?!\d))")
+_SIGNS = {"$": "dollar", "€": "euro", "£": "pound", "¥": "yen", "¢": "cent", "%": "percent"}
+
+
+class Facts(NamedTuple):
+    """Values ("3", "0.5"), currencies ("dollar") and units ("km"), named alike in all languages.
+
+    A translation keeps the facts if what each side states, the other allows.
+    """
+
+    stated: frozenset[str] = frozenset()
+    allowed: frozenset[str] = frozenset()  # includes the stated
+
+
+class Polarity(IntFlag):
+    """What a word of the target can do for a negation of the source."""
+
+    NONE = 0
+    NOT = 1  # not, never, nobody
+    ANY_MORE = 2  # longer, anymore
+    ONLY = 4
+    IMPLIED = 8  # by its form or sense: unsafe, homeless, fail
+
+
+NegationKind = Literal["plain", "no longer", "only", "privative"]
+
+
+class Negation(NamedTuple):
+    """`plain` needs NOT, and `no longer` needs ANY_MORE too. `privative` needs NOT or IMPLIED."""
+
+    carrier: int  # the word that says it: `pas`, or `ne` if that is alone
+    positions: tuple[int, ...]  # all its words, in order
+    clause: range
+    kind: NegationKind
+
+
+@dataclass(frozen=True, eq=False)
+class Rules:
+    """Words are passed in lower case, and lines normalized."""
+
+    code: str
+    # As a source:
+    find: Callable[[str], Iterable[Found]] | None = None
+    respellings: Callable[[str], Iterable[tuple[int, int, str]]] = lambda line: ()
+    negations: Callable[[Sequence[str], Sequence[str]], list[Negation]] = lambda words, tags: []
+    opposite: Callable[[str], str | None] = lambda word: None  # less a prefix that may reverse it
+    # As a target:
+    write: Callable[[Meaning], Sequence[str]] | None = None  # the best rendering first
+    polarity: Callable[[str], Polarity] = lambda word: Polarity.NONE
+    # As either:
+    stand_ins: Mapping[Kind, str] = field(default_factory=dict)  # common words of each kind
+    word_facts: Callable[[str], Facts] | None = None
+
+    def facts(self, word: str, other: "Rules | None" = None) -> Facts:
+        """What a word states. It can be held to no more than the `other` language can check."""
+        written = frozenset[str]() if word.isalpha() else _written_facts(word)
+        found = self.word_facts(word) if self.word_facts else Facts()
+        allowed = written | found.allowed
+        if self.word_facts and (other is None or other.word_facts):
+            return Facts(written | found.stated, allowed)
+        # A word of a language with no record may spell out any small number, or name any sign.
+        return Facts(frozenset(f for f in written if f[0].isdigit() and len(f) > 2), allowed)
+
+
+@cache
+def rules_for(code: str) -> Rules:
+    record: Rules = import_module(_RECORDS[code]).RULES if code in _RECORDS else Rules(code)
+    return record
+
+
+def fact_table(stated: Mapping[str, str], allowed: Mapping[str, str]) -> dict[str, Facts]:
+    """Each word's facts, from the words, between spaces, that state or only allow each fact."""
+    table: dict[str, Facts] = {}
+    for is_stated, words_by_fact in ((True, stated), (False, allowed)):
+        for fact, words in words_by_fact.items():
+            for word in words.split():
+                old = table.get(word, Facts())
+                table[word] = Facts(
+                    old.stated | ({fact} if is_stated else set()), old.allowed | {fact}
+                )
+    return table
+
+
+def _written_facts(word: str) -> frozenset[str]:
+    facts = {_SIGNS.get(c, c) for c in word if c == "%" or unicodedata.category(c) == "Sc"}
+    for number in _DIGITS.findall(word):
+        whole, _, fraction = _GROUP_MARK.sub("", number).replace(",", ".").partition(".")
+        facts.add(f"{whole.lstrip('0') or 0}.{fraction.rstrip('0')}".rstrip("."))
+    return frozenset(facts)
