@@ -17,6 +17,7 @@ _RECIPES: dict[str, recipes.Recipe] = {
     "hansards": hansards.prepare,
     "naacl2003": recipes.naacl2003,
     "europarl": recipes.europarl,
+    "flores": recipes.flores,
     "reuters": casing.reuters,
     "earnings": casing.earnings,
     "sotu": casing.sotu,

@@ -38,6 +38,11 @@ def unchanged(entry: Entry, members: Members) -> Files:
         yield name, read_bytes(members[Path(name).name.removesuffix(".xz")])
 
 
+def flores(entry: Entry, members: Members) -> Files:
+    yield "flores/dev.en", read_bytes(members["eng.dev"])
+    yield "flores/dev.fr", read_bytes(members["fra.dev"])
+
+
 def europarl(entry: Entry, members: Members) -> Files:
     french, english = (members[f"europarl-v7.fr-en.{side}"] for side in ("fr", "en"))
     counts = [sum(block.count(b"\n") for block in read_bytes(each)) for each in (french, english)]
