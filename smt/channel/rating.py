@@ -47,7 +47,7 @@ class _Side(NamedTuple):
     offsets: Longs
     known: Ints  # the word's id in the lexicon
     stem: Ints
-    count: Doubles  # c + κ
+    total: Doubles  # c + κ
     rest: Doubles  # r + κ (1 − γ)
     p: Doubles
     is_native: Bools
@@ -135,6 +135,6 @@ def _evidence(side: _Side, words: Ints, sums: Doubles) -> float:
     total = 0.0
     for k in range(len(words)):
         word = words[k]
-        q = side.is_native[word] * (sums[k, 0] / sums[k, 1] + side.rest[word]) / side.count[word]
+        q = side.is_native[word] * (sums[k, 0] / sums[k, 1] + side.rest[word]) / side.total[word]
         total += log(UNEXPLAINED + (1 - UNEXPLAINED) * min(q, MOST_EVIDENCE))
     return total

@@ -1,15 +1,15 @@
 """Parallel text: French and English, from two files line for line, or from one file of pairs."""
 
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain, islice, tee, zip_longest
 
 import numpy as np
 
 from smt.base.arrays import Array
-from smt.base.errors import InputError, SmtError, name_of, warn
+from smt.base.errors import InputError, SmtError, listed, name_of, warn
 from smt.formats import moses
 from smt.formats.pairs import Columns, read_pairs
 from smt.store import FilePath
@@ -55,6 +55,41 @@ def read_line_pairs(
         f, e = map(list, sides)
     size = _check(french, english, Corpus.from_lines(f, "fr"), Corpus.from_lines(e, "en"))
     return f[:size], e[:size]
+
+
+def stream_bitext(
+    french: FilePath,
+    english: FilePath | None,
+    encoding: str | None,
+    columns: Columns | None,
+    tokenized: bool,
+) -> list[Iterator[str]]:
+    """The lines of the two sides of a text of any size, to be read side by side."""
+    if english is None:
+        pairs = read_pairs(french, encoding, columns)
+    else:
+        pairs = in_step(
+            read_lines(french, encoding), read_lines(english, encoding), french, english
+        )
+    head = list(islice(pairs, SAMPLE))
+    _check_languages(french, english, (f for f, _ in head), (e for _, e in head))
+    left, right = tee(chain(head, pairs))
+    sides = (f for f, _ in left), (e for _, e in right)
+    return moses.unescaped(_name(french, english), *sides, tokenized=tokenized)
+
+
+def in_step(
+    first: Iterable[str], second: Iterable[str], *names: FilePath
+) -> Iterator[tuple[str, str]]:
+    """Yield the lines in pairs. Texts of unequal length are refused at the end, by their names."""
+    has_words = bytearray(), bytearray()
+    for pair in zip_longest(listed(first), listed(second)):
+        for line, seen in zip(pair, has_words, strict=True):
+            if line is not None:
+                seen.append(bool(line.strip()))
+        if None not in pair:
+            yield pair
+    common_length(dict(zip(names, has_words, strict=True)))
 
 
 def common_length(texts: Mapping[FilePath, Sequence[object] | Array]) -> int:
@@ -122,19 +157,25 @@ def _check(french: FilePath, english: FilePath | None, f: Corpus, e: Corpus) -> 
         raise InputError(french, f"no line has words {other}; give some text")
 
     name = _name(french, english)
-    first, second = (looks_french(map(" ".join, islice(s.sentences(), SAMPLE))) for s in (f, e))
-    if first is False and second is True:
-        remedy = "exchange --fr and --en" if english else "give --columns, French first"
-        warn(f"{name}: the French and the English look swapped; {remedy}")
-    elif first is False or second is True:
-        side, language = ("French", "English") if first is False else ("English", "French")
-        warn(f"{name}: the {side} side looks like {language}; check the files")
+    _check_languages(french, english, *(map(" ".join, side.sentences()) for side in (f, e)))
     if (pair := _out_of_step(J, I)) is not None:
         warn(
             f"{name}: the sides look misaligned, as their lengths stop matching near pair "
             f"{pair + 1:,}; look there for a missing, split or extra line"
         )
     return size
+
+
+def _check_languages(
+    french: FilePath, english: FilePath | None, f: Iterable[str], e: Iterable[str]
+) -> None:
+    name, first, second = _name(french, english), looks_french(f), looks_french(e)
+    if first is False and second is True:
+        remedy = "exchange --fr and --en" if english else "give --columns, French first"
+        warn(f"{name}: the French and the English look swapped; {remedy}")
+    elif first is False or second is True:
+        side, language = ("French", "English") if first is False else ("English", "French")
+        warn(f"{name}: the {side} side looks like {language}; check the files")
 
 
 def _out_of_step(J: Array, I: Array) -> int | None:
