@@ -11,6 +11,8 @@ from smt.evaluate.bootstrap import Difference, Interval, confidence_interval, pa
 from smt.text.normalize import composed
 
 METRICS = ("bleu", "chrf", "ter")
+MAX_TER_WORDS = 5_000  # in a line, as its time and memory grow with the square of the length
+_SLOW_TER_WORDS = 500
 
 # Habits that cost matches when only one side has them.
 _HABITS = {
@@ -48,6 +50,8 @@ def score(
     systems = [_composed(text) for text in (hypotheses, baseline) if text is not None]
     _check(systems, truths)
     scorers = {name: _scorer(name, lowercase, truths) for name in listed(metrics, "metrics")}
+    if "ter" in scorers:
+        _check_for_ter(systems + truths)
     return {name: _score(scorer, systems, seed) for name, scorer in scorers.items()}
 
 
@@ -69,6 +73,16 @@ def _check(systems: list[list[str]], references: list[list[str]]) -> None:
         lines = [sum(bool(pattern.search(line)) for line in text) for text in systems + references]
         if min(lines) == 0 and max(lines) >= max(3, sizes[0] / 20):
             warn(f"only some of the texts have {habit}, which can change the scores")
+
+
+def _check_for_ter(texts: list[list[str]]) -> None:
+    words, number = max((len(line.split()), n) for text in texts for n, line in enumerate(text, 1))
+    problem = f"line {number} has {words:,} words"
+    remedy = "give a sentence a line, or choose --metric bleu --metric chrf"
+    if words > MAX_TER_WORDS:
+        raise SmtError(f"{problem}, and TER takes at most {MAX_TER_WORDS:,}; {remedy}")
+    if words > _SLOW_TER_WORDS:
+        warn(f"{problem}, so TER may take minutes; {remedy}")
 
 
 def _scorer(name: str, lowercase: bool, references: list[list[str]]) -> Any:

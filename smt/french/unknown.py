@@ -36,7 +36,9 @@ def _reverses(parts: list[str]) -> bool:
 
 
 def without_accents(text: str) -> str:
-    return unicodedata.normalize("NFD", text).encode("ascii", "ignore").decode()
+    # A character at a time, since NFD would sort a long run of accents in quadratic time.
+    apart = text if text.isascii() else "".join(unicodedata.normalize("NFD", c) for c in text)
+    return apart.encode("ascii", "ignore").decode()
 
 
 class Lookalikes:

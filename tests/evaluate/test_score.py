@@ -122,3 +122,10 @@ def test_spare_blank_lines_at_one_end_change_nothing(smt, files, longer):
     expected = smt(*command, "--metric", "bleu").out
     (files / longer).write_bytes((files / longer).read_bytes() + b"\n\n \n")
     assert "BLEU" in expected and smt(*command, "--metric", "bleu").out == expected
+
+
+def test_ter_alone_refuses_a_whole_document_on_a_line():
+    text = ["short", "word " * 5001]
+    with pytest.raises(SmtError, match="line 2 has 5,001 words, and TER takes at most 5,000"):
+        score(text, text)
+    assert score(text, text, metrics=["bleu"])["bleu"].value == pytest.approx(100)
