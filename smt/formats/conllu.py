@@ -14,7 +14,7 @@ UPOS = (
     *("PART", "PRON", "PROPN", "PUNCT", "SCONJ", "SYM", "VERB", "X"),
 )
 _FIELDS = 10
-_ID = re.compile(r"([0-9]{1,6})(?:([-.])([0-9]{1,6}))?")
+_ID = re.compile(r"([0-9]{1,6})(?:([-.])(?!0+$)([0-9]{1,6}))?")
 
 
 class Token(NamedTuple):

@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 
 from smt.formats.table import Row, folded, is_number
 from smt.text.language import language_named
-from smt.text.normalize import composed
 
 _TOP = 6  # rows, among which a header may follow a title
 _LONGEST_NAME = 4  # words
@@ -13,8 +12,7 @@ _ROLES = {
     **dict.fromkeys(["source", "src"], "source"),
     **dict.fromkeys(["target", "tgt", "trg", "cible", "translation", "traduction"], "target"),
 }
-_FILLERS = {"term", "terme", "string", "text", "texte", "segment", "sentence", "phrase"}
-_BETWEEN_WORDS = re.compile(r"[\W_]+|(?<=[a-zé])(?=[A-Z])")
+_FILLER = re.compile(r"(?:terme?|string|texte?|segment|sentence|phrase)s?|[\W_]")
 
 
 def top_row(rows: Sequence[Row]) -> Row:
@@ -59,9 +57,8 @@ def _meaning(cell: str) -> str | None:
     """What a heading names: `Terme français` is "fr", and `targetString` is "target"."""
     if language := language_named(cell.partition(" (")[0]):  # French (Canada)
         return language
-    words = folded(_BETWEEN_WORDS.sub(" ", composed(cell[:100]))).split()
-    if words in (["term"], ["terme"]):
+    if (name := folded(cell)) in ("term", "terme"):
         return "source"
-    named = {language_named(word) or _ROLES.get(word) for word in words if word not in _FILLERS}
+    named = {language_named(word) or _ROLES.get(word) for word in _FILLER.sub(" ", name).split()}
     named = named - {"source", "target"} or named  # Source (fr)
     return named.pop() if len(named) == 1 else None

@@ -16,7 +16,7 @@ from smt.text.lines import MAX_LINE
 # Codes hold the markup of the original. One that stands alone is often a line break, and so it
 # reads as a space between two words, though not after l' or before a comma.
 _CODES = {"bpt": "", "ept": "", "ph": "\0", "it": "\0", "ut": "\0"}
-_GAP = re.compile(r"(?<=[^\s\0'’(\[«“/-])\0++(?=[\w(\[«“])|[\r\n]")
+_GAP = re.compile(r"\0(?<=[^\s\0'’(\[«“/-]\0)\0*+(?=[\w(\[«“])")
 # What XML forbids, and yet tools copy from documents: as a character, or by its number.
 _FORBIDDEN = re.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _REFERENCE = re.compile(r"&#(?:x([0-9A-Fa-f]{1,8})|([0-9]{1,8}));")
@@ -34,12 +34,12 @@ def read_tmx(path: FilePath, text: Iterable[str]) -> Iterator[tuple[str, str]]:
             if len(segment) > MAX_LINE:
                 problem = f"a segment is longer than {MAX_LINE:,} characters; split it"
                 raise InputError(path, problem, variant.sourceline)
-            segment = _GAP.sub(" ", segment).replace("\0", "").strip()
-            sides.setdefault(language_named(code.replace("_", "-")), segment)
+            segment = _GAP.sub(" ", segment.replace("\n", " ").replace("\r", " "))
+            sides.setdefault(language_named(code.replace("_", "-")), segment.replace("\0", ""))
         units += 1
         if "fr" in sides and "en" in sides:
             pairs += 1
-            yield sides["fr"], sides["en"]
+            yield sides["fr"].strip(), sides["en"].strip()
     if not pairs:
         held = ", ".join(code[:20] for code in sorted(codes)[:10]) or "none"
         raise InputError(path, f"no unit has both French and English (languages found: {held})")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import islice
 
 from smt.text.normalize import composed
@@ -33,6 +34,7 @@ def looks_french(lines: Iterable[str]) -> bool | None:
     return french > english
 
 
+@lru_cache(maxsize=64)
 def language_named(name: str) -> str | None:
     """The code "fr" or "en" for a name such as `FR-ca`, `fr-x-legal`, `eng` or `Français`."""
     match = _NAMED.fullmatch(composed(name.strip()))

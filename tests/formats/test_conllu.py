@@ -1,6 +1,5 @@
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from smt.base.errors import InputError
 from smt.formats.conllu import Token, read_conllu
@@ -91,3 +90,9 @@ def test_a_damaged_treebank_is_read_or_refused(tmp_path, edits):
     except InputError:
         return
     assert len(tags) == len(corpus.ids) > 0
+
+
+def test_an_id_from_a_spreadsheet_is_no_empty_node(tmp_path):
+    (tmp_path / "x.conllu").write_text("1.0\tOui\toui\tINTJ\t_\t_\t0\troot\t_\t_\n")
+    with pytest.raises(InputError, match=r"line 1: '1\.0' is not an ID"):
+        list(read_conllu(tmp_path / "x.conllu"))

@@ -112,6 +112,7 @@ def glossary(tmp_path, content):
         "taux d'intérêt\tAPR\t\t\t2024\nchat\tcat, tom\ta, b\tc\n",
         'taux d\'intérêt,APR,note\nchat,"cat, tom"\n',
         "sourceString\ttargetString\tnote\ntaux d'intérêt\tAPR\nchat\tcat, tom\tx\ty\n",
+        'TARGETSTRING,SOURCESTRING\nAPR,taux d\'intérêt\n"cat, tom",chat\n',
         "id;Target term;source_text\n1;APR;taux d'intérêt\n2;cat, tom;chat\n",
         "English (US);Terme français\nAPR;taux d'intérêt\ncat, tom;chat\n",
         "taux d'intérêt = APR\nchat -> cat, tom\n",
