@@ -25,10 +25,12 @@ _POLARITY = {
 _NEGATIVE_FORM = re.compile(
     r"non-?\w{3,}.*|no-.+|.+-free|\w{3,}less(?:ly|ness)?"
     r"|un(?!der(?!e[dm]|iv)|i(?:t|on|v|f|q|l|s)|til|cle|animo)[\w-]{3,}"
-    r"|dis(?:a[bdfgllp]|b[ae]l|co(?:mf|n[nt])|hon|in|l[io]|o[br]|pl(?:ea)|qual|re[gs]|s[ai][tm]|tru)\w+"
-    r"|(?:i[nm]|il(?=l)|ir(?=r))(?!ter[cnp]|nov|form|fluen|vest|dust|divid|dic|ten[dst]|stan|stit|tell"
-    r"|portan|plem|cid|ven|ci[dt]|clu|her|iti|ves|migra|prov|gred|habit|tern|ferr)"
-    r"\w{2,}(?:[ai]bl[ey]|bility|[ae]nt(?:ly)?|ate(?:ly)?|al(?:ly)?|ive|ect(?:ly)?|ete|lid|lar|ure|ite)"
+    r"|dis(?:a[bdfgllp]|b[ae]l|co(?:mf|n[nt])|hon|in|l[io]|o[br]|pl(?:ea)"
+    r"|qual|re[gs]|s[ai][tm]|tru)\w+"
+    r"|(?:i[nm]|il(?=l)|ir(?=r))(?!ter[cnp]|nov|form|fluen|vest|dust|divid|dic"
+    r"|ten[dst]|stan|stit|tell|portan|plem|cid|ven|ci[dt]|clu|her|iti|ves|migra|prov|gred|habit|tern|ferr)"
+    r"\w{2,}(?:[ai]bl[ey]|bility|[ae]nt(?:ly)?|ate(?:ly)?|al(?:ly)?|ive"
+    r"|ect(?:ly)?|ete|lid|lar|ure|ite)"
 )
 _NOT_NEGATIVE = frozenset(["nevertheless", "nonetheless", "immediate", "immediately"])
 
@@ -97,6 +99,7 @@ _FACTS = fact_table(
         "100": "century cent hundredth",
         "percent": "cent percentage",
         "cent": "cent cents penny",
+        "euro": "eurozone",
         "pound": "pound sterling lb lbs",
         "mile": "mile",
         "m": "m meter meters",

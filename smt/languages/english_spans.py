@@ -57,7 +57,8 @@ def write(meaning: Meaning) -> list[str]:
         case Time(reading=reading):
             clock, duration = _clock(meaning), _duration(meaning)
             if reading == "either":
-                return [clock[0], duration] if meaning.hours > 12 else [duration, clock[0]]
+                is_likelier = meaning.hours > 12 or meaning.minutes is not None
+                return [clock[0], duration] if is_likelier else [duration, clock[0]]
             return clock if reading == "clock" else [duration]
         case Hours(first, last):
             return [f"{_clock(first)[0]} to {_clock(last)[0]}"]

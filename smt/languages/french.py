@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import regex
 
-from smt.languages import french_spans
+from smt.languages import french_numbers, french_spans
 from smt.languages.french_negation import negations
 from smt.languages.record import Facts, Rules, fact_table
 
@@ -12,7 +12,8 @@ _FEMININE = "e|[nltsfv]e|ère|euse|t?rice|ice|ive|ienne|enne|elle|esse"
 _INCLUSIVE = regex.compile(
     rf"(?i)(?<=\p{{L}}{{2}})(?:[·•⋅‧∙](?:{_FEMININE}|ale)(?:[·•⋅‧∙.]?s)?"
     rf"|\((?:{_FEMININE}|x)?s?\)(?<!\(\))(?:\(s\)|s)?"
-    rf"|([.-])(?:{_FEMININE})\1s|(?<=[éiutdl])[.-]e|(?<=[éiut])-es(?<!qui-es)|(?<=é|ant|ent)\.es)(?![\w'-]|\.\w)"
+    rf"|([.-])(?:{_FEMININE})\1s|(?<=[éiutdl])[.-]e|(?<=[éiut])-es(?<!qui-es)|(?<=é|ant|ent)\.es)"
+    r"(?![\w'-]|\.\w)"
 )
 _MAY_BE_INCLUSIVE = regex.compile(r"[·•⋅‧∙]|\w[(]|(?i:[.-](?:e|es|s)\b)")
 _REVERSING = regex.compile(
@@ -21,7 +22,7 @@ _REVERSING = regex.compile(
 
 _FACTS = fact_table(
     stated={
-        **french_spans.CURRENCIES,
+        **french_numbers.CURRENCIES,
         "franc": "",
         "1000000": "million millions",
         "1000000000": "milliard milliards",
@@ -74,13 +75,13 @@ def _word_facts(word: str) -> Facts:
     if word in _FACTS:
         return _FACTS[word]
     values = set()
-    whole = french_spans.spelled_value(word)
+    whole = french_numbers.spelled_value(word)
     for part in word.split("-") if whole is None else [word]:
         is_ordinal = part.endswith(("ième", "ièmes"))
-        read = french_spans.ordinal_value if is_ordinal else french_spans.spelled_value
+        read = french_numbers.ordinal_value if is_ordinal else french_numbers.spelled_value
         if (value := read(part)) is not None:
             values.add(str(value))
-    if word.endswith(("ième", "ièmes")) and (whole := french_spans.ordinal_value(word)):
+    if word.endswith(("ième", "ièmes")) and (whole := french_numbers.ordinal_value(word)):
         values = {str(whole)}
     return Facts(frozenset(values if whole is not None else ()), frozenset(values))
 

@@ -53,7 +53,7 @@ _AUXILIARY = re.compile(r"ai?|as|av(?:ons|ez|ai\w+|oir)|ont|aur\w+|ait|aient|aya
 _FEARS = re.compile(r"crai[gn]\w+|peur|évit\w+|empêch\w+|redout\w+|avant|moins|sans")
 _REPORTS = re.compile(
     r"croire|dire|nier|accepter|admettre|imaginer|penser|affirmer|prétendre|garantir|tolérer"
-    r"|permettre|supposer|concevoir|ignorer|oublier|conclure|comprendre|exclure|prouver|assurer|fait"
+    r"|permettre|supposer|concevoir|ignorer|oublier|conclure|comprendre|exclure|prouver|assurer"
 )
 _NOT_WITHOUT = _set("doute cesse arrêt relâche délai tarder conteste contredit quoi faute")
 _REACH = 24  # words; it keeps the time linear

@@ -12,7 +12,7 @@ Role = Literal["open", "close", "unpaired", "kept"]
 _OPENS, _CLOSES = Spacing(None, False), Spacing(False, None)
 _BRACKETS = {")": "(", "]": "[", "}": "{", "）": "（", "」": "「", "』": "『", "》": "《"}
 _OPENING_BRACKETS = frozenset(_BRACKETS.values())
-_KEPT = frozenset([*":/\\|–—―-•→←=+×÷<>*~©®™§", "--", "---", "||"])
+_KEPT = frozenset([*":/\\|–—―-•→←=+&×÷<>*~©®™§", "--", "---", "||"])
 _TAG = re.compile(r"[<\[](/?)([\w:.-]+)")
 _VOID = frozenset(["br", "hr", "img", "input", "wbr", "meta", "link"])
 _EMPHASIS = re.compile(r"\*{1,3}|_{1,3}|~~")

@@ -16,7 +16,7 @@ _DOMAINS = "com|org|net|gov|edu|int|info|io|eu|fr|ca|be|ch|uk|de|es|it|cz|hu|ru|
 _EXTENSIONS = (
     "txt|pdf|docx?|xlsx?|pptx?|od[tspgbf]|ot[tsp]|rtf|csv|tsv|json|ya?ml|toml|xml|html?|css|js|ts|"
     "py[cwi]?|cpp|[ch]|java|jar|php|sh|bat|exe|dll|so|ini|cfg|conf|log|md|rst|tex|sql|db|"
-    "zip|tar|gz|xz|rar|7z|iso|png|jpe?g|gif|svg|bmp|tiff?|webp|mp[34]|wav|avi|mov|mkv|srt|po|tmp|bak"
+    "zip|tar|gz|xz|rar|7z|iso|png|jpe?g|gif|svg|bmp|tiff?|webp|mp[34]|wav|avi|mov|mkv|srt|po|tmp"
 )
 _URL_TAIL = r"""(?:[^\s"<>()\[\]]|\([^\s"<>()]{0,80}\))*(?<![.,;:!?'*])"""
 _FOLDER = r"[\w.~$%{}*+@-]"
@@ -24,7 +24,8 @@ _PLACEHOLDER = "|".join(
     [
         r"\{\{[^{}]{1,120}\}\}|\{%[^{}]{1,120}%\}",
         r"[$%#]?\{(?:[\w.\[\]$-]{0,60}(?:![rsa])?(?::[^{}\s]{0,30})?| [\w.$-]{1,60} )\}",
-        r"%[A-Z_][A-Z_\d]{1,40}%?|\$\([\w.]{1,40}\)|\$[a-zA-Z_]\w+\$?(?<!\$(?:US|CA|CAN|AU|HK)D?)",
+        r"%[A-Z_][A-Z_\d]{1,40}%?|\$\([\w.]{1,40}\)",
+        r"(?<!\w)\$[a-zA-Z_]\w+\$?(?<!\$(?:US|CA|CAN|AU|HK)D?)",
         r"(?<!\d ?)%\d{1,2}(?![\w$.])",
         r"%(?:\(\w{1,60}\)|\d\$)[-+#0]?\d{0,3}(?:\.\d\d?)?l{0,2}[a-zA-Z@]",
         r"(?<!\d)%[-+#0]?\d{0,3}(?:\.[\d*]\d?)?(?:ll?|[hz])?[a-zA-Z@](?!\p{L})",
@@ -63,7 +64,8 @@ _PATTERNS: dict[str, str] = {
     r"|(?<![^\s(\"\[])--[a-z][a-z\d]*(?:-[a-z\d]+)*(?:=[\w./-]*\w)?(?![\w'])"
     r"|(?<![\w.])(?:[A-Za-z_]\w{0,60}\.){0,6}(?:[A-Za-z_]\w{0,60}\(\)|__[a-z]{1,30}__(?=\.\w)"
     r"|[^\W_]{1,60}(?:_+[^\W_]+)+(?:\(\))?)"
-    r"|(?<![\w.])[a-z]{2,30}(?:\.[a-z][a-zA-Z\d]{1,30}){1,5}\b(?<!\.(?:es?|ne|le|te|se|ex))",
+    r"|(?<![\w.])(?!etc\.)[a-z]{2,30}(?:\.[a-z][a-zA-Z\d]{1,30}){1,5}\b(?<=\w{4})"
+    r"|(?<![^\s(\"])\.[a-z]{3,20}\b",
 }
 _VERBATIM = regex.compile(
     "|".join(f"(?P<{kind}>{each})" for kind, each in _PATTERNS.items()), regex.V1
@@ -77,8 +79,8 @@ _PART = r"[\w\p{N}]++"
 _WITH_DIGITS = regex.compile(
     rf"(?<![\w\p{{N}}]){_PART}(?:(?:-(?!\w')|(?<=\d)[.,:/–+×](?=\d)|(?<=\d)\.(?=[a-z]\b)){_PART})*+"
 )
-_DIGIT = regex.compile(r"\d")
-_HAS_A_WORD = regex.compile(r"(?:^|-)(?:\p{L}?\p{Ll}{2,}|\p{Lu}{6,})(?:-|$)")
+_DIGIT = regex.compile(r"\p{N}")
+_HAS_A_WORD = regex.compile(r"(?:^|-)(?:\p{L}?\p{Ll}{2,}|\p{Lu}{6,})(?:-|$)|^(?:à|\p{Ll}{4,})\d")
 _NUMERIC_DATE = regex.compile(r"\d\d?([/.-])\d\d?\1\d\d(?:\d\d)?|\d{4}-\d\d-\d\d")
 _COUNT = regex.compile(r"%(?:\(\w+\))?[^a-zA-Z]*l*[diuf]|\{\W*(?:n|nb\w*|count|nombre|total)\W*\}")
 
