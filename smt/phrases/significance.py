@@ -3,7 +3,8 @@
 Among N tokens, f and e would meet c(f) c(e) / N times by chance. A pair's p-value is the Poisson
 tail from c(f,e), the limit of Fisher's exact test. Johnson et al. cut at 1 / N, the p-value of a
 pair whose phrases were seen just once. That is too keen for a small corpus, so the cut here is
-LENIENCE / N: a pair seen once stays if c(f) c(e) is at most about LENIENCE.
+LENIENCE / N: a pair seen once stays if c(f) c(e) is at most about LENIENCE. Only rare pairs are
+tested. Those of common words, such as `de` and `to`, are often insignificant and still of use.
 """
 
 import numpy as np
@@ -14,6 +15,11 @@ from smt.base.arrays import Bools, row_of_each
 from smt.phrases.table import COUNT_OF_CODE, ROOT, PhraseTable
 
 LENIENCE = 300
+MOST_TESTED = 2  # c(f,e)
+
+
+def without_chance_pairs(table: PhraseTable, aligned: AlignedCorpus) -> PhraseTable:
+    return table.select(significant_pairs(table, aligned))
 
 
 def significant_pairs(table: PhraseTable, aligned: AlignedCorpus) -> Bools:
@@ -22,6 +28,7 @@ def significant_pairs(table: PhraseTable, aligned: AlignedCorpus) -> Bools:
 
     n = len(aligned.french.ids)
     most_by_chance = n * gammaincinv(COUNT_OF_CODE, min(LENIENCE / n, 1))
+    most_by_chance[COUNT_OF_CODE > MOST_TESTED] = np.inf
     counts = COUNT_OF_CODE.astype(np.float32)
     by_chance = np.repeat(counts[table.french_count], np.diff(table.first_pair))
     by_chance *= counts[table.english_count]

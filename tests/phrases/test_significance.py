@@ -24,7 +24,7 @@ def test_the_cut_is_the_poisson_tail(monkeypatch):
     for key, (node, pair) in entries(table, aligned).items():
         codes = table.pair_count[pair], table.french_count[node], table.english_count[pair]
         both, f, e = COUNT_OF_CODE[list(codes)]
-        verdicts.append(poisson.sf(both - 1, f * e / n) <= 5 / n)
+        verdicts.append(both > 2 or poisson.sf(both - 1, f * e / n) <= 5 / n)
         assert kept[key] == verdicts[-1]
     assert 0 < sum(verdicts) < len(verdicts)
 
