@@ -12,6 +12,7 @@ from smt.corpora.download import download
 from smt.corpora.entries import FOLDER, Entry, find
 from smt.corpora.unpack import gather
 from smt.store import FilePath
+from smt.store.atomic import check_replaceable, keep_access
 
 _RECIPES: dict[str, recipes.Recipe] = {
     "hansards": hansards.prepare,
@@ -38,6 +39,8 @@ def get_corpus(
     entry, target = find(corpus) if isinstance(corpus, str) else corpus, Path(folder)
     if target.exists() and not target.is_dir():
         raise SmtError(f"{folder} is a file; name a folder for the corpora")
+    for name in entry.files:
+        check_replaceable(target / name)
     target.mkdir(parents=True, exist_ok=True)
     if not entry.sources:
         return _prepare(entry, [FOLDER / entry.name], target)
@@ -68,6 +71,7 @@ def _prepare(entry: Entry, places: list[Path], target: Path) -> list[Path]:
                 raise InputError(places[0], f"{problem}, edited or another edition; get it again")
         for file, draft in drafts.items():
             file.parent.mkdir(exist_ok=True)
+            keep_access(file, draft)
             draft.replace(file)
     return list(drafts)
 

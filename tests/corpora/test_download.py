@@ -4,6 +4,7 @@ import hashlib
 import threading
 from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -77,6 +78,14 @@ def test_a_download_is_prepared_and_cached(get, server, tmp_path):
 def test_a_download_is_tried_four_times(get, server, busy, code):
     server.busy = busy
     assert (get().code, server.requests) == (code, 4)
+
+
+@pytest.mark.parametrize(("mode", "code"), [(0o600, 0), (0o444, 1)])
+def test_a_corpus_keeps_its_mode_and_is_not_replaced_if_read_only(get, mode, code):
+    file = Path(get().out.splitlines()[0])
+    file.chmod(mode)
+    before = file.stat().st_mode
+    assert (get().code, file.stat().st_mode) == (code, before)
 
 
 def test_a_damaged_cache_is_fetched_again(get, server, tmp_path):
