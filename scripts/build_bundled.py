@@ -14,7 +14,8 @@ from experiments._tatoeba import split_tatoeba
 from smt import show_progress, train, tune_model
 from smt.corpora import locate
 from smt.store import BUNDLED
-from smt.system.shrinking import Sizes, shrink
+from smt.system.parts import Sizes
+from smt.system.shrinking import shrink
 from smt.text.lines import read_lines
 
 SIZES = Sizes(

@@ -4,6 +4,7 @@ import ast
 import hashlib
 import inspect
 import lzma
+import re
 from collections.abc import Iterator, Mapping
 from functools import cache, partial
 from pathlib import Path
@@ -159,6 +160,8 @@ def _imports(file: Path, package: str = "") -> list[str]:
     for node in ast.walk(ast.parse(file.read_bytes())):
         if isinstance(node, ast.Import):
             names += [alias.name for alias in node.names]
+        elif isinstance(node, ast.Constant) and re.fullmatch(r"smt(\.\w+)+", str(node.value)):
+            names.append(str(node.value))  # as in the list of scorers
         elif isinstance(node, ast.ImportFrom) and node.module:
             module = f"{package}.{node.module}" if node.level else node.module
             for alias in node.names:  # `from smt import parallel` needs no other part of smt

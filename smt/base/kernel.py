@@ -19,7 +19,7 @@ from numba.extending import intrinsic
 from smt.base.kernel_cache import KernelCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-_INLINE = {"_nrt": False, "forceinline": True}
+INLINE = {"_nrt": False, "forceinline": True}
 
 
 def kernel(function: Function) -> Function:
@@ -33,7 +33,7 @@ def inline(function: Function) -> Function:
     It may not allocate, copy slices or return arrays. In exchange it counts no references, which
     otherwise costs more than the work itself when the arguments are tuples of arrays.
     """
-    dispatcher: Any = _compile(function, **_INLINE, no_cpython_wrapper=True)
+    dispatcher: Any = _compile(function, **INLINE, no_cpython_wrapper=True)
     if dispatcher is not function:
         dispatcher.__class__ = _Step
     return cast(Function, dispatcher)
@@ -72,7 +72,7 @@ class _Step(CPUDispatcher):  # type: ignore[misc]
 
     @cached_property
     def _twin(self) -> Any:
-        return _compile(self.py_func, **_INLINE)
+        return _compile(self.py_func, **INLINE)
 
 
 def _compile(function: Function, **options: bool) -> Function:

@@ -58,6 +58,7 @@ def _of_classes(types: Iterable[Any], seen: set[Any]) -> Iterator[str]:
     for each in types:
         if kind := getattr(each, "instance_class", None):
             yield repr((kind.__module__, getattr(kind, "_fields", None)))
+            yield from (repr(v) for k, v in vars(kind).items() if k == "features")
             for method in vars(kind).values():
                 if hasattr(method, "py_func"):
                     yield from _ingredients(method.py_func, seen)
@@ -77,7 +78,8 @@ def _ingredients(function: Any, seen: set[Any]) -> Iterator[str]:
         yield repr((code.co_name, code.co_code, code.co_names, code.co_varnames, constants))
         names += code.co_names
     yield repr(function.__defaults__)
-    values = [function.__globals__.get(name) for name in names]
+    # One that is compiled from generated code lists what generates it.
+    values = [*map(function.__globals__.get, names), *getattr(function, "ingredients", ())]
     for value in values:
         if hasattr(value, "py_func"):
             yield repr(sorted(value.targetoptions.items()))

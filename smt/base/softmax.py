@@ -15,7 +15,7 @@ from smt.base.kernel import inline
 @inline
 def log_sum_exp(scores: Array, start: int, stop: int) -> float:
     """ln Z, so that ln p(y) = s_y − ln Z."""
-    top, z = _largest(scores, start, stop), 0.0
+    top, z = largest(scores, start, stop), 0.0
     for y in range(np.uint64(start), np.uint64(stop)):
         z += math.exp(scores[y] - top)
     return top + math.log(z)
@@ -24,7 +24,7 @@ def log_sum_exp(scores: Array, start: int, stop: int) -> float:
 @inline
 def softmax(scores: Doubles, start: int, stop: int, floor: float) -> float:
     """Turn the scores into p, and return ln Z. One with s_y − max s ≤ `floor` counts for 0."""
-    top = _largest(scores, start, stop)
+    top = largest(scores, start, stop)
     for y in range(np.uint64(start), np.uint64(stop)):
         scores[y] = 0.0 if scores[y] - top <= floor else math.exp(scores[y] - top)
     return top + math.log(normalize(scores, start, stop))
@@ -43,7 +43,7 @@ def normalize(p: Doubles, start: int, stop: int) -> float:
 
 
 @inline
-def _largest(scores: Array, start: int, stop: int) -> float:
+def largest(scores: Array, start: int, stop: int) -> float:
     top: float = scores[start]
     for y in range(np.uint64(start + 1), np.uint64(stop)):
         top = max(top, scores[y])

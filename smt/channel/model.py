@@ -1,7 +1,7 @@
 """Berger's basic translation model: p(F,A|E) = fertility × word translation × distortion."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import ceil, comb, log
 from typing import Literal, get_args
 
@@ -10,7 +10,7 @@ import numpy as np
 from smt.align.grid import Grid
 from smt.align.links import NULL, AlignedCorpus
 from smt.align.model4 import Model4Tables, count_events
-from smt.base.arrays import Doubles, Ints
+from smt.base.arrays import Doubles, Ints, coarsen
 from smt.base.errors import check_choice
 from smt.channel.cepts import Cepts
 from smt.channel.lexicon import NULL_WORD, Lexicon
@@ -81,6 +81,14 @@ class Channel:
             if tablet:
                 centre, previous_class = ceil(sum(tablet) / len(tablet)), self.english_classes[e]
         return terms
+
+    def pruned(self) -> "Channel":
+        """Without the rarest pairs and cepts, and rounded."""
+        n, d = coarsen(self.model4.fertility, 1 / 8), coarsen(self.model4.head, 1 / 16)
+        tables = replace(self.model4, fertility=n, head=d)
+        return replace(
+            self, lexicon=self.lexicon.pruned(0.01), model4=tables, cepts=self.cepts.pruned(12)
+        )
 
     def to_arrays(self) -> Arrays:
         return {

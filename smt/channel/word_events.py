@@ -1,7 +1,7 @@
 """The events of the word models: a French word, the English word it came from, and its context.
 
 The context is three English words on each side (Berger et al. 1996, section 4.2), padded with
-START on the left and END on the right. The key of a predicate is 4·w + template.
+START on the left and END on the right.
 """
 
 from typing import NamedTuple
@@ -11,12 +11,10 @@ import numpy as np
 from smt.align.links import NULL, AlignedCorpus
 from smt.base.arrays import Ints, Longs
 from smt.base.kernel import kernel
+from smt.base.lookup import lowest_bit
+from smt.channel.templates import N_KEYS, WINDOW, key_of, templates_at
 from smt.maxent.bank import ABSENT
 from smt.text.corpus import END, START
-
-WINDOW = 3
-TEMPLATES = ("next word", "previous word", "among the previous three", "among the next three")
-NEXT, PREVIOUS, AMONG_PREVIOUS, AMONG_NEXT = range(4)
 
 
 class WordEvents(NamedTuple):
@@ -51,18 +49,18 @@ class WordEvents(NamedTuple):
 
 @kernel
 def _contexts(english: Ints, offsets: Longs, pairs: Longs, positions: Ints) -> Ints:
-    keys = np.empty((len(pairs), 2 + 2 * WINDOW), np.int32)
+    keys, words = (
+        np.full((len(pairs), N_KEYS), ABSENT, np.int32),
+        np.empty(2 * WINDOW + 1, np.int32),
+    )
     for x in range(len(pairs)):
-        start, stop = offsets[pairs[x]], offsets[pairs[x] + 1]
-        i = start + positions[x]
-        for d in range(1, WINDOW + 1):
-            before = english[i - d] if i - d >= start else START
-            after = english[i + d] if i + d < stop else END
-            if d == 1:
-                keys[x, 0], keys[x, 1] = 4 * after + NEXT, 4 * before + PREVIOUS
-            keys[x, 2 * d], keys[x, 2 * d + 1] = 4 * before + AMONG_PREVIOUS, 4 * after + AMONG_NEXT
-        for k in range(4, keys.shape[1]):  # features are binary: a repeated word fires once
-            for nearer in range(k - 2, 1, -2):
-                if keys[x, nearer] == keys[x, k]:
-                    keys[x, k] = ABSENT
+        start, stop, n = offsets[pairs[x]], offsets[pairs[x] + 1], 0
+        for q in range(len(words)):
+            i = start + positions[x] + q - WINDOW
+            words[q] = START if i < start else english[i] if i < stop else END
+        for q in range(len(words)):
+            fired = templates_at(words, WINDOW, q)
+            while fired:
+                keys[x, n] = key_of(words[q], lowest_bit(fired))
+                fired, n = fired & (fired - 1), n + 1
     return keys

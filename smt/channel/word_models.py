@@ -14,19 +14,12 @@ import numpy as np
 
 from smt.align.links import AlignedCorpus
 from smt.base.arrays import Bytes, Floats, Ints, Longs
-from smt.channel.word_events import (
-    AMONG_NEXT,
-    AMONG_PREVIOUS,
-    NEXT,
-    PREVIOUS,
-    TEMPLATES,
-    WINDOW,
-    WordEvents,
-)
+from smt.channel.templates import TEMPLATES, WINDOW, key_of, rekeyed, split_key
+from smt.channel.word_events import WordEvents
 from smt.channel.word_selection import MIN_EVENTS, grow, withheld_pairs
 from smt.maxent.bank import MAX_OUTCOMES, Bank, Likelihood
 from smt.maxent.bank_training import each_word
-from smt.store import Arrays, Part
+from smt.store import Arrays, Part, from_json
 from smt.text.corpus import END, START
 
 __all__ = ["MAX_OUTCOMES", "Feature", "WordModels", "WordTables"]
@@ -40,7 +33,7 @@ class WordTables(NamedTuple):
     bias: Floats
     base: Floats
     first_row: Longs
-    key: Ints  # 4·w + template
+    key: Ints  # see `templates.key_of`
     first_feature: Longs
     feature_outcome: Bytes
     weight: Floats
@@ -114,10 +107,9 @@ class WordModels:
 
     def fired(self, e: int, left: Sequence[int], right: Sequence[int]) -> list[Feature]:
         """e's features, for any French word, whose condition holds in this context."""
-        before = [*[START] * WINDOW, *map(int, left)][-WINDOW:]
-        after = [*map(int, right), *[END] * WINDOW][:WINDOW]
-        keys = {4 * after[0] + NEXT, 4 * before[-1] + PREVIOUS}
-        keys |= {4 * w + AMONG_PREVIOUS for w in before} | {4 * w + AMONG_NEXT for w in after}
+        # Padded so that item d is the word at distance d.
+        around = [e, *[*right, *[END] * WINDOW][:WINDOW], *[*[START] * WINDOW, *left][-WINDOW:]]
+        keys = {key_of(int(around[d]), t) for t, ds in enumerate(TEMPLATES.values()) for d in ds}
         rows = self.bank.rows_of(e)
         true = np.flatnonzero(np.isin(self.bank.key[rows], list(keys))) + rows.start
         return self._features(e, true.tolist())
@@ -128,15 +120,15 @@ class WordModels:
         return self._features(e, range(rows.start, rows.stop))
 
     def _features(self, e: int, rows: Sequence[int]) -> list[Feature]:
-        bank, found = self.bank, []
+        bank, found, names = self.bank, [], list(TEMPLATES)
         outcomes = bank.outcome[bank.outcomes_of(e)].tolist()
         for row in rows:
-            w, template = divmod(int(bank.key[row]), 4)
+            w, template = split_key(int(bank.key[row]))
             for i in range(bank.first_feature[row], bank.first_feature[row + 1]):
                 bits = float(bank.gain[i]) / max(int(self.n_events[e]), 1) / math.log(2)
                 f = outcomes[bank.feature_outcome[i]]
                 found.append(
-                    (self.step[i], Feature(TEMPLATES[template], w, f, float(bank.weight[i]), bits))
+                    (self.step[i], Feature(names[template], w, f, float(bank.weight[i]), bits))
                 )
         return [feature for _, feature in sorted(found)]
 
@@ -162,15 +154,18 @@ class WordModels:
 
     def to_arrays(self) -> Arrays:
         own = {"step": self.step, "n_events": self.n_events, "stopping": self.stopping}
-        return {**self.bank.to_arrays(), **own}
+        return {**self.bank.to_arrays(), **own, "templates": from_json(list(TEMPLATES))}
 
     @classmethod
     def from_part(cls, part: Part, n_french: int, n_english: int) -> "WordModels":
         bank = Bank.from_part(part, n_english)
         part.array("outcome", np.int64, below=n_french)
-        part.array("key", np.int32, below=4 * n_english)
+        names = part.json("templates") if "templates" in part else list(TEMPLATES)[:4]
+        known = isinstance(names, list) and names and names == list(TEMPLATES)[: len(names)]
+        part.require(known, "it was trained with other templates")
+        keys = part.array("key", np.int32, below=len(names) * n_english)
         return cls(
-            bank,
+            bank._replace(key=rekeyed(keys, len(names))),
             part.array("step", np.int32, len(bank.weight)),
             part.array("n_events", np.int32, n_english),
             part.array("stopping", np.float32, n_english, 3),

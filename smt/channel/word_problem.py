@@ -6,7 +6,8 @@ import numpy as np
 
 from smt.align.links import AlignedCorpus
 from smt.base.errors import SmtError
-from smt.channel.word_events import TEMPLATES, WordEvents
+from smt.channel.templates import TEMPLATES, split_key
+from smt.channel.word_events import WordEvents
 from smt.maxent import Events, Model
 from smt.maxent.bank_training import Outcomes, at_most, events_of
 from smt.text.corpus import UNKNOWN
@@ -27,7 +28,7 @@ class WordProblem(NamedTuple):
             raise SmtError(f"no French word is linked to {word!r}; try a commoner lower-case word")
         outcomes = Outcomes.of(corpus.french[tokens], UNKNOWN, limit=21)
         events, keys = events_of(corpus.contexts(tokens), outcomes, min_count=1)
-        names = [f"{TEMPLATES[key % 4]}: {english.words[key // 4]}" for key in keys[1:]]
+        names = [f"{list(TEMPLATES)[t]}: {english.words[w]}" for w, t in map(split_key, keys[1:])]
         late = np.arange(len(tokens)) >= 0.9 * len(tokens)
         french = aligned.french.vocabulary.decode(outcomes.numbers[:-1])
         return cls(events.take(~late), events.take(late), ["always", *names], [*french, "OTHER"])

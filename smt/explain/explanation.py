@@ -8,7 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.base.errors import SmtError
-from smt.search.models import Models
+from smt.channel.model import Channel
+from smt.channel.word_models import WordModels
+from smt.system.models import Models
 from smt.system.translation import Translation
 from smt.text.corpus import FIRST_WORD, UNKNOWN
 
@@ -83,8 +85,8 @@ def explain(models: Models, weights: dict[str, float], translation: Translation)
         if "context" in weights and french:
             around = english[max(i - 3, 0) : i], english[i + 1 : i + 4]
             for word in french:
-                context += models.word_models.log_ratio(e, models.french.id(word.lower()), *around)
-            fired = [_spelled(models, *each) for each in models.word_models.fired(e, *around)]
+                context += models[WordModels].log_ratio(e, models.french.id(word.lower()), *around)
+            fired = [_spelled(models, *each) for each in models[WordModels].fired(e, *around)]
         words.append(WordChoice(translation.english[i], french, context, fired))
     return Explanation(translation, weights, words)
 
@@ -102,16 +104,16 @@ def report_on(models: Models, word: str) -> WordReport:
         near = get_close_matches(word, models.english.words[FIRST_WORD:20_000], 3)
         hint = f"try {' or '.join(near)}" if near else "try a commoner one"
         raise SmtError(f"the model does not know the English word {word!r}; {hint}")
-    e, lexicon = models.english.id(word), models.channel.lexicon
+    e, lexicon = models.english.id(word), models[Channel].lexicon
     t = lexicon.translations(e)
     n_linked = int(np.count_nonzero(lexicon.english == e))
     leading = np.argsort(-t, kind="stable")[: min(n_linked, _TRANSLATIONS)]
-    n = np.exp(models.channel.model4.fertility[e].astype(np.float64))
+    n = np.exp(models[Channel].model4.fertility[e].astype(np.float64))
     return WordReport(
         word,
         dict(zip(models.french.decode(leading), t[leading].tolist(), strict=True)),
         (n / n.sum()).tolist(),  # a shrunk model's logarithms are rounded
-        [_spelled(models, *each) for each in models.word_models.features(e)],
+        [_spelled(models, *each) for each in models[WordModels].features(e)],
     )
 
 

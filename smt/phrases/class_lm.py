@@ -1,6 +1,7 @@
 """A language model over word classes, which sees further back than words allow.
 
-p(e_i | history) = p(class(e_i) | classes of the history) · p(e_i | class(e_i))
+It gives Π p(class(e_i) | classes of the history), with no factor p(e_i | class(e_i)): it is a
+feature beside the model of words, and no distribution over sentences.
 """
 
 from dataclasses import dataclass

@@ -1,25 +1,38 @@
 """Count the unlinked French words that carry meaning: loose translations teach their loss."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from smt.base.arrays import Bools, Bytes
+from smt.base.arrays import (
+    Bools,
+    Floats,
+)
 from smt.base.kernel import inline
 from smt.french import TAGS
-from smt.search.features import DROPPED_CONTENT
-from smt.search.records import Record, Sentence
-
-_CARRIES_MEANING = np.isin(TAGS, ["NOUN", "PROPN", "VERB", "ADJ", "NUM"])
+from smt.search.records import Option
+from smt.search.scorer import Parts, Path, Scorer, Text
 
 
-def french_content(tags: Bytes) -> Bools:
-    return _CARRIES_MEANING[tags]
+class DroppedContent(NamedTuple):
+    @staticmethod
+    def annotate(_: Parts, text: Text) -> Bools:
+        return np.isin(TAGS, ["NOUN", "PROPN", "VERB", "ADJ", "NUM"])[text.tags]
+
+    @staticmethod
+    def formula(_: Parts, path: Path, column: Bools) -> list[float]:
+        return [np.delete(column, [j for j, _ in path.links]).sum()]
+
+    @inline
+    def prepare(self, column: Bools, option: Option, h: Floats) -> None:
+        unlinked = option.covers
+        for i in range(option.length):
+            unlinked &= ~option.linked[i]
+        for k in range(option.end - option.start):
+            h[0] += (unlinked >> k) & 1 and column[option.start + k]
 
 
-@inline
-def prepare(sentence: Sentence, option: Record) -> None:
-    unlinked = option.covers
-    for i in range(option.length):
-        unlinked &= ~option.linked[i]
-    for k in range(option.end - option.start):
-        if (unlinked >> k) & 1 and sentence.has_content[option.start + k]:
-            option.features[DROPPED_CONTENT] += 1
+# BLEU hardly minds a lost verb, and tuning would let this penalty fade. Readers do mind.
+SCORER = Scorer(
+    DroppedContent, best={"dropped_content": -0.7}, tied={"dropped_content": "lm"}, column="?"
+)

@@ -1,27 +1,66 @@
-"""The mirror of the word models: how likely each French word's English is in its context."""
+"""The mirror of the word models: how likely each French word's English is in its context.
 
+ln p(y|f) and ln p(y|f,x) − ln p(y|f) are charged apart, so that tuning can weigh the context.
+"""
+
+from functools import reduce
+from typing import NamedTuple
+
+import numpy as np
+
+from smt.base.arrays import (
+    Floats,
+    Ints,
+)
 from smt.base.kernel import inline
-from smt.phrases.context import ContextTables, extend_key
-from smt.search.features import FRENCH_CONTEXT, FRENCH_OTHER, FRENCH_WORD
-from smt.search.records import Record, Sentence
+from smt.phrases.context import MAX_OUTCOMES, ContextTables, FrenchContextModels, extend_key
+from smt.search.records import Option
+from smt.search.scorer import Parts, Path, Scorer, Text, Weights
+
+CONTEXT, WORD, OTHER = range(3)
 
 
-@inline
-def prepare(tables: ContextTables, sentence: Sentence, option: Record) -> None:
-    """Charge ln p(y|f) and ln p(y|f,x) − ln p(y|f) apart, so that tuning can weigh the context."""
-    for k in range(option.end - option.start):
-        j = option.start + k
-        first = tables.first_outcome[sentence.french[j]]
-        other = tables.first_outcome[sentence.french[j] + 1] - first - 1
-        if other < 0:
-            continue
-        key = 0
-        for i in range(option.length):
-            if (option.linked[i] >> k) & 1:
-                key = extend_key(key, option.english[i])
-        y = 0
-        while y < other and tables.outcome_key[first + y] != key:
-            y += 1
-        option.features[FRENCH_CONTEXT] += sentence.outcomes[j, y] - tables.base[first + y]
-        option.features[FRENCH_WORD] += tables.base[first + y]
-        option.features[FRENCH_OTHER] += y == other
+class FrenchContext(NamedTuple):
+    tables: ContextTables
+
+    @classmethod
+    def load(cls, parts: Parts, _: Weights) -> "FrenchContext":
+        return cls(parts[FrenchContextModels].tables)
+
+    @staticmethod
+    def annotate(parts: Parts, text: Text) -> Floats:
+        """ln p(y|f,x) for each outcome y."""
+        return parts[FrenchContextModels].predict(text.ids, text.tags, text.offsets)
+
+    @staticmethod
+    def formula(parts: Parts, path: Path, column: Floats) -> list[float]:
+        bank, h = parts[FrenchContextModels].bank, np.zeros(3)
+        for j, f in enumerate(path.french):
+            if keys := bank.outcome[bank.outcomes_of(f)].tolist():
+                key = reduce(extend_key, (path.english[i] for k, i in path.links if k == j), 0)
+                y = keys.index(key) if key in keys[:-1] else len(keys) - 1
+                base = bank.base[bank.outcomes_of(f)][y]
+                h += column[j, y] - base, base, y == len(keys) - 1
+        return list(h)
+
+    @inline
+    def prepare(self, french: Ints, column: Floats, option: Option, h: Floats) -> None:
+        first_outcome, outcome_key, base = self.tables
+        for j in range(option.start, option.end):
+            first = first_outcome[french[j]]
+            other = first_outcome[french[j] + 1] - first - 1
+            if other < 0:
+                continue
+            key = y = 0
+            for i in range(option.length):
+                if (option.linked[i] >> (j - option.start)) & 1:
+                    key = extend_key(key, option.english[i])
+            while y < other and outcome_key[first + y] != key:
+                y += 1
+            h[CONTEXT] += column[j, y] - base[first + y]
+            h[WORD] += base[first + y]
+            h[OTHER] += y == other
+
+
+_WEIGHTS = {"french_context": 0.5, "french_word": 0.3, "french_other": -0.4}
+SCORER = Scorer(FrenchContext, {}, _WEIGHTS, [FrenchContextModels], column=("f4", MAX_OUTCOMES))

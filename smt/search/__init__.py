@@ -1,1 +1,1 @@
-"""The search: translation options, scorers, beam search and n-best lists."""
+"""The search. Read `reference.py` first, and then `beam.py`, which does the same, compiled."""

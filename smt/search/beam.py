@@ -1,4 +1,4 @@
-"""Beam search over coverage stacks, with cube pruning. It knows options and scorers, and no model.
+"""Stack decoding (Koehn 2004) with cube pruning (Huang and Chiang 2007). It knows no model.
 
 Stack n holds hypotheses that cover n French words. Those with the same coverage and end form a
 *row*, best first, as the options with the same coverage form a group. A row and a group that fit
@@ -7,34 +7,44 @@ includes the future cost. `beam` times, the best candidate is taken and scored i
 neighbours in the grid replace it.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from smt.base.arrays import Array, Ints
+from smt.base.arrays import Ints, Longs
 from smt.base.kernel import inline
-from smt.base.lookup import mix
-from smt.scorers import Scorers, Scratch, allows, extend, place
-from smt.search.chart import Chart, fill, future_cost
+from smt.base.lookup import FREE, mix, probe
+from smt.base.records import Rows
+from smt.search.future_cost import FutureCosts, future_cost
+from smt.search.groups import clear_features, rank_options, weigh
 from smt.search.heap import Heap, pop, push
-from smt.search.records import HYPOTHESIS, MAX_SPAN, NOTHING, Record, Sentence, cover
+from smt.search.hooks import Scorers, allows, extend, likeness, place
+from smt.search.records import MAX_SPAN, NOTHING, Hypothesis, Option, Sentence, cover
+
+
+class Limits(NamedTuple):
+    beam: int  # hypotheses in a stack: histogram pruning
+    keep: int  # options in a group
+    window: int  # an option starts at the first gap, or ends within so many words of it
 
 
 class Stacks(NamedTuple):
-    hypotheses: Array  # the empty hypothesis, then each stack in turn
+    hypotheses: Rows[Hypothesis]  # the empty hypothesis, then each stack in turn
     rows: Ints  # the best hypothesis of each row
     first_row: Ints  # by stack
     slots: Ints  # a hash table of the stack being filled
+    keys: Longs  # by hypothesis: its key in that table
     heap: Heap
 
     @classmethod
-    def new(cls, J: int, beam: int) -> "Stacks":
+    def new(cls, J: int, beam: int, dtype: Any) -> "Stacks":
         size = J * beam + 1
         return cls(
-            np.empty(size, HYPOTHESIS),
+            np.empty(size, dtype),
             np.empty(size, np.int32),
             np.empty(J + 2, np.int32),
             np.empty(1 << (2 * beam).bit_length(), np.int32),
+            np.empty(size, np.int64),
             Heap.new(64 * beam + 1024),
         )
 
@@ -42,64 +52,59 @@ class Stacks(NamedTuple):
 @inline
 def search(
     scorers: Scorers,
-    scratch: Scratch,
     sentence: Sentence,
-    options: Array,
-    chart: Chart,
+    options: Rows[Option],
+    groups: Ints,
+    costs: FutureCosts,
     stacks: Stacks,
-    beam: int,
-    keep: int,
-    window: int,
+    limits: Limits,
 ) -> int:
-    """Return the best complete hypothesis, given the empty one at index 0.
-
-    An option starts at the first gap, or ends within `window` words of it, in the same segment.
-    A group has at most `keep` options.
-    """
-    fill(chart, scorers, scratch, sentence, options, keep)
-    hypotheses, heap = stacks.hypotheses, stacks.heap
+    """Return the best complete hypothesis or NOTHING, given the empty one at index 0."""
+    rank_options(scorers, sentence, options, groups, costs, limits.keep)
+    hypotheses, heap, J = stacks.hypotheses, stacks.heap, len(sentence.french)
     stacks.rows[0], stacks.first_row[0], stacks.first_row[1] = 0, 0, 1
     n = 1
-    for covered in range(1, len(sentence.french) + 1):
+    for covered in range(1, J + 1):
         # Candidates wait above the heap's end until they are ranked.
-        size, waiting = 0, _list_corners(sentence, options, chart, stacks, covered, window)
+        size, waiting = 0, _list_corners(sentence, options, groups, stacks, covered, limits.window)
         _clear(stacks.slots)
         first = n
-        while n - first < beam:
+        while n - first < limits.beam:
+            new = hypotheses[n]
             for _ in range(waiting):
                 candidate = heap.item[size]
                 old, option = hypotheses[candidate >> 32], options[candidate & 0xFFFFFFFF]
-                gap, ahead = cover(old, option)
-                priority = old.score + option.estimate + future_cost(chart, gap, ahead)
-                after = (gap, ahead, covered)
-                priority += place(scorers, sentence, old, option, after, scratch.placed)
+                before, after = cover(old, option, covered, J)
+                priority = old.score + option.estimate + future_cost(costs, after)
+                priority += place(scorers, sentence, option, old, before, after, new.features)
                 size = push(heap, size, priority, candidate)
             if size == 0 or heap.priority[0] == -np.inf:
                 break
-            new = hypotheses[n]
             new.previous, new.option = heap.item[0] >> 32, heap.item[0] & 0xFFFFFFFF
             size = pop(heap, size)
             old, option = hypotheses[new.previous], options[new.option]
             waiting = _list_neighbours(heap, size, old, option, new)
-            if allows(scorers, sentence, old, option):
-                gap, ahead = cover(old, option)
-                new.gap, new.ahead, new.end = gap, ahead, option.end
-                place(scorers, sentence, old, option, (gap, ahead, covered), new.features)
-                new.signature = extend(scorers, scratch, sentence, options, old, new)
-                _recombine(stacks, n)
+            before, after = cover(old, option, covered, J)
+            if allows(scorers, sentence, option, old, before, after):
+                new.gap, new.ahead, new.end = after.gap, after.ahead, after.end
+                clear_features(new)
+                place(scorers, sentence, option, old, before, after, new.features)
+                state = extend(scorers, sentence, option, old, new, after, new.features)
+                new.score = old.score + option.score + weigh(scorers, new)
+                _recombine(stacks, n, 0 if covered == J else mix(mix(state, new.gap), new.ahead))
                 n += 1
-        if n - first == beam:
-            _thin(stacks, first, n)
+        if n - first == limits.beam:
+            _prune_twins(scorers, stacks, first, n)
         _form_rows(stacks, covered, first, n)
-    last = stacks.first_row[len(sentence.french)]
-    return int(stacks.rows[last]) if last < stacks.first_row[len(sentence.french) + 1] else NOTHING
+    last = stacks.first_row[J]
+    return int(stacks.rows[last]) if last < stacks.first_row[J + 1] else NOTHING
 
 
 @inline
 def _list_corners(
     sentence: Sentence,
-    options: Array,
-    chart: Chart,
+    options: Rows[Option],
+    groups: Ints,
     stacks: Stacks,
     covered: int,
     window: int,
@@ -110,7 +115,7 @@ def _list_corners(
             old = stacks.hypotheses[stacks.rows[r]]
             reach = min(old.gap + window, sentence.segment_end[old.gap])
             for start in range(old.gap, max(old.gap, reach - size) + 1):
-                o = chart.groups[start, size]
+                o = groups[start, size]
                 while o != NOTHING:
                     option = options[o]
                     is_free = not (old.ahead >> (start - old.gap)) & option.covers
@@ -121,7 +126,9 @@ def _list_corners(
 
 
 @inline
-def _list_neighbours(heap: Heap, size: int, old: Record, option: Record, new: Record) -> int:
+def _list_neighbours(
+    heap: Heap, size: int, old: Hypothesis, option: Option, new: Hypothesis
+) -> int:
     """Step along the group, and from the group's best along the row: each cell is reached once."""
     n = size
     if option.worse != NOTHING:
@@ -140,42 +147,41 @@ def _wait(heap: Heap, n: int, hypothesis: int, option: int) -> int:
 
 
 @inline
-def _recombine(stacks: Stacks, n: int) -> None:
-    """Keep the better of two hypotheses with one signature, and the other for n-best lists."""
-    hypotheses, slots = stacks.hypotheses, stacks.slots
-    new = hypotheses[n]
-    new.beaten, new.rival = False, NOTHING
-    slot = new.signature & (len(slots) - 1)
-    while slots[slot] != NOTHING and hypotheses[slots[slot]].signature != new.signature:
-        slot = (slot + 1) & (len(slots) - 1)
-    if slots[slot] == NOTHING:
-        slots[slot] = n
-    elif new.score > hypotheses[slots[slot]].score:
-        hypotheses[slots[slot]].beaten = True
-        new.rival, slots[slot] = slots[slot], n
+def _recombine(stacks: Stacks, n: int, state: int) -> None:
+    """Recombination (Och et al. 2001). The loser stays on the winner's list, for n-best lists."""
+    new = stacks.hypotheses[n]
+    new.is_dropped, new.recombined = False, NOTHING
+    winner, loser = _compete(stacks, n, state)
+    if winner == n:
+        new.recombined = loser
     else:
-        winner = hypotheses[slots[slot]]
-        new.beaten, new.rival, winner.rival = True, winner.rival, n
+        new.recombined = stacks.hypotheses[winner].recombined
+        stacks.hypotheses[winner].recombined = n
 
 
 @inline
-def _thin(stacks: Stacks, first: int, stop: int) -> None:
+def _prune_twins(scorers: Scorers, stacks: Stacks, first: int, stop: int) -> None:
     """Of a full stack's near twins only the best goes on, or their heirs would fill the next."""
-    hypotheses, slots = stacks.hypotheses, stacks.slots
-    _clear(slots)
+    _clear(stacks.slots)
     for n in range(first, stop):
-        new = hypotheses[n]
-        if new.beaten:
-            continue
-        slot = new.likeness & (len(slots) - 1)
-        while slots[slot] != NOTHING and hypotheses[slots[slot]].likeness != new.likeness:
-            slot = (slot + 1) & (len(slots) - 1)
-        if slots[slot] == NOTHING:
-            slots[slot] = n
-        elif new.score > hypotheses[slots[slot]].score:
-            hypotheses[slots[slot]].beaten, slots[slot] = True, n
-        else:
-            new.beaten = True
+        new = stacks.hypotheses[n]
+        if not new.is_dropped:
+            _compete(stacks, n, mix(_row_key(new), likeness(scorers, new)))
+
+
+@inline
+def _compete(stacks: Stacks, n: int, key: int) -> tuple[int, int]:
+    """Drop the worse of hypothesis n and any other with its key. Return the winner and loser."""
+    stacks.keys[n], slot = key, probe(stacks.slots, stacks.keys, key)
+    winner, loser = n, int(np.int64(stacks.slots[slot]))
+    if loser == FREE:
+        loser = NOTHING
+    else:
+        if stacks.hypotheses[n].score <= stacks.hypotheses[loser].score:
+            winner, loser = loser, winner
+        stacks.hypotheses[loser].is_dropped = True
+    stacks.slots[slot] = winner
+    return winner, loser
 
 
 @inline
@@ -185,16 +191,12 @@ def _form_rows(stacks: Stacks, covered: int, first: int, stop: int) -> None:
     n_rows = stacks.first_row[covered]
     for n in range(stop - 1, first - 1, -1):  # roughly worst first, so most go in at the front
         new = hypotheses[n]
-        if new.beaten:
+        if new.is_dropped:
             continue
-        slot = mix(mix(new.gap, new.ahead), new.end) & (len(slots) - 1)
-        while slots[slot] != NOTHING:
-            best = hypotheses[rows[slots[slot]]]
-            if best.gap == new.gap and best.ahead == new.ahead and best.end == new.end:
-                break
-            slot = (slot + 1) & (len(slots) - 1)
-        if slots[slot] == NOTHING:
-            slots[slot], rows[n_rows], new.worse = n_rows, n, NOTHING
+        slot = probe(slots, stacks.keys, _row_key(new))  # which holds rows here
+        if slots[slot] == FREE:
+            slots[slot], stacks.keys[n_rows] = n_rows, _row_key(new)
+            rows[n_rows], new.worse = n, NOTHING
             n_rows += 1
             continue
         better = hypotheses[rows[slots[slot]]]
@@ -208,6 +210,11 @@ def _form_rows(stacks: Stacks, covered: int, first: int, stop: int) -> None:
 
 
 @inline
+def _row_key(hypothesis: Hypothesis) -> int:
+    return mix(mix(mix(0, hypothesis.gap), hypothesis.ahead), hypothesis.end)
+
+
+@inline
 def _clear(slots: Ints) -> None:
     for slot in range(len(slots)):
-        slots[slot] = NOTHING
+        slots[slot] = FREE

@@ -1,109 +1,122 @@
 """From a prepared French sentence to its best derivations."""
 
 import threading
+from collections.abc import Callable, Sequence
+from copy import deepcopy
+from typing import Any
 
 import numpy as np
 
-from smt.base.arrays import Array
-from smt.base.errors import ModelError
-from smt.scorers import Scratch, begin
-from smt.search import features as h
-from smt.search.beam import Stacks, search
-from smt.search.chart import Chart
+from smt.base.arrays import Array, Ints
+from smt.base.records import blank, dtype_of
+from smt.search.beam import Limits, Stacks, search
 from smt.search.derivation import Derivation, read_path
-from smt.search.fixed import Fixed
-from smt.search.fixed_options import add_fixed, rows_of
-from smt.search.models import Models
+from smt.search.fixed import Fixed, add_fixed, rows_of
+from smt.search.future_cost import FutureCosts
+from smt.search.hooks import Scorers
 from smt.search.nbest import best_paths
-from smt.search.phrase_options import new_memo, phrase_options
-from smt.search.records import HYPOTHESIS, NOTHING, OPTION, Sentence
-from smt.search.source import Source
-from smt.search.word_options import word_options
+from smt.search.records import MAX_SPAN, NOTHING, Hypothesis, Option, Sentence
+from smt.search.scorer import Parts, Scorer, Text, Weights
 
-WINDOW = 7  # how far past the first untranslated word an option may end
 _thread = threading.local()
 
 
 class Decoder:
-    """Search for argmax Σ λ_m h_m over the features that `weights` names. Threads may share one."""
+    """Search for argmax Σ λ_m h_m over the features that `weights` names. Threads may share one.
+
+    `offer` is a kernel of `options.py`, given its tables.
+    """
 
     def __init__(
-        self, models: Models, weights: dict[str, float], beam: int, window: int = WINDOW
+        self,
+        parts: Parts,
+        scorers: Sequence[Scorer],
+        weights: Weights,
+        offer: Callable[[Ints, Array], int],
+        limits: Limits,
     ) -> None:
-        self.models, self.beam, self.window = models, beam, window
-        self.keep = 2 + beam // 9  # options for each span
-        self.consider = 2 * self.keep  # of a French phrase's translations, the commonest so many
-        self.scorers = models.scorers(weights)
-        self._empty = np.zeros(1, HYPOTHESIS)
+        self.parts, self.offer, self.limits = parts, offer, limits
+        self.names = [name for scorer in scorers for name in scorer.tables.features]
+        self.weights = np.array([weights.get(name, 0.0) for name in self.names], np.float64)
+        self.used = {s.name: s for s in scorers if s.is_used(weights)}
+        self.tables = {s.name: self._load(s, weights) for s in scorers}
+
+        features = "features", ("f4", (len(self.names),))
+        notes = [(s.name, dtype_of(s.note)) for s in scorers if s.note]
+        states = [(s.name, dtype_of(s.state)) for s in scorers if s.state]
+        self._columns = np.dtype([(s.name, s.column or "?") for s in scorers], align=True)
+        self._option = dtype_of(Option, *notes, features)
+        self._empty = np.zeros(1, dtype_of(Hypothesis, *states, features))
         self._empty["worse"] = NOTHING
-        begin(self.scorers, self._empty[0])
-        self._phrases = (models.phrases, models.lexicon) if "phrases" in weights else None
-        self._channel = None if self._phrases else models.channel
+        for name in self.used:
+            if hasattr(self.tables[name], "begin"):
+                self.tables[name].begin(self._empty[name].view(np.recarray))
 
-    def decode(self, source: Source, n: int = 1) -> list[Derivation]:
-        """Up to n derivations with distinct words, best first."""
-        J = len(source.words)
+    def _load(self, scorer: Scorer, weights: Weights) -> Any:
+        if scorer.name in self.used and scorer.tables._fields:
+            return scorer.tables.load(self.parts, weights)
+        return blank(scorer.tables)
+
+    def annotate(self, text: Text) -> Array:
+        """The `columns` of a batch of sentences."""
+        columns = np.zeros(len(text.ids), self._columns)
+        for name, scorer in self.used.items():
+            if scorer.column:
+                columns[name] = scorer.tables.annotate(self.parts, text)
+        return columns
+
+    def decode(
+        self, sentence: Sentence, fixed: list[Fixed], spelled: Sequence[str], n: int = 1
+    ) -> list[Derivation]:
+        """Up to n derivations with distinct words, best first. None if no score is finite."""
+        J = len(sentence.french)
         if J == 0:
-            return [Derivation([], [], [], [], np.zeros(h.N_FEATURES), 0.0)]
+            return [Derivation([], [], [], [], np.zeros(len(self.names)), 0.0)]
+        options, fixed = self.options(sentence, fixed, spelled)
         space = self._workspace(J)
-        options, fixed = self._options(source, space)
-        hypotheses = space.stacks.hypotheses
+        hypotheses: Any = space.stacks.hypotheses
         hypotheses[:1].view(np.uint8)[:] = self._empty.view(np.uint8)
-        goal = search(
-            self.scorers,
-            space.scratch,
-            source.sentence,
-            options,
-            Chart.new(J),
-            space.stacks,
-            self.beam,
-            self.keep,
-            self.window,
-        )
-        if goal == NOTHING:
-            raise ModelError(f"{self.models.folder.path} gives no finite score; train it again")
+        groups, costs = np.full((J, MAX_SPAN + 1), NOTHING, np.int32), FutureCosts.new(J)
+        goal = search(space.scorers, sentence, options, groups, costs, space.stacks, self.limits)
+        tables = hypotheses, options, fixed, self.parts.english.words, self.weights
+        paths = [] if goal == NOTHING else best_paths(hypotheses, options, goal, n)
+        return [read_path(path, *tables) for path in paths]
 
-        tables = hypotheses, options, fixed, self.models.english.words, self.scorers.weights
-        return [read_path(path, *tables) for path in best_paths(hypotheses, options, goal, n)]
+    def options(
+        self, sentence: Sentence, fixed: list[Fixed], spelled: Sequence[str]
+    ) -> tuple[Array, list[Fixed]]:
+        """The models' options, less those that contradict a fixed phrase, and then the fixed."""
+        space, room = self._workspace(len(spelled)), len(spelled) + len(fixed)
+        while (n := self.offer(sentence.french, space.options)) + room > len(space.options):
+            space.options = np.empty(2 * (n + room), self._option)
+        served, english = np.zeros(len(spelled), np.bool_), self.parts.english
+        n = add_fixed(space.options, n, rows_of(fixed, english), served)
+        # A word that nothing translates on its own passes through.
+        alone = np.flatnonzero(~served).tolist()
+        if copies := [Fixed(j, j + 1, (spelled[j],), "offered", True) for j in alone]:
+            n = add_fixed(space.options, n, rows_of(copies, english, len(fixed)), served)
+        return space.options[:n], fixed + copies
 
     def _workspace(self, J: int) -> "_Workspace":
         space: _Workspace | None = getattr(_thread, "space", None)
-        if space is None or space.owner is not self.scorers.used:
-            space = _thread.space = _Workspace(self.scorers.used, self.beam)
+        if space is None or space.scorers.weights is not self.weights:
+            space = _thread.space = _Workspace(self)
         if len(space.stacks.first_row) < J + 2:
-            space.stacks = Stacks.new(J, self.beam)
+            space.stacks = Stacks.new(J, self.limits.beam, self._empty.dtype)
         return space
-
-    def _options(self, source: Source, space: "_Workspace") -> tuple[Array, list[Fixed]]:
-        """The models' options, less those that contradict a fixed phrase, and then the fixed."""
-        room = len(source.words) + len(source.fixed)
-        while (n := self._look_up(source.sentence, space)) + room > len(space.options):
-            space.options = np.empty(2 * (n + room), OPTION)
-        served, english = np.zeros(len(source.words), np.bool_), self.models.english
-        n = add_fixed(space.options, n, rows_of(source.fixed, english), served)
-        # A word that nothing translates on its own passes through.
-        copies = [source.copy_of(j) for j, is_served in enumerate(served.tolist()) if not is_served]
-        if copies:
-            n = add_fixed(space.options, n, rows_of(copies, english, len(source.fixed)), served)
-        return space.options[:n], source.fixed + copies
-
-    def _look_up(self, sentence: Sentence, space: "_Workspace") -> int:
-        if self._channel is None:
-            assert self._phrases is not None
-            french, limit = sentence.french, self.consider
-            return phrase_options(*self._phrases, space.scored, french, limit, space.options)
-        cepts, lexicon = self._channel.cepts, self._channel.lexicon
-        return word_options(
-            cepts, lexicon, self._channel.model4.fertility, sentence.french, space.options
-        )
 
 
 class _Workspace:
     """What one thread reuses from sentence to sentence, for as long as the decoder is the same."""
 
-    def __init__(self, owner: object, beam: int) -> None:
-        self.owner = owner
-        self.scratch = Scratch.new()
-        self.scored = new_memo()
-        self.stacks = Stacks.new(0, beam)
-        self.options: Array = np.empty(0, OPTION)
+    def __init__(self, decoder: Decoder) -> None:
+        each = tuple(
+            tables._replace(scratch=deepcopy(tables.scratch))
+            if "scratch" in tables._fields
+            else tables
+            for tables in decoder.tables.values()
+        )
+        used = np.array([name in decoder.used for name in decoder.tables])
+        self.scorers = Scorers(each, used, decoder.weights)
+        self.stacks = Stacks.new(0, decoder.limits.beam, decoder._empty.dtype)
+        self.options: Array = np.empty(0, decoder._option)

@@ -7,11 +7,10 @@ import numpy as np
 
 from smt.base.arrays import Array, Doubles, Ints
 from smt.base.kernel import kernel
-from smt.search.features import N_EXTENDED, N_FEATURES
+from smt.base.records import Rows
 from smt.search.fixed import Fixed
-from smt.search.records import MAX_WORDS, NOTHING
-
-Links = list[tuple[int, int]]  # (French position, English position)
+from smt.search.records import MAX_WORDS, NOTHING, Hypothesis, Option
+from smt.search.scorer import Links
 
 
 class Derivation(NamedTuple):
@@ -19,7 +18,7 @@ class Derivation(NamedTuple):
     english: list[str]
     links: Links
     fixed: list[int]  # the English positions that come from rules, and not from the models
-    features: Doubles  # in the order of `features.NAMES`
+    features: Doubles  # in the order of `Decoder.names`
     score: float
 
 
@@ -31,7 +30,7 @@ def read_path(
     spellings: Sequence[str],
     weights: Doubles,
 ) -> Derivation:
-    visited, features = np.array(path, np.int32), np.zeros(N_FEATURES)
+    visited, features = np.array(path, np.int32), np.zeros(len(weights))
     words = np.empty((len(path) * MAX_WORDS, 3), np.int32)
     n = _gather(hypotheses, options, visited, words, features)
     english: list[str] = []
@@ -55,7 +54,9 @@ def read_path(
 
 
 @kernel
-def _gather(hypotheses: Array, options: Array, path: Ints, words: Ints, features: Doubles) -> int:
+def _gather(
+    hypotheses: Rows[Hypothesis], options: Rows[Option], path: Ints, words: Ints, features: Doubles
+) -> int:
     """Sum the path's features, list its words, and replace each hypothesis by its option.
 
     A word is its id, its option's start and its links from there. Fixed phrase k is one word, ~k.
@@ -64,13 +65,11 @@ def _gather(hypotheses: Array, options: Array, path: Ints, words: Ints, features
     for s in range(len(path)):
         hypothesis = hypotheses[path[s]]
         option, path[s] = options[hypothesis.option], hypothesis.option
-        for m in range(N_FEATURES):
-            features[m] += option.features[m]
-        for m in range(N_EXTENDED):
-            features[m] += hypothesis.features[m]
-        is_fixed = option.spelling != NOTHING
+        for m in range(len(features)):
+            features[m] += np.float64(option.features[m]) + hypothesis.features[m]
+        is_fixed = option.fixed != NOTHING
         for i in range(1 if is_fixed else option.length):
-            words[n, 0] = ~option.spelling if is_fixed else option.english[i]
+            words[n, 0] = ~option.fixed if is_fixed else option.english[i]
             words[n, 1], words[n, 2] = option.start, option.linked[i]
             n += 1
     return n

@@ -1,15 +1,21 @@
-"""English that comes from a rule or from the user: terms, numbers, names and quotation marks."""
+"""Translation options from rules and the glossary, and what they rule out among the models'."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from itertools import product
 from typing import Literal, NamedTuple
 
-from smt.search.records import MAX_SPAN, MAX_WORDS
-from smt.text.numbers import english_money, english_number
+import numpy as np
 
-Glossary = Mapping[tuple[str, ...], tuple[str, ...]]  # lower-cased French tokens to English tokens
-_CLOCK = frozenset(["h", "heure", "heures"])  # 14 h is 2 p.m.
-TITLES = frozenset(["m.", "mm.", "mme", "mme.", "mlle", "mlle.", "dr", "dr."])
+from smt.base.arrays import Bools, Ints
+from smt.base.kernel import inline, kernel
+from smt.base.records import Rows
+from smt.search.records import MAX_WORDS, Option, append_word, new_option
+from smt.text.corpus import Vocabulary
+
+# A fixed phrase as a row of integers.
+_START, _END, _FORCE, _INDEX, _LENGTH, _ENGLISH = range(6)
+_FORCES = ("offered", "required", "only")
+_OFFERED, _REQUIRED, _ONLY = range(3)
 
 
 class Fixed(NamedTuple):
@@ -37,52 +43,56 @@ class Fixed(NamedTuple):
         )
 
 
-def find_terms(words: Sequence[str], glossary: Glossary) -> Iterator[Fixed]:
-    """The glossary's terms, from the left and the longest first."""
-    start = 0
-    while glossary and start < len(words):
-        for end in range(min(start + MAX_SPAN, len(words)), start, -1):
-            if english := glossary.get(tuple(words[start:end])):
-                yield Fixed(start, end, english, "only")
-                start = end - 1
-                break
-        start += 1
+def rows_of(phrases: Sequence[Fixed], english: Vocabulary, first_index: int = 0) -> Ints:
+    """The scorers see the last MAX_WORDS words of a longer phrase."""
+    rows = np.zeros((len(phrases), _ENGLISH + MAX_WORDS), np.int32)
+    for k, phrase in enumerate(phrases):
+        ids = [english.id(word.lower()) for word in phrase.english[-MAX_WORDS:]]
+        head = [phrase.start, phrase.end, _FORCES.index(phrase.force), first_index + k, len(ids)]
+        rows[k, : _ENGLISH + len(ids)] = head + ids
+    return rows
 
 
-def find_numbers(words: Sequence[str]) -> Iterator[Fixed]:
-    """A misaligned sentence can teach one number as another, so rules have the last word."""
-    for j, word in enumerate(words):
-        if not word[0].isdigit():
-            continue
-        if money := english_money(words, j):
-            yield Fixed(j, money[0], tuple(money[1]), "required")
-        if number := english_number(word):
-            is_small = sum(map(str.isdigit, word)) <= 2 and "," not in word  # may be spelled out
-            is_free = is_small or not _CLOCK.isdisjoint(words[j + 1 : j + 2])
-            yield Fixed(j, j + 1, (number,), "offered" if is_free else "required")
+@kernel
+def add_fixed(options: Rows[Option], n: int, rows: Ints, served: Bools) -> int:
+    """Drop those of n options that contradict a row, append the rows, and return the new n.
+
+    Mark in `served` each French word that a row covers, or that an option translates on its own.
+    """
+    kept = 0
+    for o in range(n):
+        option, agrees = options[o], True
+        for r in range(len(rows)):
+            agrees = agrees and _agrees(option, rows, r)
+        if agrees:
+            served[option.start] |= option.size == 1 and option.length > 0
+            if kept < o:
+                options[kept] = option
+            kept += 1
+    for r in range(len(rows)):
+        start, end = rows[r, _START], rows[r, _END]
+        option = new_option(options, kept + r, start, (1 << (end - start)) - 1)
+        for i in range(rows[r, _LENGTH]):
+            is_last = i == rows[r, _LENGTH] - 1
+            append_word(option, rows[r, _ENGLISH + i], option.covers * is_last)
+        option.fixed = rows[r, _INDEX]
+        for j in range(start, end):
+            served[j] = True
+    return kept + len(rows)
 
 
-def find_names(spelled: Sequence[str], is_copied: Sequence[bool]) -> Iterator[Fixed]:
-    """Runs of names move as one: the language model knows nothing that could hold them together."""
-    start = 0
-    for end in range(1, len(spelled) + 1):
-        goes_on = end < len(spelled) and is_copied[end] and end - start < MAX_WORDS
-        if not (is_copied[start] and goes_on):
-            if is_copied[start]:
-                yield Fixed(start, end, tuple(spelled[start:end]), "required", True)
-            start = end
-
-
-def find_quotes(words: Sequence[str]) -> Iterator[Fixed]:
-    return (Fixed(j, j + 1, (word,), "only") for j, word in enumerate(words) if word == '"')
-
-
-def without_overlaps(phrases: Sequence[Fixed]) -> list[Fixed]:
-    """Of two that share a word, the earlier in the list stays."""
-    kept: list[Fixed] = []
-    taken: set[int] = set()
-    for phrase in phrases:
-        if taken.isdisjoint(phrase.span):
-            kept.append(phrase)
-            taken.update(phrase.span)
-    return kept
+@inline
+def _agrees(option: Option, rows: Ints, r: int) -> bool:
+    start, end, force = rows[r, _START], rows[r, _END], rows[r, _FORCE]
+    if force == _OFFERED or option.end <= start or end <= option.start:
+        return True
+    is_gapped = option.size < option.end - option.start
+    if force == _ONLY or is_gapped or start < option.start or option.end < end:
+        return False
+    for k in range(rows[r, _LENGTH]):
+        is_found = False
+        for i in range(option.length):
+            is_found |= option.english[i] == rows[r, _ENGLISH + k]
+        if not is_found:
+            return False
+    return True

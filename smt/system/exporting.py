@@ -7,11 +7,20 @@ import numpy as np
 from smt.base import progress
 from smt.base.arrays import row_of_each
 from smt.base.errors import SmtError
-from smt.channel.lexicon import NULL_WORD, translation_probabilities
+from smt.channel.lexicon import NULL_WORD, Lexicon, translation_probabilities
+from smt.channel.model import Channel
 from smt.formats.moses import escape
-from smt.phrases.table import COUNT_OF_CODE, MAX_FRENCH, ROOT, lexical_weights, phrase_probabilities
-from smt.search.models import Models
+from smt.lm import LanguageModel
+from smt.phrases.table import (
+    COUNT_OF_CODE,
+    MAX_FRENCH,
+    ROOT,
+    PhraseTable,
+    lexical_weights,
+    phrase_probabilities,
+)
 from smt.store import BUNDLED, FilePath, ModelFolder
+from smt.system.models import Models
 from smt.text.lines import write_lines
 from smt.text.paths import check_outputs
 
@@ -22,7 +31,7 @@ def export(model: FilePath | None, part: str, output: FilePath | None) -> None:
     check_outputs([output])
     models = Models(folder)
     if part == "arpa":
-        models.lm.write_arpa(output)
+        models[LanguageModel].write_arpa(output)
     elif part == "phrases":
         write_lines(output, _phrase_lines(models))
     elif part == "lexicon":
@@ -33,7 +42,7 @@ def export(model: FilePath | None, part: str, output: FilePath | None) -> None:
 
 def _phrase_lines(models: Models) -> Iterator[str]:
     """`f ||| e ||| p(f|e) lex(f|e) p(e|f) lex(e|f) ||| links ||| c(e) c(f) c(f,e)`"""
-    table, lexicon = models.phrases, models.lexicon
+    table, lexicon = models[PhraseTable], models[Lexicon]
     french, english = (list(map(escape, side.words)) for side in (models.french, models.english))
     parent = table.parents()
     nodes = np.flatnonzero(np.diff(table.first_pair))
@@ -65,7 +74,7 @@ def _phrase_lines(models: Models) -> Iterator[str]:
 
 def _lexicon_lines(models: Models) -> Iterator[str]:
     """`f e t(f|e)`. Words are in lower case, so NULL can only be the empty word."""
-    lexicon = models.channel.lexicon
+    lexicon = models[Channel].lexicon
     for f, e in zip(row_of_each(lexicon.offsets).tolist(), lexicon.english.tolist(), strict=True):
         generator = "NULL" if e == NULL_WORD else escape(models.english.words[e])
         t, _ = translation_probabilities(lexicon, f, e)

@@ -2,28 +2,24 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from functools import partial
 from math import isfinite
 
 from smt.base.errors import ModelError, SmtError, check_choice
-from smt.search.features import DEFAULT_WEIGHTS, NAMES
-from smt.search.models import PART_OF_FEATURE
+from smt.channel.model import Channel
+from smt.phrases.table import PhraseTable
+from smt.scorers import SCORERS
+from smt.search.beam import Limits
+from smt.search.decoder import Decoder
+from smt.search.options import phrase_options, word_options
+from smt.search.scorer import Scorer, Weights
 from smt.store import ModelFolder
+from smt.system.models import Models
+from smt.system.parts import PART_OF, PARTS
 
-DEFAULT_BEAM = {"paper": 250, "best": 50}
-_FRENCH_CONTEXT = ("french_context", "french_word", "french_other")
-# What `--without` can switch off, and the features that go with each.
-PARTS = {
-    "context": ("context", *_FRENCH_CONTEXT),
-    "segmenter": ("rifts",),
-    "reorderer": ("interchange",),
-    "capitalizer": (),
-    "english-context": ("context",),
-    "french-context": _FRENCH_CONTEXT,
-    "class-lm": ("class_lm",),
-    "operations": ("operation_lm",),
-    "orientation": tuple(name for name in NAMES if name.endswith(("_before", "_after"))),
-    "negation": ("negation",),
-}
+DEFAULT_BEAM = {"paper": 250, "best": 50}  # for each preset
+WINDOW = 7
+SWITCHES = sorted(set().union(*(p.switches for p in PARTS), *(s.switches for s in SCORERS)))
 
 
 @dataclass(frozen=True)
@@ -38,9 +34,9 @@ class System:
         """The default preset is the best that the model holds."""
         without = [without] if isinstance(without, str) else without
         if preset is not None:
-            check_choice("preset", preset, DEFAULT_WEIGHTS)
-        if wrong := sorted(set(without) - set(PARTS)):
-            raise SmtError(f"cannot do without {wrong[0]!r}; choose from {', '.join(PARTS)}")
+            check_choice("preset", preset, DEFAULT_BEAM)
+        if wrong := sorted(set(without) - set(SWITCHES)):
+            raise SmtError(f"cannot do without {wrong[0]!r}; choose from {', '.join(SWITCHES)}")
         if preset == "best" and "phrases" not in folder:
             raise ModelError(
                 f"{folder.path} has no phrases; use --preset paper, or train with --preset best"
@@ -54,15 +50,32 @@ class System:
 
     def weights(self, folder: ModelFolder, tuned: bool = True) -> dict[str, float]:
         """Those tuned for this very system, else for its preset, else the defaults."""
-        dropped = {feature for part in self.without for feature in PARTS[part]}
-        dropped |= {feature for feature, part in PART_OF_FEATURE.items() if part not in folder}
         stored = _stored_weights(folder) if tuned else {}
         found = stored.get(self.name) or stored.get(self.preset) or {}
         return {
             feature: float(found.get(feature, default))
-            for feature, default in DEFAULT_WEIGHTS[self.preset].items()
-            if feature not in dropped
+            for scorer in SCORERS
+            for feature, default in getattr(scorer, self.preset).items()
+            if self._keeps(folder, scorer, feature)
         }
+
+    def has(self, folder: ModelFolder, kind: type) -> bool:
+        """Whether it uses the part. A required one is used, and is an error if missing."""
+        part = PART_OF[kind]
+        return not part.switches or (part.name in folder and self.without.isdisjoint(part.switches))
+
+    def _keeps(self, folder: ModelFolder, scorer: Scorer, feature: str) -> bool:
+        is_off = any(feature in scorer.switches.get(name, ()) for name in self.without)
+        return not is_off and all(self.has(folder, kind) for kind in scorer.needs)
+
+    def decoder(self, models: Models, weights: Weights, beam: int, window: int = WINDOW) -> Decoder:
+        models.open_together(kind for s in SCORERS if s.is_used(weights) for kind in s.needs)
+        limits = Limits(beam, 2 + beam // 9, window)
+        if self.preset == "best":
+            offer = partial(phrase_options, models[PhraseTable], 2 * limits.keep)
+        else:
+            offer = partial(word_options, models[Channel].cepts)
+        return Decoder(models, SCORERS, weights, offer, limits)
 
 
 def _stored_weights(folder: ModelFolder) -> Mapping[str, Mapping[str, float]]:

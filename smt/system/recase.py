@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from smt.casing import Capitalizer
 from smt.french.unknown import without_accents
-from smt.search.derivation import Derivation, Links
-from smt.search.source import Source
+from smt.search.derivation import Derivation
+from smt.search.scorer import Links
+from smt.system.source import Source
 
 
 class Draft(NamedTuple):

@@ -1,81 +1,31 @@
 """Training: ids → classes → links → the independent parts → weights → a model folder."""
 
 import warnings
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from importlib.metadata import version
 from os import PathLike
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from smt.align import AlignedCorpus, Links, align_corpus, corpus_from_links
 from smt.align.lengths import MAX_LENGTH, warn_of_long_pairs
 from smt.base import parallel, progress
-from smt.base.arrays import Bytes
 from smt.base.errors import SmtError, check_choice
-from smt.casing import Capitalizer
-from smt.channel.lexicon import Lexicon
-from smt.channel.model import Channel
-from smt.channel.word_models import WordModels
-from smt.french import Reorderer, Segmenter, Tagger
-from smt.lm import LanguageModel
+from smt.french import Tagger
 from smt.lm.trie import MAX_ORDER
-from smt.phrases.class_lm import ClassModel
-from smt.phrases.context import FrenchContextModels
-from smt.phrases.extract import extract_phrases
-from smt.phrases.operations import OperationModel
-from smt.search.features import DEFAULT_WEIGHTS
 from smt.store import Arrays, FilePath, check_destination, from_json, write_model
 from smt.store.checkpoints import Checkpoints, checksum
 from smt.store.kinds import TRANSLATION
 from smt.system import importing
+from smt.system.parts import PARTS, Data, Recipe
+from smt.system.presets import DEFAULT_BEAM
 from smt.system.tuning import check_development_set, tune_model
 from smt.text.corpus import Corpus
 from smt.text.tokenize import Language
 
 ORDER = 5
 _LINKS: dict[str, Any] = {"how": "posterior", "threshold": 0.1}  # chosen by development BLEU
-
-
-class _Data(NamedTuple):
-    """All that the parts learn from."""
-
-    aligned: AlignedCorpus
-    tags: Bytes  # of the French tokens
-    english: Corpus  # with any that has no French
-    cased_english: Corpus
-    order: int
-    seed: int
-
-
-class _Step(NamedTuple):
-    part: str
-    description: str
-    learn: Callable[[_Data], Any]
-    is_parallel: bool = False  # it fills the workers itself; the others run side by side
-
-
-_PAPER = [
-    _Step("capitalizer", "Capitalizer", lambda d: Capitalizer.train(d.cased_english, seed=d.seed)),
-    _Step("lm", "Language model", lambda d: LanguageModel.train(d.english, d.order)),
-    _Step("channel", "Channel model", lambda d: Channel.train(d.aligned)),
-    _Step("segmenter", "Segmenter", lambda d: Segmenter.train(d.aligned, d.tags, d.seed)),
-    _Step("reorderer", "Reorderer", lambda d: Reorderer.train(d.aligned, d.tags, d.seed)),
-    _Step("word_models", "Word models", lambda d: WordModels.train(d.aligned, d.seed), True),
-]
-_BEST = [
-    _Step("class_lm", "Class language model", lambda d: ClassModel.train(d.english)),
-    _Step("operation_lm", "Operation sequence model", lambda d: OperationModel.train(d.aligned)),
-    _Step("lexicon", "Lexical weights", lambda d: Lexicon.from_links(d.aligned)),
-    _Step("phrases", "Phrase table", lambda d: extract_phrases(d.aligned), True),
-    _Step(
-        "french_context",
-        "French context models",
-        lambda d: FrenchContextModels.train(d.aligned, d.tags, d.seed),
-        True,
-    ),
-]
 
 
 def train(
@@ -104,7 +54,7 @@ def train(
     `links` is a Pharaoh file to use instead of aligning. `arpa` is a language model of lower-cased
     text to use instead of training one. The models of English also learn from `extra_english`.
     """
-    check_choice("preset", preset, DEFAULT_WEIGHTS)
+    check_choice("preset", preset, DEFAULT_BEAM)
     if not 1 <= order <= MAX_ORDER:  # the language model would refuse it only after the aligning
         raise SmtError(f"the order must be from 1 to {MAX_ORDER}, not {order}")
     check_destination(output, TRANSLATION)
@@ -139,16 +89,11 @@ def train(
     aligned, all_english, cased_english = importing.with_english(aligned, english, extra, own_lm)
     if own_lm and "lm" not in done:
         done.save("lm", own_lm.in_vocabulary(all_english.vocabulary).to_arrays())
-    learned = _Data(aligned, tags, all_english, cased_english, order, seed)
-    steps = _PAPER + _BEST if preset == "best" else _PAPER
-    _learn_parts([step for step in steps if step.part not in done], learned, done)
+    learned = Data(aligned, pos_tagger, tags, all_english, cased_english, order, seed)
+    recipes = [recipe for recipe in PARTS if recipe.in_paper or preset == "best"]
+    _learn_parts([recipe for recipe in recipes if recipe.name not in done], learned, done)
 
-    parts: dict[str, Arrays | Path] = {
-        "french": aligned.french.vocabulary.to_arrays(),
-        "english": {**all_english.vocabulary.to_arrays(), "counts": all_english.counts()},
-        "tagger": pos_tagger.to_arrays(),
-        **{step.part: done.file(step.part) for step in steps},
-    }
+    parts = {recipe.name: done.file(recipe.name) for recipe in recipes}
     info: dict[str, Any] = {"settings": settings, "data": data, "weights": {}}
     if dev:
         write_model(done.root / "untuned", parts, info)
@@ -212,14 +157,14 @@ def _tune(
     return dict(done.part(step).json("weights"))
 
 
-def _learn_parts(steps: list[_Step], data: _Data, done: Checkpoints) -> None:
-    side_by_side = [step for step in steps if not step.is_parallel]
-    for group in [side_by_side, *([step] for step in steps if step.is_parallel)]:
-        for step, (arrays, report) in zip(group, parallel.run(_learn, group, data), strict=True):
-            done.save(step.part, arrays)
-            progress.say(report)
+def _learn_parts(recipes: list[Recipe], data: Data, done: Checkpoints) -> None:
+    side_by_side = [recipe for recipe in recipes if not recipe.is_parallel]
+    for group in [side_by_side, *([recipe] for recipe in recipes if recipe.is_parallel)]:
+        for recipe, (arrays, clock) in zip(group, parallel.run(_learn, group, data), strict=True):
+            done.save(recipe.name, arrays)
+            progress.say(f"{recipe.title}: {clock}")
 
 
-def _learn(step: _Step, data: _Data) -> tuple[Arrays, str]:
+def _learn(recipe: Recipe, data: Data) -> tuple[Arrays, str]:
     clock = progress.Clock()
-    return step.learn(data).to_arrays(), f"{step.description}: {clock}"
+    return recipe.learn(data).to_arrays(), str(clock)

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from smt.search.derivation import Derivation, Links
-from smt.search.source import Source
+from smt.search.derivation import Derivation
+from smt.search.scorer import Links
+from smt.system.source import Source
 
 
 class Swap(NamedTuple):

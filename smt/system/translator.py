@@ -9,15 +9,13 @@ from smt.base import parallel
 from smt.base.errors import ModelError, SmtError
 from smt.casing import Capitalizer
 from smt.explain.explanation import Explanation, WordReport, explain, report_on
-from smt.french import MAX_SEGMENT
-from smt.search.decoder import Decoder
-from smt.search.features import NAMES
-from smt.search.models import Models
+from smt.french import MAX_SEGMENT, Reorderer
 from smt.search.records import MAX_SENTENCE, MAX_SPAN
-from smt.search.source import Preparer, Source, french_tokens
 from smt.store import BUNDLED, FilePath, ModelFolder
+from smt.system.models import Models
 from smt.system.presets import DEFAULT_BEAM, System
 from smt.system.recase import Draft, recase
+from smt.system.source import Preparer, Source, french_tokens
 from smt.system.translation import Translation, links_of, segments_of, swaps_of
 from smt.text.detokenize import detokenize
 from smt.text.normalize import normalize
@@ -77,12 +75,14 @@ class Translator:
         if "segmenter" in self._system.without:
             max_segment = None
         terms = dict(self._term(*entry) for entry in (glossary or {}).items())
-        self._models.open_for(self.weights)
-        self._preparer = Preparer(self._models, set(self.weights), max_segment, hard_swap, terms)
-        self._decoder = Decoder(self._models, self.weights, self.beam)
+        self._decoder = self._system.decoder(self._models, self.weights, self.beam)
+        reorders = self._system.has(folder, Reorderer)
+        self._preparer = Preparer(
+            self._models, self._decoder, reorders, max_segment, hard_swap, terms
+        )
         self._capitalizer = None
         if "capitalizer" not in self._system.without:
-            self._capitalizer = Capitalizer.from_part(folder.part("capitalizer"))
+            self._capitalizer = self._models[Capitalizer]
 
     def __reduce__(self) -> tuple[Any, ...]:
         """It travels to another process as its folder's path and its settings."""
@@ -126,7 +126,7 @@ class Translator:
         english = [draft.derivation.english for draft in drafts]
         if self._capitalizer is not None:
             english = recase(self._capitalizer, drafts)
-        columns = [NAMES.index(name) for name in self.weights]
+        columns = [self._decoder.names.index(name) for name in self.weights]
         return [
             Translation(
                 self._join(words),
@@ -169,7 +169,7 @@ def _search_batch(
     lines: list[tuple[int, str]], translator: Translator, nbest: int
 ) -> list[list[Translation]]:
     drafts = [
-        [Draft(source, d, links_of(source, d)) for d in translator._decoder.decode(source, nbest)]
+        [Draft(source, d, links_of(source, d)) for d in source.decode(translator._decoder, nbest)]
         for source in translator._prepare(lines)
     ]
     finished = iter(translator._finish(list(chain.from_iterable(drafts))))

@@ -9,22 +9,21 @@ import numpy as np
 from smt.base import parallel
 from smt.base.arrays import Doubles, offsets_from
 from smt.base.errors import SmtError
+from smt.scorers import SCORERS
 from smt.search.decoder import Decoder
-from smt.search.features import DEFAULT_WEIGHTS, LM, NAMES
-from smt.search.source import Source, french_tokens
 from smt.store import Arrays, FilePath, Part, check_destination, from_json, write_model
 from smt.store.checkpoints import Checkpoints, checksum
 from smt.store.kinds import TRANSLATION
+from smt.system.source import Source, french_tokens
 from smt.system.translator import Translator
 from smt.tune import tune_weights
 from smt.tune.pool import NBest
 
 NBEST = 100
 ROUNDS = 6
-# BLEU hardly minds a lost verb, and would let this penalty fade. Readers do mind, so it keeps its
-# default proportion to the language model's weight.
-_TIED = "dropped_content"
-_TIE = DEFAULT_WEIGHTS["best"][_TIED] / DEFAULT_WEIGHTS["best"]["lm"]
+# For each feature that keeps its default proportion to another: that one, and the proportion.
+_DEFAULTS = {name: weight for scorer in SCORERS for name, weight in scorer.best.items()}
+_TIES = {a: (b, _DEFAULTS[a] / _DEFAULTS[b]) for s in SCORERS for a, b in s.tied.items()}
 
 
 @dataclass(frozen=True)
@@ -73,7 +72,7 @@ def tune_model(
             done.save(step, _to_arrays(list(chain.from_iterable(found))))
         return _from_part(done.part(step))
 
-    initial = np.array([w for name, w in translator.weights.items() if name != _TIED])
+    initial = np.array([w for name, w in translator.weights.items() if name not in _TIES])
     result = tune_weights(decode, [e for _, _, e in pairs], initial, seed, rounds)
     weights = {name: round(w, 6) for name, w in _named(names, result.weights).items()}
     stored = {**folder.info.get("weights", {}), translator._system.name: weights}
@@ -84,9 +83,9 @@ def tune_model(
 
 
 def _named(names: list[str], weights: Doubles) -> dict[str, float]:
-    """The weights of all the features, given those of all but the tied one."""
-    free = dict(zip((name for name in names if name != _TIED), weights.tolist(), strict=True))
-    return {name: _TIE * free["lm"] if name == _TIED else free[name] for name in names}
+    """The weights of all the features, given those of the free ones."""
+    free = dict(zip((name for name in names if name not in _TIES), weights.tolist(), strict=True))
+    return {n: _TIES[n][1] * free[_TIES[n][0]] if n in _TIES else free[n] for n in names}
 
 
 def check_development_set(french: Sequence[str], english: Sequence[str], tokenized: bool) -> None:
@@ -112,20 +111,23 @@ class _Trial:
     _decoder: Decoder | None = None
 
     def decoder(self, translator: Translator) -> Decoder:
-        self._decoder = self._decoder or Decoder(translator._models, self.weights, translator.beam)
+        given = translator._models, self.weights, translator.beam
+        self._decoder = self._decoder or translator._system.decoder(*given)
         return self._decoder
 
 
 def _nbest_lists(sources: list[Source], translator: Translator, trial: _Trial) -> list[NBest]:
-    columns = [NAMES.index(name) for name in trial.weights if name != _TIED]
-    lists: list[NBest] = []
+    decoder, lists = trial.decoder(translator), list[NBest]()
+    at = decoder.names.index
     for source in sources:
-        derivations = trial.decoder(translator).decode(source, NBEST)
+        derivations = source.decode(decoder, NBEST)
         texts = [translator._join(derivation.english).lower() for derivation in derivations]
         features = np.array([each.features for each in derivations])
-        if _TIED in trial.weights:
-            features[:, LM] += _TIE * features[:, NAMES.index(_TIED)]
-        lists.append((texts, features[:, columns]))
+        for name, (other, proportion) in _TIES.items():
+            features[:, at(other)] += proportion * features[:, at(name)]
+        lists.append(
+            (texts, features[:, [at(name) for name in trial.weights if name not in _TIES]])
+        )
     return lists
 
 

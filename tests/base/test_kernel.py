@@ -45,3 +45,35 @@ def test_a_file_cut_short_is_compiled_again(tmp_path):
     for file in tmp_path.glob("__pycache__/*.nbc"):
         file.write_bytes(file.read_bytes()[:100])
     assert [run_with(tmp_path, 3), run_with(tmp_path, 3)] == ["7 0\n", "7 1\n"]
+
+
+HOOKED = """
+from typing import NamedTuple
+import numpy as np
+from smt.base.kernel import inline, kernel
+from smt.search.hooks import Scorers, likeness
+
+class Own(NamedTuple):
+    @inline
+    def likeness(self) -> int:
+        return {}
+
+Own.features = ()
+
+@kernel
+def total(scorers):
+    return likeness(scorers, 0)
+
+print(total(Scorers((Own(),), np.ones(1, bool), np.ones(1))), len(total.stats.cache_hits))
+"""
+
+
+def test_the_cache_follows_edits_in_a_scorers_hook(tmp_path):
+    def run(value):
+        (tmp_path / "hooked.py").write_text(HOOKED.format(value))
+        command = [sys.executable, "-B", "-c", "import hooked"]
+        return subprocess.check_output(command, cwd=tmp_path, text=True).split()
+
+    (first, cold), (same, warm), (other, edited) = run(1), run(1), run(2)
+    assert first == same != other
+    assert (cold, warm, edited) == ("0", "1", "0")

@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from smt.casing.tags import AUC, CAP, LOC, MXC, PNC, lower, spell, tag_of
 from smt.casing.text import Text, pieces_of

@@ -2,12 +2,12 @@ import random
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from smt.base import parallel
 from smt.base.errors import ModelError, SmtError
-from smt.channel.word_events import TEMPLATES, WordEvents
+from smt.channel.templates import TEMPLATES
+from smt.channel.word_events import WordEvents
 from smt.channel.word_models import WordModels
 from smt.channel.word_problem import WordProblem
 from smt.channel.word_selection import withheld_pairs

@@ -19,7 +19,7 @@ from typer.main import get_command
 from experiments.framework.command import app as experiment_app
 from smt.cli import build_app
 from smt.corpora import catalogue
-from smt.system.presets import PARTS
+from smt.system.presets import SWITCHES
 
 ROOT = Path(__file__).parents[2]
 LISTING = Path(__file__).with_name("surface.txt")
@@ -75,7 +75,7 @@ def current():
             lines += _describe(f"{package}.{name}", getattr(import_module(package), name), entry)
     for words, command in commands().items():
         lines += _describe_command(f"$ {words}", command)
-    lines += [f"$ smt translate --without takes {part}" for part in PARTS]
+    lines += [f"$ smt translate --without takes {part}" for part in SWITCHES]
     lines += [f"$ smt corpus get takes {name}" for name in catalogue()]
     return sorted(set(lines))
 

@@ -4,8 +4,7 @@ import zipfile
 from dataclasses import replace
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from smt.base.errors import InputError
 from smt.corpora import Source, catalogue, get_corpus, hansards, unpack

@@ -3,8 +3,7 @@ import warnings
 from contextlib import suppress
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from smt.base.errors import InputError, SmtWarning
 from smt.formats.events import read_events

@@ -2,8 +2,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from smt.base.errors import ModelError
 from smt.maxent.templates import ABSENT, Attributes, Predicates

@@ -2,13 +2,10 @@
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from smt import Translator
-from smt.search.decoder import Decoder
-from smt.search.features import NAMES
-from tests.search.rescoring import all_steps, rescore
+from tests.search.steps import all_steps, check_against_formulas, rescore
 from tests.toy import toy_pairs
 
 SENTENCES = [
@@ -51,24 +48,13 @@ def random_weights(translator, seed):
     return {name: w * chance.uniform(0.3, 1.5) + 0.05 for name, w in translator.weights.items()}
 
 
+def decoder_of(translator, weights, beam):
+    return translator._system.decoder(translator._models, weights, beam)
+
+
 def check_against_rescoring(translator, line, weights):
     (source,) = translator._prepare([(1, line)])
-    decoder = Decoder(translator._models, weights, 50)
-    options = all_steps(decoder, source)
-    for derivation in decoder.decode(source, 8):
-        steps = [options[o] for o in derivation.options]
-        english, links = [], []
-        for step in steps:
-            links += [(j, len(english) + i) for j, i in step.links]
-            english += step.english
-        assert (derivation.english, sorted(derivation.links)) == (english, sorted(links))
-        expected = rescore(translator._models, weights, source, steps)
-        found = dict(zip(NAMES, derivation.features, strict=True))
-        assert {name: found[name] for name in weights} == pytest.approx(expected, abs=2e-3)
-        total = sum(weights[name] * value for name, value in expected.items())
-        assert derivation.score == pytest.approx(total, abs=5e-3)
-        covered = sorted(j for step in steps for j in step.french)
-        assert covered == list(range(len(source.words)))
+    check_against_formulas(decoder_of(translator, weights, 50), source, weights)
 
 
 @pytest.mark.parametrize("line", SENTENCES)
@@ -100,28 +86,28 @@ def derivations(steps, J, covered=frozenset()):
 )
 def test_a_wide_beam_finds_the_best_strings_of_all(translator, line):
     weights = random_weights(translator, 1)
-    decoder = Decoder(translator._models, weights, 5000)
+    decoder = decoder_of(translator, weights, 5000)
     (source,) = translator._prepare([(1, line)])
-    steps = all_steps(decoder, source)
+    printed = {id(step): (step, words) for step, words, _ in all_steps(decoder, source)}
+    steps = [step for step, _ in printed.values()]
     best = {}
     for derivation in derivations(steps, len(source.words)):
         if 2 * sum(not step.english for step in derivation) <= len(source.words):
-            h = rescore(translator._models, weights, source, derivation)
+            h = rescore(decoder, source, derivation)
             score = sum(weights[name] * h[name] for name in weights)
-            words = tuple(word for step in derivation for word in step.english)
+            words = tuple(word for step in derivation for word in printed[id(step)][1])
             best[words] = max(score, best.get(words, -np.inf))
     expected = sorted(best.values(), reverse=True)[:10]
-    found = decoder.decode(source, 10)
+    found = source.decode(decoder, 10)
     assert [each.score for each in found] == pytest.approx(expected, abs=2e-3)
     assert [best[tuple(each.english)] for each in found] == pytest.approx(expected, abs=2e-3)
 
 
 def test_context_with_weight_zero_changes_no_score(toy_model):
     plain = Translator(toy_model, preset="paper", without=["context"])
-    models = plain._models
     for source in plain._prepare(enumerate(SENTENCES[:3])):
-        (without,) = Decoder(models, plain.weights, 3000).decode(source)
-        (silent,) = Decoder(models, {**plain.weights, "context": 0.0}, 3000).decode(source)
+        (without,) = source.decode(decoder_of(plain, plain.weights, 3000))
+        (silent,) = source.decode(decoder_of(plain, {**plain.weights, "context": 0.0}, 3000))
         assert silent.english == without.english
         assert silent.score == pytest.approx(without.score)
 

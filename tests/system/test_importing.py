@@ -4,8 +4,8 @@ import pytest
 
 from smt import SmtError, SmtWarning, Translator, train
 from smt.lm import LanguageModel
-from smt.search.models import Models
 from smt.store import ModelFolder
+from smt.system.models import Models
 from smt.text.corpus import Corpus
 from smt.text.lines import write_lines
 from tests.toy import toy_pairs
@@ -55,7 +55,7 @@ def test_extra_english_teaches_new_names_and_choices(tmp_path):
         for preset in ("paper", "best"):
             translator = Translator(tmp_path / verb, preset=preset)
             assert translator.translate("Le chat refuse la maison à Zanzibar.") == extra[0]
-    lm = Models(ModelFolder(tmp_path / verb)).lm
+    lm = Models(ModelFolder(tmp_path / verb))[LanguageModel]
     known, unknown = (lm.vocabulary.encode(["in", name]) for name in ("zanzibar", "quito"))
     assert lm.log_probabilities(known)[1] > lm.log_probabilities(unknown)[1] + 2
 
@@ -66,7 +66,7 @@ def test_the_users_language_model_keeps_its_scores_and_words(tmp_path):
     own = LanguageModel.train(text.lower(), 3)
     own.write_arpa(tmp_path / "own.arpa.gz")
     train(french, english, tmp_path / "m", arpa=tmp_path / "own.arpa.gz")
-    found = Models(ModelFolder(tmp_path / "m")).lm.perplexity(text.lower())
+    found = Models(ModelFolder(tmp_path / "m"))[LanguageModel].perplexity(text.lower())
     assert found.unknown == 0
     assert found.perplexity == pytest.approx(own.perplexity(text.lower()).perplexity, rel=1e-4)
     assert Translator(tmp_path / "m").translate("Marie voit Quito.") == "Marie sees Quito."

@@ -4,10 +4,12 @@ import shutil
 import pytest
 
 from smt import SmtError, Translator, train, tune_model, workers
+from smt.channel import WordModels
 from smt.evaluate import score
 from smt.lm import LanguageModel
 from smt.system import training
-from smt.system.shrinking import Sizes, shrink
+from smt.system.parts import Sizes
+from smt.system.shrinking import shrink
 from smt.text.lines import write_lines
 from tests.toy import contents, toy_pairs
 
@@ -26,7 +28,7 @@ def test_a_stopped_run_resumes_but_not_with_other_data(tmp_path, monkeypatch):
 
     def stopped_run(pairs):
         with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-            patch.setattr(training.WordModels, "train", stop)
+            patch.setattr(WordModels, "train", stop)
             train(*pairs, tmp_path / "resumed", preset="paper")
 
     train(*toy_pairs(200), tmp_path / "whole", preset="paper")

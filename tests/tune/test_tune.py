@@ -1,8 +1,7 @@
 import numpy as np
 import pytest
 import sacrebleu
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from smt.base.errors import SmtError
 from smt.tune import bleu, mert, tune_weights

@@ -3,8 +3,7 @@ from collections import Counter
 from itertools import pairwise, product
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from smt.base.errors import SmtError
 from smt.text.corpus import END, FIRST_WORD, START, UNKNOWN, Corpus

@@ -3,28 +3,29 @@
 The MaxEnt models see a batch of sentences at once, which spreads the cost of setting them up.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import chain, pairwise
+from itertools import chain, pairwise, starmap
 
 import numpy as np
 
-from smt.base.arrays import Array, Bytes, Doubles, Floats, Ints, offsets_from
-from smt.base.errors import LineError
+from smt.base.arrays import Bytes, Doubles, Floats, Ints, offsets_from
+from smt.base.errors import LineError, ModelError
+from smt.french import Reorderer, Segmenter, Tagger
 from smt.french.reorderer import find_phrases, swapped_order
 from smt.french.rifts import best_cuts
-from smt.scorers.content import french_content
-from smt.scorers.negation import french_negations
-from smt.search import fixed as rules
-from smt.search.fixed import Fixed, Glossary
-from smt.search.models import Models
+from smt.search.decoder import Decoder
+from smt.search.derivation import Derivation
+from smt.search.fixed import Fixed
 from smt.search.records import MAX_SENTENCE, Sentence
+from smt.search.scorer import Text
+from smt.system import fixing as rules
+from smt.system.fixing import Glossary
+from smt.system.models import Models
 from smt.text.corpus import Corpus
 from smt.text.tokenize import Language, tokenize
 
 Phrases = list[tuple[int, float]]  # each NOUN de NOUN's left token, and p(interchange)
-
-_MAX_LOG_ODDS = 6.0
 
 
 def french_tokens(number: int, line: str, language: Language, remedy: str) -> list[str]:
@@ -47,59 +48,55 @@ class Reading:
     phrases: Phrases
     unknown: list[int]  # tokens that neither the model nor a rule knows
 
-    def copy_of(self, j: int) -> Fixed:
-        return Fixed(j, j + 1, (self.spelled[j],), "offered", True)
-
 
 @dataclass(frozen=True, eq=False)
 class Source(Reading):
     sentence: Sentence
 
+    def decode(self, decoder: Decoder, n: int = 1) -> list[Derivation]:
+        if found := decoder.decode(self.sentence, self.fixed, self.spelled, n):
+            return found
+        raise ModelError("the model gives no finite score; train it again")
+
 
 @dataclass(frozen=True, eq=False)
 class Preparer:
     models: Models
-    features: Collection[str]
+    decoder: Decoder
+    reorders: bool
     max_segment: int | None = None  # None leaves the segmenter's cuts out
     hard_swap: bool = False
     glossary: Glossary = field(default_factory=dict)
 
     def prepare(self, sentences: Sequence[list[str]]) -> list[Source]:
         models, corpus = self.models, Corpus.from_tokens(sentences)
-        tags = models.tagger.tag(corpus)
+        tags = models[Tagger].tag(corpus)
         readings = list(map(self._read, sentences, self._phrases(corpus, tags)))
 
         offsets = offsets_from([len(reading.words) for reading in readings])
-        ids = models.french.encode(chain.from_iterable(reading.words for reading in readings))
+        words = [word for reading in readings for word in reading.words]
         origin = np.fromiter(chain.from_iterable(reading.origin for reading in readings), np.int64)
+        ids, swaps = models.french.encode(words), np.full(len(words), 0.5)
         tags = tags[origin + np.repeat(corpus.offsets[:-1], np.diff(offsets))]
-        log_rifts, outcomes = np.zeros(len(ids), np.float32), np.zeros((len(ids), 0), np.float32)
-        if self.max_segment or "rifts" in self.features:
-            log_rifts = models.segmenter.rift_log_probabilities(ids, tags, offsets)
-        if "french_context" in self.features:
-            outcomes = models.french_context.predict(ids, tags, offsets)
-        rift_odds, has_content = _log_odds(np.exp(log_rifts)), french_content(tags)
+        if readings and not self.hard_swap:
+            swaps = np.concatenate(list(map(_interchanges, readings)))
+        columns = self.decoder.annotate(Text(words, ids, tags, swaps, offsets))
+        log_rifts = np.zeros(len(ids), np.float32)
+        if self.max_segment:
+            log_rifts = models[Segmenter].rift_log_probabilities(ids, tags, offsets)
 
         sources = []
-        for reading, (start, stop) in zip(readings, pairwise(offsets.tolist()), strict=True):
-            sentence = Sentence(
-                ids[start:stop],
-                self._segment_ends(reading, log_rifts[start:stop]),
-                _running_sum(rift_odds[start:stop]),
-                _interchanges([] if self.hard_swap else reading.phrases, reading.origin),
-                french_negations(reading.words),
-                has_content[start:stop],
-                outcomes[start:stop],
-            )
+        for reading, own in zip(readings, starmap(slice, pairwise(offsets.tolist())), strict=True):
+            sentence = Sentence(ids[own], self._segment_ends(reading, log_rifts[own]), columns[own])
             sources.append(Source(**vars(reading), sentence=sentence))
         return sources
 
     def _phrases(self, corpus: Corpus, tags: Bytes) -> list[Phrases]:
         found: list[Phrases] = [[] for _ in range(len(corpus))]
-        if "interchange" in self.features:
+        if self.reorders:
             lowered = corpus.lower()
             left = find_phrases(lowered, tags)
-            p = self.models.reorderer.probabilities(lowered, tags, left)
+            p = self.models[Reorderer].probabilities(lowered, tags, left)
             sentences = np.searchsorted(corpus.offsets, left, "right") - 1
             left -= corpus.offsets[sentences]
             for s, *phrase in zip(sentences.tolist(), left.tolist(), p.tolist(), strict=True):
@@ -162,22 +159,9 @@ def _names(tokens: list[str]) -> list[bool]:
     return is_name
 
 
-def _running_sum(values: Doubles) -> Doubles:
-    sums = np.zeros(len(values) + 1)
-    np.add.accumulate(values, out=sums[1:])
-    return sums
-
-
-def _interchanges(phrases: Phrases, origin: list[int]) -> Doubles:
-    log_odds = np.zeros(len(origin))
-    for left, p in phrases:
+def _interchanges(reading: Reading) -> Doubles:
+    p, origin = np.full(len(reading.words), 0.5), reading.origin
+    for left, probability in reading.phrases:
         if (right := origin.index(left + 2)) - origin.index(left) == 2:
-            log_odds[right] = _log_odds(np.float64(p))
-    return log_odds
-
-
-def _log_odds(p: Array | np.float64) -> Doubles:
-    """ln p / (1 − p), within limits, since no model is as sure as it says."""
-    kept = np.minimum(np.maximum(p.astype(np.float64), 1e-9), 1 - 1e-9)
-    log_odds: Doubles = np.log(kept / (1 - kept))
-    return np.minimum(np.maximum(log_odds, -_MAX_LOG_ODDS), _MAX_LOG_ODDS)
+            p[right] = probability
+    return p

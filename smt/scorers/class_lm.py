@@ -1,0 +1,58 @@
+"""The class language model: ln p of the sequence of the English words' classes."""
+
+from typing import Annotated, NamedTuple
+
+from smt.base.arrays import (
+    Array,
+    Floats,
+    Ints,
+)
+from smt.base.kernel import inline
+from smt.lm.query import start_state
+from smt.lm.trie import Tables
+from smt.phrases.class_lm import ClassModel
+from smt.scorers.lm import State
+from smt.scorers.ngrams import Cache, read, read_alone
+from smt.search.records import MAX_WORDS, NOTHING, Coverage, Option
+from smt.search.scorer import Parts, Path, Scorer, Weights
+
+
+class Note:
+    classes: Annotated[Ints, ("i4", MAX_WORDS)]
+
+
+class ClassNgrams(NamedTuple):
+    model: Tables
+    symbol: Ints
+    weight: float
+    scratch: Cache
+
+    @classmethod
+    def load(cls, parts: Parts, weights: Weights) -> "ClassNgrams":
+        model = parts[ClassModel]
+        return cls(model.lm.tables, model.symbol, weights["class_lm"], Cache.new())
+
+    @staticmethod
+    def formula(parts: Parts, path: Path, _: Array) -> list[float]:
+        model = parts[ClassModel]
+        return [model.lm.log_probabilities(model.symbol[path.english]).sum()]
+
+    def begin(self, new: State) -> None:
+        new.history[:] = start_state(self.model)
+
+    @inline
+    def estimate(self, option: Option, note: Note) -> float:
+        for i in range(option.length):
+            note.classes[i] = self.symbol[option.english[i]]
+        return self.weight * read_alone(self.model, self.scratch, note.classes[: option.length])
+
+    @inline
+    def extend(
+        self, option: Option, note: Note, old: State, new: State, after: Coverage, h: Floats
+    ) -> int:
+        classes, ends = note.classes[: option.length], after.is_complete
+        h[0] += read(self.model, self.scratch, old.history, new.history, NOTHING, classes, ends)
+        return int(new.history[0])
+
+
+SCORER = Scorer(ClassNgrams, best={"class_lm": 0.2}, needs=[ClassModel], note=Note, state=State)

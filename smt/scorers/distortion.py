@@ -1,0 +1,122 @@
+"""Model 4's distortion and NULL terms, which depend on what came before (Brown et al. 1993)."""
+
+from math import log
+from typing import Annotated, NamedTuple
+
+import numpy as np
+
+from smt.align.links import NULL as NO_LINK
+from smt.base.arrays import (
+    Array,
+    Floats,
+    Floats2,
+    Ints,
+)
+from smt.base.kernel import inline
+from smt.base.lookup import mix
+from smt.channel.model import Channel
+from smt.search.records import MAX_SENTENCE, Coverage, Option
+from smt.search.scorer import Parts, Path, Scorer, Weights
+
+DISTORTION, NULL = range(2)
+_TYPICAL_HEAD = -1.2  # ln d_1, as a guess before an option is placed
+_TYPICAL_RETURN = -2.5  # and its extra cost in going back to a gap
+_LOG_FACTORIAL = np.cumsum(np.log(np.arange(MAX_SENTENCE + 1).clip(1)))
+
+
+class Cept:
+    centre: int
+    english_class: int
+
+
+class State:
+    centre: int
+    english_class: int
+    nulls: int
+
+
+class Distortion(NamedTuple):
+    head: Annotated[Floats, 3]
+    rest: Floats2
+    french_classes: Ints
+    english_classes: Ints
+    log_p0: float
+    log_p1: float
+    weight: float
+
+    @classmethod
+    def load(cls, parts: Parts, weights: Weights) -> "Distortion":
+        channel, tables = parts[Channel], parts[Channel].model4
+        classes = channel.french_classes, channel.english_classes
+        logs = log(1 - tables.p1), log(tables.p1)
+        return cls(tables.head, tables.rest, *classes, *logs, weights["distortion"])
+
+    @staticmethod
+    def formula(parts: Parts, path: Path, _: Array) -> list[float]:
+        a = [dict(path.links).get(j, NO_LINK) for j in range(len(path.french))]
+        terms = parts[Channel].log_terms(path.french, path.english, a)
+        return [terms["distortion"], terms["null"]]
+
+    def begin(self, new: State) -> None:
+        new.centre, new.english_class = -1, len(self.head) - 1
+
+    @inline
+    def prepare(self, french: Ints, option: Option, note: Cept, h: Floats) -> None:
+        """Charge d_>1 for each French word after the cept's first."""
+        if option.length == 0:
+            return
+        total, previous = option.start, option.start
+        for j in range(option.start + 1, option.end):
+            if (option.covers >> (j - option.start)) & 1:
+                distance = min(j - previous, self.rest.shape[1] - 1)
+                h[DISTORTION] += self.rest[self.french_classes[french[j]], distance]
+                total, previous = total + j, j
+        note.centre = -(-total // option.size)
+        note.english_class = self.english_classes[option.english[option.length - 1]]
+
+    @inline
+    def estimate(self, option: Option) -> float:
+        return self.weight * _TYPICAL_HEAD * (option.length > 0)
+
+    @inline
+    def place(
+        self, french: Ints, option: Option, old: State, before: Coverage, after: Coverage, h: Floats
+    ) -> float:
+        """Charge d_1 in place of its guess, and the growth of the NULL term."""
+        if option.length:
+            limit = self.head.shape[2] // 2
+            distance = max(-limit, min(option.start - old.centre, limit))
+            f_class = self.french_classes[french[option.start]]
+            h[DISTORTION] = self.head[old.english_class, f_class, distance + limit]
+        nulls = old.nulls + (option.length == 0)
+        h[NULL] = _null_term(self, after.size, nulls) - _null_term(self, before.size, old.nulls)
+        guess = _TYPICAL_RETURN * (after.ahead != 0) - _TYPICAL_HEAD * (option.length > 0)
+        return self.weight * guess
+
+    @inline
+    def allows(self, french: Ints, option: Option, old: State, before: Coverage) -> bool:
+        """NULL may take a word at any time for the same score, so let it wait for the first gap."""
+        is_free = option.start == before.gap and 2 * (old.nulls + 1) <= len(french)
+        return option.length > 0 or is_free
+
+    @inline
+    def extend(self, option: Option, note: Cept, old: State, new: State) -> int:
+        new.nulls = old.nulls + (option.length == 0)
+        new.centre = note.centre if option.length else old.centre
+        new.english_class = note.english_class if option.length else old.english_class
+        return mix(mix(mix(0, new.centre), new.english_class), new.nulls)
+
+
+@inline
+def _null_term(model: Distortion, J: int, phi0: int) -> float:
+    """ln C(J − φ0, φ0) p0^(J − 2φ0) p1^φ0.
+
+    The search applies it to the words covered so far, so that the steps add up to the whole
+    sentence's term and NULL is no cheaper early than late. Only then can 2φ0 exceed J.
+    """
+    unused = max(J - 2 * phi0, 0)
+    ways = _LOG_FACTORIAL[unused + phi0] - _LOG_FACTORIAL[phi0] - _LOG_FACTORIAL[unused]
+    return float(ways + unused * model.log_p0 + phi0 * model.log_p1)
+
+
+SCORER = Scorer(Distortion, {"distortion": 1.0, "null": 1.0}, {}, [Channel], note=Cept, state=State)

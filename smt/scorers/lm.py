@@ -1,0 +1,53 @@
+"""The language model: ln p(E)."""
+
+from typing import NamedTuple
+
+from smt.base.arrays import (
+    Array,
+    Floats,
+)
+from smt.base.kernel import inline
+from smt.lm import LanguageModel
+from smt.lm.query import start_state
+from smt.lm.trie import Tables
+from smt.scorers.ngrams import Cache, History, read, read_alone
+from smt.search.records import NOTHING, Coverage, Option
+from smt.search.scorer import Parts, Path, Scorer, Weights
+
+
+class State:
+    history: History
+
+
+class Ngrams(NamedTuple):
+    model: Tables
+    weight: float
+    scratch: Cache
+
+    @classmethod
+    def load(cls, parts: Parts, weights: Weights) -> "Ngrams":
+        return cls(parts[LanguageModel].tables, weights["lm"], Cache.new())
+
+    @staticmethod
+    def formula(parts: Parts, path: Path, _: Array) -> list[float]:
+        return [parts[LanguageModel].log_probabilities(path.english).sum()]
+
+    def begin(self, new: State) -> None:
+        new.history[:] = start_state(self.model)
+
+    @inline
+    def estimate(self, option: Option) -> float:
+        return self.weight * read_alone(self.model, self.scratch, option.english[: option.length])
+
+    @inline
+    def extend(self, option: Option, old: State, new: State, after: Coverage, h: Floats) -> int:
+        words, ends = option.english[: option.length], after.is_complete
+        h[0] += read(self.model, self.scratch, old.history, new.history, NOTHING, words, ends)
+        return int(new.history[0])
+
+    @inline
+    def likeness(self, new: State) -> int:
+        return int(new.history[0])
+
+
+SCORER = Scorer(Ngrams, {"lm": 1.0}, {"lm": 0.25}, [LanguageModel], state=State)

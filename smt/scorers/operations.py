@@ -1,0 +1,127 @@
+"""The operation sequence model: ln p of the linked words, dropped words and jumps, in order."""
+
+from collections.abc import Iterator
+from functools import reduce
+from itertools import takewhile
+from typing import Annotated, NamedTuple
+
+import numpy as np
+
+from smt.base.arrays import (
+    Array,
+    Floats,
+    Ints,
+    Longs,
+)
+from smt.base.kernel import inline
+from smt.base.lookup import bit_length, lowest_bit, mix
+from smt.lm.query import start_state
+from smt.lm.trie import Tables
+from smt.phrases.operations import OperationModel, jump_key, list_operations, operation_id
+from smt.phrases.tokens import BITS, FIRST, LAST, WORD, LinkedTokens
+from smt.scorers.ngrams import Cache, History, read, read_alone
+from smt.search.records import MAX_SPAN, MAX_WORDS, NOTHING, Coverage, Option
+from smt.search.scorer import Parts, Path, Scorer, Step, Weights
+
+_MOST = MAX_SPAN + 2 * MAX_WORDS  # operations in an option
+
+
+class Note:
+    entry: int  # the French positions where its operations begin and end
+    exit: int
+    n: int
+    operations: Annotated[Ints, ("i4", _MOST)]
+
+
+class State:
+    exit: int
+    history: History
+
+
+class Scratch(NamedTuple):
+    cache: Cache
+    tokens: LinkedTokens
+    keys: Longs
+
+
+class Operations(NamedTuple):
+    model: Tables
+    keys: Longs
+    weight: float
+    scratch: Scratch
+
+    @classmethod
+    def load(cls, parts: Parts, weights: Weights) -> "Operations":
+        model = parts[OperationModel]
+        tokens = LinkedTokens(np.zeros((MAX_SPAN, 3), np.int32), np.zeros((MAX_WORDS, 4), np.int32))
+        scratch = Scratch(Cache.new(), tokens, np.zeros(_MOST, np.int64))
+        return cls(model.lm.tables, model.keys, weights["operation_lm"], scratch)
+
+    @staticmethod
+    def formula(parts: Parts, path: Path, _: Array) -> list[float]:
+        keys, position = [], 0
+        for step in path.steps:
+            operations = list(_in_order(step))
+            entry = next(tablet for tablet, _ in operations if tablet)
+            for n, (tablet, e) in enumerate(operations):
+                # The jump to a step comes before any word that it inserts.
+                if (goal := tablet if n else entry) and goal[0] != position:
+                    keys.append(jump_key(goal[0] - position))
+                    position = goal[0]
+                keys.append(reduce(mix, [e, *(path.french[j] for j in tablet)], 0))
+                position = tablet[-1] + 1 if tablet else position
+        model = parts[OperationModel]
+        return [model.lm.log_probabilities([operation_id(model.keys, key) for key in keys]).sum()]
+
+    def begin(self, new: State) -> None:
+        new.history[:] = start_state(self.model)
+
+    @inline
+    def estimate(self, french: Ints, option: Option, note: Note) -> float:
+        (cache, tokens, keys), span = self.scratch, option.end - option.start
+        for k in range(span):
+            tokens.french[k, WORD], tokens.french[k, LAST] = french[option.start + k], -1
+        for i in range(option.length):
+            row, linked = tokens.english[i], option.linked[i]
+            row[WORD], row[LAST] = option.english[i], bit_length(linked) - 1
+            if linked:
+                row[FIRST] = lowest_bit(linked)
+                row[BITS] = linked >> row[FIRST]
+                for k in range(span):
+                    if (linked >> k) & 1:
+                        tokens.french[k, LAST] = i
+        note.n, entry, leave = list_operations(tokens, 0, span, 0, option.length, keys)
+        note.entry, note.exit = option.start + entry, option.start + leave
+        for k in range(note.n):
+            note.operations[k] = operation_id(self.keys, keys[k])
+        return self.weight * read_alone(self.model, cache, note.operations[: note.n])
+
+    @inline
+    def extend(self, note: Note, old: State, new: State, after: Coverage, h: Floats) -> int:
+        jump, distance, own = NOTHING, note.entry - old.exit, note.operations[: note.n]
+        if distance:
+            jump = operation_id(self.keys, jump_key(distance))
+        cache, new.exit = self.scratch.cache, note.exit
+        h[0] += read(self.model, cache, old.history, new.history, jump, own, after.is_complete)
+        return int(np.int64(new.exit) << 32 | new.history[0])
+
+
+def _in_order(step: Step) -> Iterator[tuple[list[int], int]]:
+    """Each English word with its French positions, and each dropped French word with -1.
+
+    A word is dropped right after the last use of the word before it.
+    """
+    last_use = dict(sorted(step.links))
+
+    def dropped(start: int) -> Iterator[tuple[list[int], int]]:
+        unlinked = takewhile(lambda j: j not in last_use, range(start, step.french[-1] + 1))
+        return (([j], -1) for j in unlinked)
+
+    yield from dropped(step.french[0])
+    for i, e in enumerate(step.english):
+        yield (tablet := sorted(j for j, k in step.links if k == i)), e
+        if tablet and last_use[tablet[-1]] == i:
+            yield from dropped(tablet[-1] + 1)
+
+
+SCORER = Scorer(Operations, {}, {"operation_lm": 0.1}, [OperationModel], note=Note, state=State)

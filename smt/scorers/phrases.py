@@ -1,0 +1,84 @@
+"""What the phrase table says of a pair (Koehn et al. 2003), and how often it was seen."""
+
+from math import log
+from typing import Annotated, NamedTuple
+
+import numpy as np
+
+from smt.base.arrays import (
+    Array,
+    Floats,
+    Ints,
+)
+from smt.base.kernel import inline
+from smt.base.records import Rows, zeros
+from smt.channel.lexicon import Lexicon
+from smt.phrases.table import COUNT_OF_CODE, PhraseTable, lexical_weights, phrase_probabilities
+from smt.search.records import NOTHING, Option
+from smt.search.scorer import Parts, Path, Scorer, Weights
+
+# The first four are the logarithms of p(f|e), p(e|f), lex(f|e) and lex(e|f).
+SEEN_ONCE, SEEN_TWICE, SEEN_FEW, UNLINKED_FRENCH, UNLINKED_ENGLISH, PHRASES = range(4, 10)
+
+
+class Memo:
+    """Common phrases come up again and again, and their lexical weights take many look-ups."""
+
+    pair: int  # from 1
+    log_p: Annotated[Floats, "4f4"]
+
+
+class PhrasePairs(NamedTuple):
+    table: PhraseTable
+    lexicon: Lexicon
+    scratch: Rows[Memo]
+
+    @classmethod
+    def load(cls, parts: Parts, _: Weights) -> "PhrasePairs":
+        return cls(parts[PhraseTable], parts[Lexicon], zeros(Memo, 1 << 16))
+
+    @staticmethod
+    def formula(parts: Parts, path: Path, _: Array) -> list[float]:
+        table, h = parts[PhraseTable], np.zeros(10)
+        for step in (step for step in path.steps if not step.is_fixed):
+            french, english = (np.array(x, np.int32) for x in (path.french_of(step), step.english))
+            node, pair = table.find(path.french_of(step), step.english)
+            bits, count = np.zeros(len(english), np.uint8), COUNT_OF_CODE[table.pair_count[pair]]
+            for j, i in step.links:
+                bits[i] |= 1 << (j - step.french[0])
+            h[0:2] += np.log(phrase_probabilities(table, node, pair))
+            h[2:4] += np.log(lexical_weights(parts[Lexicon], french, english, bits))
+            unlinked = len(french) - len(dict(step.links)), np.sum(bits == 0)
+            h[4:] += count == 1, count == 2, 3 <= count <= 5, *unlinked, 1
+        return list(h)
+
+    @inline
+    def prepare(self, french: Ints, option: Option, h: Floats) -> None:
+        table, pair, unlinked = self.table, option.pair, option.covers
+        if pair == NOTHING:
+            return
+        memo = self.scratch[pair & (len(self.scratch) - 1)]
+        if memo.pair != pair + 1:
+            words = slice(table.first_english[pair], table.first_english[pair + 1])
+            f, e = french[option.start : option.end], table.english[words]
+            f_e, e_f = phrase_probabilities(table, option.node, pair)
+            memo.pair, memo.log_p[0], memo.log_p[1] = pair + 1, log(f_e), log(e_f)
+            f_e, e_f = lexical_weights(self.lexicon, f, e, table.linked[words])
+            memo.log_p[2], memo.log_p[3] = log(f_e), log(e_f)
+        for m in range(4):
+            h[m] = memo.log_p[m]
+        count = COUNT_OF_CODE[table.pair_count[pair]]
+        if count <= 5:
+            h[min(SEEN_ONCE + int(count) - 1, SEEN_FEW)] = 1
+        for i in range(option.length):
+            h[UNLINKED_ENGLISH] += option.linked[i] == 0
+            unlinked &= ~option.linked[i]
+        for k in range(option.size):
+            h[UNLINKED_FRENCH] += (unlinked >> k) & 1
+        h[PHRASES] = 1
+
+
+_WEIGHTS = {"phrase_f_e": 0.25, "phrase_e_f": 0.15, "lex_f_e": 0.2, "lex_e_f": 0.1}
+_WEIGHTS |= {"seen_once": -0.6, "seen_twice": -0.15, "seen_few": 0.05}
+_WEIGHTS |= {"unlinked_french": 0.3, "unlinked_english": 0.25, "phrases": 0.55}
+SCORER = Scorer(PhrasePairs, best=_WEIGHTS, needs=[PhraseTable, Lexicon])

@@ -1,0 +1,50 @@
+"""Minus the log-odds of each rift that a jump rules out: the segmenter, with no hard cuts."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from smt.base.arrays import (
+    Array,
+    Doubles,
+    Floats,
+)
+from smt.base.kernel import inline
+from smt.base.lookup import bit_length
+from smt.french import Segmenter
+from smt.search.records import Coverage, Option
+from smt.search.scorer import Parts, Path, Scorer, Text
+
+
+def log_odds(p: Array) -> Doubles:
+    """ln p / (1 − p), within limits, since no model is as sure as it says."""
+    kept = p.astype(np.float64).clip(1e-9, 1 - 1e-9)
+    return np.asarray(np.log(kept / (1 - kept)).clip(-6.0, 6.0))
+
+
+class Rifts(NamedTuple):
+    @staticmethod
+    def annotate(parts: Parts, text: Text) -> Doubles:
+        """The log-odds of a rift after each word."""
+        log_p = parts[Segmenter].rift_log_probabilities(text.ids, text.tags, text.offsets)
+        return log_odds(np.exp(log_p))
+
+    @staticmethod
+    def formula(_: Parts, path: Path, column: Doubles) -> list[float]:
+        """A boundary is no rift if the first step to pass it lands beyond it, and leaves a gap."""
+        total, covered = 0.0, set[int]()
+        for step in path.steps:
+            for boundary in range(max(covered, default=0) + 1, step.french[0] + 1):
+                total -= 0 if covered >= set(range(boundary)) else column[boundary - 1]
+            covered.update(step.french)
+        return [total]
+
+    @inline
+    def place(self, column: Doubles, option: Option, before: Coverage, h: Floats) -> None:
+        total = 0.0
+        for j in range(before.gap + max(bit_length(before.ahead) - 1, 0), option.start):
+            total -= column[j]
+        h[0] = total
+
+
+SCORER = Scorer(Rifts, best={"rifts": 0.2}, needs=[Segmenter], column="f8")

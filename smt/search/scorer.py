@@ -1,0 +1,96 @@
+"""What a scorer declares, and what it is given. `docs/decoder.md` shows how to write one."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Protocol, TypeVar
+
+from numpy.typing import DTypeLike
+
+from smt.base.arrays import Bytes, Doubles, Ints, Longs
+from smt.text.corpus import Vocabulary
+
+Kind = TypeVar("Kind")
+Weights = Mapping[str, float]
+Links = list[tuple[int, int]]  # (French position, English position)
+
+
+@dataclass(frozen=True)
+class Scorer:
+    """`tables` is a NamedTuple whose methods are the hooks of `hooks.py`, and these in Python:
+
+    load(parts, weights)       makes it. A field named `scratch` is copied for each thread
+    annotate(parts, text)      its column: something for each French word
+    begin(self, new)           its state at the start of a sentence, if not all zeros
+    formula(parts, path, column)   its features for a whole translation, written plainly
+    """
+
+    tables: Any
+    # Its features in each preset, with the weights that tuning starts from.
+    paper: Weights = field(default_factory=dict)
+    best: Weights = field(default_factory=dict)
+    needs: Sequence[type] = ()  # parts of the model
+    switches: Mapping[str, Collection[str]] = field(default_factory=dict)  # for `--without`
+    tied: Mapping[str, str] = field(default_factory=dict)  # tuned in proportion to another feature
+    # What it keeps with each French word, each option and each hypothesis.
+    column: DTypeLike | None = None
+    note: type | None = None
+    state: type | None = None
+
+    def __post_init__(self) -> None:
+        self.tables.features = tuple({**self.paper, **self.best})  # the order of its `h`
+
+    @property
+    def name(self) -> str:
+        return str(self.tables.__name__)
+
+    def is_used(self, features: Collection[str]) -> bool:
+        return not self.tables.features or any(name in features for name in self.tables.features)
+
+
+class Parts(Protocol):
+    """A model's parts, by their class."""
+
+    french: Vocabulary
+    english: Vocabulary
+    english_counts: Longs
+
+    def __getitem__(self, kind: type[Kind], /) -> Kind: ...
+
+
+class Text(NamedTuple):
+    """A batch of French sentences before the search. All but `offsets` have an item a word."""
+
+    words: list[str]
+    ids: Ints
+    tags: Bytes
+    interchange: Doubles  # p(interchange) at the right noun of a NOUN de NOUN, and else 1/2
+    offsets: Longs
+
+
+class Step(NamedTuple):
+    """A translation option in plain Python."""
+
+    french: tuple[int, ...]  # positions
+    english: tuple[int, ...]  # ids
+    links: Links  # the English positions count from the step's first word
+    is_fixed: bool
+
+
+class Path(NamedTuple):
+    """A whole translation, for the scorers' formulas."""
+
+    french: list[int]
+    steps: list[Step]
+    english: list[int]
+    links: Links
+
+    @classmethod
+    def of(cls, french: Ints, steps: Sequence[Step]) -> "Path":
+        path = cls(french.tolist(), list(steps), [], [])
+        for step in steps:
+            path.links.extend((j, len(path.english) + i) for j, i in step.links)
+            path.english.extend(step.english)
+        return path
+
+    def french_of(self, step: Step) -> list[int]:
+        return [self.french[j] for j in step.french]

@@ -1,0 +1,186 @@
+"""The parts of a translation model, in the one table that training, opening and shrinking read."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from smt.align.links import AlignedCorpus
+from smt.base.arrays import Bytes, Longs
+from smt.casing import Capitalizer
+from smt.channel.lexicon import Lexicon
+from smt.channel.model import Channel
+from smt.channel.word_models import WordModels
+from smt.french import Reorderer, Segmenter, Tagger
+from smt.lm import LanguageModel
+from smt.phrases.class_lm import ClassModel
+from smt.phrases.context import FrenchContextModels
+from smt.phrases.extract import extract_phrases
+from smt.phrases.operations import OperationModel
+from smt.phrases.prune import prune_phrases
+from smt.phrases.table import PhraseTable
+from smt.store import Arrays, Part
+from smt.text.corpus import Corpus, Vocabulary
+
+
+class Data(NamedTuple):
+    """All that the parts learn from."""
+
+    aligned: AlignedCorpus
+    tagger: Tagger
+    tags: Bytes  # of the French tokens
+    english: Corpus  # with any that has no French
+    cased_english: Corpus
+    order: int
+    seed: int
+
+
+class Sizes(NamedTuple):
+    """How much of each part a shrunk model keeps."""
+
+    ngrams: int
+    class_ngrams: int
+    phrase_pairs: int
+    word_features: int
+    french_context_weights: int
+    least_case_weight: float
+
+
+class EnglishWords(NamedTuple):
+    vocabulary: Vocabulary
+    counts: Longs
+
+    def to_arrays(self) -> Arrays:
+        return {**self.vocabulary.to_arrays(), "counts": self.counts}
+
+    @classmethod
+    def from_part(cls, part: Part) -> "EnglishWords":
+        vocabulary = Vocabulary.from_part(part)
+        return cls(vocabulary, part.array("counts", np.int64, len(vocabulary), below=2**62))
+
+
+@dataclass(frozen=True)
+class Recipe:
+    name: str  # its file is NAME.npz
+    kind: Any  # its class, which has `to_arrays` and `from_part`
+    title: str  # in reports of progress
+    learn: Callable[[Data], Any]
+    given: tuple[str, ...] = ()  # what `from_part` takes after the arrays: attributes of `Models`
+    shrink: Callable[[Any, Sizes], Any] = lambda part, _: part  # it may give None, for no part
+    lighten: Callable[[Any], Any] = lambda part: part  # drops what translating does not need
+    switches: tuple[str, ...] = ()  # its names for `--without`. A part with none is required
+    in_paper: bool = True  # else only a "best" model has it
+    is_parallel: bool = False  # learning it fills the workers; the others run side by side
+
+
+_BOTH = "n_french", "n_english"
+PARTS = [
+    Recipe("french", Vocabulary, "French words", lambda d: d.aligned.french.vocabulary),
+    Recipe(
+        "english",
+        EnglishWords,
+        "English words",
+        lambda d: EnglishWords(d.english.vocabulary, d.english.counts()),
+    ),
+    Recipe("tagger", Tagger, "Tagger", lambda d: d.tagger),
+    Recipe(
+        "capitalizer",
+        Capitalizer,
+        "Capitalizer",
+        lambda d: Capitalizer.train(d.cased_english, seed=d.seed),
+        shrink=lambda part, sizes: part.pruned(sizes.least_case_weight),
+        switches=("capitalizer",),
+    ),
+    Recipe(
+        "lm",
+        LanguageModel,
+        "Language model",
+        lambda d: LanguageModel.train(d.english, d.order),
+        given=("english",),
+        shrink=lambda part, sizes: part.pruned(sizes.ngrams).quantized(),
+    ),
+    Recipe(
+        "channel",
+        Channel,
+        "Channel model",
+        lambda d: Channel.train(d.aligned),
+        given=_BOTH,
+        shrink=lambda part, _: part.pruned(),
+    ),
+    Recipe(
+        "segmenter",
+        Segmenter,
+        "Segmenter",
+        lambda d: Segmenter.train(d.aligned, d.tags, d.seed),
+        switches=("segmenter",),
+    ),
+    Recipe(
+        "reorderer",
+        Reorderer,
+        "Reorderer",
+        lambda d: Reorderer.train(d.aligned, d.tags, d.seed),
+        switches=("reorderer",),
+    ),
+    Recipe(
+        "word_models",
+        WordModels,
+        "Word models",
+        lambda d: WordModels.train(d.aligned, d.seed),
+        given=_BOTH,
+        shrink=lambda part, sizes: part.pruned(sizes.word_features),
+        switches=("context", "english-context"),
+        is_parallel=True,
+    ),
+    Recipe(
+        "class_lm",
+        ClassModel,
+        "Class language model",
+        lambda d: ClassModel.train(d.english),
+        given=("n_english",),
+        shrink=lambda part, sizes: replace(part, lm=part.lm.pruned(sizes.class_ngrams).quantized()),
+        switches=("class-lm",),
+        in_paper=False,
+    ),
+    Recipe(
+        "operation_lm",
+        OperationModel,
+        "Operation sequence model",
+        lambda d: OperationModel.train(d.aligned),
+        shrink=lambda *_: None,  # it gains the least for its size
+        switches=("operations",),
+        in_paper=False,
+    ),
+    Recipe(
+        "lexicon",
+        Lexicon,
+        "Lexical weights",
+        lambda d: Lexicon.from_links(d.aligned),
+        given=_BOTH,
+        shrink=lambda part, _: part.pruned(0.01),
+        in_paper=False,
+    ),
+    Recipe(
+        "phrases",
+        PhraseTable,
+        "Phrase table",
+        lambda d: extract_phrases(d.aligned),
+        given=_BOTH,
+        shrink=lambda part, sizes: prune_phrases(part, sizes.phrase_pairs),
+        in_paper=False,
+        is_parallel=True,
+    ),
+    Recipe(
+        "french_context",
+        FrenchContextModels,
+        "French context models",
+        lambda d: FrenchContextModels.train(d.aligned, d.tags, d.seed),
+        given=("n_french",),
+        shrink=lambda part, sizes: part.pruned(sizes.french_context_weights),
+        lighten=lambda part: replace(part, bank=part.bank._replace(gain=part.bank.gain[:0].copy())),
+        switches=("context", "french-context"),
+        in_paper=False,
+        is_parallel=True,
+    ),
+]
+PART_OF = {recipe.kind: recipe for recipe in PARTS}
