@@ -25,28 +25,34 @@ from smt.text.lines import write_lines
 from smt.text.paths import check_outputs
 
 
-def export(model: FilePath | None, part: str, output: FilePath | None) -> None:
-    """Write "arpa", "phrases" or "lexicon" to a file, or to standard output for None."""
+def export(
+    model: FilePath | None, part: str, output: FilePath | None, *, sort: bool = True
+) -> None:
+    """Write "arpa", "phrases" or "lexicon" to a file, or to standard output for None.
+
+    Phrases come in the order of `LC_ALL=C sort`, which Moses's binarizers need. Without `sort`,
+    short French phrases come first, and each has its commonest English first.
+    """
     folder = ModelFolder(BUNDLED if model is None else model)
     check_outputs([output])
     models = Models(folder)
     if part == "arpa":
         models[LanguageModel].write_arpa(output)
     elif part == "phrases":
-        write_lines(output, _phrase_lines(models))
+        write_lines(output, _phrase_lines(models, sort))
     elif part == "lexicon":
         write_lines(output, _lexicon_lines(models))
     else:
         raise SmtError(f"cannot export {part!r}; choose arpa, phrases or lexicon")
 
 
-def _phrase_lines(models: Models) -> Iterator[str]:
+def _phrase_lines(models: Models, sort: bool) -> Iterator[str]:
     """`f ||| e ||| p(f|e) lex(f|e) p(e|f) lex(e|f) ||| links ||| c(e) c(f) c(f,e)`"""
     table, lexicon = models[PhraseTable], models[Lexicon]
     french, english = (list(map(escape, side.words)) for side in (models.french, models.english))
     parent = table.parents()
-    nodes = np.flatnonzero(np.diff(table.first_pair))
-    for node in progress.track(map(int, nodes), "Phrases", len(nodes)):
+
+    def lines_of(node: int) -> Iterator[str]:
         path: list[int] = []
         at = node
         while at != ROOT and len(path) < MAX_FRENCH:
@@ -70,6 +76,22 @@ def _phrase_lines(models: Models) -> Iterator[str]:
                 " ".join(f"{COUNT_OF_CODE[code]:.0f}" for code in codes),
             )
             yield " ||| ".join(fields)
+
+    nodes = np.flatnonzero(np.diff(table.first_pair))
+    in_order = _by_spelling(table, french, ROOT, MAX_FRENCH) if sort else map(int, nodes)
+    for node in progress.track(in_order, "Phrases", len(nodes)):
+        yield from sorted(lines_of(node)) if sort else lines_of(node)
+
+
+def _by_spelling(table: PhraseTable, french: list[str], node: int, depth: int) -> Iterator[int]:
+    """The nodes with pairs from this one down, by how their lines go on: a word, or the bars."""
+    children = range(table.first_child[node], table.first_child[node + 1]) if depth else ()
+    following = [(f"{french[table.word[each]]} ", each) for each in children]
+    for _, each in sorted([*following, ("||| ", node)]):
+        if each != node:
+            yield from _by_spelling(table, french, each, depth - 1)
+        elif table.first_pair[node] < table.first_pair[node + 1]:
+            yield node
 
 
 def _lexicon_lines(models: Models) -> Iterator[str]:

@@ -182,4 +182,5 @@ if __name__ == "__main__":
     lines = current()
     if lost := broken(recorded(), lines):
         sys.exit("\n".join(["Nothing was recorded, since these promises are broken:", *lost]))
+    lines = sorted({*recorded(), *lines})  # a signature that has grown keeps its released line
     LISTING.write_text("".join(f"{line}\n" for line in lines), "utf-8")

@@ -147,3 +147,16 @@ def test_tuning_keeps_the_penalty_for_a_lost_word_in_proportion(toy_model, tmp_p
     tuned = tune_model(toy_model, *toy_pairs(30, seed=2), output=tmp_path / "t", seed=1, rounds=2)
     assert tuned.weights["lm"] != pytest.approx(0.25)
     assert tuned.weights["dropped_content"] == pytest.approx(-2.8 * tuned.weights["lm"], abs=1e-5)
+
+
+@pytest.mark.filterwarnings("ignore::smt.SmtWarning")
+def test_exported_phrases_are_in_the_order_of_their_bytes(smt, tmp_path):
+    # Words that sort before a space, between it and a bar, and after; and some that are escaped.
+    words = ["a", "a\x01", "ab", "a'", "|", "~", "é", "\uff41", "\U0001d41a", "&"]
+    lines = [f"{a} {b} {a}" for a in words for b in words]
+    train(lines, lines, tmp_path / "m", tokenized=True)
+    ordered, plain = (
+        smt("export", tmp_path / "m", "phrases", *flag).out.encode().split(b"\n")[:-1]
+        for flag in ([], ["--unsorted"])
+    )
+    assert ordered == sorted(plain) != plain
