@@ -45,6 +45,8 @@ CALLS = {
     "Translator.search": lambda model: smt.Translator(model).search(ONE),
     "Translator.translate_lines": lambda model: smt.Translator(model).translate_lines(ONE),
     "train": lambda _: smt.train(LINES, ONE, "new"),
+    "train, dev": lambda _: smt.train(LINES, LINES, "new", dev=(ONE, ONE)),
+    "tune_model": lambda model: smt.tune_model(model, LINES, ONE, output="new"),
     "train, extra_english": lambda _: smt.train(LINES, LINES, "new", extra_english=ONE),
 }
 

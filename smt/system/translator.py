@@ -6,7 +6,7 @@ from itertools import chain, islice
 from typing import Any
 
 from smt.base import parallel
-from smt.base.errors import ModelError, SmtError
+from smt.base.errors import ModelError, SmtError, listed
 from smt.casing import Capitalizer
 from smt.explain.explanation import Explanation, WordReport, explain, report_on
 from smt.french import MAX_SEGMENT, Reorderer
@@ -100,19 +100,19 @@ class Translator:
     def search(self, lines: Iterable[str], nbest: int = 1) -> Iterator[list[Translation]]:
         """Yield for each line up to `nbest` distinct translations, best first, in detail."""
         _within("size of an n-best list", nbest, MAX_NBEST)
-        if isinstance(lines, str):
-            raise TypeError("give a list of lines, or call translate() with one string")
-        numbered = enumerate(lines, 1)
+        numbered = enumerate(listed(lines), 1)
         size = max(_TASK // max(self.beam, nbest, 10), 1)
         batches = iter(lambda: list(islice(numbered, size)), [])
         return chain.from_iterable(parallel.run(_search_batch, batches, self, nbest, wave=4))
 
     def explain(self, translation: Translation) -> Explanation:
         """Each English word's French words and fired features. Print it to read it."""
+        self._models.folder.check_intact()
         return explain(self._models, self.weights, translation)
 
     def inspect(self, word: str) -> WordReport:
         """An English word's translations, fertility and selected context features."""
+        self._models.folder.check_intact()
         return report_on(self._models, normalize(word).strip().lower())
 
     def _prepare(self, lines: Iterable[tuple[int, str]]) -> list[Source]:
@@ -168,6 +168,7 @@ def _reopen(path: str | None, fingerprint: str, settings: dict[str, Any]) -> Tra
 def _search_batch(
     lines: list[tuple[int, str]], translator: Translator, nbest: int
 ) -> list[list[Translation]]:
+    translator._models.folder.check_intact()
     drafts = [
         [Draft(source, d, links_of(source, d)) for d in source.decode(translator._decoder, nbest)]
         for source in translator._prepare(lines)

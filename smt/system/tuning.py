@@ -1,5 +1,6 @@
 """Tune a model's weights for BLEU on a development set, and store them in its folder."""
 
+import zlib
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, count
@@ -8,10 +9,10 @@ import numpy as np
 
 from smt.base import parallel
 from smt.base.arrays import Doubles, offsets_from
-from smt.base.errors import SmtError
+from smt.base.errors import SmtError, listed
 from smt.scorers import SCORERS
 from smt.search.decoder import Decoder
-from smt.store import Arrays, FilePath, Part, check_destination, from_json, write_model
+from smt.store import Arrays, FilePath, Part, check_destination, from_json, updating
 from smt.store.checkpoints import Checkpoints, checksum
 from smt.store.kinds import TRANSLATION
 from smt.system.source import Source, french_tokens
@@ -47,7 +48,7 @@ def tune_model(
     """Tune on parallel lines, and write the model with its new weights to `output` or in place.
 
     A `Translator` with the same `preset` and `without` then uses them. A run that is stopped
-    resumes from its last finished round.
+    resumes from its last finished round. Several systems of one model may be tuned at once.
     """
     check_development_set(french, english, tokenized)
     destination = model if output is None else output
@@ -59,8 +60,9 @@ def tune_model(
     pairs = _usable_pairs(french, english)
     sources = translator._prepare((n, f) for n, f, _ in pairs)
     names, folder = list(translator.weights), translator._models.folder
-    inputs = {"model": folder.fingerprint, "system": translator._system.name, "pairs": pairs}
-    done = Checkpoints(destination, {**inputs, "tokenized": tokenized}, "rounds")
+    system = translator._system.name
+    inputs = {"model": folder.fingerprint, "system": system, "pairs": pairs, "tokenized": tokenized}
+    done = Checkpoints(destination, inputs, f"rounds-{zlib.crc32(system.encode()):08x}")
 
     def decode(weights: Doubles) -> Iterable[NBest]:
         # The search for weights is quick and repeats itself, so only the lists need keeping.
@@ -75,9 +77,8 @@ def tune_model(
     initial = np.array([w for name, w in translator.weights.items() if name not in _TIES])
     result = tune_weights(decode, [e for _, _, e in pairs], initial, seed, rounds)
     weights = {name: round(w, 6) for name, w in _named(names, result.weights).items()}
-    stored = {**folder.info.get("weights", {}), translator._system.name: weights}
-    parts = {name: folder.file(name) for name in folder.names}
-    write_model(destination, parts, {**folder.info, "weights": stored})
+    with updating(destination, folder) as tuned:
+        tuned.info.setdefault("weights", {})[system] = weights
     done.remove()
     return Tuned(weights, max(result.bleu))
 
@@ -89,7 +90,7 @@ def _named(names: list[str], weights: Doubles) -> dict[str, float]:
 
 
 def check_development_set(french: Sequence[str], english: Sequence[str], tokenized: bool) -> None:
-    if len(french) != len(english):
+    if len(listed(french)) != len(listed(english)):
         raise SmtError(f"there are {len(french):,} French lines but {len(english):,} English")
     pairs = _usable_pairs(french, english)
     if not pairs:
@@ -117,6 +118,7 @@ class _Trial:
 
 
 def _nbest_lists(sources: list[Source], translator: Translator, trial: _Trial) -> list[NBest]:
+    translator._models.folder.check_intact()
     decoder, lists = trial.decoder(translator), list[NBest]()
     at = decoder.names.index
     for source in sources:

@@ -2,16 +2,18 @@
 
 import os
 import shutil
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 
-from smt import ModelError, SmtError
+from smt import ModelError, SmtError, Translator, tune_model
 from smt.store import ModelFolder, folder, updating, write_model
 from smt.text.lines import open_output, write_lines
-from tests.toy import contents
+from smt.tune import tune_weights
+from tests.toy import contents, toy_pairs
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs modes and mapped files")
 
@@ -129,3 +131,31 @@ def test_a_read_only_model_is_refused(tmp_path, name):
     with pytest.raises(SmtError, match="is read-only"):
         write(tmp_path / "m", 2)
     assert contents(tmp_path / "m") == before
+
+
+def test_two_tunings_of_one_model_at_once_are_both_kept(toy_model, tmp_path, monkeypatch):
+    def together(*arguments):
+        found = tune_weights(*arguments)
+        both_have_decoded.wait(120)
+        return found
+
+    def tune(without):
+        return tune_model(model, *toy_pairs(8), preset="paper", without=without, rounds=1).weights
+
+    model, both_have_decoded = shutil.copytree(toy_model, tmp_path / "m"), threading.Barrier(2)
+    monkeypatch.setattr("smt.system.tuning.tune_weights", together)
+    with ThreadPoolExecutor(2) as pool:
+        whole, less = pool.map(tune, [[], ["context"]])
+    assert ModelFolder(model).info["weights"] == {"paper": whole, "paper without context": less}
+    assert [each.name for each in tmp_path.iterdir()] == ["m"]
+
+
+@posix
+def test_a_translator_says_that_its_model_was_copied_over(toy_model, tmp_path, monkeypatch):
+    monkeypatch.setattr(folder, "_LARGE", 0)
+    monkeypatch.setattr(folder, "_checked", {})
+    translator = Translator(model := shutil.copytree(toy_model, tmp_path / "m"))
+    assert translator.translate("Le chat") == "The cat"
+    shutil.copyfile(model / "french.npz", model / "lm.npz")
+    with pytest.raises(ModelError, match="overwritten while in use"):
+        translator.translate("Le chat")
