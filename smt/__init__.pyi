@@ -14,6 +14,7 @@ from .explain.explanation import (
 )
 from .store import BUNDLED as BUNDLED
 from .system.exporting import export as export
+from .system.rating import rate as rate
 from .system.training import train as train
 from .system.translation import Swap as Swap, Translation as Translation
 from .system.translator import Translator as Translator

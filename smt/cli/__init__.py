@@ -25,6 +25,7 @@ COMMANDS = (
     "train",
     "tune",
     "score",
+    "rate",
     "inspect",
     "export",
     "align",

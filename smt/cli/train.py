@@ -48,6 +48,12 @@ def train(
     extra_en: Annotated[
         list[Path] | None, Option(help="More English, a sentence a line. May be repeated.")
     ] = None,
+    keep_all_pairs: Annotated[
+        bool, Option("--keep-all-pairs", help="Do not drop pairs that look like no translation.")
+    ] = False,
+    keep_all_phrases: Annotated[
+        bool, Option("--keep-all-phrases", help="Do not test rare phrase pairs for significance.")
+    ] = False,
     tokenized: options.Tokenized = False,
     encoding: options.Encoding = None,
     jobs: options.Jobs = None,
@@ -88,4 +94,6 @@ def train(
             extra_english=extra if extra_en else None,
             seed=seed,
             tokenized=tokenized,
+            keep_all_pairs=keep_all_pairs,
+            keep_all_phrases=keep_all_phrases,
         )

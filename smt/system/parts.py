@@ -13,12 +13,14 @@ from smt.channel.lexicon import Lexicon
 from smt.channel.model import Channel
 from smt.channel.word_models import WordModels
 from smt.french import Reorderer, Segmenter, Tagger
+from smt.french.names import Names
 from smt.lm import LanguageModel
 from smt.phrases.class_lm import ClassModel
 from smt.phrases.context import FrenchContextModels
 from smt.phrases.extract import extract_phrases
 from smt.phrases.operations import OperationModel
 from smt.phrases.prune import prune_phrases
+from smt.phrases.significance import without_chance_pairs
 from smt.phrases.table import PhraseTable
 from smt.store import Arrays, Part
 from smt.text.corpus import Corpus, Vocabulary
@@ -28,12 +30,14 @@ class Data(NamedTuple):
     """All that the parts learn from."""
 
     aligned: AlignedCorpus
+    cased_french: Corpus
     tagger: Tagger
     tags: Bytes  # of the French tokens
     english: Corpus  # with any that has no French
     cased_english: Corpus
     order: int
     seed: int
+    keep_all_phrases: bool
 
 
 class Sizes(NamedTuple):
@@ -72,6 +76,11 @@ class Recipe:
     switches: tuple[str, ...] = ()  # its names for `--without`. A part with none is required
     in_paper: bool = True  # else only a "best" model has it
     is_parallel: bool = False  # learning it fills the workers; the others run side by side
+
+
+def _learn_phrases(data: Data) -> PhraseTable:
+    table = extract_phrases(data.aligned)
+    return table if data.keep_all_phrases else without_chance_pairs(table, data.aligned)
 
 
 _BOTH = "n_french", "n_english"
@@ -123,6 +132,13 @@ PARTS = [
         switches=("reorderer",),
     ),
     Recipe(
+        "names",
+        Names,
+        "Names",
+        lambda d: Names.train(d.aligned, d.cased_french, d.tags, d.seed),
+        switches=("names",),
+    ),
+    Recipe(
         "word_models",
         WordModels,
         "Word models",
@@ -164,7 +180,7 @@ PARTS = [
         "phrases",
         PhraseTable,
         "Phrase table",
-        lambda d: extract_phrases(d.aligned),
+        _learn_phrases,
         given=_BOTH,
         shrink=lambda part, sizes: prune_phrases(part, sizes.phrase_pairs),
         in_paper=False,

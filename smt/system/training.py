@@ -11,13 +11,14 @@ import numpy as np
 from smt.align import AlignedCorpus, Links, align_corpus, corpus_from_links
 from smt.align.lengths import MAX_LENGTH, warn_of_long_pairs
 from smt.base import parallel, progress
+from smt.base.arrays import Bools
 from smt.base.errors import SmtError, check_choice
 from smt.french import Tagger
 from smt.lm.trie import MAX_ORDER
 from smt.store import Arrays, FilePath, check_destination, from_json, write_model
 from smt.store.checkpoints import Checkpoints, checksum
 from smt.store.kinds import TRANSLATION
-from smt.system import importing
+from smt.system import importing, rating
 from smt.system.parts import PARTS, Data, Recipe
 from smt.system.presets import DEFAULT_BEAM
 from smt.system.tuning import check_development_set, tune_model
@@ -43,6 +44,8 @@ def train(
     extra_english: Corpus | Iterable[str] | None = None,
     seed: int = 0,
     tokenized: bool = False,
+    keep_all_pairs: bool = False,
+    keep_all_phrases: bool = False,
 ) -> None:
     """Learn a translation model from parallel lines of raw, cased text, and write its folder.
 
@@ -53,6 +56,9 @@ def train(
 
     `links` is a Pharaoh file to use instead of aligning. `arpa` is a language model of lower-cased
     text to use instead of training one. The models of English also learn from `extra_english`.
+
+    Pairs that `rate` finds unlikely are dropped, unless `keep_all_pairs` or `links` is given. Rare
+    phrase pairs that chance could explain are left out, unless `keep_all_phrases` is.
     """
     check_choice("preset", preset, DEFAULT_BEAM)
     if not 1 <= order <= MAX_ORDER:  # the language model would refuse it only after the aligning
@@ -67,7 +73,9 @@ def train(
     pos_tagger = Tagger.load(tagger)
 
     settings = {"preset": preset, "order": own_lm.order if own_lm else order, "seed": seed}
+    keep_all_pairs = keep_all_pairs or links is not None
     settings |= {"max_length": max_length}
+    settings |= {"keep_all_pairs": keep_all_pairs, "keep_all_phrases": keep_all_phrases}
     sources: dict[str, Any] = {"french": french, "english": english, "tagger": pos_tagger}
     sources |= {"links": own_links, "extra_english": extra}
     sources |= {"arpa": own_lm, "arpa_words": own_lm and own_lm.vocabulary}
@@ -89,7 +97,14 @@ def train(
     aligned, all_english, cased_english = importing.with_english(aligned, english, extra, own_lm)
     if own_lm and "lm" not in done:
         done.save("lm", own_lm.in_vocabulary(all_english.vocabulary).to_arrays())
-    learned = Data(aligned, pos_tagger, tags, all_english, cased_english, order, seed)
+    keep = np.ones(len(aligned), np.bool_) if keep_all_pairs else _find_translations(aligned, done)
+    data["dropped_pairs"] = int((~keep).sum())
+    if not keep.all():
+        tags = tags[np.repeat(keep, french.lengths)]
+        aligned, french = rating.only(aligned, keep), french.select(keep)
+    learned = Data(
+        aligned, french, pos_tagger, tags, all_english, cased_english, order, seed, keep_all_phrases
+    )
     recipes = [recipe for recipe in PARTS if recipe.in_paper or preset == "best"]
     _learn_parts([recipe for recipe in recipes if recipe.name not in done], learned, done)
 
@@ -136,6 +151,15 @@ def _align(french: Corpus, english: Corpus, links: Links | None, max_length: int
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "pairs with over")  # `_usable_pairs` has warned of them
         return align_corpus(french, english, max_length=max_length, **_LINKS)
+
+
+def _find_translations(aligned: AlignedCorpus, done: Checkpoints) -> Bools:
+    if "kept" not in done:
+        with progress.step("Rating the pairs"):
+            done.save("kept", {"keep": rating.find_translations(aligned)})
+    keep = done.part("kept").array("keep", np.bool_)
+    progress.say(f"Dropped {(~keep).sum():,} of {len(keep):,} pairs as unlikely translations")
+    return keep
 
 
 def _tune(

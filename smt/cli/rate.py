@@ -1,0 +1,38 @@
+"""`smt rate`."""
+
+from typer import Typer
+
+from smt.cli import options
+from smt.cli.files import check_model
+from smt.formats.bitext import stream_bitext
+from smt.store.kinds import TRANSLATION
+from smt.system import rating
+from smt.text.lines import write_lines
+from smt.text.paths import check_inputs, check_outputs
+
+app = Typer()
+
+
+@app.command()
+def rate(
+    french: options.French = None,
+    english: options.English = None,
+    pairs: options.Pairs = None,
+    columns: options.Columns = None,
+    model: options.Model = None,
+    output: options.Output = None,
+    tokenized: options.Tokenized = False,
+    encoding: options.Encoding = None,
+) -> None:
+    """Print a number for each pair: above 0 for a likely translation, below for an unlikely one.
+
+    Example: smt rate --fr crawl.fr --en crawl.en -o ratings
+    """
+    files = options.parallel_files(french, english, pairs)
+    numbers = options.column_numbers(columns, pairs)
+    check_inputs(*files)
+    check_outputs([output], files)
+    check_model(model, TRANSLATION)
+    f, e = stream_bitext(*files, encoding, numbers, tokenized)
+    ratings = rating.rate(f, e, model, tokenized=tokenized)
+    write_lines(output, (f"{each:z.4f}" for each in ratings))
