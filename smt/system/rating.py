@@ -17,6 +17,7 @@ from smt.system.models import Models
 from smt.text.corpus import Corpus
 
 LEAST_RATING = -0.25  # nearer to 0, free translations are as many as false ones
+_FEW_WORDS = 20  # a shorter pair must be rated lower in proportion: it may be a term or an idiom
 _TELLING_RATING = 0.5  # unless a quarter of the pairs reach it, the counts are too few to judge by
 _BATCH = 1000
 
@@ -55,7 +56,9 @@ def find_translations(aligned: AlignedCorpus) -> Bools:
         Lexicon.from_links(aligned), aligned.french.vocabulary, aligned.english.vocabulary
     )
     ratings = rater.rate(aligned.french, aligned.english)
-    keep: Bools = (ratings >= LEAST_RATING) | (np.quantile(ratings, 0.75) < _TELLING_RATING)
+    words = aligned.french.lengths + aligned.english.lengths
+    least = LEAST_RATING * np.maximum(_FEW_WORDS / words, 1)
+    keep: Bools = (ratings >= least) | (np.quantile(ratings, 0.75) < _TELLING_RATING)
     return keep
 
 

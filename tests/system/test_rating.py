@@ -4,8 +4,10 @@ import pytest
 
 from smt import SmtError, Translator, rate, train
 from smt.store import ModelFolder
+from smt.system.rating import find_translations
 from smt.text.corpus import Vocabulary
 from smt.text.lines import write_lines
+from tests.linked import linked
 from tests.toy import toy_pairs
 
 FRENCH = ["Le chat voit la maison.", "Le chat voit la maison.", "", "Le chat voit la maison."]
@@ -53,6 +55,12 @@ def test_training_drops_a_false_pair_unless_told_not_to(smt, tmp_path, flag):
     if is_dropped:  # a model with no phrases rates by its channel
         assert next(rate(*zip(NOISE), model)) < 0 < next(rate(FRENCH, ENGLISH, model))
         assert Translator(model).translate(FRENCH[0]) == ENGLISH[0]
+
+
+def test_a_short_pair_in_a_rare_sense_stays():
+    common = [(f"f{k}", f"e{k}", "0-0") for k in range(50)] * 50
+    rare = [("f0", "e1", "0-0"), ("f0 f2 f4 f6", "e1 e3 e5 e7", "0-0 1-1 2-2 3-3")]
+    assert find_translations(linked(common + rare))[-3:].tolist() == [True, True, False]
 
 
 def test_a_tiny_corpus_loses_no_pair(tmp_path):
