@@ -32,6 +32,7 @@ def align(
     pairs: options.Pairs = None,
     columns: options.Columns = None,
     tokenized: Tokenized = False,
+    tokenization: options.Tokenization = None,
     method: Annotated[Method | None, Option(help="The model to train. [default: hmm]")] = None,
     independent: Annotated[
         bool, Option("--independent", help="Train the two directions apart, not by agreement.")
@@ -88,6 +89,8 @@ def align(
         raise SmtError("-m uses a trained aligner; drop --method and the other training options")
     if (line and not draw) or (gold_start and not gold):
         raise SmtError("--line needs --draw, and --gold-start needs --gold")
+    if tokenized:
+        warn_if_idle("--tokenization", tokenization, "the text is in tokens already")
     if symmetrize != "posterior":
         warn_if_idle("--threshold", threshold, f"--symmetrize {symmetrize} uses no posteriors")
     threshold = THRESHOLD if threshold is None else threshold
@@ -105,7 +108,7 @@ def align(
     reference = read_gold(gold, encoding) if gold else None
 
     with parallel.workers(jobs):
-        french, english = read_bitext(*files, tokenized, encoding, numbers)
+        french, english = read_bitext(*files, tokenized, encoding, numbers, tokenization or 1)
         if not tokenized:
             french, english = french.lower(), english.lower()
         scored = slice(0, len(french))

@@ -6,10 +6,10 @@ from typing import Annotated
 
 import typer
 
-from smt.base.errors import InputError, SmtError
+from smt.base.errors import InputError, SmtError, warn_if_idle
 from smt.base.parallel import workers
 from smt.base.progress import say, step
-from smt.cli.options import Encoding, Jobs, Json, Output, Tokenized, print_json
+from smt.cli.options import Encoding, Jobs, Json, Output, Tokenization, Tokenized, print_json
 from smt.formats.moses import read_unescaped
 from smt.lm import LanguageModel
 from smt.lm.trie import MAX_ORDER
@@ -45,6 +45,7 @@ def train(
         int | None, typer.Option(min=1, help="Keep only this many n-grams, the most useful ones.")
     ] = None,
     tokenized: Tokenized = False,
+    tokenization: Tokenization = None,
     encoding: Encoding = None,
     jobs: Jobs = None,
 ) -> None:
@@ -60,7 +61,7 @@ def train(
     except ValueError:
         raise SmtError(f"--prune takes whole numbers such as 0,0,1, not {prune!r}") from None
     with workers(jobs), step("Language model"):
-        corpus = _read(text, tokenized, encoding)
+        corpus = _read(text, tokenized, tokenization, encoding)
         model = LanguageModel.train(corpus, order, thresholds)
         if max_ngrams is not None:
             model = model.pruned(max_ngrams)
@@ -75,6 +76,7 @@ def score(
     ],
     text: Text,
     tokenized: Tokenized = False,
+    tokenization: Tokenization = None,
     encoding: Encoding = None,
     json: Json = False,
 ) -> None:
@@ -85,7 +87,7 @@ def score(
     Example: smt lm score en.arpa test.en --json
     """
     check_inputs(model, text)
-    corpus = _read(text, tokenized, encoding)
+    corpus = _read(text, tokenized, tokenization, encoding)
     lm = (
         LanguageModel.load(model)
         if Path(model).is_dir()
@@ -100,10 +102,12 @@ def score(
     print(f"{result.sentences:,} sentences, {result.tokens:,} tokens, {result.unknown:,} unknown")
 
 
-def _read(path: str, tokenized: bool, encoding: str | None) -> Corpus:
+def _read(path: str, tokenized: bool, tokenization: int | None, encoding: str | None) -> Corpus:
+    if tokenized:
+        warn_if_idle("--tokenization", tokenization, "the text is in tokens already")
     # Tokens stay as they are, since another toolkit's model may have the same escapes.
     lines = read_lines(path, encoding) if tokenized else read_unescaped(path, encoding, False)
-    corpus = Corpus.from_lines(lines, None if tokenized else "en")
+    corpus = Corpus.from_lines(lines, None if tokenized else "en", tokenization or 1)
     if not len(corpus.ids):
         raise InputError(path, "it has no words; give some text")
     return corpus if tokenized else corpus.lower()

@@ -31,6 +31,15 @@ Encoding = Annotated[
 ]
 Json = Annotated[bool, Option("--json", help="Print the figures as one JSON object.")]
 Tokenized = Annotated[bool, Option("--tokenized", help="Split on spaces and change nothing.")]
+Tokenization = Annotated[
+    int | None,
+    Option(
+        "--tokenization",
+        min=1,
+        help="Which rules cut raw text: 1 or 2. The default is 1, but 2 for a translation model "
+        "with no --links, --arpa or --tokenized.",
+    ),
+]
 French = Annotated[Path | None, Option("--fr", help="French text, a sentence a line.")]
 English = Annotated[Path | None, Option("--en", help="Its English, line for line.")]
 Pairs = Annotated[

@@ -74,8 +74,7 @@ def apply(
     Example: echo "Le chien dort." | smt tag apply
     """
     check_model(model, "tagger")
-    analyzer = Analyzer(tokenized=tokenized)
-    analyzer.tagger = Tagger.load(model)
+    analyzer = Analyzer(model, tokenized)
 
     def show(lines: list[str]) -> Iterable[str]:
         return (" ".join(map("/".join, pairs)) for pairs in analyzer.tag(lines))

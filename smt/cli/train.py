@@ -14,7 +14,7 @@ from smt.cli.files import check_model, check_new_model, naming
 from smt.formats.bitext import read_bitext, read_line_pairs
 from smt.formats.moses import read_unescaped
 from smt.store.kinds import TRANSLATION
-from smt.system import training
+from smt.system import importing, training
 from smt.system.tuning import check_development_set
 from smt.text.paths import check_inputs
 
@@ -55,6 +55,7 @@ def train(
         bool, Option("--keep-all-phrases", help="Do not test rare phrase pairs for significance.")
     ] = False,
     tokenized: options.Tokenized = False,
+    tokenization: options.Tokenization = None,
     encoding: options.Encoding = None,
     jobs: options.Jobs = None,
     cluster: options.Cluster = None,
@@ -71,6 +72,7 @@ def train(
     check_model(tagger, "tagger")
     if arpa:
         warn_if_idle("--order", order, "the model of --arpa has its own")
+    tokenization = importing.tokenization_for(tokenization, [], bool(links or arpa or tokenized))
     dev = None
     if dev_fr or dev_en or dev_pairs:
         dev_files = options.parallel_files(dev_fr, dev_en, dev_pairs, "--dev-")
@@ -80,7 +82,7 @@ def train(
     extra = (line for path in extra_en or () for line in read_unescaped(path, encoding, tokenized))
     with workers(jobs, cluster), progress.step(f"Wrote {output}"):
         with progress.step("Reading and tokenizing"):
-            text = read_bitext(*files, tokenized, encoding, numbers)
+            text = read_bitext(*files, tokenized, encoding, numbers, tokenization)
         training.train(
             *text,
             output,
@@ -94,6 +96,7 @@ def train(
             extra_english=extra if extra_en else None,
             seed=seed,
             tokenized=tokenized,
+            tokenization=tokenization,
             keep_all_pairs=keep_all_pairs,
             keep_all_phrases=keep_all_phrases,
         )

@@ -30,6 +30,7 @@ def read_bitext(
     tokenized: bool = False,
     encoding: str | None = None,
     columns: Columns | None = None,
+    tokenization: int = 1,
 ) -> tuple[Corpus, Corpus]:
     """Read and tokenize parallel text, keeping its case and its empty lines.
 
@@ -37,8 +38,8 @@ def read_bitext(
     swapped or out of step give a warning, and so do Moses's escapes, which are undone.
     """
     with _sides(french, english, encoding, columns, tokenized) as (french_lines, english_lines):
-        f = Corpus.from_lines(french_lines, None if tokenized else "fr")
-        e = Corpus.from_lines(english_lines, None if tokenized else "en")
+        f = Corpus.from_lines(french_lines, None if tokenized else "fr", tokenization)
+        e = Corpus.from_lines(english_lines, None if tokenized else "en", tokenization)
     size = _check(french, english, f, e)
     return _first(size, f), _first(size, e)
 

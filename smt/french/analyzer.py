@@ -73,7 +73,9 @@ class Analyzer:
         return ModelFolder(BUNDLED if self.model is None else self.model)
 
     def _tagged(self, lines: Iterable[str]) -> Iterator[tuple[list[str], Bytes]]:
-        corpus = Corpus.from_lines(lines, None if self.tokenized else "fr")
+        corpus = Corpus.from_lines(
+            lines, None if self.tokenized else "fr", self._folder.tokenization
+        )
         tags = self.tagger.tag(corpus)
         for words, start in zip(corpus.sentences(), corpus.offsets.tolist(), strict=False):
             yield words, tags[start : start + len(words)]

@@ -20,7 +20,7 @@ from smt.store.kinds import KINDS, TRANSLATION, kind_of
 from smt.store.npz import read_npz, write_npz
 from smt.store.part import Arrays, Part
 
-FORMAT = 1
+FORMAT = 2
 BUNDLED = Path(__file__).resolve().parent.parent / "bundled"
 MAX_MANIFEST = 10_000_000  # bytes
 _MANIFEST = "model.json"
@@ -63,6 +63,15 @@ class ModelFolder:
     @property
     def names(self) -> list[str]:
         return list(self._parts)
+
+    @property
+    def tokenization(self) -> int:
+        """The tokenization that cut the model's text. Format 1 knew only the first."""
+        settings = self.info.get("settings")
+        number = settings.get("tokenization", 1) if isinstance(settings, dict) else 1
+        if type(number) is not int:
+            raise ModelError(f"{self.path}: the tokenization in {_MANIFEST} is not a number")
+        return number
 
     def part(self, name: str) -> Part:
         file = self.path / f"{name}.npz"

@@ -1,5 +1,6 @@
 """What a user may bring to training from elsewhere: links, a language model, more English."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -7,9 +8,26 @@ import numpy as np
 from smt.align import AlignedCorpus, Links, read_links
 from smt.base.arrays import row_of_each
 from smt.base.errors import InputError, SmtError, warn_about
+from smt.formats.moses import unescape
 from smt.lm import LanguageModel
 from smt.store import FilePath
 from smt.text.corpus import FIRST_WORD, UNKNOWN, Corpus, Vocabulary, union
+from smt.text.tokenize import NEWEST
+
+
+def tokenization_for(wanted: int | None, texts: Iterable[object], was_cut_before: bool) -> int:
+    """The one that is wanted, or that cut the corpora among the texts, or else the newest.
+
+    Tokens, links and ARPA files do not tell theirs, and all that makes them has 1 as its default.
+    """
+    own = [text.tokenization for text in texts if isinstance(text, Corpus)]
+    given = {each for each in (wanted, *own) if each is not None}
+    if len(given) > 1:
+        raise SmtError("the corpora and `tokenization` do not agree; cut all the text alike")
+    chosen = given.pop() if given else 1 if was_cut_before or own else NEWEST
+    if not 1 <= chosen <= NEWEST:
+        raise SmtError(f"there is no tokenization {chosen}; choose from 1 to {NEWEST}")
+    return chosen
 
 
 def read_own_links(path: FilePath, french: Corpus, english: Corpus, max_length: int) -> Links:
@@ -34,6 +52,11 @@ def read_language_model(path: FilePath, english: Corpus) -> LanguageModel:
     """An ARPA file's model, which should be of text like this lower-cased English."""
     lm = LanguageModel.read_arpa(path)
     words = lm.vocabulary.words[FIRST_WORD:]
+    # A model made for Moses has its escapes, which are undone in the text.
+    words = [
+        w if w in english.vocabulary or unescape(w) in lm.vocabulary else unescape(w) for w in words
+    ]
+    lm = replace(lm, vocabulary=Vocabulary(words))
     if sum(word != word.lower() for word in words) > 0.05 * len(words):
         warn_about(path, "n-grams with capitals are left out; make the model from lower-cased text")
     unknown = np.mean(english.in_vocabulary(lm.vocabulary).ids == UNKNOWN)

@@ -38,7 +38,7 @@ def rate(
     models = Models(ModelFolder(BUNDLED if model is None else model))
     lexicon = models[Lexicon] if "lexicon" in models.folder else models[Channel].lexicon
     rater = Rater(lexicon, models.french, models.english)
-    tokenization = models.folder.info.get("settings", {}).get("tokenization", 1)
+    tokenization = models.folder.tokenization
 
     def rate_batch(batch: list[tuple[str, str]]) -> list[float]:
         sides = (

@@ -3,7 +3,6 @@
 import warnings
 from collections.abc import Iterable, Sequence
 from importlib.metadata import version
-from os import PathLike
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,8 @@ from smt.align import AlignedCorpus, Links, align_corpus, corpus_from_links
 from smt.align.lengths import MAX_LENGTH, warn_of_long_pairs
 from smt.base import parallel, progress
 from smt.base.arrays import Bools
-from smt.base.errors import SmtError, check_choice
+from smt.base.errors import SmtError, check_choice, listed
+from smt.formats import moses
 from smt.french import Tagger
 from smt.lm.trie import MAX_ORDER
 from smt.store import Arrays, FilePath, check_destination, from_json, write_model
@@ -21,9 +21,8 @@ from smt.store.kinds import TRANSLATION
 from smt.system import importing, rating
 from smt.system.parts import PARTS, Data, Recipe
 from smt.system.presets import DEFAULT_BEAM
-from smt.system.tuning import check_development_set, tune_model
+from smt.system.tuning import check_development_set, tune_model, without_escapes
 from smt.text.corpus import Corpus
-from smt.text.tokenize import Language
 
 ORDER = 5
 _LINKS: dict[str, Any] = {"how": "posterior", "threshold": 0.1}  # chosen by development BLEU
@@ -46,6 +45,7 @@ def train(
     tokenized: bool = False,
     keep_all_pairs: bool = False,
     keep_all_phrases: bool = False,
+    tokenization: int | None = None,
 ) -> None:
     """Learn a translation model from parallel lines of raw, cased text, and write its folder.
 
@@ -59,22 +59,30 @@ def train(
 
     Pairs that `rate` finds unlikely are dropped, unless `keep_all_pairs` or `links` is given. Rare
     phrase pairs that chance could explain are left out, unless `keep_all_phrases` is.
+
+    The model records its `tokenization`. The default is that of any `Corpus` given; else 1 with
+    `links`, `arpa` or text in tokens; else the newest.
     """
     check_choice("preset", preset, DEFAULT_BEAM)
     if not 1 <= order <= MAX_ORDER:  # the language model would refuse it only after the aligning
         raise SmtError(f"the order must be from 1 to {MAX_ORDER}, not {order}")
     check_destination(output, TRANSLATION)
     if dev:
-        check_development_set(*dev, tokenized)
-    french, english = _corpus(french, "fr", tokenized), _corpus(english, "en", tokenized)
+        check_development_set(*listed(dev), tokenized)
+        dev = without_escapes(*dev, tokenized)
+    texts, was_cut_before = [french, english, extra_english], bool(links or arpa or tokenized)
+    tokenization = importing.tokenization_for(tokenization, texts, was_cut_before)
+    french, english = _corpora({"fr": french, "en": english}, tokenized, tokenization)
     french, english, own_links = _usable_pairs(french, english, links, max_length)
     own_lm = None if arpa is None else importing.read_language_model(arpa, english.lower())
-    extra = None if extra_english is None else _corpus(extra_english, "en", tokenized)
+    extra = None
+    if extra_english is not None:
+        [extra] = _corpora({"en": extra_english}, tokenized, tokenization)
     pos_tagger = Tagger.load(tagger)
 
     settings = {"preset": preset, "order": own_lm.order if own_lm else order, "seed": seed}
     keep_all_pairs = keep_all_pairs or links is not None
-    settings |= {"max_length": max_length}
+    settings |= {"max_length": max_length, "tokenization": tokenization}
     settings |= {"keep_all_pairs": keep_all_pairs, "keep_all_phrases": keep_all_phrases}
     sources: dict[str, Any] = {"french": french, "english": english, "tagger": pos_tagger}
     sources |= {"links": own_links, "extra_english": extra}
@@ -118,12 +126,18 @@ def train(
     done.remove()
 
 
-def _corpus(text: Corpus | Iterable[str], language: Language, tokenized: bool) -> Corpus:
-    if isinstance(text, str | PathLike):
-        raise TypeError("give lines of text, not a string or a path")
-    if isinstance(text, Corpus):
-        return text
-    return Corpus.from_lines(text, None if tokenized else language)
+def _corpora(
+    sides: dict[str, Corpus | Iterable[str]], tokenized: bool, tokenization: int
+) -> list[Corpus]:
+    """The sides of a text, given by language."""
+    raw = [listed(side) for side in sides.values() if not isinstance(side, Corpus)]
+    lines = iter(moses.unescaped("the training text", *raw, tokenized=tokenized))
+    return [
+        side
+        if isinstance(side, Corpus)
+        else Corpus.from_lines(next(lines), None if tokenized else language, tokenization)
+        for language, side in sides.items()
+    ]
 
 
 def _usable_pairs(

@@ -10,6 +10,7 @@ import numpy as np
 from smt.base import parallel
 from smt.base.arrays import Doubles, offsets_from
 from smt.base.errors import SmtError, listed
+from smt.formats.moses import escape, unescaped
 from smt.scorers import SCORERS
 from smt.search.decoder import Decoder
 from smt.store import Arrays, FilePath, Part, check_destination, from_json, updating
@@ -57,6 +58,9 @@ def tune_model(
     translator = Translator(
         model, preset=preset, without=off | {"capitalizer"}, tokenized=tokenized
     )
+    french, english = without_escapes(french, english, tokenized)
+    if tokenized and _has_escapes(translator._models.french.words):
+        french, english = (list(map(escape, side)) for side in (french, english))
     pairs = _usable_pairs(french, english)
     sources = translator._prepare((n, f) for n, f, _ in pairs)
     names, folder = list(translator.weights), translator._models.folder
@@ -97,6 +101,18 @@ def check_development_set(french: Sequence[str], english: Sequence[str], tokeniz
         raise SmtError("no pair of the development set has words on both sides; give some text")
     for number, line, _ in pairs:
         french_tokens(number, line, None if tokenized else "fr", "split it, or leave it out")
+
+
+def _has_escapes(words: list[str]) -> bool:
+    """Release 1.0.0 left Moses's escapes in the words of a model."""
+    return sum("&apos;" in word for word in words) > sum("'" in word for word in words)
+
+
+def without_escapes(
+    french: Sequence[str], english: Sequence[str], tokenized: bool
+) -> tuple[list[str], list[str]]:
+    f, e = unescaped("the development set", french, english, tokenized=tokenized)
+    return list(f), list(e)
 
 
 def _usable_pairs(french: Sequence[str], english: Sequence[str]) -> list[tuple[int, str, str]]:

@@ -1,8 +1,12 @@
 """Training from a user's own links, language model and English."""
 
+import re
+from pathlib import Path
+
 import pytest
 
-from smt import SmtError, SmtWarning, Translator, train
+from smt import SmtError, SmtWarning, Translator, tokenize, train, tune_model
+from smt.french import Analyzer
 from smt.lm import LanguageModel
 from smt.store import ModelFolder
 from smt.system.models import Models
@@ -75,3 +79,55 @@ def test_the_users_language_model_keeps_its_scores_and_words(tmp_path):
     with pytest.warns(SmtWarning) as caught:
         train(french, english, tmp_path / "m", arpa=tmp_path / "fr.arpa", preset="paper")
     assert all(any(hint in str(w.message) for w in caught) for hint in ("capitals", "lacks"))
+
+
+FRENCH, ENGLISH = ["Oui, c'est-à-dire l'eau."] * 5, ["Yes, that's water."] * 5
+
+
+@pytest.mark.parametrize(
+    ("cut", "options", "expected"),
+    [(None, {}, 2), (None, {"tokenization": 1}, 1), (1, {}, 1), (2, {}, 2)],
+)
+def test_a_model_records_its_tokenization_and_is_read_with_it(tmp_path, cut, options, expected):
+    french = Corpus.from_lines(FRENCH, "fr", cut) if cut else FRENCH
+    train(french, ENGLISH, tmp_path / "m", preset="paper", **options)
+    assert ModelFolder(tmp_path / "m").tokenization == expected
+    words = [word for word, _ in next(Analyzer(tmp_path / "m").tag(FRENCH))]
+    assert ("c'est-à-dire" in words) == (expected == 2)
+    assert all(word.lower() in Models(ModelFolder(tmp_path / "m")).french for word in words)
+
+
+def test_two_tokenizations_are_never_mixed(tmp_path):
+    with pytest.raises(SmtError, match="do not agree"):
+        train(Corpus.from_lines(FRENCH, "fr"), ENGLISH, tmp_path / "m", tokenization=2)
+
+
+@pytest.mark.parametrize(("option", "expected"), [([], 1), (["--tokenization", 2], 2)])
+def test_our_own_links_and_arpa_fit_training(smt, tmp_path, monkeypatch, option, expected):
+    monkeypatch.chdir(tmp_path)
+    write_lines("fr", FRENCH)
+    write_lines("en", ENGLISH)
+    text = "--fr", "fr", "--en", "en", *option
+    smt("align", *text, "--method", "model2", "-o", "links")
+    smt("lm", "train", "en", *option, "-o", "arpa")
+    assert smt("train", *text, "--links", "links", "--arpa", "arpa", "-o", "m").code == 0
+    assert ModelFolder("m").tokenization == expected
+    last = len(tokenize(FRENCH[0], "fr", expected)) - 1
+    assert max(map(int, re.findall(r"(\d+)-", Path("links").read_text()))) == last
+
+
+def test_moses_escapes_are_undone_in_lists_and_in_an_arpa_file(tmp_path):
+    french, english = ["l&apos; eau"] * 5, ["it &apos;s water"] * 5
+    LanguageModel.train(Corpus.from_lines(english, None), 2).write_arpa(tmp_path / "arpa")
+    with pytest.warns(SmtWarning, match="escapes"):
+        train(french, english, tmp_path / "m", arpa=tmp_path / "arpa", tokenized=True)
+    models = Models(ModelFolder(tmp_path / "m"))
+    assert "l'" in models.french and sorted(models.english.index) == ["'s", "it", "water"]
+
+
+@pytest.mark.filterwarnings("ignore:.*escapes")
+def test_a_model_whose_words_are_escaped_is_tuned_on_escaped_text(tmp_path):
+    french = ["l&apos; eau de l&apos; île est là"] * 5
+    english = ["the &apos;s of the &apos;s is here"] * 5
+    train(*(Corpus.from_lines(each, None) for each in (french, english)), tmp_path / "m")
+    assert tune_model(tmp_path / "m", french, english, rounds=1, tokenized=True).bleu > 99
