@@ -15,7 +15,13 @@ from smt.casing.recaser import Recaser, training_text
 from smt.casing.table import CaseTable
 from smt.casing.tags import TAGS
 from smt.casing.text import Text
-from smt.casing.training import event_counts, search_variance
+from smt.casing.training import (
+    Allowance,
+    event_counts,
+    one_paired_standard_error,
+    one_standard_error,
+    search_variance,
+)
 from smt.maxent.fitting import METHODS
 from smt.maxent.memm import Memm
 from smt.store import BUNDLED, Arrays, FilePath, ModelFolder, Part, from_json, nested, updating
@@ -68,17 +74,19 @@ class Capitalizer(Recaser):
     ) -> "Capitalizer":
         """A new model for the text's domain, with the prior centred on this model's weights.
 
-        It has the union of the features. The arguments are those of `train`.
+        It has the union of the features. The arguments are those of `train`, but the standard
+        error is that of the paired difference.
         """
         check_choice("method", method, METHODS)
         if sigma2 is not None and not 0 < sigma2 < math.inf:
             raise SmtError(f"sigma2 must be a number above 0, not {sigma2}")
         learn = training_text(text)
         if sigma2 is None and dev is not None:
-            return self._tuned(learn, training_text(dev), method, seed, True)
+            allowance = one_paired_standard_error if self.tables else one_standard_error
+            return self._tuned(learn, training_text(dev), method, seed, allowance)
         if sigma2 is None:
             withheld, usual = _withhold(learn), self.features.preset.usual_sigma2
-            sigma2 = self._tuned(*withheld, method, seed, False).sigma2 if withheld else usual
+            sigma2 = self._tuned(*withheld, method, seed, None).sigma2 if withheld else usual
         return _Problem(self, learn, method, seed).fit(sigma2, None)
 
     def pruned(self, threshold: float = 0.03) -> "Capitalizer":
@@ -119,7 +127,7 @@ class Capitalizer(Recaser):
         return self.memm.tag(self.features.of(text), self.features.allowed(text))
 
     def _tuned(
-        self, text: Text, dev: Text, method: str, seed: int, cautious: bool
+        self, text: Text, dev: Text, method: str, seed: int, allowance: Allowance | None
     ) -> "Capitalizer":
         problem = _Problem(self, text, method, seed)
         attributes, allowed = problem.features.of(dev), problem.features.allowed(dev)
@@ -129,7 +137,7 @@ class Capitalizer(Recaser):
             progress.say(f"sigma2 {model.sigma2:g}: {rate.percent:.2f}% of held-out tags wrong")
             return rate
 
-        return search_variance(self.features.preset.usual_sigma2, problem.fit, errors, cautious)
+        return search_variance(self.features.preset.usual_sigma2, problem.fit, errors, allowance)
 
 
 class _Problem:

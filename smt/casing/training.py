@@ -14,6 +14,7 @@ from smt.casing.tags import PNC
 from smt.casing.text import Text
 
 Fitted = TypeVar("Fitted")
+Allowance = Callable[[ErrorRate, ErrorRate], float]
 
 VARIANCES = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0)
 _ALL_EVENTS = 200_000  # a text with no more words is never sampled
@@ -48,16 +49,25 @@ def event_counts(text: Text, preset: Preset, seed: int) -> Floats:
     return counts
 
 
+def one_standard_error(_: ErrorRate, least: ErrorRate) -> float:
+    """A gain smaller than this is not worth weights that fit only the development text's domain."""
+    return least.standard_error
+
+
+def one_paired_standard_error(error: ErrorRate, least: ErrorRate) -> float:
+    """For a model that is meant for that very domain, so that any sure gain is worth having."""
+    return (error - least).standard_error
+
+
 def search_variance(
     usual: float,
     fit: Callable[[float, Fitted | None], Fitted],
     errors: Callable[[Fitted], ErrorRate],
-    cautious: bool,
+    allowance: Allowance | None,
 ) -> Fitted:
     """Line search: from the usual σ², step up or else down VARIANCES while the errors fall.
 
-    If `cautious`, then step down while the error stays within one standard error of the least: a
-    gain that the text cannot tell from chance is not worth weights that fit only its domain.
+    With an `allowance`, then step down while the error exceeds the least by no more than that.
 
     `fit` is given σ² and the fit at a neighbouring one, to start from.
     """
@@ -74,8 +84,10 @@ def search_variance(
             at += step
         if at != start:
             break
-    limit = error(at).percent + error(at).standard_error
-    while cautious and at > 0 and error(at - 1).percent <= limit:
+    least = error(at)
+    while allowance and at > 0:
+        if (error(at - 1) - least).percent > allowance(error(at - 1), least):
+            break
         at -= 1
     if at in (0, len(VARIANCES) - 1):
         warn(

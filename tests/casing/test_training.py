@@ -6,7 +6,13 @@ import pytest
 from smt.casing import Capitalizer, ErrorRate, training
 from smt.casing.features import PRESETS
 from smt.casing.text import Text
-from smt.casing.training import VARIANCES, event_counts, search_variance
+from smt.casing.training import (
+    VARIANCES,
+    event_counts,
+    one_paired_standard_error,
+    one_standard_error,
+    search_variance,
+)
 
 
 def test_a_small_text_keeps_every_event_with_case():
@@ -24,29 +30,31 @@ def test_the_sample_keeps_exceptions_and_is_unbiased(monkeypatch):
     assert by_place == pytest.approx([1, 1, 1, 1, 0], abs=0.04)
 
 
-def searched(errors_at, cautious):
+def searched(errors_at, allowance):
     """The choice on 10,000 lines of one token, where n errors have a standard error of about √n."""
 
     def errors(sigma2):
-        return ErrorRate(np.arange(10_000) < errors_at(sigma2), np.ones(10_000, int))
+        return ErrorRate(1 * (np.arange(10_000) < errors_at(sigma2)), np.ones(10_000, int))
 
-    return search_variance(0.3, lambda sigma2, _: sigma2, errors, cautious)
+    return search_variance(0.3, lambda sigma2, _: sigma2, errors, allowance)
 
 
-@pytest.mark.parametrize("cautious", [False, True])
+@pytest.mark.parametrize("allowance", [None, one_standard_error])
 @pytest.mark.parametrize("best", VARIANCES)
 def test_the_search_finds_the_bottom_of_a_steep_valley_and_warns_at_an_edge(
-    best, cautious, recwarn
+    best, allowance, recwarn
 ):
-    assert searched(lambda s: 100 + 50 * abs(math.log(s / best)), cautious) == best
+    assert searched(lambda s: 100 + 50 * abs(math.log(s / best)), allowance) == best
     assert len(recwarn) == (best in (0.001, 100))
 
 
 def test_the_smallest_variance_within_one_standard_error_is_chosen(recwarn):
     errors = {0.3: 130, 1: 111, 3: 109, 10: 104, 30: 101, 100: 100}
-    assert searched(errors.get, cautious=True) == 3
+    assert searched(errors.get, one_standard_error) == 3
+    # Four more errors on the same lines have a paired standard error of only 2.
+    assert searched((errors | {10: 105, 100: 101}).get, one_paired_standard_error) == 30
     assert not recwarn
-    assert searched(errors.get, cautious=False) == 100
+    assert searched(errors.get, None) == 100
     assert "largest value tried" in str(recwarn.pop().message)
 
 
