@@ -14,11 +14,13 @@ import numpy as np
 
 from smt.align.links import AlignedCorpus
 from smt.base.arrays import Bytes, Floats, Ints, Longs
+from smt.base.errors import check_choice
 from smt.channel.templates import TEMPLATES, WINDOW, key_of, rekeyed, split_key
 from smt.channel.word_events import WordEvents
 from smt.channel.word_selection import MIN_EVENTS, grow, withheld_pairs
 from smt.maxent.bank import MAX_OUTCOMES, Bank, Likelihood
 from smt.maxent.bank_training import each_word
+from smt.maxent.fitting import METHODS
 from smt.store import Arrays, Part, from_json
 from smt.text.corpus import END, START
 
@@ -59,11 +61,15 @@ class WordModels:
     stopping: Floats  # by word: the fields of its withheld `Likelihood`
 
     @classmethod
-    def train(cls, aligned: AlignedCorpus, seed: int = 0) -> "WordModels":
-        """Grow a model for each English word with enough events. `seed` picks the withheld text."""
+    def train(cls, aligned: AlignedCorpus, seed: int = 0, method: str = "lbfgs") -> "WordModels":
+        """Grow a model for each English word with enough events.
+
+        `seed` picks the withheld text. `method` is the solver, "lbfgs" or "iis".
+        """
+        check_choice("method", method, METHODS)
         events, n_words = WordEvents.of(aligned), len(aligned.english.vocabulary)
         withheld = withheld_pairs(len(aligned), seed)
-        grown = each_word(grow, events.words(), MIN_EVENTS, "word models", events, withheld)
+        grown = each_word(grow, events.words(), MIN_EVENTS, "word models", events, withheld, method)
         n_events, stopping = np.zeros(n_words, np.int32), np.zeros((n_words, 3), np.float32)
         for e, each in grown.items():
             n_events[e], stopping[e] = each.n_events, each.withheld

@@ -1,7 +1,7 @@
 """`smt train`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Option, Typer
 
@@ -31,7 +31,18 @@ def train(
     dev_fr: Annotated[Path | None, Option(help="French to tune the weights on.")] = None,
     dev_en: Annotated[Path | None, Option(help="Its English.")] = None,
     dev_pairs: Annotated[Path | None, Option(help="Or both in one file, like --pairs.")] = None,
-    preset: Annotated[options.Preset, Option(help="best also serves paper.")] = "best",
+    preset: Annotated[options.Preset, Option(help="The papers' own parts, or richer.")] = "best",
+    channel: Annotated[
+        Literal["em", "viterbi"] | None,
+        Option(help="How t, n and d are estimated. [default: em for paper, viterbi for best]"),
+    ] = None,
+    method: Annotated[
+        Literal["lbfgs", "iis"] | None, Option(help="One solver for all the papers' MaxEnt parts.")
+    ] = None,
+    reuse: Annotated[
+        list[Path] | None,
+        Option(metavar="MODEL", help="Copy its parts that would be the same. May be repeated."),
+    ] = None,
     order: Annotated[
         int | None, Option(min=1, max=6, help=f"Of the language model. [default: {training.ORDER}]")
     ] = None,
@@ -70,6 +81,8 @@ def train(
     check_inputs(*files, dev_fr, dev_en, dev_pairs, links, arpa, *extra_en or ())
     check_new_model(output, TRANSLATION)
     check_model(tagger, "tagger")
+    for model in reuse or ():
+        check_model(model, TRANSLATION)
     if arpa:
         warn_if_idle("--order", order, "the model of --arpa has its own")
     tokenization = importing.tokenization_for(tokenization, [], bool(links or arpa or tokenized))
@@ -99,4 +112,7 @@ def train(
             tokenization=tokenization,
             keep_all_pairs=keep_all_pairs,
             keep_all_phrases=keep_all_phrases,
+            channel=channel,
+            method=method,
+            reuse=reuse or (),
         )

@@ -10,9 +10,10 @@ from smt.align.links import AlignedCorpus
 from smt.base.arrays import Bytes, Longs
 from smt.casing import Capitalizer
 from smt.channel.lexicon import Lexicon
-from smt.channel.model import Channel
+from smt.channel.model import Channel, Estimate
 from smt.channel.word_models import WordModels
 from smt.french import Reorderer, Segmenter, Tagger
+from smt.french.decision import Preset
 from smt.french.names import Names
 from smt.lm import LanguageModel
 from smt.phrases.class_lm import ClassModel
@@ -38,6 +39,9 @@ class Data(NamedTuple):
     order: int
     seed: int
     keep_all_phrases: bool
+    preset: Preset
+    channel: Estimate
+    method: str | None  # the MaxEnt solver, or None for each part's own
 
 
 class Sizes(NamedTuple):
@@ -75,6 +79,7 @@ class Recipe:
     lighten: Callable[[Any], Any] = lambda part: part  # drops what translating does not need
     switches: tuple[str, ...] = ()  # its names for `--without`. A part with none is required
     in_paper: bool = True  # else only a "best" model has it
+    choices: tuple[str, ...] = ()  # which of `CHOICES` change it
     is_parallel: bool = False  # learning it fills the workers; the others run side by side
 
 
@@ -83,6 +88,7 @@ def _learn_phrases(data: Data) -> PhraseTable:
     return table if data.keep_all_phrases else without_chance_pairs(table, data.aligned)
 
 
+CHOICES = "preset", "channel", "method"  # settings that change only some parts
 _BOTH = "n_french", "n_english"
 PARTS = [
     Recipe("french", Vocabulary, "French words", lambda d: d.aligned.french.vocabulary),
@@ -97,7 +103,10 @@ PARTS = [
         "capitalizer",
         Capitalizer,
         "Capitalizer",
-        lambda d: Capitalizer.train(d.cased_english, seed=d.seed),
+        lambda d: Capitalizer.train(
+            d.cased_english, preset=d.preset, method=d.method or "lbfgs", seed=d.seed
+        ),
+        choices=("preset", "method"),
         shrink=lambda part, sizes: part.pruned(sizes.least_case_weight),
         switches=("capitalizer",),
     ),
@@ -113,7 +122,9 @@ PARTS = [
         "channel",
         Channel,
         "Channel model",
-        lambda d: Channel.train(d.aligned),
+        lambda d: Channel.train(d.aligned, d.channel),
+        choices=("channel",),
+        is_parallel=True,
         given=_BOTH,
         shrink=lambda part, _: part.pruned(),
     ),
@@ -121,14 +132,16 @@ PARTS = [
         "segmenter",
         Segmenter,
         "Segmenter",
-        lambda d: Segmenter.train(d.aligned, d.tags, d.seed),
+        lambda d: Segmenter.train(d.aligned, d.tags, d.seed, d.preset, method=d.method),
+        choices=("preset", "method"),
         switches=("segmenter",),
     ),
     Recipe(
         "reorderer",
         Reorderer,
         "Reorderer",
-        lambda d: Reorderer.train(d.aligned, d.tags, d.seed),
+        lambda d: Reorderer.train(d.aligned, d.tags, d.seed, d.preset, method=d.method),
+        choices=("preset", "method"),
         switches=("reorderer",),
     ),
     Recipe(
@@ -142,7 +155,8 @@ PARTS = [
         "word_models",
         WordModels,
         "Word models",
-        lambda d: WordModels.train(d.aligned, d.seed),
+        lambda d: WordModels.train(d.aligned, d.seed, d.method or "lbfgs"),
+        choices=("method",),
         given=_BOTH,
         shrink=lambda part, sizes: part.pruned(sizes.word_features),
         switches=("context", "english-context"),

@@ -3,28 +3,34 @@
 import warnings
 from collections.abc import Iterable, Sequence
 from importlib.metadata import version
-from typing import Any
+from os import PathLike
+from pathlib import Path
+from typing import Any, get_args
 
 import numpy as np
 
 from smt.align import AlignedCorpus, Links, align_corpus, corpus_from_links
 from smt.align.lengths import MAX_LENGTH, warn_of_long_pairs
 from smt.base import parallel, progress
-from smt.base.arrays import Bools
-from smt.base.errors import SmtError, check_choice, listed
+from smt.base.arrays import Bools, Bytes
+from smt.base.errors import SmtError, check_choice, listed, warn_about
+from smt.channel.model import Estimate
 from smt.formats import moses
 from smt.french import Tagger
 from smt.lm.trie import MAX_ORDER
-from smt.store import Arrays, FilePath, check_destination, from_json, write_model
+from smt.maxent.fitting import METHODS
+from smt.store import Arrays, FilePath, ModelFolder, check_destination, from_json, write_model
 from smt.store.checkpoints import Checkpoints, checksum
 from smt.store.kinds import TRANSLATION
 from smt.system import importing, rating
-from smt.system.parts import PARTS, Data, Recipe
+from smt.system.parts import CHOICES, PARTS, Data, Recipe
 from smt.system.presets import DEFAULT_BEAM
 from smt.system.tuning import check_development_set, tune_model, without_escapes
 from smt.text.corpus import Corpus
 
 ORDER = 5
+# Viterbi is no worse in development BLEU, and takes a twentieth of the time.
+_CHANNEL: dict[str, Estimate] = {"paper": "em", "best": "viterbi"}
 _LINKS: dict[str, Any] = {"how": "posterior", "threshold": 0.1}  # chosen by development BLEU
 
 
@@ -46,10 +52,14 @@ def train(
     keep_all_pairs: bool = False,
     keep_all_phrases: bool = False,
     tokenization: int | None = None,
+    channel: Estimate | None = None,
+    method: str | None = None,
+    reuse: Iterable[FilePath] = (),
 ) -> None:
     """Learn a translation model from parallel lines of raw, cased text, and write its folder.
 
-    `dev` is French and English lines to tune the weights on. A "best" model also serves "paper".
+    `dev` is French and English lines to tune the weights on. A "paper" model has the papers' own
+    parts. A "best" model has richer ones, with which it also serves the "paper" search.
     `order` is the language model's, and `tagger` replaces the shipped part-of-speech tagger. A run
     that is stopped resumes from its last finished step, if its data and settings are the same.
     A pair with over `max_length` tokens on a side gets no links.
@@ -62,8 +72,19 @@ def train(
 
     The model records its `tokenization`. The default is that of any `Corpus` given; else 1 with
     `links`, `arpa` or text in tokens; else the newest.
+
+    `channel` is "em", the default for "paper", or "viterbi". `method`, "lbfgs" or "iis", replaces
+    the solver of the papers' MaxEnt parts. Any part that would be the same as in one of the models
+    of `reuse` is copied from it.
     """
     check_choice("preset", preset, DEFAULT_BEAM)
+    channel = channel or _CHANNEL[preset]
+    check_choice("channel estimate", channel, get_args(Estimate))
+    if method is not None:
+        check_choice("method", method, METHODS)
+    donors = [
+        ModelFolder(model) for model in ([reuse] if isinstance(reuse, str | PathLike) else reuse)
+    ]
     if not 1 <= order <= MAX_ORDER:  # the language model would refuse it only after the aligning
         raise SmtError(f"the order must be from 1 to {MAX_ORDER}, not {order}")
     check_destination(output, TRANSLATION)
@@ -80,9 +101,14 @@ def train(
         [extra] = _corpora({"en": extra_english}, tokenized, tokenization)
     pos_tagger = Tagger.load(tagger)
 
-    settings = {"preset": preset, "order": own_lm.order if own_lm else order, "seed": seed}
+    settings: dict[str, Any] = {
+        "preset": preset,
+        "order": own_lm.order if own_lm else order,
+        "seed": seed,
+    }
     keep_all_pairs = keep_all_pairs or links is not None
     settings |= {"max_length": max_length, "tokenization": tokenization}
+    settings |= {"channel": channel, "method": method}
     settings |= {"keep_all_pairs": keep_all_pairs, "keep_all_phrases": keep_all_phrases}
     sources: dict[str, Any] = {"french": french, "english": english, "tagger": pos_tagger}
     sources |= {"links": own_links, "extra_english": extra}
@@ -91,32 +117,31 @@ def train(
     data = {"pairs": len(french), **sums}
     done = Checkpoints(output, {"version": version("maxent-smt"), **settings, **data})
 
-    if "aligned" in done:
-        progress.say(f"Resuming from the steps kept in {done.root}")
-    else:
-        done.save(
-            "aligned", _align(french.lower(), english.lower(), own_links, max_length).to_arrays()
-        )
-    if "tags" not in done:
-        with progress.step("Part-of-speech tags"):
-            done.save("tags", {"tags": pos_tagger.tag(french)})
-    aligned = AlignedCorpus.from_part(done.part("aligned"))
-    tags = done.part("tags").array("tags", np.uint8)
-    aligned, all_english, cased_english = importing.with_english(aligned, english, extra, own_lm)
-    if own_lm and "lm" not in done:
-        done.save("lm", own_lm.in_vocabulary(all_english.vocabulary).to_arrays())
-    keep = np.ones(len(aligned), np.bool_) if keep_all_pairs else _find_translations(aligned, done)
-    data["dropped_pairs"] = int((~keep).sum())
-    if not keep.all():
-        tags = tags[np.repeat(keep, french.lengths)]
-        aligned, french = rating.only(aligned, keep), french.select(keep)
-    learned = Data(
-        aligned, french, pos_tagger, tags, all_english, cased_english, order, seed, keep_all_phrases
-    )
     recipes = [recipe for recipe in PARTS if recipe.in_paper or preset == "best"]
-    _learn_parts([recipe for recipe in recipes if recipe.name not in done], learned, done)
+    copies, dropped = _same_parts(donors, recipes, settings, data)
+    if missing := [recipe for recipe in recipes if recipe.name not in copies]:
+        aligned, tags = _aligned_and_tagged(
+            french, english, own_links, pos_tagger, max_length, done
+        )
+        aligned, all_english, cased_english = importing.with_english(
+            aligned, english, extra, own_lm
+        )
+        if own_lm and "lm" not in done:
+            done.save("lm", own_lm.in_vocabulary(all_english.vocabulary).to_arrays())
+        keep = (
+            np.ones(len(aligned), np.bool_) if keep_all_pairs else _find_translations(aligned, done)
+        )
+        if dropped := int((~keep).sum()):
+            tags = tags[np.repeat(keep, french.lengths)]
+            aligned, french = rating.only(aligned, keep), french.select(keep)
+        chosen = {name: settings[name] for name in ("seed", "keep_all_phrases", *CHOICES)}
+        learned = Data(
+            aligned, french, pos_tagger, tags, all_english, cased_english, order, **chosen
+        )
+        _learn_parts([recipe for recipe in missing if recipe.name not in done], learned, done)
+    data["dropped_pairs"] = dropped
 
-    parts = {recipe.name: done.file(recipe.name) for recipe in recipes}
+    parts = {recipe.name: copies.get(recipe.name) or done.file(recipe.name) for recipe in recipes}
     info: dict[str, Any] = {"settings": settings, "data": data, "weights": {}}
     if dev:
         write_model(done.root / "untuned", parts, info)
@@ -124,6 +149,26 @@ def train(
             info["weights"][each] = _tune(done, dev, each, seed, tokenized)
     write_model(output, parts, info)
     done.remove()
+
+
+def _same_parts(
+    donors: list[ModelFolder], recipes: list[Recipe], settings: dict[str, Any], data: dict[str, Any]
+) -> tuple[dict[str, Path], int]:
+    """The donors' files that training would only make again, and the pairs that they dropped."""
+    files: dict[str, Path] = {}
+    dropped, ours = 0, settings | data
+    for donor in donors:
+        records = (donor.info.get(name) for name in ("settings", "data"))
+        theirs = {k: v for each in records if isinstance(each, dict) for k, v in each.items()}
+        differing = {name for name in ours | theirs if ours.get(name) != theirs.get(name)}
+        if basic := sorted(differing - {*CHOICES, "dropped_pairs"}):
+            warn_about(donor.path, f"nothing is reused, since it differs in: {', '.join(basic)}")
+            continue
+        same = [r.name for r in recipes if r.name in donor and differing.isdisjoint(r.choices)]
+        if new := {name: donor.file(name) for name in same if name not in files}:
+            progress.say(f"From {donor.path}: {', '.join(new)}")
+            files, dropped = files | new, theirs.get("dropped_pairs", 0)
+    return files, dropped
 
 
 def _corpora(
@@ -157,6 +202,24 @@ def _usable_pairs(
         french, english = french.select(usable).compact(), english.select(usable).compact()
         links = links and links.select(usable)
     return french, english, links
+
+
+def _aligned_and_tagged(
+    french: Corpus,
+    english: Corpus,
+    links: Links | None,
+    tagger: Tagger,
+    max_length: int,
+    done: Checkpoints,
+) -> tuple[AlignedCorpus, Bytes]:
+    if "aligned" in done:
+        progress.say(f"Resuming from the steps kept in {done.root}")
+    else:
+        done.save("aligned", _align(french.lower(), english.lower(), links, max_length).to_arrays())
+    if "tags" not in done:
+        with progress.step("Part-of-speech tags"):
+            done.save("tags", {"tags": tagger.tag(french)})
+    return AlignedCorpus.from_part(done.part("aligned")), done.part("tags").array("tags", np.uint8)
 
 
 def _align(french: Corpus, english: Corpus, links: Links | None, max_length: int) -> AlignedCorpus:

@@ -3,12 +3,13 @@ import shutil
 
 import pytest
 
-from smt import SmtError, Translator, train, tune_model, workers
+from smt import SmtError, SmtWarning, Translator, train, tune_model, workers
+from smt.casing import Capitalizer
 from smt.channel import WordModels
 from smt.evaluate import score
 from smt.lm import LanguageModel
 from smt.system import training
-from smt.system.parts import Sizes
+from smt.system.parts import PARTS, Sizes
 from smt.system.shrinking import shrink
 from smt.text.lines import write_lines
 from tests.toy import contents, toy_pairs
@@ -54,6 +55,49 @@ def test_a_long_pair_is_reported_once_under_its_own_number(tmp_path, recwarn):
     train(french, english, tmp_path / "m", preset="paper")
     (warning,) = (str(each.message) for each in recwarn if "no links" in str(each.message))
     assert "at line 3" in warning
+
+
+def test_the_paper_preset_has_the_papers_parts_and_copies_the_rest(tmp_path, monkeypatch):
+    def trained(name, **settings):
+        train(*toy_pairs(200), tmp_path / name, **settings)
+        return contents(tmp_path / name)
+
+    def differing(one, other):
+        return {name.removesuffix(".npz") for name in one if one[name] != other[name]}
+
+    best, paper = trained("best"), trained("paper", preset="paper")
+    own = {"capitalizer", "channel", "segmenter", "reorderer", "model.json"}
+    assert differing(paper, best) == own
+    assert Capitalizer.load(tmp_path / "paper").features.name == "paper"
+    with pytest.warns(SmtWarning, match="nothing is reused, since it differs in: order"):
+        assert "lm" in differing(
+            trained("3", preset="paper", order=3, reuse=[tmp_path / "best"]), paper
+        )
+
+    monkeypatch.setattr(WordModels, "train", None)
+    assert trained("again", preset="paper", reuse=[tmp_path / "best"]) == paper
+    monkeypatch.setattr(training, "align_corpus", None)
+    donors = [tmp_path / "paper", tmp_path / "best"]
+    mixed = trained("mixed", preset="paper", channel="viterbi", reuse=donors)
+    assert differing(mixed, paper) == {"channel", "model.json"}
+    assert mixed["channel.npz"] == best["channel.npz"]
+
+
+def test_iterative_scaling_can_train_every_part_of_the_papers(tmp_path, monkeypatch):
+    for solver in "lbfgs", "adagrad":
+        monkeypatch.setattr(f"smt.maxent.fitting.{solver}", None)
+    monkeypatch.setattr(training, "PARTS", [each for each in PARTS if each.name != "names"])
+    train(*toy_pairs(200), tmp_path / "m", preset="paper", method="iis")
+    french, english = toy_pairs(20, seed=1)
+    lines = list(Translator(tmp_path / "m").translate_lines(french))
+    assert score(lines, english, metrics=["bleu"])["bleu"].value > 80
+
+
+@pytest.mark.parametrize("setting", ["channel", "method"])
+def test_an_unknown_estimate_or_solver_is_refused_before_any_work(tmp_path, setting):
+    with pytest.raises(SmtError, match=f"unknown {setting}"):
+        train(*toy_pairs(20), tmp_path / "m", **{setting: "newton"})
+    assert not any(tmp_path.iterdir())
 
 
 def test_a_bad_order_is_refused_before_any_work(tmp_path):
