@@ -1,5 +1,8 @@
 """The texts and the capitalizers that the Chelba and Acero scripts share."""
 
+import warnings
+
+from smt import SmtWarning
 from smt.casing import Capitalizer
 
 DOMAINS = {"reuters": "Reuters", "earnings": "Earnings calls", "sotu": "Addresses"}
@@ -17,24 +20,39 @@ def text(lab, domain, split):
     return lab.lines(f"casing/{domain}.{split}.txt", lab.size(None, *short))
 
 
-def trained(lab, domain, preset):
-    """A model of one domain's training text, with σ² tuned on its development text."""
+def tuned(lab, domain, preset, background=None):
+    """A model of a domain's text, or `background` adapted to it, and the warnings of its tuning."""
     train, dev = text(lab, domain, "train"), text(lab, domain, "dev")
-    return lab.cached(
-        f"capitalizer of {domain}, {preset}",
-        [train, dev, preset],
-        lambda: Capitalizer.train(train, dev, preset=preset, seed=lab.seed),
-        Capitalizer,
-    )
+
+    def write(folder):
+        with warnings.catch_warnings(record=True, action="always", category=SmtWarning) as caught:
+            if background is None:
+                Capitalizer.train(train, dev, preset=preset, seed=lab.seed).save(folder)
+            else:
+                background.adapted(train, dev, seed=lab.seed).save(folder)
+        (folder / "warnings").write_text("\n".join(str(each.message) for each in caught), "utf-8")
+
+    inputs = [background, train, dev, preset]
+    folder = lab.cached_folder(f"capitalizer of {domain}, {preset}", inputs, write)
+    return Capitalizer.load(folder), (folder / "warnings").read_text("utf-8").splitlines()
 
 
-def adapted(lab, target, preset):
-    """The Reuters model adapted to a target, with σ² tuned on the target's development text."""
-    background = trained(lab, "reuters", preset)
-    train, dev = text(lab, target, "train"), text(lab, target, "dev")
-    return lab.cached(
-        f"capitalizer adapted to {target}, {preset}",
-        [background, train, dev],
-        lambda: background.adapted(train, dev, seed=lab.seed),
-        Capitalizer,
-    )
+def fitted(lab, lines, preset, sigma2, method, background=None):
+    """The same with a given σ²."""
+
+    def build():
+        settings = {"sigma2": sigma2, "method": method, "seed": lab.seed}
+        if background is None:
+            return Capitalizer.train(lines, preset=preset, **settings)
+        return background.adapted(lines, **settings)
+
+    name = f"capitalizer at variance {sigma2:g} by {method}, {preset}"
+    return lab.cached(name, [background, lines, preset, sigma2, method], build, Capitalizer)
+
+
+def background(lab, preset):
+    """The Reuters model. L-BFGS finds σ², and then the paper's is fitted afresh by IIS."""
+    model, _ = tuned(lab, "reuters", preset)
+    if preset == "paper":
+        return fitted(lab, text(lab, "reuters", "train"), preset, model.sigma2, "iis")
+    return model

@@ -30,8 +30,8 @@ def trained(lab, french, english, dev):
 
 
 def retuned(lab, preset, without=(), seed=0):
-    """The main model, tuned again from its own weights: with parts left out, or another seed."""
-    model, dev = lab.model(), pairs(lab, "hansards/dev")
+    """The preset's model, tuned on from its own weights: with parts left out, or another seed."""
+    model, dev = lab.model(preset), pairs(lab, "hansards/dev")
     rounds = lab.size(6 if seed else 3, 2, 1)  # another seed starts further away
     settings = {"preset": preset, "without": without, "seed": seed, "rounds": rounds}
     return lab.cached_folder(
@@ -58,7 +58,8 @@ def compared(result):
     change = result.difference
     if change is None:
         return [None, None, None]
-    return [change.value, f"{change.low:+.2f} to {change.high:+.2f}", change.p_value]
+    span = f"{change.low:+.2f} to {change.high:+.2f}".replace("-", "−")
+    return [change.value, span, change.p_value]
 
 
 COMPARED = ["Difference", "95% interval", "p"]

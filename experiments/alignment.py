@@ -8,7 +8,8 @@ default settings, and each other model's threshold, were chosen on the 37 trial 
 from functools import cache
 
 from experiments._alignment import with_gold_pairs
-from experiments.framework import Claim, Plot, Series, Table
+from experiments._claims import interval, judged
+from experiments.framework import Claim, Plot, Series, Table, Text
 from smt.align import Aligner, read_gold
 
 ORDER = 10
@@ -24,8 +25,20 @@ SYSTEMS = {
     "Default HMM, then Model 4": {"method": "model4"},
 }
 PARTS = ("dev", "test")
-THRESHOLDS = (0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5)
+THRESHOLDS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7)
 DECODINGS = ["forward", "reverse", "intersection", "grow-diag-final-and", "posterior"]
+
+
+def counts_by_pair(gold, links):
+    """|A ∩ S| + |A ∩ P|, and |A| + |S|."""
+    sets = [[set(each[s]) for each in (links, gold.sure, gold.possible)] for s in range(len(gold))]
+    return [len(A & S) + len(A & P) for A, S, P in sets], [len(A) + len(S) for A, S, _ in sets]
+
+
+def lead(lab, better, worse, how):
+    """The points of AER by which one system leads another."""
+    columns = *better["counts"][how], *worse["counts"][how]
+    return interval(lab, lambda a, n, b, m: 100 * (a / n - b / m), *columns)
 
 
 def run(lab):
@@ -41,7 +54,7 @@ def run(lab):
         ]
 
     def measure(system, size):
-        """AER by each decoding."""
+        """AER by each decoding, with its counts by pair and the threshold that was chosen."""
         (french, english), settings = text(size), SYSTEMS[system]
 
         def build():
@@ -50,11 +63,13 @@ def run(lab):
                 aligner.align(french.select(pairs), english.select(pairs))
                 for pairs in (slice(-len(test) - len(trial), -len(test)), slice(-len(test), None))
             )
-            aer = {how: test.score(found.links(how)).aer for how in DECODINGS}
+            links, best = {how: found.links(how) for how in DECODINGS}, None
             if settings:  # the default threshold suits the default model
                 best = min(THRESHOLDS, key=lambda t: trial.score(tried.links("posterior", t)).aer)
-                aer["posterior"] = test.score(found.links("posterior", best)).aer
-            return aer
+                links["posterior"] = found.links("posterior", best)
+            aer = {how: test.score(each).aer for how, each in links.items()}
+            counts = {how: counts_by_pair(test, each) for how, each in links.items()}
+            return {**aer, "counts": counts, "threshold": best}
 
         return lab.cached(f"AER of {system}", [french, english, settings, trial, test], build)
 
@@ -74,6 +89,13 @@ def run(lab):
         ],
         digits=1,
     )
+    if at_edge := [
+        f"{system} with {size:,} pairs ({each['threshold']})"
+        for system, found in aer.items()
+        for size, each in found.items()
+        if each["threshold"] in (THRESHOLDS[0], THRESHOLDS[-1])
+    ]:
+        yield Text(f"Warning: the threshold is at an end of those tried for {'; '.join(at_edge)}.")
     curves = [
         Series(system, list(found), [each["posterior"] for each in found.values()])
         for system, found in aer.items()
@@ -94,13 +116,17 @@ def run(lab):
 def claims(lab, aer, size, default):
     och_ney, liang = lab.published("och_ney.aer"), lab.published("liang.aer")
     model1, model2, hmm = (aer[name]["forward"] for name in ("Model 1", "Model 2", "HMM"))
+    leads = {
+        f"{better} leads {worse} by": lead(lab, aer[better], aer[worse], "forward")
+        for better, worse in (("Model 2", "Model 1"), ("HMM", "Model 2"))
+    }
     theirs = ", ".join(str(och_ney["models"][name][1]) for name in ("Model 1", "Model 2", "HMM"))
     yield Claim(
         "In one direction, Model 2 beats Model 1, and the HMM beats both.",
         paper=f"{theirs} with {och_ney['pairs'][1]:,} pairs",
         ours=f"{model1:.1f}, {model2:.1f}, {hmm:.1f} with {size:,} pairs",
         differences="Och and Ney have their own training text and 53 more gold pairs.",
-        held=model1 > model2 > hmm,
+        **judged(leads, 0, "{:.1f}"),
     )
     apart, together = aer["HMM"]["posterior"], aer["HMM, agreement"]["posterior"]
     yield Claim(
@@ -109,16 +135,22 @@ def claims(lab, aer, size, default):
         f"with {liang['pairs'][0]:,} pairs",
         ours=f"{apart:.1f} to {together:.1f} with {size:,} pairs",
         differences="Liang et al. measure on 137 pairs, with their own training text.",
-        held=together < apart,
+        **judged(
+            {"the fall": lead(lab, aer["HMM, agreement"], aer["HMM"], "posterior")}, 0, "{:.1f}"
+        ),
     )
     peers = lab.published("peers.alignment")
     nearest = max(each for each in default if each <= peers["pairs"])
-    ours = default[nearest]["posterior"]
+    ours, bar = default[nearest]["posterior"], min(row["intersection"] for row in peers["rows"])
+    counts = default[nearest]["counts"]["posterior"]
+    margin = interval(lab, lambda right, n: bar - 100 * (1 - right / n), *counts)
     yield Claim(
         "The default aligner has a lower AER than fast_align and eflomal.",
-        paper=", ".join(f"{row['system']} {row['intersection']}" for row in peers["rows"])
+        paper="",
+        target="our own runs: "
+        + ", ".join(f"{row['system']} {row['intersection']}" for row in peers["rows"])
         + f" with {peers['pairs']:,} pairs",
         ours=f"{ours:.1f} with {nearest:,} pairs",
         differences="The peers' figures are for the intersection, their better symmetrization.",
-        held=all(ours < row["intersection"] for row in peers["rows"]),
+        **judged({"our lead": margin}, 0, "{:.1f}"),
     )

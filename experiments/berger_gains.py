@@ -3,6 +3,7 @@
 The exact gain of a feature needs a whole model to be fitted again. The approximate gain fits only
 the new weight, and lazy selection does not even compute that for most candidates. All three grow
 the model of "in" here from the same candidates: the commonest pairs of context and translation.
+Every fit is by iterative scaling.
 """
 
 import math
@@ -10,7 +11,8 @@ import math
 import numpy as np
 from scipy.stats import spearmanr
 
-from experiments.framework import Claim, Plot, Series, Table
+from experiments._claims import EXACT
+from experiments.framework import Claim, Plot, Series, Table, Text
 from smt.channel import WordProblem
 from smt.maxent import Model, approximate_gains, exact_gains, select
 
@@ -31,11 +33,12 @@ def commonest_pairs(problem, most):
 
 
 def run(lab):
-    problem = WordProblem.of(lab.aligned(), "in", lab.size(5000, 2000, 300))
-    events, candidates = problem.training, commonest_pairs(problem, lab.size(200, 80, 15))
+    problem = WordProblem.of(lab.aligned(), "in", lab.size(3000, 1000, 300))
+    events, candidates = problem.training, commonest_pairs(problem, lab.size(100, 40, 15))
     settings = {"start": problem.template_1, "candidates": candidates, "sigma2": SIGMA2}
     steps = lab.size(10, 6, 3)
-    grown = {gain: select(events, gain=gain, max_features=steps, **settings) for gain in GAINS}
+    settings |= {"max_features": steps, "tolerance": 1e-9}
+    grown = {gain: select(events, gain=gain, method="iis", **settings) for gain in GAINS}
 
     def cells(selection, s):
         predicate, outcome = selection.predicates[s], selection.outcomes[s]
@@ -54,7 +57,14 @@ def run(lab):
     model = grown["approximate"].model
     rest = candidates.keep(~model.has(candidates))
     approximate = approximate_gains(events, model, rest, SIGMA2)[0] / BIT
-    exact = exact_gains(events, model, rest, SIGMA2) / BIT
+    exact = exact_gains(events, model, rest, SIGMA2, "iis") / BIT
+    apart = np.abs(exact - exact_gains(events, model, rest, SIGMA2) / BIT).max(initial=0)
+    quick = select(events, gain="approximate", **settings).model
+    yield Text(
+        f"With L-BFGS in place of iterative scaling, approximate gain chooses "
+        f"{model.has(quick).sum() - problem.template_1.n_features} of the same {steps} features, "
+        f"and no exact gain below differs by more than {apart:.0e} bits."
+    )
     ends = [0.0, exact.max(initial=0)]
     series = [
         Series("Candidates", exact, approximate, "points"),
@@ -75,6 +85,7 @@ def run(lab):
             f"{spearmanr(approximate, exact).statistic:.2f}"
         ),
         differences="Our gains include the Gaussian prior's term, which keeps weights finite.",
+        interval=EXACT,
         held=above == 0
         and bool(grown["exact"].training[-1] - grown["approximate"].training[-1] < 0.01 * BIT),
     )

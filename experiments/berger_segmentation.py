@@ -2,7 +2,8 @@
 
 A rift is a place in the French that the Viterbi alignment does not cross. A MaxEnt model learns
 p(rift|x) from three words on each side, with their tags and classes, and dynamic programming then
-places the cuts. The labels come from automatic alignments, not from people.
+places the cuts. Features are chosen one at a time by approximate gain, and refitted by iterative
+scaling. The labels come from automatic alignments, not from people.
 """
 
 import math
@@ -10,8 +11,9 @@ from itertools import pairwise
 
 import numpy as np
 
+from experiments._claims import SOLVERS
 from experiments._french import Tagged
-from experiments.framework import Claim, Examples, Plot, Series, Table
+from experiments.framework import Claim, Examples, Extension, Plot, Series, Table
 from smt.french import MAX_SEGMENT, TAGS, Segmenter, Tagger, find_rifts
 from smt.text import Corpus
 
@@ -94,10 +96,14 @@ def run(lab):
     test = sample_of_long_sentences(later, lab.size(10_000, 2_000, 100), lab.seed)
 
     few, many = lab.size((5_000, 50_000), (5_000, 20_000), (1_000, 3_000))
-    small = Segmenter.train(*training, lab.seed, "paper", few).growth
-    paper = Segmenter.train(*training, lab.seed, "paper", many)
-    growth = paper.growth
-    yield learning_curve("curve-small", few, small)
+    seeds = range(lab.seed, lab.seed + lab.size(6, 3, 2))
+    small = [Segmenter.train(*training, seed, "paper", few).growth for seed in seeds]
+    models = {
+        name: Segmenter.train(*training, lab.seed, "paper", many, method=method)
+        for method, name in SOLVERS.items()
+    }
+    growth = models["IIS"].growth
+    yield learning_curve("curve-small", few, small[0])
     yield learning_curve("curve", many, growth)
     yield Table(
         "features",
@@ -110,33 +116,63 @@ def run(lab):
         ],
         digits=4,
     )
+    rows = []
+    for name, model in models.items():
+        features, L, withheld, peak = model.growth
+        shared = len(set(features[:40]) & set(growth.features[:40]))
+        rows.append([name, shared, peak, L[peak] / math.log(2), withheld[peak] / math.log(2)])
+    columns = [
+        "Solver",
+        "Of IIS's first 40 features",
+        "Features at the peak",
+        "Training",
+        "Withheld",
+    ]
+    caption = f"Both solvers on those {many:,} events, in bits per event at the withheld peak."
+    yield Table("solvers", caption, columns, rows, digits=4)
+
+    peaks = [each.n_kept for each in small]
+    overfits = [each.training[-1] > each.training[each.n_kept] for each in (*small, growth)]
     yield Claim(
-        "Training likelihood keeps rising after withheld likelihood has stopped.",
-        paper=f"withheld stops rising just short of {published['withheld_peak']} features",
-        ours=f"it peaks at {small.n_kept} features with {few:,} events, "
+        "Withheld likelihood stops rising while training likelihood goes on.",
+        paper=f"it stops just short of {published['withheld_peak']} features",
+        ours=f"it does in {sum(overfits)} of {len(overfits)} samples; it peaks at about "
+        f"{np.median(peaks):.0f} features with {few:,} events, "
         f"and at {growth.n_kept} with {many:,}",
-        differences="The paper gives neither its templates nor its number of events.",
-        held=all(each.training[-1] > each.training[each.n_kept] for each in (small, growth)),
+        differences="The paper gives neither its templates nor its number of events, so the place "
+        "of the peak is not tested. A peak counts if the next 100 features do not pass it.",
+        interval=f"{min(peaks)} to {max(peaks)} features, the range of {len(peaks)} samples of "
+        f"{few:,} events",
+        held=all(overfits),
+        inconclusive=any(overfits) and not all(overfits),
     )
 
-    best = Segmenter.train(*training, lab.seed)
-    methods = {
+    def cuts(name, methods):
+        return Table(
+            name,
+            f"Cuts in {len(test.aligned):,} sentences of more than {MAX_SEGMENT} tokens, from "
+            "sittings later than those of training.",
+            ["Cutting", "Cuts", "True rifts, %", "Mean segment", "Longest segment"],
+            [[label, *measure(cut, test)] for label, cut in methods.items()],
+            digits=1,
+        )
+
+    baselines = {
         "after every word": everywhere,
         f"every {MAX_SEGMENT} words": every_ten_words,
         "at punctuation, no limit": at_punctuation,
         "at punctuation, or else at the limit": at_punctuation_within_limit,
-        f"MaxEnt, paper ({paper.n_features:,} features)": paper.cuts,
-        f"MaxEnt, best ({best.n_features:,} features)": best.cuts,
-        f"MaxEnt, best, bonus {BONUS}": lambda ids, tags: best.cuts(ids, tags, bonus=BONUS),
     }
-    yield Table(
-        "cuts",
-        f"Cuts in {len(test.aligned):,} sentences of more than {MAX_SEGMENT} tokens, from sittings "
-        "later than those of training.",
-        ["Cutting", "Cuts", "True rifts, %", "Mean segment", "Longest segment"],
-        [[name, *measure(cut, test)] for name, cut in methods.items()],
-        digits=1,
-    )
+    yield cuts("cuts", baselines | {f"MaxEnt, {name}": each.cuts for name, each in models.items()})
     longest = sorted((french for french, _ in lab.demo()), key=len)[-4:]
-    examples = segmented(best, training.aligned.french.vocabulary, longest)
-    yield Examples("The longest demo sentences, cut by `best`.", list(examples))
+    examples = segmented(models["IIS"], training.aligned.french.vocabulary, longest)
+    yield Examples("The longest demo sentences, as that model cuts them.", list(examples))
+
+    yield Extension("A richer segmenter")
+    best = Segmenter.train(*training, lab.seed)
+    methods = {
+        "paper": models["IIS"].cuts,
+        f"best ({best.n_features:,} features)": best.cuts,
+        f"best, bonus {BONUS}": lambda ids, tags: best.cuts(ids, tags, bonus=BONUS),
+    }
+    yield cuts("richer", methods)

@@ -9,6 +9,7 @@ import math
 
 import numpy as np
 
+from experiments._claims import EXACT
 from experiments.framework import Claim, Plot, Series, Table
 from smt.channel import WordProblem
 from smt.maxent import Model, fit
@@ -63,4 +64,5 @@ def run(lab):
         ours=f"{falls} falls in {len(iis):,} passes, ending {best - iis[-1]:.4f} bits short",
         differences="Our objective includes a Gaussian prior, which the paper's does not.",
         held=falls == 0,
+        interval=EXACT,
     )

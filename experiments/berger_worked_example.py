@@ -9,6 +9,7 @@ from fractions import Fraction
 
 import numpy as np
 
+from experiments._claims import EXACT, SOLVERS
 from experiments.framework import Claim, Table
 from smt.maxent import Events, Model, fit
 
@@ -38,7 +39,7 @@ def run(lab):
     answers.append([a, 0.3 - a, 0.5 - a, (0.2 + a) / 2, (0.2 + a) / 2])
     rows, error = [], 0.0
     for n, (name, answer) in enumerate(zip(names, answers, strict=True)):
-        for method, solver in ("iis", "IIS"), ("lbfgs", "L-BFGS"):
+        for method, solver in SOLVERS.items():
             p = solve(outcomes, constraints[:n], method)
             rows.append([name, solver, *p, -(p * np.log2(p)).sum()])
             error = max(error, np.abs(p - answer).max())
@@ -52,4 +53,5 @@ def run(lab):
         ours=f"those and the closed form of the third model, to within {error:.0e}",
         differences="None: the example needs no corpus.",
         held=bool(error < 5e-7),
+        interval=EXACT,
     )

@@ -20,11 +20,9 @@ def run(lab):
     }
     rows = []
     for title, (french, english) in tests.items():
-        for preset in ("best", "paper") if title != "newstest2014" else ("best",):
-            lines = translated(lab, BUNDLED, french, preset=preset)
-            cased = bleu(lines, english, lowercase=False)
-            rows.append([title, preset, bleu(lines, english).value, cased.value])
-    yield Table("bleu", "BLEU.", ["Test set", "Preset", "Lower-cased", "Cased"], rows)
+        lines = translated(lab, BUNDLED, french, preset="best")
+        rows.append([title, *(bleu(lines, english, lowercase=low).value for low in (True, False))])
+    yield Table("bleu", "BLEU of the `best` preset.", ["Test set", "Lower-cased", "Cased"], rows)
 
     french = [f for f, _ in lab.demo()]
     lines = translated(lab, BUNDLED, french, preset="best")

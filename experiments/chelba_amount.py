@@ -9,30 +9,38 @@ Each ± is half a 95% confidence interval that takes sentences as independent.
 from bisect import bisect_left
 from itertools import accumulate
 
-from experiments._casing import DIFFERENCES, DOMAINS, TARGETS, text, trained
-from experiments.framework import Claim, Plot, Series, Table
-from smt.casing import Capitalizer
+import numpy as np
+
+from experiments._casing import DIFFERENCES, DOMAINS, TARGETS, background, text
+from experiments._claims import interval, judged, percent_fewer
+from experiments.framework import Claim, Extension, Plot, Series, Table
+from smt.casing import Capitalizer, ErrorRate
 
 ORDER = 30
 
 
 def run(lab):
-    background = trained(lab, "reuters", "best")
+    yield Extension("Error by the amount of adaptation text")
+    news = background(lab, "best")
     amounts = lab.size([1_000, 2_000, 5_000, 10_000, 20_000], [1_000, 2_000], [200])
-    rows, wins = [], []
+    rows, leads = [], {}
     for target in TARGETS:
         train, test = text(lab, target, "train"), text(lab, target, "test")
-        unadapted = background.evaluate(test).word_error
+        unadapted = news.evaluate(test).word_error
         totals = list(accumulate(len(line.split()) for line in train))
         cuts = [bisect_left(totals, words) + 1 for words in amounts if words < 0.8 * totals[-1]]
-        points = [
-            [totals[cut - 1], *errors(lab, background, train[:cut], test)]
-            for cut in [*cuts, len(train)]
-        ]
+        points = []
+        for cut in [*cuts, len(train)]:
+            ours, only = (
+                ErrorRate(e, unadapted.chances) for e in errors(lab, news, train[:cut], test)
+            )
+            points.append([totals[cut - 1], ours.percent, ours.margin, only.percent, only.margin])
+            rival = min(unadapted, only, key=lambda rate: rate.percent)
+            name = f"{DOMAINS[target]} with {totals[cut - 1]:,} words"
+            leads[name] = interval(lab, percent_fewer, rival.errors, ours.errors)
         rows.append([DOMAINS[target], 0, unadapted.percent, unadapted.margin, None, None])
         rows += [[DOMAINS[target], *point] for point in points]
         words, adapted, _, alone, _ = zip(*points, strict=True)
-        wins += [a < min(b, unadapted.percent) for a, b in zip(adapted, alone, strict=True)]
         yield Plot(
             target,
             f"{DOMAINS[target]}: test error by the amount of the target's text.",
@@ -45,22 +53,23 @@ def run(lab):
     columns = ["Target", "Words", "Adapted", "±", "Target only", "±"]
     yield Table("errors", "Word case error in percent on the test texts.", columns, rows)
 
-    smallest = lab.published("chelba.data")["abc"]["train"]
+    wins = sum(lead.value > 0 for lead in leads.values())
+    weakest = min(leads, key=lambda name: (leads[name].high >= 0, leads[name].low))
     yield Claim(
-        "Little data can help a lot: at every amount, adapting beats either text alone.",
-        paper=f"adaptation helped with {smallest:,} words; no target-only model was tried",
-        ours=f"adapting is best at {sum(wins)} of {len(wins)} amounts",
-        differences=DIFFERENCES,
-        held=all(wins),
+        "At every amount, adapting beats either text alone.",
+        paper="",
+        target="fewer errors than the better of the two",
+        ours=f"adapting is best at {wins} of {len(leads)} amounts",
+        differences=f"The interval is of the errors saved in the weakest case. {DIFFERENCES}",
+        **judged({weakest: leads[weakest]}, 0, "{:.0f}%"),
     )
 
 
-def errors(lab, background, train, test):
-    """The error and its margin after adapting, and then after training on the lines only."""
+def errors(lab, news, train, test):
+    """Each line's errors after adapting, and then after training on the lines only."""
 
     def measure():
-        models = background.adapted(train, seed=lab.seed), Capitalizer.train(train, seed=lab.seed)
-        rates = [model.evaluate(test).word_error for model in models]
-        return [figure for rate in rates for figure in (rate.percent, rate.margin)]
+        models = news.adapted(train, seed=lab.seed), Capitalizer.train(train, seed=lab.seed)
+        return np.array([model.evaluate(test).word_error.errors for model in models])
 
-    return lab.cached(f"adaptation to {len(train)} lines", [background, train, test], measure)
+    return lab.cached(f"adaptation to {len(train)} lines", [news, train, test], measure)

@@ -2,50 +2,53 @@
 
 σ² says how far the weights may move from the background model's. Near 0 the adapted model is the
 background model; a large σ² lets the small target text overrule it. σ² is for the summed
-log-likelihood. The errors are on the development texts, where σ² is chosen.
+log-likelihood. The errors are on the development texts, where σ² is chosen. The models have the
+paper's features, and are fitted by iterative scaling.
 """
 
-from experiments._casing import DIFFERENCES, DOMAINS, PRESETS, TARGETS, text, trained
-from experiments.framework import Claim, Plot, Series, Table
+import numpy as np
+
+from experiments._casing import DIFFERENCES, DOMAINS, TARGETS, background, fitted, text
+from experiments._claims import interval, judged, percent_fewer
+from experiments.framework import Claim, Extension, Plot, Series, Table
 
 ORDER = 20
 
 
 def run(lab):
-    variances = lab.size([1e-5, 1e-3, 0.01, 0.1, 1, 10], [1e-5, 0.01, 1], [1e-5, 1])
-    rows, spreads = [], {}
-    for target in TARGETS:
-        train, dev = text(lab, target, "train"), text(lab, target, "dev")
-        curves, levels = [], {}
-        for preset, name in PRESETS.items():
-            background = trained(lab, "reuters", preset)
-            unadapted = background.evaluate(dev).tag_error.percent
-            errors = [error(lab, background, train, dev, sigma2) for sigma2 in variances]
-            curves.append(Series(name, variances, errors))
-            levels[f"unadapted, {name}"] = unadapted
-            rows.append([f"{DOMAINS[target]}, {name}", unadapted, *errors])
-            if preset == "paper":
-                spreads[DOMAINS[target]] = min(errors), max(errors)
-        caption = f"{DOMAINS[target]}: development error of the adapted model."
-        yield Plot(target, caption, "σ²", "Tag error, %", curves, log_x=True, levels=levels)
-    columns = ["Target", "Unadapted", *(f"σ² = {sigma2:g}" for sigma2 in variances)]
-    yield Table("errors", "Tag error in percent on the development texts.", columns, rows)
-
+    variances = lab.size([1e-3, 0.01, 0.1, 1, 10], [1e-3, 0.1, 10], [1e-3, 1])
+    errors = yield from curves(lab, "paper", "iis", variances)
+    ranges = {
+        name: interval(lab, lambda *sums: percent_fewer(max(sums), min(sums)), *by_variance)
+        for name, by_variance in errors.items()
+    }
     gain = lab.published("chelba.results")["adapted_over_unadapted"][0]
     yield Claim(
-        "With the paper's features, the choice of σ² decides whether adaptation pays.",
-        paper=f"σ² was the sensitive setting, in a gain of {gain}% or more",
-        ours="; ".join(f"{name}: {a:.2f} to {b:.2f}%" for name, (a, b) in spreads.items()),
-        differences=DIFFERENCES,
-        held=all(low <= high * (1 - gain / 100) for low, high in spreads.values()),
+        "Adaptation is sensitive to σ².",
+        paper="stated, with no figure that we reproduce",
+        ours="the best σ² above makes fewer errors than the worst. "
+        + "; ".join(f"{name}: {each.value:.0f}%" for name, each in ranges.items()),
+        differences=f"The bar is our reading: as much as the paper's {gain}% gain from adapting at "
+        f"all. {DIFFERENCES}",
+        **judged(ranges, gain, "{:.0f}%"),
     )
+    yield Extension("The variance of the prior, with richer features")
+    yield from curves(lab, "best", "lbfgs", variances)
 
 
-def error(lab, background, train, dev, sigma2):
-    return lab.cached(
-        f"adaptation at variance {sigma2:g}",
-        [background, train, dev, sigma2],
-        lambda: (
-            background.adapted(train, sigma2=sigma2, seed=lab.seed).evaluate(dev).tag_error.percent
-        ),
-    )
+def curves(lab, preset, method, variances):
+    """Yield a plot and a table, and return each target's errors, by variance and by line."""
+    model, rows, found = background(lab, preset), [], {}
+    for target in TARGETS:
+        train, dev = text(lab, target, "train"), text(lab, target, "dev")
+        before, name = model.evaluate(dev).tag_error, DOMAINS[target]
+        models = (fitted(lab, train, preset, sigma2, method, model) for sigma2 in variances)
+        found[name] = [each.evaluate(dev).tag_error.errors for each in models]
+        rows.append([name, before.percent, *(100 * np.sum(found[name], 1) / before.chances.sum())])
+    caption = "Tag error in percent on the development texts."
+    series = [Series(name, variances, adapted) for name, _, *adapted in rows]
+    levels = {f"{name}, unadapted": before for name, before, *_ in rows}
+    yield Plot(preset, caption, "σ²", "Tag error, %", series, log_x=True, levels=levels)
+    columns = ["Target", "Unadapted", *(f"σ² = {sigma2:g}" for sigma2 in variances)]
+    yield Table(preset, caption, columns, rows)
+    return found

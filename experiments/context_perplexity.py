@@ -8,6 +8,7 @@ without a model are left out.
 
 import numpy as np
 
+from experiments._claims import interval, judged, percent_fewer
 from experiments.framework import Claim, Table
 from smt.channel import WordModels
 from smt.maxent import Likelihood
@@ -42,6 +43,7 @@ def measure(aligned, tags, pairs, seed):
     french = models.likelihoods(late, tags[offsets[cut] :])
     return {
         "pairs": len(early),
+        "by word": list(english.values()),
         "english": by_band(english, early.english.counts()),
         "french": by_band(french, early.french.counts()),
     }
@@ -73,11 +75,14 @@ def run(lab):
 
     *_, without, with_context, _ = results[-1]["english"][-1]
     theirs = lab.published("garcia_varea.word_models")["perplexity"]
+    bar = percent_fewer(theirs["baseline"], theirs["english_context"])
+    by_word = np.transpose(results[-1]["by word"])
+    fall = interval(lab, lambda n, plain, L: 100 * (1 - np.exp((plain - L) / n)), *by_word)
     yield Claim(
-        "English context lowers the withheld perplexity of the French word by a fifth or more.",
+        "English context lowers the withheld perplexity of the French word by over a fifth.",
         paper=f"García-Varea et al.: {theirs['baseline']} to {theirs['english_context']}, "
-        f"or {1 - theirs['english_context'] / theirs['baseline']:.0%}",
-        ours=f"{without:.2f} to {with_context:.2f}, or {1 - with_context / without:.0%}",
-        differences="Berger et al. give no such figure. These are from German-English dialogues.",
-        held=bool(with_context <= 0.8 * without),
+        f"or {bar:.0f}%",
+        ours=f"{without:.2f} to {with_context:.2f}, or {fall.value:.0f}%",
+        differences="Theirs are from German-English dialogues. Our interval resamples the words.",
+        **judged({"": fall}, bar, "{:.0f}%"),
     )

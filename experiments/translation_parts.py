@@ -3,11 +3,11 @@
 Each row leaves one part out, tunes the weights again on the development set, and is tested against
 the whole system on the Hansards test. The whole system gets the same further tuning, to be fair.
 Its distance from the row "as trained" shows how much tuning alone can move a figure, which the
-intervals do not cover. BLEU is lower-cased.
+intervals do not cover. BLEU is lower-cased. Each preset has a model trained with that preset.
 """
 
 from experiments._translation import COMPARED, bleu, compared, pairs, retuned, translated
-from experiments.framework import Claim, Table
+from experiments.framework import Table
 
 ORDER = 21
 
@@ -28,7 +28,6 @@ PARTS = {
 
 def run(lab):
     french, english = pairs(lab, "hansards/test")
-    results = {}
     for preset, parts in PARTS.items():
         whole_model = retuned(lab, preset)
         whole = translated(lab, whole_model, french, preset=preset)
@@ -36,24 +35,15 @@ def run(lab):
         for part in parts:
             model = retuned(lab, preset, [part])
             lines = translated(lab, model, french, preset=preset, without=[part])
-            result = results[preset, part] = bleu(lines, english, whole)
+            result = bleu(lines, english, whole)
             rows.append([f"Without {part}", result.value, *compared(result)])
-        others = {"Whole system, as trained": (lab.model(), {})}
+        others = {"Whole system, as trained": (lab.model(preset), {})}
         if preset == "paper":
             others["With the paper's hard swap"] = whole_model, {"hard_swap": True}
-            others["All weights 1"] = lab.model(), {"tuned": False}
+            others["All weights 1"] = lab.model(preset), {"tuned": False}
         for title, (model, settings) in others.items():
             lines = translated(lab, model, french, preset=preset, **settings)
             result = bleu(lines, english, whole)
             rows.append([title, result.value, *compared(result)])
         columns = ["System", "BLEU", *COMPARED]
         yield Table(preset, f"The `{preset}` preset.", columns, rows, digits={"p": 3})
-
-    change = results["paper", "context"].difference
-    yield Claim(
-        "Context-dependent word models improve translation.",
-        paper=f"{lab.published('berger.context')['improved_sentences']} improved sentences",
-        ours=f"{-change.value:+.2f} BLEU, p = {change.p_value:.3f}",
-        differences="Candide used 2,000 of them, in a second pass; ours are in the search.",
-        held=change.value < 0 and change.p_value < 0.05,
-    )

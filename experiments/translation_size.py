@@ -12,10 +12,10 @@ ORDER = 22
 
 
 def run(lab):
-    text, dev = lab.hansards(), pairs(lab, "hansards/dev")
+    text, dev = lab.raw_hansards(), pairs(lab, "hansards/dev")
     french, english = pairs(lab, "hansards/test")
     models = {
-        size: trained(lab, *(side.select(slice(-size, None)).compact() for side in text), dev)
+        size: trained(lab, *(side[-size:] for side in text), dev)
         for size in lab.size([10_000, 100_000], [5_000], [500])
     }
     models[len(text[0])] = lab.model()

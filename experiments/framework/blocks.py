@@ -107,16 +107,44 @@ class Examples:
 
 @dataclass(frozen=True)
 class Claim:
-    """What a paper says, beside what we measured. `held` is computed from the measurement."""
+    """What a paper says, beside what we measured. The verdict is computed from the measurement.
+
+    `interval` is the uncertainty of `ours`. A claim is `inconclusive` if that is too wide to say
+    either way. A bar that no paper set goes in `target`, and `paper` is then empty.
+    """
 
     statement: str
     paper: str
     ours: str
     differences: str
     held: bool
+    interval: str = ""
+    inconclusive: bool = False
+    target: str = ""
+
+    def __post_init__(self) -> None:
+        if self.held and self.inconclusive:
+            raise ValueError(f"{self.statement!r} cannot be both held and inconclusive")
+
+    @property
+    def verdict(self) -> str:
+        return "held" if self.held else "inconclusive" if self.inconclusive else "not held"
+
+    def facts(self) -> list[tuple[str, str]]:
+        """The labelled lines that it has."""
+        labels = "Published", "Our target", "Ours", "Interval", "Differences"
+        texts = self.paper, self.target, self.ours, self.interval, self.differences
+        return [(label, text) for label, text in zip(labels, texts, strict=True) if text]
 
 
-Block = Text | Table | Plot | DotPlot | Examples | Claim
+@dataclass(frozen=True)
+class Extension:
+    """The blocks after it are our own work, which the report sets apart under this title."""
+
+    title: str
+
+
+Block = Text | Table | Plot | DotPlot | Examples | Claim | Extension
 _KINDS = {kind.__name__: kind for kind in Block.__args__}
 
 

@@ -9,6 +9,7 @@ from typer import Argument, Option
 
 from experiments.framework.lab import Lab, Scale
 from experiments.framework.log import say
+from experiments.framework.report import rebuild
 from experiments.framework.runner import describe, discover, run_all
 from smt import SmtError, show_progress, workers
 
@@ -29,13 +30,15 @@ def experiment(
     ] = None,
     quick: Annotated[bool, Option("--quick", help="Use a slice of the data.")] = False,
     tiny: Annotated[bool, Option("--tiny", help="Use just enough to test the scripts.")] = False,
-    model: Annotated[
-        Path | None, Option("--model", "-m", help="A model already trained on the Hansards.")
+    models: Annotated[
+        list[Path] | None,
+        Option("--model", "-m", help="A model already trained on the Hansards. May be repeated."),
     ] = None,
     cache: Annotated[
         Path | None, Option(help="Keep shared steps here instead of in OUT/cache.")
     ] = None,
     again: Annotated[bool, Option("--again", help="Also run what is up to date.")] = False,
+    report: Annotated[bool, Option("--report", help="Run nothing: redraw what OUT holds.")] = False,
     listing: Annotated[bool, Option("--list", help="Name the experiments and stop.")] = False,
     seed: Annotated[int, Option(min=0, help="Fixes all chance.")] = 0,
     jobs: Annotated[
@@ -53,11 +56,17 @@ def experiment(
         return
     if out is None:
         raise SmtError("name a folder for the results with -o")
-    if model is not None and not (model / "model.json").is_file():  # now, not an hour in
-        raise SmtError(f"{model} is not a model folder (it has no model.json); check the path")
+    for model in models or ():
+        if not (model / "model.json").is_file():  # now, not an hour in
+            raise SmtError(f"{model} is not a model folder (it has no model.json); check the path")
     scale: Scale = "tiny" if tiny else "quick" if quick else "full"
-    with workers(jobs):
-        run_all(scripts, Lab(data, cache or out / "cache", scale, seed, model), out, again)
+    if report:
+        rebuild(out)
+    else:
+        with workers(jobs):
+            run_all(
+                scripts, Lab(data, cache or out / "cache", scale, seed, models or ()), out, again
+            )
     say(f"The report is {out / 'report.html'}")
 
 

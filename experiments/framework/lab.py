@@ -1,7 +1,8 @@
 """What a script is given: the data, the size of the run, and the steps that scripts share."""
 
+import json
 import tomllib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
@@ -21,6 +22,7 @@ Scale = Literal["full", "quick", "tiny"]
 Value = TypeVar("Value")
 
 PUBLISHED = Path(__file__).resolve().parent.parent / "published.toml"
+_PAIRS = None, 30_000, 1_500  # of the Hansards, by scale
 
 
 @dataclass
@@ -31,7 +33,8 @@ class Lab:
     cache: Path
     scale: Scale = "full"
     seed: int = 0
-    given_model: Path | None = None
+    given_models: Sequence[Path] = ()
+    trained: list[Path] = field(default_factory=list)  # models of this run, shared by its scripts
     inputs: dict[str, str] = field(default_factory=dict)  # checksums, by name within `data`
     sources: list[str] = field(default_factory=list)
 
@@ -90,6 +93,13 @@ class Lab:
         """The French and English training text, tokenized and cased. A short run has a slice."""
         return self._tokenized("fr"), self._tokenized("en")
 
+    def raw_hansards(self) -> tuple[list[str], list[str]]:
+        """The same pairs as lines, which `train` cuts as `smt train` would."""
+        french, english = (
+            self.lines(f"hansards/train.{s}", self.size(*_PAIRS)) for s in ("fr", "en")
+        )
+        return french, english
+
     def aligned(self) -> AlignedCorpus:
         """The same pairs in lower case, with their links and word classes."""
         french, english = self.hansards()
@@ -108,21 +118,41 @@ class Lab:
         )
         return tags
 
-    def model(self) -> Path:
-        """The folder of the translation model trained on those pairs, and tuned."""
-        if self.given_model is None:
-            text, limit = self.hansards(), self.size(None, 150, 12)
-            dev = self.lines("hansards/dev.fr", limit), self.lines("hansards/dev.en", limit)
-            return self.cached_folder(
-                "translation model",
-                [text, dev],
-                lambda folder: train(*text, folder, dev=dev, seed=self.seed),
-            )
-        self.inputs["MODEL"] = checksum(self.given_model)
-        return self.given_model
+    def model(self, preset: str | None = None, channel: str = "em") -> Path:
+        """The folder of a translation model trained on those pairs, and tuned.
+
+        The default is a `best` model. "paper" is one trained with that preset and `channel`, which
+        copies what it can from the others.
+        """
+        given = self.given()
+        wanted = (
+            {"preset": "paper", "channel": channel} if preset == "paper" else {"preset": "best"}
+        )
+        for model in given:
+            settings = json.loads((model / "model.json").read_bytes()).get("settings", {})
+            if wanted.items() <= settings.items():
+                return model
+        if given and preset is None:
+            return given[0]
+        text, limit = self.raw_hansards(), self.size(None, 150, 12)
+        dev = self.lines("hansards/dev.fr", limit), self.lines("hansards/dev.en", limit)
+        others = [*given, *self.trained]
+        model = self.cached_folder(
+            "translation model",
+            [text, dev, wanted],
+            lambda folder: train(*text, folder, dev=dev, seed=self.seed, reuse=others, **wanted),
+        )
+        self.trained.append(model)
+        return model
+
+    def given(self) -> Sequence[Path]:
+        """The models of `--model`, which the record will name."""
+        for number, model in enumerate(self.given_models, 1):
+            self.inputs["MODEL" if number == 1 else f"MODEL{number}"] = checksum(model)
+        return self.given_models
 
     def _tokenized(self, language: Literal["fr", "en"]) -> Corpus:
-        file, pairs = self.path(f"hansards/train.{language}"), self.size(None, 30_000, 1_500)
+        file, pairs = self.path(f"hansards/train.{language}"), self.size(*_PAIRS)
         corpus: Corpus = self.cached(
             f"tokenized Hansards {language}",
             [file, pairs],

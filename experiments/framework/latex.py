@@ -1,5 +1,7 @@
-"""A table for a LaTeX paper. It needs the booktabs package and no other."""
+"""A table for a LaTeX paper. It needs booktabs, and with graphicx it shrinks to fit the line."""
 
+import re
+import textwrap
 from collections.abc import Iterable
 
 from experiments.framework.blocks import Table
@@ -21,24 +23,42 @@ _ESCAPES = str.maketrans(
 )
 
 
-def table(block: Table, warning: str | None) -> str:
+def table(block: Table, warning: str | None, label: str) -> str:
     caption = f"{block.caption} {warning}" if warning else block.caption
     alignment = "".join("r" if numeric else "l" for numeric in block.numeric())
     lines = [
         r"\begin{table}",
         r"\centering",
+        r"\providecommand{\resizebox}[3]{#3}",
+        r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
         rf"\begin{{tabular}}{{{alignment}}}",
         r"\toprule",
-        _row(block.columns),
+        _row(map(_heading, block.columns, alignment)),
         r"\midrule",
-        *map(_row, block.shown()),
+        *(_row(map(_text, row)) for row in block.shown()),
         r"\bottomrule",
-        r"\end{tabular}",
-        rf"\caption{{{caption.translate(_ESCAPES)}}}",
+        r"\end{tabular}}",
+        rf"\caption{{{_code(_text(caption))}}}",
+        rf"\label{{{re.sub('[^A-Za-z0-9:]', '-', label)}}}",
         r"\end{table}",
     ]
     return "\n".join(lines) + "\n"
 
 
 def _row(cells: Iterable[str]) -> str:
-    return " & ".join(cell.translate(_ESCAPES) for cell in cells) + r" \\"
+    return " & ".join(cells) + r" \\"
+
+
+def _heading(text: str, side: str) -> str:
+    lines = [_text(line) for line in textwrap.wrap(text, 12, break_long_words=False)]
+    stack = r"\strut\\".join(lines)
+    return rf"\shortstack[{side}]{{{stack}}}" if len(lines) > 1 else stack
+
+
+def _text(text: str) -> str:
+    """TeX would set every `"` as a closing quote, and `--` as a dash."""
+    return re.sub(r'"([^"]*)"', r"“\1”", text.translate(_ESCAPES)).replace("--", "-{}-")
+
+
+def _code(text: str) -> str:
+    return re.sub("`([^`]+)`", r"\\texttt{\1}", text)

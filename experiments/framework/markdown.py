@@ -4,16 +4,34 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
-from experiments.framework.blocks import Block, Claim, DotPlot, Examples, Plot, Table, Text
+from experiments.framework.blocks import (
+    Block,
+    Claim,
+    DotPlot,
+    Examples,
+    Extension,
+    Plot,
+    Table,
+    Text,
+)
 from experiments.framework.result import Result
+from experiments.framework.summary import LEGEND, cells, summaries
 
 TITLE = "Experiments"
 
 
 def report(results: Sequence[Result]) -> str:
-    paragraphs = [f"# {TITLE}", *_warnings(results), summary(results)]
-    paragraphs.append(_grid(["Result", "Claim", "Published", "Ours", "Held"], _overview(results)))
-    for section, members in groupby(results, lambda result: result.section):
+    sections = [(name, list(each)) for name, each in groupby(results, lambda r: r.section)]
+    contents = (f"- {name}: {'; '.join(map(_link, members))}" for name, members in sections)
+    paragraphs = [f"# {TITLE}", *_warnings(results), "\n".join(contents), LEGEND]
+    for summary in summaries(results):
+        rows = [
+            [_link(result), *map(_prose, cells(claim)), f"**{claim.verdict}**"]
+            for result, claim in summary.claims
+        ]
+        grid = _grid(["Result", *summary.columns, "Verdict"], rows)
+        paragraphs += [f"## {summary.title}", summary.tally, grid]
+    for section, members in sections:
         paragraphs.append(f"## {section}")
         for result in members:
             paragraphs += _result(result, "###", f"{result.name}/")
@@ -25,29 +43,18 @@ def page(result: Result) -> str:
     return "\n\n".join(_result(result, "#", "")) + "\n"
 
 
-def summary(results: Sequence[Result]) -> str:
-    held = [claim.held for result in results for claim in result.claims]
-    return f"Results: {len(results)}. Claims tested: {len(held)}. Claims that held: {sum(held)}."
-
-
 def _warnings(results: Iterable[Result]) -> list[str]:
     return [f"> **{each}**" for each in sorted({r.warning for r in results if r.warning})]
 
 
-def _overview(results: Iterable[Result]) -> Iterator[list[str]]:
-    for result in results:
-        link = f"[{_escape(result.title)}](#{_anchor(result.title)})"
-        if not result.claims:
-            yield [link, "", "", "", ""]
-        for number, claim in enumerate(result.claims):
-            cells = map(_prose, [claim.statement, claim.paper, claim.ours])
-            yield ["" if number else link, *cells, "yes" if claim.held else "**no**"]
+def _link(result: Result) -> str:
+    return f"[{_escape(result.title)}](#{anchor(result.title)})"
 
 
 def _result(result: Result, heading: str, folder: str) -> Iterator[str]:
     yield f"{heading} {_escape(result.title)}"
     yield from _warnings([result])
-    for block in result.blocks:
+    for block in result.blocks[result.is_extension :]:
         yield from _block(block, folder)
     facts = "\n".join(f"- {label}: {_prose(text)}" for label, text in result.facts())
     yield f"<details><summary>Sources and record</summary>\n\n{facts}\n\n</details>"
@@ -75,9 +82,10 @@ def _block(block: Block, folder: str) -> Iterator[str]:
             ]
             yield "\n".join(f"{number}. {item}" for number, item in enumerate(items, 1)) or "None."
         case Claim():
-            yield f"**{'Held' if block.held else 'Did not hold'}:** {_prose(block.statement)}"
-            lines = {"Published": block.paper, "Ours": block.ours, "Differences": block.differences}
-            yield "\n".join(f"- {label}: {_prose(text)}" for label, text in lines.items() if text)
+            yield f"**{block.verdict.capitalize()}:** {_prose(block.statement)}"
+            yield "\n".join(f"- {label}: {_prose(text)}" for label, text in block.facts())
+        case Extension():
+            yield f"## Our extension: {_escape(block.title)}"
 
 
 def _grid(columns: Sequence[str], rows: Iterable[Sequence[str]], right: Sequence[bool] = ()) -> str:
@@ -94,5 +102,5 @@ def _escape(text: str) -> str:
     return re.sub(r"[\\`*_\[\]<>|&~$]|^[#+-]", r"\\\g<0>", text.replace("\n", " "))
 
 
-def _anchor(title: str) -> str:
+def anchor(title: str) -> str:
     return re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-")

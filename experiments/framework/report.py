@@ -7,7 +7,8 @@ from typing import Any
 from experiments.framework import blocks, latex, markdown, webpage
 from experiments.framework.blocks import DotPlot, Plot, Table
 from experiments.framework.files import drafted
-from experiments.framework.result import FILE, Result, results_in
+from experiments.framework.result import FILE, Result, in_order, results_in
+from smt import SmtError
 
 
 def write_result(result: Result, out: Path) -> None:
@@ -20,7 +21,8 @@ def write_result(result: Result, out: Path) -> None:
         if isinstance(block, Table):
             table = {**blocks.plain(block), "scale": result.record.scale}
             files.append((f"{block.name}.json", _json(table).encode()))
-            files.append((f"{block.name}.tex", latex.table(block, result.warning).encode()))
+            tex = latex.table(block, result.warning, f"tab:{result.name}:{block.name}")
+            files.append((f"{block.name}.tex", tex.encode()))
         elif isinstance(block, Plot | DotPlot):
             from experiments.framework.plots import draw
 
@@ -35,11 +37,21 @@ def write_result(result: Result, out: Path) -> None:
 
 def write_report(out: Path) -> None:
     """Assemble the report from every result in `out`, whichever run made it."""
-    results = results_in(out)
+    results = in_order(results_in(out))
     pages = {"report.md": markdown.report(results), "report.html": webpage.report(results, out)}
     for name, text in pages.items():
         with drafted(out / name) as draft:
             draft.write_bytes(text.encode())
+
+
+def rebuild(out: Path) -> None:
+    """Write every page, table and plot in `out` again from its stored result, running nothing."""
+    results = results_in(out)
+    if not results:
+        raise SmtError(f"{out} holds no results; run an experiment first, or check the path")
+    for result in results:
+        write_result(result, out)
+    write_report(out)
 
 
 def _json(value: Any) -> str:

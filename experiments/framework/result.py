@@ -1,12 +1,12 @@
 """A script's blocks with the record of how they were made, and the folder that holds them."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from experiments.framework import blocks
-from experiments.framework.blocks import Block, Claim
+from experiments.framework.blocks import Block, Claim, Extension, Text
 from smt import InputError
 from smt.corpora import catalogue
 
@@ -46,7 +46,24 @@ class Result:
 
     @property
     def section(self) -> str:
-        return SECTIONS.get(self.name.partition("_")[0], SECTIONS[""])
+        paper = "" if self.is_extension else self.name.partition("_")[0]
+        return SECTIONS.get(paper, SECTIONS[""])
+
+    @property
+    def is_extension(self) -> bool:
+        return bool(self.blocks) and isinstance(self.blocks[0], Extension)
+
+    def parts(self) -> list["Result"]:
+        """The paper's part and each extension. A part with only opening text joins the next."""
+        parts = [replace(self, blocks=[])]
+        for block in self.blocks:
+            if not isinstance(block, Extension):
+                parts[-1].blocks.append(block)
+                continue
+            is_opening = all(isinstance(each, Text) for each in parts[-1].blocks)
+            opening = parts.pop().blocks if is_opening else []
+            parts.append(replace(self, title=block.title, blocks=[block, *opening]))
+        return parts
 
     @property
     def claims(self) -> list[Claim]:
@@ -64,7 +81,7 @@ class Result:
         time = f"{record.wall_seconds:,.0f} s ({record.cpu_seconds:,.0f} s of CPU)"
         used = [entry for entry in catalogue().values() if any(map(entry.has, record.inputs))]
         return [
-            *[("Published figures", source) for source in self.sources],
+            *[("Compared with", source) for source in self.sources],
             *[("Data", f"{e.credit} `smt corpus list {e.name}` gives the address.") for e in used],
             ("Command", f"`{record.command}`"),
             ("Seed", str(record.seed)),
@@ -91,7 +108,12 @@ class Result:
 
 
 def results_in(out: Path) -> list[Result]:
-    """Every finished result in an output folder, in the report's order."""
-    found = [Result.load(file.parent) for file in out.glob(f"[!.]*/{FILE}")]
+    """Every finished result in an output folder."""
+    return [Result.load(file.parent) for file in sorted(out.glob(f"[!.]*/{FILE}"))]
+
+
+def in_order(results: list[Result]) -> list[Result]:
+    """The results' parts, as the report has them."""
     sections = list(SECTIONS.values())
-    return sorted(found, key=lambda each: (sections.index(each.section), each.order, each.name))
+    parts = [part for result in results for part in result.parts()]
+    return sorted(parts, key=lambda each: (sections.index(each.section), each.order, each.name))

@@ -109,8 +109,8 @@ def _is_current(script: Path, lab: Lab, out: Path) -> bool:
         return False
     with suppress(SmtError):  # an input is gone: the script will say whether it matters
         for name in record.inputs:
-            if name == "MODEL":
-                lab.model()
+            if name.startswith("MODEL"):
+                lab.given()
             else:
                 lab.path(name)
     return lab.inputs == record.inputs
@@ -128,7 +128,8 @@ def _versions() -> dict[str, str]:
 def _command(script: Path, lab: Lab) -> str:
     """The command that repeats a result, with placeholders where this machine has paths."""
     words = ["scripts/experiment", script.stem if script.parent == SCRIPTS else script.name]
-    words += ["--data DIR"] * any(name != "MODEL" for name in lab.inputs) + ["-o OUT"]
-    words += ["--model MODEL"] * ("MODEL" in lab.inputs)
+    models = sorted(name for name in lab.inputs if name.startswith("MODEL"))
+    words += ["--data DIR"] * (len(lab.inputs) > len(models)) + ["-o OUT"]
+    words += [f"--model {name}" for name in models]
     words += [f"--{lab.scale}"] * lab.quick + [f"--seed {lab.seed}"] * (lab.seed != 0)
     return " ".join(words)

@@ -8,8 +8,9 @@ from itertools import groupby
 from pathlib import Path
 
 from experiments.framework.blocks import Block, Claim, DotPlot, Examples, Plot, Table, Text
-from experiments.framework.markdown import TITLE, summary
+from experiments.framework.markdown import TITLE, anchor
 from experiments.framework.result import Result
+from experiments.framework.summary import LEGEND, Summary, cells, summaries
 
 _STYLE = Path(__file__).with_name("report.css")
 
@@ -22,8 +23,10 @@ def report(results: Sequence[Result], out: Path) -> str:
         f"<title>{TITLE}</title><style>{_STYLE.read_text('utf-8')}</style></head><body>",
         f"<h1>{TITLE}</h1>",
         *_warnings(results),
-        f"<p>{summary(results)}</p>",
-        *_overview(results),
+        "<ul>",
+        *(f"<li>{escape(name)}: {'; '.join(map(_link, each))}</li>" for name, each in sections),
+        f"</ul><p>{LEGEND}</p>",
+        *(line for summary in summaries(results) for line in _overview(summary)),
     ]
     for section, members in sections:
         lines.append(f"<h2>{escape(section)}</h2>")
@@ -37,20 +40,32 @@ def _warnings(results: Iterable[Result]) -> list[str]:
     return [f'<p class="warning">{each}</p>' for each in warnings]
 
 
-def _overview(results: Sequence[Result]) -> Iterator[str]:
+def _overview(summary: Summary) -> Iterator[str]:
+    yield f"<h2>{escape(summary.title)}</h2><p>{summary.tally}</p>"
     yield '<div class="wide"><table class="overview">'
-    yield _row("th", ["Claim", "Published", "Ours", "Held"])
-    for result in results:
-        link = f'<a href="#{escape(result.name)}">{escape(result.title)}</a>'
-        yield f'<tr><th colspan="4">{link}</th></tr>'
-        for claim in result.claims:
-            verdict = '<b class="held">yes</b>' if claim.held else '<b class="failed">no</b>'
-            yield _row("td", [*map(_prose, [claim.statement, claim.paper, claim.ours]), verdict])
+    yield _row("th", [*summary.columns, "Verdict"])
+    for link, members in groupby(summary.claims, lambda each: _link(each[0])):
+        yield f'<tr><th colspan="5">{link}</th></tr>'
+        for _, claim in members:
+            verdict = f'<b class="{_style(claim)}">{claim.verdict}</b>'
+            yield _row("td", [*map(_prose, cells(claim)), verdict])
     yield "</table></div>"
 
 
+def _style(claim: Claim) -> str:
+    return claim.verdict.replace(" ", "-")
+
+
+def _id(result: Result) -> str:
+    return escape(f"{result.name}-{anchor(result.title)}" if result.is_extension else result.name)
+
+
+def _link(result: Result) -> str:
+    return f'<a href="#{_id(result)}">{escape(result.title)}</a>'
+
+
 def _result(result: Result, folder: Path) -> Iterator[str]:
-    yield f'<h3 id="{escape(result.name)}">{escape(result.title)}</h3>'
+    yield f'<h3 id="{_id(result)}">{escape(result.title)}</h3>'
     yield from _warnings([result])
     for block in result.blocks:
         yield from _block(block, folder)
@@ -83,10 +98,9 @@ def _block(block: Block, folder: Path) -> Iterator[str]:
                     yield f"<li>{_labelled((k, escape(v)) for k, v in item.items())}</li>"
             yield "</ol></figure>" if block.items else "</ol>None.</figure>"
         case Claim():
-            style, verdict = ("held", "Held") if block.held else ("failed", "Did not hold")
-            lines = {"Published": block.paper, "Ours": block.ours, "Differences": block.differences}
-            yield f'<div class="claim {style}"><p><b>{verdict}:</b> {_prose(block.statement)}</p>'
-            yield _labelled((label, _prose(text)) for label, text in lines.items() if text)
+            yield f'<div class="claim {_style(block)}">'
+            yield f"<p><b>{block.verdict.capitalize()}:</b> {_prose(block.statement)}</p>"
+            yield _labelled((label, _prose(text)) for label, text in block.facts())
             yield "</div>"
 
 

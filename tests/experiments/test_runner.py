@@ -1,11 +1,17 @@
 import json
 import re
+import shutil
+import subprocess
 from html.parser import HTMLParser
 
 import pytest
 
-from experiments.framework import Table, latex
+from experiments._claims import judged
+from experiments.framework import Claim, Table, latex
+from experiments.framework.runner import SCRIPTS
+from smt.evaluate import Interval
 
+RESULTS = SCRIPTS / "results"
 TRICKY = r"<b>a|b</b> & 5% _x_ $y$ \z"
 SCRIPT = f'''"""Counting lines.
 
@@ -62,14 +68,14 @@ def test_the_report_and_its_files(run, tmp_path):
     out = tmp_path / "out"
     report = read(out / "report.md")
     assert r"| \<b\>a\|b\</b\> \& 5% \_x\_ \$y\$ \\z | 3,000 | −0.13 |" in report
-    assert "**Did not hold:** Large enough." in report
+    assert "**Not held:** Large enough." in report
     assert "J96-1002" in report
     assert "Bojar et al." in report
     assert "slice" not in report
     assert all((out / link).is_file() for link in re.findall(r"\]\(([^#)]+)\)", report))
     page = Page(read(out / "report.html"))
     assert page.texts.count(TRICKY) == 3
-    assert [link[:5] for link in page.links] == ["#line", "data:", "data:"]
+    assert [link[:5] for link in page.links] == ["#line", "#line", "data:", "data:"]
     assert json.loads(read(out / "lines/counts.json"))["rows"][0] == [TRICKY, 3000, -0.126]
     record = json.loads(read(out / "lines/result.json"))["record"]
     assert record["command"] == "scripts/experiment lines.py --data DIR -o OUT"
@@ -78,11 +84,88 @@ def test_the_report_and_its_files(run, tmp_path):
 
 
 def test_latex():
-    table = Table("t", "By σ².", ["a_b", "n"], [["[50%] & $", -1.5], ["\\", None]], digits=1)
-    lines = latex.table(table, None).splitlines()
+    table = Table(
+        "t", 'By σ², "in" and `--x`.', ["a_b", "n"], [["[50%] & $", -1.5], ["\\", None]], digits=1
+    )
+    lines = latex.table(table, None, "tab:a_b:t").splitlines()
     assert r"\begin{tabular}{lr}" in lines
     assert r"{[}50\%] \& \$ & $-$1.5 \\" in lines
     assert r"\textbackslash{} &  \\" in lines
+    assert lines[-3:-1] == [
+        r"\caption{By $\sigma$$^2$, “in” and \texttt{-{}-x}.}",
+        r"\label{tab:a-b:t}",
+    ]
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs TeX")
+def test_the_committed_tables_compile_and_fit_the_page(tmp_path):
+    tables = "\\clearpage\n".join(map(read, sorted(RESULTS.glob("*/*.tex"))))
+    start = r"\documentclass{article}\usepackage{booktabs,graphicx}\begin{document}"
+    (tmp_path / "all.tex").write_text(rf"{start}{tables}\end{{document}}", "utf-8")
+    subprocess.run(["pdflatex", "-interaction=batchmode", "all"], cwd=tmp_path, check=True)
+    assert not re.findall(b"Overfull.*|Missing char.*", (tmp_path / "all.log").read_bytes())
+    labels = re.findall(r"\\label.*", tables)
+    assert len(set(labels)) == tables.count(r"\begin{table}") > 0
+
+
+def test_claims_are_counted_by_whose_they_are(experiment, tmp_path):
+    script = tmp_path / "berger_x.py"
+    script.write_text(
+        '''"""The paper's"""
+from experiments.framework import *
+def run(lab):
+    yield Claim("A.", "1", "2", "", True, "1 to 3")
+    yield Claim("B.", "1", "2", "", False, "0 to 3", inconclusive=True)
+    yield Extension("More")
+    yield Claim("C.", "", "2", "", False, "1 to 3", target="4")
+'''
+    )
+    (tmp_path / "silent.py").write_text("def run(lab): return []")
+    assert experiment(script, tmp_path / "silent.py", "-o", tmp_path / "out")[0] == 0
+    report = read(tmp_path / "out/report.md")
+    assert re.findall("^(?:##+|Of) .*", report, re.M) == [
+        "## The two papers' claims",
+        "Of 2: 1 held, 0 not held, 1 inconclusive.",
+        "## Our own targets",
+        "Of 1: 0 held, 1 not held, 0 inconclusive.",
+        "## Berger, Della Pietra and Della Pietra (1996)",
+        "### The paper's",
+        "## Beyond the papers",
+        "### More",
+        "### silent",
+    ]
+    assert "|  |" not in report
+    html = read(tmp_path / "out/report.html")
+    assert all(f'id="{link[1:]}"' in html for link in Page(html).links)
+
+
+@pytest.mark.parametrize(
+    ("ends", "verdict"),
+    [
+        ([(5, 7), (6, 9)], "held"),
+        ([(4, 7), (6, 9)], "inconclusive"),
+        ([(3, 4), (4, 9)], "not held"),
+        ([], "inconclusive"),
+    ],
+)
+def test_the_verdict_follows_the_intervals(ends, verdict):
+    intervals = {str(low): Interval(low, low, high) for low, high in ends}
+    assert Claim("", "", "", "", **judged(intervals, 5, "{}")).verdict == verdict
+
+
+def test_a_result_of_the_first_release_is_redrawn_without_running(run, experiment, tmp_path):
+    assert "holds no results" in experiment("--report", "-o", tmp_path / "out")[1]
+    run()
+    file = tmp_path / "out/lines/result.json"
+    result = json.loads(read(file))
+    for added in "interval", "inconclusive", "target":
+        del result["blocks"][-1][added]
+    result["blocks"][-1]["held"] = True
+    file.write_text(json.dumps(result))
+    (tmp_path / "out/lines/counts.tex").unlink()
+    assert experiment("--report", "-o", tmp_path / "out")[0] == 0
+    assert "| 3 | not given | **held** |" in read(tmp_path / "out/report.md")
+    assert r"\label{tab:lines:counts}" in read(tmp_path / "out/lines/counts.tex")
 
 
 def test_a_quick_run_is_marked_everywhere(run, tmp_path):

@@ -1,0 +1,47 @@
+"""The report's opening tables. Only the two papers' own claims count in the first."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from experiments.framework.blocks import Claim
+from experiments.framework.result import SECTIONS, Result
+
+_PAPERS, _OTHERS, _OURS = "The two papers' claims", "Other papers' claims", "Our own targets"
+LEGEND = (
+    "A claim is held if its whole interval reaches the bar, not held if none of it does, and "
+    "otherwise inconclusive. Intervals are at 95% unless they say otherwise."
+)
+
+
+class Summary(NamedTuple):
+    title: str
+    claims: list[tuple[Result, Claim]]
+
+    @property
+    def columns(self) -> list[str]:
+        return ["Claim", "Target" if self.title == _OURS else "Published", "Ours", "Interval"]
+
+    @property
+    def tally(self) -> str:
+        n = Counter(claim.verdict for _, claim in self.claims)
+        counts = (f"{n[verdict]} {verdict}" for verdict in ("held", "not held", "inconclusive"))
+        return f"Of {len(self.claims)}: {', '.join(counts)}."
+
+
+def cells(claim: Claim) -> list[str]:
+    texts = claim.statement, claim.paper or claim.target, claim.ours, claim.interval
+    return [text or "not given" for text in texts]
+
+
+def summaries(results: Sequence[Result]) -> Iterator[Summary]:
+    claims = [(result, claim) for result in results for claim in result.claims]
+    for title in _PAPERS, _OTHERS, _OURS:
+        if members := [each for each in claims if _whose(*each) == title]:
+            yield Summary(title, members)
+
+
+def _whose(result: Result, claim: Claim) -> str:
+    if not claim.paper:
+        return _OURS
+    return _OTHERS if result.section == SECTIONS[""] else _PAPERS
