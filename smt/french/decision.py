@@ -138,6 +138,7 @@ def _grow(recipe: Recipe, events: Events, predicates: Predicates) -> tuple[Model
         sigma2=recipe.sigma2,
         max_features=recipe.max_features,
         gain="approximate",
+        min_gain=0.1,  # nats in all: on easy text the withheld likelihood would creep up for ever
         patience=100,
         tolerance=1e-5,
         method=recipe.method,
