@@ -23,7 +23,7 @@ from smt.base import parallel, progress
 from smt.base.arrays import Ints, Longs
 from smt.base.errors import SmtError
 from smt.store import Arrays, FilePath, ModelFolder, Part, from_json, nested, write_model
-from smt.text.corpus import UNKNOWN, Corpus, Vocabulary, union
+from smt.text.corpus import FIRST_WORD, UNKNOWN, Corpus, Vocabulary, union
 from smt.word_classes.exchange import cluster
 
 BATCH_CELLS = 2_000_000
@@ -113,6 +113,15 @@ class Aligner:
         """Align text in any vocabulary. A pair with an empty or too long side gets no links."""
         report_unaligned(french, english, max_length)
         return self._align(french, english, max_length, True)
+
+    def translations(self, english: str | None) -> dict[str, float]:
+        """t(f|e) of an English word, or of NULL for None: every French word, likeliest first."""
+        if english is not None and english not in self.english:
+            raise SmtError(f"the aligner never saw {english!r}; give a word of its English text")
+        e = None if english is None else self.english.id(english)
+        t = self.parameters.lexicon.translations(e)
+        order = FIRST_WORD + np.argsort(-t[FIRST_WORD:], kind="stable")
+        return dict(zip(self.french.decode(order), t[order].tolist(), strict=True))
 
     def _align(self, french: Corpus, english: Corpus, max_length: int, viterbi: bool) -> Alignments:
         usable = usable_pairs(french, english, max_length)

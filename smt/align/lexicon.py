@@ -91,6 +91,16 @@ class Lexicon:
         _probabilities(pairs, self.counts, self._stem_counts, self._french, self._english, t)
         return pairs, Emissions(cells, t[0], self._null[0]), Emissions(cells, t[1], self._null[1])
 
+    def translations(self, e: int | None) -> Floats:
+        """t(f|e) for every f. None is NULL."""
+        if e is None:
+            return self._null[0]
+        n = len(self._french.stem)
+        pairs = Pairs(np.arange(n + 1), np.full(n, e, np.int32), np.zeros((n, 2), np.float32))
+        t = np.empty((2, n), np.float32)
+        _probabilities(pairs, self.counts, self._stem_counts, self._french, self._english, t)
+        return np.asarray(t[0])
+
 
 def _null_probabilities(counts: Doubles, smooth: bool) -> Floats:
     if not counts.any():

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from smt.align.picture import links_cell
 from smt.base.arrays import Array, Bools, Ints, Longs, offsets_from, row_of_each, take_rows
 from smt.store import Arrays, Part, nested
 from smt.text.corpus import Corpus
@@ -51,6 +52,9 @@ class Links:
     def __getitem__(self, pair: int) -> list[tuple[int, int]]:
         row = slice(self.offsets[pair], self.offsets[pair + 1])
         return list(zip(self.j[row].tolist(), self.i[row].tolist(), strict=True))
+
+    def _repr_html_(self) -> str:
+        return links_cell(self)
 
     def select(self, pairs: Array | slice) -> "Links":
         indices, offsets = take_rows(self.offsets, np.arange(len(self))[pairs])

@@ -10,6 +10,7 @@ import numpy as np
 from smt.base.errors import SmtError
 from smt.channel.model import Channel
 from smt.channel.word_models import WordModels
+from smt.explain import page
 from smt.system.models import Models
 from smt.system.translation import Translation
 from smt.text.corpus import FIRST_WORD, UNKNOWN
@@ -43,6 +44,9 @@ class Explanation:
     translation: Translation
     weights: dict[str, float]
     words: list[WordChoice]
+
+    def _repr_html_(self) -> str:
+        return page.explanation_cell(self)
 
     def __str__(self) -> str:
         t = self.translation
@@ -97,6 +101,9 @@ class WordReport:
     translations: dict[str, float]  # the leading t(f|e)
     fertility: list[float]  # n(φ|e) from φ = 0
     features: list[ContextFeature]  # in the order of selection
+
+    def _repr_html_(self) -> str:
+        return page.report_cell(self)
 
 
 def report_on(models: Models, word: str) -> WordReport:

@@ -12,6 +12,7 @@ from smt.maxent.events import Events
 from smt.maxent.fitting import METHODS, fit
 from smt.maxent.gain import Table
 from smt.maxent.model import Model
+from smt.maxent.picture import draw_selection
 
 _SEARCHES: dict[str, type[Lazy | Approximate]] = {
     "exact": Exact,
@@ -36,6 +37,9 @@ class Selection(NamedTuple):
     training: Doubles
     withheld: Doubles
     n_kept: int
+
+    def _repr_html_(self) -> str:
+        return draw_selection(*self[1:])
 
 
 class _Curve:
