@@ -168,6 +168,27 @@ def test_a_result_of_the_first_release_is_redrawn_without_running(run, experimen
     assert r"\label{tab:lines:counts}" in read(tmp_path / "out/lines/counts.tex")
 
 
+def test_each_given_model_takes_the_place_that_its_settings_fit(experiment, tmp_path):
+    models = {"viterbi": "paper", "em": "paper", "other": "best"}
+    for name, preset in models.items():
+        (tmp_path / name).mkdir()
+        settings = {"preset": preset, "channel": name}
+        (tmp_path / name / "model.json").write_text(json.dumps({"settings": settings}))
+    (tmp_path / "which.py").write_text(
+        "from experiments.framework import Text\n"
+        "def run(lab):\n"
+        "    found = lab.model(), lab.model('paper'), lab.model('paper', 'viterbi')\n"
+        "    yield Text(' '.join(each.name for each in found))\n"
+    )
+    options = [tmp_path / "which.py", "-o", tmp_path / "out"]
+    options += [word for name in models for word in ("-m", tmp_path / name)]
+    assert experiment(*options)[0] == 0
+    assert "other em viterbi" in read(tmp_path / "out/report.md")
+    assert "up to date" in experiment(*options)[1]
+    (tmp_path / "em/model.json").write_text(read(tmp_path / "em/model.json") + " ")
+    assert "up to date" not in experiment(*options)[1]
+
+
 def test_a_quick_run_is_marked_everywhere(run, tmp_path):
     run("--quick")
     files = [*tmp_path.glob("out/report.*"), *tmp_path.glob("out/lines/*")]
