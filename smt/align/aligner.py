@@ -133,7 +133,7 @@ class Aligner:
             parameters = parameters.for_words(f, e, stems)
         work = batches(french, english, usable, BATCH_CELLS)
         runs = parallel.run(_decode, work, parameters, self.method, (french, english), viterbi)
-        return Alignments.join(list(progress.track(runs, "links", len(work))), usable, len(french))
+        return Alignments.join(progress.track(runs, "links", len(work)), usable, len(french))
 
     def save(self, path: FilePath) -> None:
         write_model(path, {"aligner": self.to_arrays()})

@@ -7,7 +7,7 @@ from smt.align.em import Method
 from smt.align.lengths import MAX_LENGTH
 from smt.align.links import NULL, AlignedCorpus, Links
 from smt.align.symmetrize import THRESHOLD, Symmetrization, check_symmetrization
-from smt.base import parallel, progress
+from smt.base import parallel, progress, spill
 from smt.base.arrays import Ints, row_of_each
 from smt.base.errors import SmtError
 from smt.text.corpus import Corpus
@@ -62,12 +62,14 @@ def _classes(french: Corpus, english: Corpus) -> tuple[Ints, Ints]:
 
 
 def _one_each(links: Links, french: Corpus, english: Corpus) -> Ints:
-    pair = row_of_each(links.offsets)
-    token, i = french.offsets[pair] + links.j, links.i
-    if (token[1:] == token[:-1]).any():
-        order = np.lexsort((english.counts()[english.ids[english.offsets[pair] + i]], token))
-        token, firsts = np.unique(token[order], return_index=True)
-        i = i[order[firsts]]
-    a = np.full(len(french.ids), NULL, np.int32)
-    a[token] = i
+    a, counts = spill.zeros(len(french.ids), np.int32), english.counts()
+    a.fill(NULL)
+    for pairs, at in spill.shards(links.offsets):
+        pair = pairs.start + row_of_each(links.offsets[pairs.start : pairs.stop + 1])
+        token, i = french.offsets[pair] + links.j[at], links.i[at]
+        if (token[1:] == token[:-1]).any():
+            order = np.lexsort((counts[english.ids[english.offsets[pair] + i]], token))
+            token, firsts = np.unique(token[order], return_index=True)
+            i = i[order[firsts]]
+        a[token] = i
     return a

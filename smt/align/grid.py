@@ -94,18 +94,3 @@ def batches(french: Corpus, english: Corpus, pairs: Longs, cells: int) -> list[L
     """Cut these pairs, in order, into runs of about so many cells."""
     batch = np.cumsum((french.lengths * english.lengths)[pairs]) // cells
     return np.split(pairs, np.flatnonzero(np.diff(batch)) + 1) if len(pairs) else []
-
-
-@kernel
-def group(keys: Ints, size: int) -> tuple[Ints, Longs]:
-    """A counting sort: the indices of the keys in stable order, and the offsets of each key."""
-    offsets = np.zeros(size + 2, np.int64)
-    for key in keys:
-        offsets[key + 2] += 1
-    for key in range(size):
-        offsets[key + 2] += offsets[key + 1]
-    order = np.empty(len(keys), np.int32)
-    for index, key in enumerate(keys):
-        order[offsets[key + 1]] = index
-        offsets[key + 1] += 1
-    return order, offsets[:-1]

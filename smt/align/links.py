@@ -1,13 +1,14 @@
 """Word links for a whole corpus, and the aligned corpus that the later models learn from."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from smt.align.picture import links_cell
-from smt.base.arrays import Array, Bools, Ints, Longs, offsets_from, row_of_each, take_rows
+from smt.base import spill
+from smt.base.arrays import Array, Bools, Ints, Longs, offsets_from, row_of_each
 from smt.store import Arrays, Part, nested
 from smt.text.corpus import Corpus
 from smt.word_classes.exchange import MAX_CLASSES
@@ -57,8 +58,8 @@ class Links:
         return links_cell(self)
 
     def select(self, pairs: Array | slice) -> "Links":
-        indices, offsets = take_rows(self.offsets, np.arange(len(self))[pairs])
-        return Links(self.j[indices], self.i[indices], offsets)
+        (j, _), (i, offsets) = (spill.rows_of(x, self.offsets, pairs) for x in (self.j, self.i))
+        return Links(j, i, offsets)
 
     def where(self, kept: Bools) -> "Links":
         """The links with a true mark, in the same pairs."""
@@ -107,15 +108,18 @@ class AlignedCorpus:
 
     def select(self, pairs: Array | slice) -> "AlignedCorpus":
         """Some pairs, by number, mask or slice, in the same vocabularies."""
-        tokens, _ = take_rows(self.french.offsets, np.arange(len(self))[pairs])
         return AlignedCorpus(
             self.french.select(pairs),
             self.english.select(pairs),
-            self.a[tokens],
+            spill.rows_of(self.a, self.french.offsets, pairs)[0],
             self.links.select(pairs),
             self.french_classes,
             self.english_classes,
         )
+
+    def shards(self) -> Iterator["AlignedCorpus"]:
+        """Runs of pairs, each small enough to work on whole."""
+        return (self.select(pairs) for pairs, _ in spill.shards(self.french.offsets))
 
     def to_arrays(self) -> Arrays:
         return {

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.align.grid import Grid, group
+from smt.align.grid import Grid
 from smt.base.arrays import Array, Floats, Ints, Longs, offsets_from, row_of_each
+from smt.base.grouping import group
 from smt.base.kernel import kernel
 from smt.store import Arrays, Part
 

@@ -1,6 +1,6 @@
 """From what the two directions believe to one set of links (Och & Ney 2003; Liang et al. 2006)."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, get_args
 
@@ -8,6 +8,7 @@ import numpy as np
 
 from smt.align.grid import Grid
 from smt.align.links import POSITIONS, Links
+from smt.base import spill
 from smt.base.arrays import Array, Bools, Floats, Ints, Longs, offsets_from, row_of_each
 from smt.base.errors import SmtError, check_choice
 from smt.base.kernel import inline, kernel
@@ -56,22 +57,23 @@ class Alignments:
         return self.candidates.where(chosen)
 
     @classmethod
-    def join(cls, runs: Sequence["Alignments"], pairs: Longs, size: int) -> "Alignments":
+    def join(cls, runs: Iterable["Alignments"], pairs: Longs, size: int) -> "Alignments":
         """Put runs end to end as these `pairs` among `size`. The other pairs get no links."""
-
-        def joined(arrays: list[Array], dtype: type) -> Array:
-            return np.concatenate([np.zeros(0, dtype), *arrays])
-
-        lengths = np.zeros(size, np.int64)
-        lengths[pairs] = joined([np.diff(run.candidates.offsets) for run in runs], np.int64)
-        j = joined([run.candidates.j for run in runs], np.int16)
-        i = joined([run.candidates.i for run in runs], np.int16)
-        return cls(
-            Links(j, i, offsets_from(lengths)),
-            joined([run.forward for run in runs], np.bool_),
-            joined([run.reverse for run in runs], np.bool_),
-            joined([run.posterior for run in runs], np.float32),
+        rows = (
+            (
+                np.diff(x.candidates.offsets),
+                x.candidates.j,
+                x.candidates.i,
+                x.forward,
+                x.reverse,
+                x.posterior,
+            )
+            for x in runs
         )
+        found, j, i, *marks = spill.joined(rows, "i8", "i2", "i2", "?", "?", "f4")
+        lengths = np.zeros(size, np.int64)
+        lengths[pairs] = found
+        return cls(Links(j, i, offsets_from(lengths)), *marks)
 
 
 def check_symmetrization(how: str, threshold: float) -> None:

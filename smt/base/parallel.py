@@ -48,6 +48,10 @@ def workers(jobs: int | None = None, cluster: str | None = None) -> Iterator[Non
         yield
 
 
+def on_cluster() -> bool:
+    return _cluster.get() is not None
+
+
 def worker_count() -> int:
     if getattr(_task, "running", False):
         return 1  # the outer loop already fills the cores

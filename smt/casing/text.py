@@ -12,9 +12,9 @@ from functools import cached_property
 
 import numpy as np
 
-from smt.base.arrays import Array, Bools, Longs, take_rows
+from smt.base.arrays import Array, Bools, Longs
 from smt.casing.tags import AUC, LOC, PNC, tag_of
-from smt.text.corpus import FIRST_WORD, Corpus, Vocabulary
+from smt.text.corpus import FIRST_WORD, Corpus, Vocabulary, expanded
 from smt.text.normalize import normalize
 from smt.text.tokenize import ABBREVIATIONS
 
@@ -63,8 +63,7 @@ class Text:
         """The same as from each sentence's tokens joined by spaces, but cutting each type once."""
         tokens = corpus.vocabulary.words[FIRST_WORD:]
         cut = Corpus.from_tokens([[]] * FIRST_WORD + [pieces_of(f"{t} ") for t in tokens])
-        indices, starts = take_rows(cut.offsets, corpus.ids)
-        return cls._from_pieces(Corpus(cut.ids[indices], starts[corpus.offsets], cut.vocabulary))
+        return cls._from_pieces(expanded(corpus, cut))
 
     @classmethod
     def _from_pieces(cls, pieces: Corpus) -> "Text":

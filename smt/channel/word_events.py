@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.align.links import NULL, AlignedCorpus
+from smt.base import spill
 from smt.base.arrays import Ints, Longs
 from smt.base.kernel import kernel
 from smt.base.lookup import lowest_bit
@@ -33,9 +34,15 @@ class WordEvents(NamedTuple):
 
     def words(self) -> Ints:
         """The English word behind each French token, or NULL."""
-        starts = np.repeat(self.english_offsets[:-1], np.diff(self.french_offsets))
-        words, linked = self.a.copy(), self.a != NULL
-        words[linked] = self.english[(starts + self.a)[linked]]
+        words = spill.zeros(len(self.a), np.int32)
+        for pairs, at in spill.shards(self.french_offsets):
+            starts = np.repeat(
+                self.english_offsets[pairs],
+                np.diff(self.french_offsets[pairs.start : pairs.stop + 1]),
+            )
+            words[at] = NULL
+            linked = self.a[at] != NULL
+            words[at][linked] = self.english[(starts + self.a[at])[linked]]
         return words
 
     def pairs(self, tokens: Ints) -> Longs:

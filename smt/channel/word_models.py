@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.align.links import AlignedCorpus
+from smt.base import spill
 from smt.base.arrays import Bytes, Floats, Ints, Longs
 from smt.base.errors import check_choice
 from smt.channel.templates import TEMPLATES, WINDOW, key_of, rekeyed, split_key
@@ -74,8 +75,8 @@ class WordModels:
         for e, each in grown.items():
             n_events[e], stopping[e] = each.n_events, each.withheld
         return cls(
-            Bank.join({e: each.bank for e, each in grown.items()}, n_words),
-            np.concatenate([np.empty(0, np.int32), *(each.step for each in grown.values())]),
+            Bank.join(((e, each.bank) for e, each in grown.items()), n_words),
+            spill.joined(([each.step] for each in grown.values()), np.int32)[0],
             n_events,
             stopping,
         )
@@ -150,7 +151,7 @@ class WordModels:
     def likelihoods(self, aligned: AlignedCorpus) -> dict[int, Likelihood]:
         """Score each modelled word's events in other text with the same vocabularies."""
         events = WordEvents.of(aligned)
-        return each_word(_score, events.words(), 1, "scoring", events, self.bank)
+        return dict(each_word(_score, events.words(), 1, "scoring", events, self.bank))
 
     def pruned(self, max_features: int) -> "WordModels":
         """Only the features of highest gain, rounded: about 6 bytes each, packed."""

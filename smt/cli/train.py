@@ -14,7 +14,7 @@ from smt.cli.files import check_model, check_new_model, naming
 from smt.formats.bitext import read_bitext, read_line_pairs
 from smt.formats.moses import read_unescaped
 from smt.store.kinds import TRANSLATION
-from smt.system import importing, training
+from smt.system import importing, resources, training
 from smt.system.tuning import check_development_set
 from smt.text.paths import check_inputs
 
@@ -68,6 +68,9 @@ def train(
     tokenized: options.Tokenized = False,
     tokenization: options.Tokenization = None,
     encoding: options.Encoding = None,
+    memory: Annotated[
+        str | None, Option(metavar="SIZE", help="Such as 4G. [default: half of the machine's]")
+    ] = None,
     jobs: options.Jobs = None,
     cluster: options.Cluster = None,
     seed: options.Seed = 0,
@@ -93,7 +96,7 @@ def train(
         with naming(dev_fr, dev_pairs):
             check_development_set(*dev, tokenized)
     extra = (line for path in extra_en or () for line in read_unescaped(path, encoding, tokenized))
-    with workers(jobs, cluster), progress.step(f"Wrote {output}"):
+    with resources.within(memory, output), workers(jobs, cluster), progress.step(f"Wrote {output}"):
         with progress.step("Reading and tokenizing"):
             text = read_bitext(*files, tokenized, encoding, numbers, tokenization)
         training.train(
@@ -115,4 +118,5 @@ def train(
             channel=channel,
             method=method,
             reuse=reuse or (),
+            memory=memory,
         )

@@ -1,16 +1,17 @@
-"""Count the n-grams of a text in linear time, one order after another.
+"""Count the n-grams of a text in shards, one order after another.
 
-Given the occurrences of all n-grams in sorted order, step one word to the left of each and drop
-that position into the bucket of the n-gram that starts there. Each bucket fills in the order of
-the suffixes, so the occurrences of the (n+1)-grams come out sorted with no comparison made.
+The occurrences of the n-grams are kept in their sorted order, so those of a run of n-grams make a
+shard. Sorting a shard by the n-gram that starts one word later gives its (n+1)-grams, in order too.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from smt.base.arrays import Ints, Longs, offsets_from
-from smt.base.kernel import kernel
+from smt.base import parallel, spill
+from smt.base.arrays import Array, Ints, Longs, row_of_each
+from smt.base.grouping import group
 from smt.text.corpus import END, START
 
 _NONE = -1
@@ -26,64 +27,53 @@ class Counts(NamedTuple):
 
 def count_ngrams(ids: Ints, offsets: Longs, words: int, order: int) -> list[Counts]:
     """The counts of orders 1 to `order`, with START and END around each sentence."""
-    marks = np.tile(np.array([START, END], np.int32), len(offsets) - 1)
-    text = np.insert(ids, np.repeat(offsets, 2)[1:-1], marks)
+    marked = ((_marked(ids[at], offsets[rows]),) for rows, at in spill.shards(offsets))
+    (ngram_at,) = spill.joined(marked, np.int32)
+    positions, starts = group(ngram_at, words)
     empty = np.zeros(words, np.int32)
-    counts = [Counts(empty, empty, np.bincount(text, minlength=words).astype(np.int32))]
-    positions = _sorted_positions(text)
-    ngram_at = np.where(text == END, np.int32(_NONE), text)
-    for _ in range(1, order):
-        buckets = offsets_from(counts[-1].occurrences)
-        extended = np.full((len(positions), 2), _NONE, np.int32)
-        _step_left(positions, ngram_at, buckets, buckets.copy(), extended)
-        ngram_at.fill(_NONE)
-        table = np.zeros((3, len(positions)), np.int32)
-        distinct, occurrences = _group(extended, buckets, positions, ngram_at, table)
-        counts.append(Counts(*(row[:distinct].copy() for row in table)))
-        positions = positions[:occurrences]
+    counts = [Counts(empty, empty, np.diff(starts).astype(np.int32))]
+    ngram_at[positions[starts[START] : starts[START + 1]]] = _NONE  # it is the suffix of nothing
+    for n in range(2, order + 1):
+        longer_at = spill.zeros(len(ngram_at) if n < order else 0, np.int32)
+        longer_at.fill(_NONE)
+        found = _longer(counts[-1].occurrences, positions, ngram_at, longer_at)
+        *columns, positions = spill.joined(found, *[np.int32] * 4)
+        counts.append(Counts(*columns))
+        ngram_at = longer_at
     return counts
 
 
-def _sorted_positions(text: Ints) -> Ints:
-    keys = text.astype(np.int64) << 32 | np.arange(len(text))  # much quicker than argsort
-    keys.sort()
-    return keys.astype(np.int32)
+def _marked(ids: Ints, starts: Longs) -> Ints:
+    bounds = np.repeat(np.append(starts - starts[0], len(ids)), 2)[1:-1]
+    return np.insert(ids, bounds, np.tile(np.array([START, END], np.int32), len(starts)))
 
 
-@kernel
-def _step_left(
-    positions: Ints, ngram_at: Ints, buckets: Longs, free: Longs, extended: Ints
-) -> None:
-    """Fill each prefix's bucket with rows of (position, suffix). Nothing is left of a START."""
-    suffix = 0
-    for i in range(len(positions)):
-        while i == buckets[suffix + 1]:
-            suffix += 1
-        position = positions[i] - 1
-        prefix = ngram_at[position]
-        if prefix != _NONE:
-            extended[free[prefix], 0] = position
-            extended[free[prefix], 1] = suffix
-            free[prefix] += 1
+def _longer(
+    occurrences: Ints, positions: Ints, ngram_at: Ints, longer_at: Ints
+) -> Iterator[tuple[Array, ...]]:
+    """Yield each shard's `Counts` and their positions, and note the n-gram at each of those."""
+    starts, done = spill.offsets_of(occurrences, np.int32), 0
+    cuts = spill.shards(starts)
+    # After the last END comes the first START.
+    shards = (
+        (starts[rows.start : rows.stop + 1], ngram_at.take(positions[at] + 1, mode="wrap"))
+        for rows, at in cuts
+    )
+    for (rows, at), (found, order) in zip(cuts, parallel.run(_count, shards, wave=2), strict=True):
+        places = positions[at].take(order if len(longer_at) else order[:0])
+        if len(places):
+            longer_at[places] = np.repeat(np.arange(len(found.prefix)) + done, found.occurrences)
+        done += len(found.prefix)
+        yield found.prefix + rows.start, found.suffix, found.occurrences, places
 
 
-@kernel
-def _group(
-    extended: Ints, buckets: Longs, positions: Ints, ngram_at: Ints, table: Ints
-) -> tuple[int, int]:
-    """Make each run of one prefix and suffix an n-gram: a column (prefix, suffix, count)."""
-    ngram, occurrences = -1, 0
-    for prefix in range(len(buckets) - 1):
-        previous = _NONE
-        for i in range(buckets[prefix], buckets[prefix + 1]):
-            position, suffix = extended[i, 0], extended[i, 1]
-            if suffix == _NONE:  # the prefix ends a sentence
-                break
-            ngram += suffix != previous
-            previous = suffix
-            table[0, ngram], table[1, ngram] = prefix, suffix
-            table[2, ngram] += 1
-            ngram_at[position] = ngram
-            positions[occurrences] = position
-            occurrences += 1
-    return ngram + 1, occurrences
+def _count(shard: tuple[Ints, Ints]) -> tuple[Counts, Ints]:
+    """The distinct pairs of a prefix and a suffix, and the order that sorts their occurrences."""
+    starts, suffixes = shard
+    inside = np.flatnonzero(suffixes != _NONE).astype(np.int32)
+    keys = (row_of_each(starts).astype(np.int64) << 32 | suffixes).take(inside)
+    order = np.argsort(keys)
+    keys = keys.take(order)
+    firsts = np.flatnonzero(np.diff(keys, prepend=-1) > 0)
+    columns = keys[firsts] >> 32, keys[firsts] & 0xFFFFFFFF, np.diff(firsts, append=len(keys))
+    return Counts(*(column.astype(np.int32) for column in columns)), inside.take(order)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from smt.base import spill
 from smt.base.arrays import Array, Doubles, Ints, Longs, coarsen
 from smt.base.errors import SmtError
 from smt.lm import arpa, kneser_ney, ngrams, query, trie
@@ -57,7 +58,7 @@ class LanguageModel:
         unigram = np.where(seen, ngrams.renumbering(seen), np.int32(UNKNOWN))
         words = int(seen.sum())
         trie.check_size(words, len(corpus.ids) + 2 * len(corpus))
-        counts = count_ngrams(unigram[corpus.ids], corpus.offsets, words, order)
+        counts = count_ngrams(spill.taken(unigram, corpus.ids), corpus.offsets, words, order)
         return cls(
             trie.pack(kneser_ney.estimate(counts, thresholds, _quiet), unigram), corpus.vocabulary
         )

@@ -9,11 +9,13 @@ both; the first three are UNKNOWN, START and END.
 """
 
 import math
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from smt.base.arrays import Bools, Floats, Ints
+from smt.base import spill
+from smt.base.arrays import Array, Bools, Floats, Ints
 
 LOG_ZERO = -99 * math.log(10)  # as ARPA files have it
 
@@ -27,20 +29,29 @@ class Level(NamedTuple):
     backoff: Floats  # ln α
 
 
+def shards_by_prefix(prefix: Ints, contexts: int) -> list[tuple[slice, slice]]:
+    """Cut a level between contexts: each shard's contexts, and its n-grams."""
+    cuts = np.unique(np.array([0, *prefix[:: spill.PIECE], contexts], prefix.dtype))
+    bounds = pairwise(cuts.tolist()), pairwise(np.searchsorted(prefix, cuts).tolist())
+    return [(slice(*h), slice(*at)) for h, at in zip(*bounds, strict=True)]
+
+
 def select(levels: list[Level], kept: list[Bools]) -> list[Level]:
     """Some of the n-grams, renumbered. Their prefixes and suffixes must be among them."""
     selected = []
     number = np.zeros(1, np.int32)
     for level, mask in zip(levels, kept, strict=True):
-        prefix, suffix = number[level.prefix[mask]], number[level.suffix[mask]]
-        selected.append(Level(prefix, suffix, level.log_p[mask], level.backoff[mask]))
+        columns: list[Array] = list(level)
+        pieces = ([column[at][mask[at]] for column in columns] for at in spill.pieces(len(mask)))
+        rows = ((number[prefix], number[suffix], *logs) for prefix, suffix, *logs in pieces)
+        selected.append(Level(*spill.joined(rows, *(column.dtype for column in level))))
         number = renumbering(mask)
     return selected
 
 
 def renumbering(kept: Bools) -> Ints:
     """The new number of each item that is kept."""
-    return np.cumsum(kept, dtype=np.int32) - np.int32(1)
+    return spill.offsets_of(kept, np.int32)[:-1]
 
 
 def last_words(levels: list[Level]) -> list[Ints]:

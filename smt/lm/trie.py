@@ -11,9 +11,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from smt.base import spill
 from smt.base.arrays import Array, Floats, Ints, offsets_from, row_of_each
 from smt.base.errors import ModelError, SmtError
-from smt.lm.ngrams import Level
+from smt.lm.ngrams import Level, shards_by_prefix
 from smt.store import Part
 from smt.text.corpus import FIRST_WORD
 
@@ -48,33 +49,43 @@ def check_size(words: int, items: int) -> None:
 def pack(levels: list[Level], unigram: Ints) -> Tables:
     check_size(len(levels[0].prefix), sum(len(level.prefix) for level in levels))
     starts = offsets_from([1, *(len(level.prefix) for level in levels)]).astype(np.int32)
-    children = np.full(starts[-2] + 1, starts[-1], np.int32)
-    keys, costs = np.zeros(starts[-1], np.uint32), np.zeros(starts[-1], np.uint16)
+    children = spill.zeros(starts[-2] + 1, np.int32)
+    children[-1] = starts[-1]
+    keys, costs = spill.zeros(starts[-1], np.uint32), spill.zeros(starts[-1], np.uint16)
     rank = np.zeros(1, np.int32)
     for n, level in enumerate(levels, 1):
-        contexts, nodes = slice(*starts[n - 1 : n + 1]), slice(*starts[n : n + 2])
-        first = offsets_from(np.bincount(level.prefix, minlength=len(rank)))[:-1].astype(np.int32)
-        children[contexts] = first + starts[n]
-        cost = np.clip(np.rint(level.log_p / -UNIT), 0, _MAX_COST).astype(np.int32)
-        keys[nodes] = rank[level.suffix].astype(np.uint32) << 8 | cost & 255
-        costs[nodes] = cost >> 8
-        rank = np.arange(len(cost), dtype=np.int32) - first[level.prefix]
-    backoffs = np.concatenate([np.zeros(1, np.float32), *(each.backoff for each in levels[:-1])])
-    return Tables(unigram, starts, children, keys, costs, *_codebook(backoffs))
+        suffix_rank, rank = rank, spill.zeros(len(level.prefix), np.int32)
+        for contexts, at in shards_by_prefix(level.prefix, len(suffix_rank)):
+            h = level.prefix[at] - contexts.start
+            first = offsets_from(np.bincount(h, minlength=contexts.stop - contexts.start))[:-1]
+            children[starts[n - 1] :][contexts] = first + starts[n] + at.start
+            cost = np.clip(np.rint(level.log_p[at] / -UNIT), 0, _MAX_COST).astype(np.uint32)
+            key = suffix_rank.take(level.suffix[at]).astype(np.uint32)
+            keys[starts[n] :][at], costs[starts[n] :][at] = key << 8 | cost & 255, cost >> 8
+            rank[at] = np.arange(len(h)) - first[h]
+    backoffs = [np.zeros(1, np.float32), *(each.backoff for each in levels[:-1])]
+    return Tables(unigram, starts, children, keys, costs, *_codebook(*backoffs))
 
 
-def _codebook(values: Floats) -> tuple[NDArray[np.uint16], Floats]:
+def _codebook(*arrays: Floats) -> tuple[NDArray[np.uint16], Floats]:
     """Back-off weights repeat, so 16-bit codes lose little or nothing."""
-    values, step = np.clip(values, -_MAX_BACKOFF, _MAX_BACKOFF), UNIT
+    pieces = [values[at] for values in arrays for at in spill.pieces(len(values))]
+    extremes = np.array([(values.min(), values.max()) for values in pieces])
+
+    def multiples(values: Array) -> Ints:
+        rounded: Ints = np.rint(values.clip(-_MAX_BACKOFF, _MAX_BACKOFF) / step).astype(np.int32)
+        return rounded
+
+    step = UNIT
     while True:
-        multiples = np.rint(values / step).astype(np.int32)
-        lowest = multiples.min()
-        multiples -= lowest
-        used = np.zeros(multiples.max() + 1, np.bool_)
-        used[multiples] = True
+        lowest = multiples(extremes).min()
+        used = np.zeros(multiples(extremes).max() - lowest + 1, np.bool_)
+        for values in pieces:
+            used[multiples(values) - lowest] = True
         if np.count_nonzero(used) <= 1 << 16:
-            codes = np.cumsum(used, dtype=np.uint16) - np.uint16(1)
-            return codes[multiples], ((np.flatnonzero(used) + lowest) * step).astype(np.float32)
+            code = np.cumsum(used, dtype=np.uint16) - np.uint16(1)
+            (codes,) = spill.joined(([code[multiples(each) - lowest]] for each in pieces), "u2")
+            return codes, ((np.flatnonzero(used) + lowest) * step).astype(np.float32)
         step *= 2
 
 

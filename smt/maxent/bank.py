@@ -8,10 +8,12 @@ word's model knows only that word's commonest outcomes; the rest are one last ou
 
 import math
 from collections.abc import Iterable
+from itertools import starmap
 from typing import NamedTuple
 
 import numpy as np
 
+from smt.base import spill
 from smt.base.arrays import Array, Bools, Bytes, Floats, Ints, Longs, coarsen, offsets_from
 from smt.base.kernel import inline, kernel, prefetch
 from smt.base.lookup import find_each
@@ -38,24 +40,20 @@ class Bank(NamedTuple):
     gain: Floats  # what the feature is worth, in nats over all the word's events
 
     @classmethod
-    def join(cls, models: dict[int, "Bank"], n_words: int) -> "Bank":
-        """Gather banks of one word each."""
-        words = sorted(models)
+    def join(cls, models: Iterable[tuple[int, "Bank"]], n_words: int) -> "Bank":
+        """Gather banks of one word each, which come in the order of their words."""
+        n_outcomes, n_rows = np.zeros((2, n_words), np.int64)
 
-        def joined(field: str, dtype: type) -> Array:
-            return np.concatenate([np.empty(0, dtype), *(getattr(models[w], field) for w in words)])
+        def columns(word: int, bank: Bank) -> list[Array]:
+            n_outcomes[word], n_rows[word] = len(bank.outcome), len(bank.key)
+            return [np.diff(bank.first_feature), *(getattr(bank, field) for field in _VALUES)]
 
-        def by_word(field: str) -> Longs:
-            lengths = np.zeros(n_words, np.int64)
-            lengths[words] = [len(getattr(models[word], field)) for word in words]
-            return offsets_from(lengths)
-
-        row_lengths = (np.diff(models[word].first_feature).astype(np.uint8) for word in words)
+        lengths, *values = spill.joined(starmap(columns, models), np.uint8, *_VALUES.values())
         return cls(
-            first_outcome=by_word("outcome"),
-            first_row=by_word("key"),
-            first_feature=offsets_from(np.concatenate([np.empty(0, np.uint8), *row_lengths])),
-            **{field: joined(field, dtype) for field, dtype in _VALUES.items()},
+            first_outcome=offsets_from(n_outcomes),
+            first_row=offsets_from(n_rows),
+            first_feature=spill.offsets_of(lengths),
+            **dict(zip(_VALUES, values, strict=True)),
         )
 
     def has(self, word: int) -> bool:

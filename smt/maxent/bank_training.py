@@ -1,12 +1,13 @@
 """What it takes to train a bank: sharing out the words, and each word's events and outcomes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from smt.base import parallel, progress
-from smt.base.arrays import Array, Doubles, Ints, Longs, offsets_from
+from smt.base import parallel, progress, spill
+from smt.base.arrays import Array, Doubles, Ints, Longs
+from smt.base.grouping import group
 from smt.base.kernel import kernel
 from smt.base.lookup import FREE, probe
 from smt.maxent import Events, Model
@@ -21,16 +22,15 @@ _SMOOTHING = 0.5  # added to each outcome's count, since OTHER may never have be
 
 def each_word(
     work: Callable[..., Result | None], words: Ints, min_events: int, description: str, *shared: Any
-) -> dict[int, Result]:
+) -> Mapping[int, Result]:
     """Call `work(word, tokens, *shared)` in parallel for each word with enough tokens.
 
     `words` has a word id for each token, negative where the token is no event. The commonest words
     go first, so that tasks that run together are of a size, and no large one is left for last.
     The results are in order of word id, without those that are None.
     """
-    counts = np.bincount(words[words >= 0])
-    offsets = offsets_from(counts)
-    tokens = _group(words, offsets)
+    tokens, offsets = group(words, int(words.max(initial=0)) + 1)
+    counts = np.diff(offsets)
     tasks: list[list[tuple[int, Ints]]] = []
     room = 0
     for word in np.argsort(-counts, kind="stable")[: np.sum(counts >= min_events)].tolist():
@@ -40,24 +40,13 @@ def each_word(
         tasks[-1].append((word, tokens[offsets[word] : offsets[word + 1]]))
         room -= counts[word]
     done = progress.track(parallel.run(_work_on, tasks, work, *shared), description, len(tasks))
-    found = {word: result for results in done for word, result in results if result is not None}
-    return dict(sorted(found.items()))
+    return spill.Shelf((word, it) for results in done for word, it in results if it is not None)
 
 
 def _work_on(
     task: list[tuple[int, Ints]], work: Callable[..., Result | None], *shared: Any
 ) -> list[tuple[int, Result | None]]:
     return [(word, work(word, tokens, *shared)) for word, tokens in task]
-
-
-@kernel
-def _group(words: Ints, offsets: Longs) -> Ints:
-    tokens, filled = np.empty(offsets[-1], np.int32), offsets.copy()
-    for token in range(len(words)):
-        if words[token] >= 0:
-            tokens[filled[words[token]]] = token
-            filled[words[token]] += 1
-    return tokens
 
 
 def at_most(limit: int, tokens: Ints) -> Ints:

@@ -4,10 +4,12 @@ It gives Π p(class(e_i) | classes of the history), with no factor p(e_i | class
 feature beside the model of words, and no distribution over sentences.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from smt.base import spill
 from smt.base.arrays import Ints
 from smt.lm import LanguageModel
 from smt.store import Arrays, Part, nested
@@ -24,15 +26,21 @@ class ClassModel:
     lm: LanguageModel
 
     @classmethod
-    def train(cls, english: Corpus, n_classes: int = CLASSES, order: int = ORDER) -> "ClassModel":
+    def train(
+        cls,
+        english: Corpus,
+        n_classes: int = CLASSES,
+        order: int = ORDER,
+        prune: Sequence[int] = (),
+    ) -> "ClassModel":
         symbol = cluster(english, n_classes) + np.int32(FIRST_WORD)
         # An unknown word is most like the words seen least.
         counts = english.counts()[FIRST_WORD:]
         symbol[:FIRST_WORD] = np.arange(FIRST_WORD)
         symbol[0] = np.bincount(symbol[FIRST_WORD:][counts == counts[counts > 0].min()]).argmax()
         vocabulary = Vocabulary.numbered(int(symbol.max()) + 1 - FIRST_WORD)
-        corpus = Corpus(symbol[english.ids], english.offsets, vocabulary)
-        return cls(symbol, LanguageModel.train(corpus, order, _quiet=True))
+        corpus = Corpus(spill.taken(symbol, english.ids), english.offsets, vocabulary)
+        return cls(symbol, LanguageModel.train(corpus, order, prune, _quiet=True))
 
     def to_arrays(self) -> Arrays:
         return {"symbol": self.symbol, **nested("lm", self.lm.to_arrays())}

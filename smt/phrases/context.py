@@ -45,12 +45,18 @@ class FrenchContextModels:
     classes: Ints  # by French word
 
     @classmethod
-    def train(cls, aligned: AlignedCorpus, tags: Bytes, seed: int = 0) -> "FrenchContextModels":
-        """Fit a model for each French word with enough events. `tags` has one for each token."""
+    def train(
+        cls, aligned: AlignedCorpus, tags: Bytes, seed: int = 0, least_gain: float = 0.0
+    ) -> "FrenchContextModels":
+        """Fit a model for each French word with enough events. `tags` has one for each token.
+
+        Weights worth less than `least_gain`, in nats over all the word's events, are left out.
+        """
         classes = np.array(aligned.french_classes, np.int32)
         events = FrenchEvents.of(aligned, _checked(tags, len(aligned.french.ids)), classes)
         models = each_word(learn, events.words, MIN_EVENTS, "French context", events, seed)
-        return cls(Bank.join(models, len(classes)), classes)
+        banks = ((f, bank.keep(bank.gain >= least_gain)) for f, bank in models.items())
+        return cls(Bank.join(banks, len(classes)), classes)
 
     @property
     def tables(self) -> ContextTables:
@@ -72,7 +78,7 @@ class FrenchContextModels:
         if len(aligned.french.vocabulary) != len(self.classes):
             raise ValueError("the text must be in the vocabularies of the training corpus")
         events = FrenchEvents.of(aligned, _checked(tags, len(aligned.french.ids)), self.classes)
-        return each_word(_score, events.words, 1, "scoring", events, self.bank)
+        return dict(each_word(_score, events.words, 1, "scoring", events, self.bank))
 
     def pruned(self, max_weights: int) -> "FrenchContextModels":
         """Only the weights of highest gain, rounded: a little over 2 bytes each, packed."""

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.align.links import AlignedCorpus
+from smt.base import spill
 from smt.base.arrays import Array, Bytes, Doubles, Ints, Longs
 from smt.base.kernel import inline, kernel
 from smt.maxent import Events, Model, fit
@@ -50,9 +51,12 @@ class FrenchEvents(NamedTuple):
     def of(cls, aligned: AlignedCorpus, tags: Bytes, classes: Ints) -> "FrenchEvents":
         french, english, links = aligned.french, aligned.english, aligned.links
         has_links = np.repeat(np.diff(links.offsets) > 0, french.lengths)
-        words = np.where(has_links, french.ids, np.int32(-1))
-        observed = _linked_keys(
-            french.offsets, english.offsets, english.ids, links.offsets, links.j, links.i
+        words = spill.by_piece(
+            lambda at: np.where(has_links[at], french.ids[at], -1), len(has_links), np.int32
+        )
+        observed = spill.zeros(len(words), np.int64)
+        _link_keys(
+            french.offsets, english.offsets, english.ids, links.offsets, links.j, links.i, observed
         )
         return cls(french.ids, tags, classes, french.offsets, words, observed)
 
@@ -62,15 +66,19 @@ class FrenchEvents(NamedTuple):
 
 
 @kernel
-def _linked_keys(
-    french_offsets: Longs, english_offsets: Longs, english: Ints, offsets: Longs, j: Array, i: Array
-) -> Longs:
-    keys = np.zeros(french_offsets[-1], np.int64)
+def _link_keys(
+    french_offsets: Longs,
+    english_offsets: Longs,
+    english: Ints,
+    offsets: Longs,
+    j: Array,
+    i: Array,
+    keys: Longs,
+) -> None:
     for s in range(len(offsets) - 1):
         for link in range(offsets[s], offsets[s + 1]):
             token = french_offsets[s] + j[link]
             keys[token] = extend_key(keys[token], english[english_offsets[s] + i[link]])
-    return keys
 
 
 def learn(word: int, tokens: Ints, corpus: FrenchEvents, seed: int) -> Bank | None:

@@ -5,12 +5,15 @@ words linked to it, drop a French word, or jump. An n-gram model over that seque
 phrase boundaries, on both sides at once.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from smt.align.links import AlignedCorpus
-from smt.base.arrays import Ints, Longs
+from smt.base import parallel, spill
+from smt.base.arrays import Ints, Longs, offsets_from
 from smt.base.kernel import inline, kernel
 from smt.base.lookup import bit_length, find, mix
 from smt.lm import LanguageModel
@@ -29,14 +32,17 @@ class OperationModel:
     lm: LanguageModel
 
     @classmethod
-    def train(cls, aligned: AlignedCorpus, order: int = ORDER) -> "OperationModel":
-        sequence, offsets = _list_corpus(LinkedTokens.of(aligned), len(aligned))
-        keys, inverse, counts = np.unique(sequence, return_inverse=True, return_counts=True)
+    def train(
+        cls, aligned: AlignedCorpus, order: int = ORDER, prune: Sequence[int] = ()
+    ) -> "OperationModel":
+        shards = spill.Shelf(enumerate(parallel.run(_Sequence.of, aligned.shards(), wave=2)))
         # Operations seen once stand in for those never seen.
-        ids = np.where(counts > 1, FIRST_WORD + np.cumsum(counts > 1) - 1, UNKNOWN).astype(np.int32)
-        keys = keys[counts > 1]
-        corpus = Corpus(ids[inverse], offsets, Vocabulary.numbered(len(keys)))
-        return cls(keys, LanguageModel.train(corpus, order, _quiet=True))
+        (seen,) = spill.joined(([each.seen] for each in shards.values()), np.int64)
+        seen.sort()
+        keys = np.unique(seen[1:][seen[1:] == seen[:-1]])
+        ids, lengths = spill.joined((each.encoded(keys) for each in shards.values()), "i4", "i4")
+        corpus = Corpus(ids, offsets_from(lengths), Vocabulary.numbered(len(keys)))
+        return cls(keys, LanguageModel.train(corpus, order, prune, _quiet=True))
 
     def to_arrays(self) -> Arrays:
         return {"keys": self.keys, **nested("lm", self.lm.to_arrays())}
@@ -45,6 +51,28 @@ class OperationModel:
     def from_part(cls, part: Part) -> "OperationModel":
         keys = part.array("keys", np.int64)
         return cls(keys, LanguageModel.from_part(part.child("lm"), Vocabulary.numbered(len(keys))))
+
+
+class _Sequence(NamedTuple):
+    """The operations of some pairs."""
+
+    seen: Longs  # sorted keys: twice if the operation recurs
+    places: Ints  # of each operation among those
+    lengths: Longs
+
+    @classmethod
+    def of(cls, aligned: AlignedCorpus) -> "_Sequence":
+        sequence, offsets = _list_corpus(LinkedTokens.of(aligned), len(aligned))
+        keys, inverse, counts = np.unique(sequence, return_inverse=True, return_counts=True)
+        copies = np.minimum(counts, 2)
+        places = offsets_from(copies).astype(np.int32)[inverse]
+        return cls(np.repeat(keys, copies), places, np.diff(offsets))
+
+    def encoded(self, keys: Longs) -> tuple[Longs, Longs]:
+        """The ids of the operations, and the number in each pair."""
+        place = np.searchsorted(keys, self.seen)
+        is_known = np.searchsorted(keys, self.seen, "right") > place
+        return np.where(is_known, FIRST_WORD + place, UNKNOWN)[self.places], self.lengths
 
 
 @inline

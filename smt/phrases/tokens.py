@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.align.links import AlignedCorpus
+from smt.base import spill
 from smt.base.arrays import Array, Ints, Ints2, Longs
 from smt.base.kernel import inline, kernel
 from smt.text.corpus import END, Corpus
@@ -32,8 +33,11 @@ class LinkedTokens(NamedTuple):
 
 
 def _rows(corpus: Corpus, width: int) -> tuple[Ints, Longs]:
-    rows = np.zeros((len(corpus.ids) + len(corpus) + 1, width), np.int32)
-    rows[:, WORD] = np.insert(corpus.ids, corpus.offsets, END)
+    rows = spill.zeros(len(corpus.ids) + len(corpus) + 1, np.int32, width)
+    rows[-1, WORD] = END
+    for sentences, at in spill.shards(corpus.offsets):
+        words = np.insert(corpus.ids[at], corpus.offsets[sentences] - at.start, END)
+        rows[at.start + sentences.start : at.stop + sentences.stop, WORD] = words
     rows[:, FIRST], rows[:, LAST] = UNLINKED, -1
     return rows, corpus.offsets + np.arange(len(corpus) + 1)
 

@@ -21,10 +21,22 @@ from smt.phrases.context import FrenchContextModels
 from smt.phrases.extract import extract_phrases
 from smt.phrases.operations import OperationModel
 from smt.phrases.prune import prune_phrases
-from smt.phrases.significance import without_chance_pairs
 from smt.phrases.table import PhraseTable
 from smt.store import Arrays, Part
 from smt.text.corpus import Corpus, Vocabulary
+
+
+class Rare(NamedTuple):
+    """What a model does without. By default it is nothing."""
+
+    class_ngrams: tuple[int, ...] = ()  # as `LanguageModel.train` prunes
+    operation_ngrams: tuple[int, ...] = ()
+    long_pairs: bool = False  # most of those seen once
+    least_context_gain: float = 0.0  # nats
+
+
+LARGE = 10_000_000  # French tokens: with so many, rare events are most of a model and of little use
+_LEFT_OUT = Rare((0, 0, 0, 1), (0, 0, 1), True, 0.03)  # chosen by development BLEU
 
 
 class Data(NamedTuple):
@@ -42,6 +54,10 @@ class Data(NamedTuple):
     preset: Preset
     channel: Estimate
     method: str | None  # the MaxEnt solver, or None for each part's own
+
+    @property
+    def rare(self) -> Rare:
+        return _LEFT_OUT if len(self.aligned.french.ids) >= LARGE else Rare()
 
 
 class Sizes(NamedTuple):
@@ -81,11 +97,13 @@ class Recipe:
     in_paper: bool = True  # else only a "best" model has it
     choices: tuple[str, ...] = ()  # which of `CHOICES` change it
     is_parallel: bool = False  # learning it fills the workers; the others run side by side
+    is_sharded: bool = False  # it is large, and is learned in shards
 
 
 def _learn_phrases(data: Data) -> PhraseTable:
-    table = extract_phrases(data.aligned)
-    return table if data.keep_all_phrases else without_chance_pairs(table, data.aligned)
+    if data.keep_all_phrases:
+        return extract_phrases(data.aligned)
+    return extract_phrases(data.aligned, sparing=data.rare.long_pairs, only_significant=True)
 
 
 CHOICES = "preset", "channel", "method"  # settings that change only some parts
@@ -116,6 +134,7 @@ PARTS = [
         "Language model",
         lambda d: LanguageModel.train(d.english, d.order),
         given=("english",),
+        is_sharded=True,
         shrink=lambda part, sizes: part.pruned(sizes.ngrams).quantized(),
     ),
     Recipe(
@@ -166,7 +185,8 @@ PARTS = [
         "class_lm",
         ClassModel,
         "Class language model",
-        lambda d: ClassModel.train(d.english),
+        lambda d: ClassModel.train(d.english, prune=d.rare.class_ngrams),
+        is_sharded=True,
         given=("n_english",),
         shrink=lambda part, sizes: replace(part, lm=part.lm.pruned(sizes.class_ngrams).quantized()),
         switches=("class-lm",),
@@ -176,7 +196,8 @@ PARTS = [
         "operation_lm",
         OperationModel,
         "Operation sequence model",
-        lambda d: OperationModel.train(d.aligned),
+        lambda d: OperationModel.train(d.aligned, prune=d.rare.operation_ngrams),
+        is_sharded=True,
         shrink=lambda *_: None,  # it gains the least for its size
         switches=("operations",),
         in_paper=False,
@@ -186,6 +207,7 @@ PARTS = [
         Lexicon,
         "Lexical weights",
         lambda d: Lexicon.from_links(d.aligned),
+        is_sharded=True,
         given=_BOTH,
         shrink=lambda part, _: part.pruned(0.01),
         in_paper=False,
@@ -204,7 +226,7 @@ PARTS = [
         "french_context",
         FrenchContextModels,
         "French context models",
-        lambda d: FrenchContextModels.train(d.aligned, d.tags, d.seed),
+        lambda d: FrenchContextModels.train(d.aligned, d.tags, d.seed, d.rare.least_context_gain),
         given=("n_french",),
         shrink=lambda part, sizes: part.pruned(sizes.french_context_weights),
         lighten=lambda part: replace(part, bank=part.bank._replace(gain=part.bank.gain[:0].copy())),

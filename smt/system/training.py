@@ -22,7 +22,7 @@ from smt.maxent.fitting import METHODS
 from smt.store import Arrays, FilePath, ModelFolder, check_destination, from_json, write_model
 from smt.store.checkpoints import Checkpoints, checksum
 from smt.store.kinds import TRANSLATION
-from smt.system import importing, rating
+from smt.system import importing, rating, resources
 from smt.system.parts import CHOICES, PARTS, Data, Recipe
 from smt.system.presets import DEFAULT_BEAM
 from smt.system.tuning import check_development_set, tune_model, without_escapes
@@ -55,6 +55,7 @@ def train(
     channel: Estimate | None = None,
     method: str | None = None,
     reuse: Iterable[FilePath] = (),
+    memory: int | str | None = None,
 ) -> None:
     """Learn a translation model from parallel lines of raw, cased text, and write its folder.
 
@@ -76,6 +77,8 @@ def train(
     `channel` is "em", the default for "paper", or "viterbi". `method`, "lbfgs" or "iis", replaces
     the solver of the papers' MaxEnt parts. Any part that would be the same as in one of the models
     of `reuse` is copied from it.
+
+    `memory` is a budget in bytes, or such as "4G". It changes nothing in the model.
     """
     check_choice("preset", preset, DEFAULT_BEAM)
     channel = channel or _CHANNEL[preset]
@@ -93,62 +96,73 @@ def train(
         dev = without_escapes(*dev, tokenized)
     texts, was_cut_before = [french, english, extra_english], bool(links or arpa or tokenized)
     tokenization = importing.tokenization_for(tokenization, texts, was_cut_before)
-    french, english = _corpora({"fr": french, "en": english}, tokenized, tokenization)
-    french, english, own_links = _usable_pairs(french, english, links, max_length)
-    own_lm = None if arpa is None else importing.read_language_model(arpa, english.lower())
-    extra = None
-    if extra_english is not None:
-        [extra] = _corpora({"en": extra_english}, tokenized, tokenization)
-    pos_tagger = Tagger.load(tagger)
+    with resources.within(memory, output) as budget:
+        french, english = _corpora({"fr": french, "en": english}, tokenized, tokenization)
+        french, english, own_links = _usable_pairs(french, english, links, max_length)
+        own_lm = None if arpa is None else importing.read_language_model(arpa, english.lower())
+        extra = None
+        if extra_english is not None:
+            [extra] = _corpora({"en": extra_english}, tokenized, tokenization)
+        pos_tagger = Tagger.load(tagger)
 
-    settings: dict[str, Any] = {
-        "preset": preset,
-        "order": own_lm.order if own_lm else order,
-        "seed": seed,
-    }
-    keep_all_pairs = keep_all_pairs or links is not None
-    settings |= {"max_length": max_length, "tokenization": tokenization}
-    settings |= {"channel": channel, "method": method}
-    settings |= {"keep_all_pairs": keep_all_pairs, "keep_all_phrases": keep_all_phrases}
-    sources: dict[str, Any] = {"french": french, "english": english, "tagger": pos_tagger}
-    sources |= {"links": own_links, "extra_english": extra}
-    sources |= {"arpa": own_lm, "arpa_words": own_lm and own_lm.vocabulary}
-    sums = {name: checksum(each.to_arrays()) for name, each in sources.items() if each is not None}
-    data = {"pairs": len(french), **sums}
-    done = Checkpoints(output, {"version": version("maxent-smt"), **settings, **data})
+        settings: dict[str, Any] = {
+            "preset": preset,
+            "order": own_lm.order if own_lm else order,
+            "seed": seed,
+        }
+        keep_all_pairs = keep_all_pairs or links is not None
+        settings |= {"max_length": max_length, "tokenization": tokenization}
+        settings |= {"channel": channel, "method": method}
+        settings |= {"keep_all_pairs": keep_all_pairs, "keep_all_phrases": keep_all_phrases}
+        sources: dict[str, Any] = {"french": french, "english": english, "tagger": pos_tagger}
+        sources |= {"links": own_links, "extra_english": extra}
+        sources |= {"arpa": own_lm, "arpa_words": own_lm and own_lm.vocabulary}
+        sums = {
+            name: checksum(each.to_arrays()) for name, each in sources.items() if each is not None
+        }
+        data = {"pairs": len(french), **sums}
+        done = Checkpoints(output, {"version": version("maxent-smt"), **settings, **data})
 
-    recipes = [recipe for recipe in PARTS if recipe.in_paper or preset == "best"]
-    copies, dropped = _same_parts(donors, recipes, settings, data)
-    if missing := [recipe for recipe in recipes if recipe.name not in copies]:
-        aligned, tags = _aligned_and_tagged(
-            french, english, own_links, pos_tagger, max_length, done
-        )
-        aligned, all_english, cased_english = importing.with_english(
-            aligned, english, extra, own_lm
-        )
-        if own_lm and "lm" not in done:
-            done.save("lm", own_lm.in_vocabulary(all_english.vocabulary).to_arrays())
-        keep = (
-            np.ones(len(aligned), np.bool_) if keep_all_pairs else _find_translations(aligned, done)
-        )
-        if dropped := int((~keep).sum()):
-            tags = tags[np.repeat(keep, french.lengths)]
-            aligned, french = rating.only(aligned, keep), french.select(keep)
-        chosen = {name: settings[name] for name in ("seed", "keep_all_phrases", *CHOICES)}
-        learned = Data(
-            aligned, french, pos_tagger, tags, all_english, cased_english, order, **chosen
-        )
-        _learn_parts([recipe for recipe in missing if recipe.name not in done], learned, done)
-    data["dropped_pairs"] = dropped
+        recipes = [recipe for recipe in PARTS if recipe.in_paper or preset == "best"]
+        copies, dropped = _same_parts(donors, recipes, settings, data)
+        tokens = sum(len(each.ids) for each in (french, english, extra) if each is not None)
+        if missing := [recipe for recipe in recipes if recipe.name not in copies]:
+            resources.check_disk(output, tokens, done.root)
+            steps_at_once = budget.share_out(tokens)
+            aligned, tags = _aligned_and_tagged(
+                french, english, own_links, pos_tagger, max_length, done
+            )
+            aligned, all_english, cased_english = importing.with_english(
+                aligned, english, extra, own_lm
+            )
+            if own_lm and "lm" not in done:
+                done.save("lm", own_lm.in_vocabulary(all_english.vocabulary).to_arrays())
+            keep = (
+                np.ones(len(aligned), np.bool_)
+                if keep_all_pairs
+                else _find_translations(aligned, done)
+            )
+            if dropped := int((~keep).sum()):
+                tags = tags[np.repeat(keep, french.lengths)]
+                aligned, french = rating.only(aligned, keep), french.select(keep)
+            chosen = {name: settings[name] for name in ("seed", "keep_all_phrases", *CHOICES)}
+            learned = Data(
+                aligned, french, pos_tagger, tags, all_english, cased_english, order, **chosen
+            )
+            missing = [recipe for recipe in missing if recipe.name not in done]
+            _learn_parts(missing, learned, done, steps_at_once)
+        data["dropped_pairs"] = dropped
 
-    parts = {recipe.name: copies.get(recipe.name) or done.file(recipe.name) for recipe in recipes}
-    info: dict[str, Any] = {"settings": settings, "data": data, "weights": {}}
-    if dev:
-        write_model(done.root / "untuned", parts, info)
-        for each in dict.fromkeys([preset, "paper"]):
-            info["weights"][each] = _tune(done, dev, each, seed, tokenized)
-    write_model(output, parts, info)
-    done.remove()
+        parts = {
+            recipe.name: copies.get(recipe.name) or done.file(recipe.name) for recipe in recipes
+        }
+        info: dict[str, Any] = {"settings": settings, "data": data, "weights": {}}
+        if dev:
+            write_model(done.root / "untuned", parts, info)
+            for each in dict.fromkeys([preset, "paper"]):
+                info["weights"][each] = _tune(done, dev, each, seed, tokenized)
+        write_model(output, parts, info)
+        done.remove()
 
 
 def _same_parts(
@@ -258,12 +272,18 @@ def _tune(
     return dict(done.part(step).json("weights"))
 
 
-def _learn_parts(recipes: list[Recipe], data: Data, done: Checkpoints) -> None:
-    side_by_side = [recipe for recipe in recipes if not recipe.is_parallel]
-    for group in [side_by_side, *([recipe] for recipe in recipes if recipe.is_parallel)]:
-        for recipe, (arrays, clock) in zip(group, parallel.run(_learn, group, data), strict=True):
-            done.save(recipe.name, arrays)
-            progress.say(f"{recipe.title}: {clock}")
+def _learn_parts(recipes: list[Recipe], data: Data, done: Checkpoints, at_once: int) -> None:
+    """A sharded part is never one task of a cluster, whose worker would have to hold it whole."""
+    alone = [r for r in recipes if r.is_parallel or (r.is_sharded and parallel.on_cluster())]
+    together = [r for r in recipes if r not in alone and (at_once > 1 or parallel.on_cluster())]
+    for group in [together, *([recipe] for recipe in recipes if recipe not in together)]:
+        with parallel.workers(at_once if len(group) > 1 else None):
+            for recipe, (arrays, clock) in zip(
+                group, parallel.run(_learn, group, data), strict=True
+            ):
+                done.save(recipe.name, arrays)
+                progress.say(f"{recipe.title}: {clock}")
+                del arrays  # or they would last through the next step
 
 
 def _learn(recipe: Recipe, data: Data) -> tuple[Arrays, str]:

@@ -4,10 +4,11 @@ from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import count
+from itertools import chain, count, starmap
 
 import numpy as np
 
+from smt.base import spill
 from smt.base.arrays import Array, Ints, Longs, offsets_from, take_rows
 from smt.base.errors import listed, tokens_listed
 from smt.store import Arrays, Part, from_strings
@@ -95,26 +96,27 @@ class Corpus:
         return np.diff(self.offsets)
 
     def counts(self) -> Longs:
-        return np.bincount(self.ids, minlength=len(self.vocabulary))
+        return spill.tally(self.ids, len(self.vocabulary))
 
     def sentences(self) -> Iterator[list[str]]:
         return (self.vocabulary.decode(self[s]) for s in range(len(self)))
 
     def select(self, sentences: Array | slice) -> "Corpus":
         """Some sentences, by number, mask or slice, in the same vocabulary."""
-        indices, offsets = take_rows(self.offsets, np.arange(len(self))[sentences])
-        return replace(self, ids=self.ids[indices], offsets=offsets)
+        ids, offsets = spill.rows_of(self.ids, self.offsets, sentences)
+        return replace(self, ids=ids, offsets=offsets)
 
     def in_vocabulary(self, vocabulary: Vocabulary) -> "Corpus":
         """The same text in other ids. Words that the vocabulary lacks become UNKNOWN."""
-        return replace(
-            self, ids=self.vocabulary.ids_in(vocabulary)[self.ids], vocabulary=vocabulary
-        )
+        ids = spill.taken(self.vocabulary.ids_in(vocabulary), self.ids)
+        return replace(self, ids=ids, vocabulary=vocabulary)
 
     def lower(self) -> "Corpus":
         lowered = _number([[word.lower() for word in self.vocabulary.words[FIRST_WORD:]]])
         new_id = np.concatenate([np.arange(FIRST_WORD, dtype=np.int32), lowered.ids])
-        return replace(self, ids=new_id[self.ids], vocabulary=lowered.vocabulary).compact()
+        return replace(
+            self, ids=spill.taken(new_id, self.ids), vocabulary=lowered.vocabulary
+        ).compact()
 
     def compact(self) -> "Corpus":
         """The same text in a vocabulary of only its own words, commonest first."""
@@ -143,9 +145,20 @@ def split_chunks(
 ) -> Corpus:
     """Cut each chunk of the sentences into tokens, calling `split` once for each distinct one."""
     by_chunk = _number(sentences)
-    tokens = _number(map(split, by_chunk.vocabulary.words[FIRST_WORD:]))
-    indices, starts = take_rows(tokens.offsets, by_chunk.ids - FIRST_WORD)
-    return Corpus(tokens.ids[indices], starts[by_chunk.offsets], tokens.vocabulary)
+    tokens = _number(chain([()] * FIRST_WORD, map(split, by_chunk.vocabulary.words[FIRST_WORD:])))
+    return expanded(by_chunk, tokens)
+
+
+def expanded(text: Corpus, spellings: Corpus) -> Corpus:
+    """The text with each word w replaced by sentence w of `spellings`."""
+
+    def expand(rows: slice, at: slice) -> tuple[Ints, Longs]:
+        indices, starts = take_rows(spellings.offsets, text.ids[at])
+        ends = text.offsets[rows.start : rows.stop + 1] - at.start
+        return spellings.ids[indices], np.diff(starts[ends])
+
+    ids, lengths = spill.joined(starmap(expand, spill.shards(text.offsets)), np.int32, np.int32)
+    return Corpus(ids, offsets_from(lengths), spellings.vocabulary)
 
 
 def _number(sentences: Iterable[Sequence[str]]) -> Corpus:

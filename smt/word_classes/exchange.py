@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from smt.base import spill
 from smt.base.arrays import Doubles, Ints, Longs, offsets_from
 from smt.base.errors import SmtError
 from smt.base.kernel import inline, kernel
@@ -69,8 +70,8 @@ def cluster(corpus: Corpus, n_classes: int = 50, passes: int = 8) -> Ints:
 def _bigrams(corpus: Corpus) -> tuple[Longs, Longs, Longs]:
     """The distinct bigrams and their counts, with START at both ends of every sentence."""
     text = np.insert(corpus.ids, np.unique(corpus.offsets), START)
-    keys = text[:-1].astype(np.int64) << 32
-    keys |= text[1:]
+    left, right = text[:-1], text[1:]
+    keys = spill.by_piece(lambda at: left[at].astype(np.int64) << 32 | right[at], len(left), "i8")
     keys.sort()
     firsts = np.flatnonzero(np.append(True, keys[1:] != keys[:-1])[: len(keys)])
     return keys[firsts] >> 32, keys[firsts] & 0xFFFFFFFF, np.diff(firsts, append=len(keys))

@@ -26,7 +26,7 @@ def word_with(weights, gains):
 @pytest.fixture
 def bank():
     first = word_with({(5, 0): np.log(2), (5, 1): np.log(3), (9, 0): np.log(4)}, [1.0, 8.0, 2.0])
-    return Bank.join({3: word_with({(5, 2): np.log(8)}, [4.0]), 1: first}, 5)
+    return Bank.join([(1, first), (3, word_with({(5, 2): np.log(8)}, [4.0]))], 5)
 
 
 def p(bank, word, outcome, *context):

@@ -141,3 +141,17 @@ def test_a_table_too_large_for_its_offsets_loses_its_rarest_phrases(monkeypatch)
     stored = PhraseTable.from_part(Part(table.to_arrays()), *sizes)
     lost = set(entries(whole, aligned)) - set(entries(stored, aligned))
     assert lost == {(("la", "rue"), ("the", "street"))}
+
+
+@given(st.lists(linked_pairs(), max_size=4))
+def test_a_sparing_table_loses_only_long_pairs_seen_once(pairs):
+    aligned = corpus_of([BLUE, *pairs, *[(f, e, []) for f, e, _ in pairs[:2]], *pairs[:1]])
+    whole, spared = extract_phrases(aligned), extract_phrases(aligned, sparing=True)
+    expected = {
+        (f, e)
+        for (f, e), (node, pair) in entries(whole, aligned).items()
+        if len(f) <= 2
+        or whole.pair_count[pair]
+        or (len(f) <= 4 and whole.french_count[node] and whole.english_count[pair])
+    }
+    assert set(entries(spared, aligned)) == expected

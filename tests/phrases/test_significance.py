@@ -11,7 +11,7 @@ from tests.phrases.test_extract import entries
 def judged(pairs):
     aligned = linked(pairs)
     table = extract_phrases(aligned)
-    keep = significant_pairs(table, aligned)
+    (keep,) = significant_pairs([table], aligned)
     return aligned, table, {key: keep[pair] for key, (_, pair) in entries(table, aligned).items()}
 
 
