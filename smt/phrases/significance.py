@@ -5,6 +5,7 @@ tail from c(f,e), the limit of Fisher's exact test. Johnson et al. cut at 1 / N,
 pair whose phrases were seen just once. That is too keen for a small corpus, so the cut here is
 LENIENCE / N: a pair seen once stays if c(f) c(e) is at most about LENIENCE. Only rare pairs are
 tested. Those of common words, such as `de` and `to`, are often insignificant and still of use.
+A small corpus can spare still less, so there the test is only for a word's English seen once.
 """
 
 from collections.abc import Collection, Iterator
@@ -17,7 +18,7 @@ from smt.base.arrays import Bools, Ints, row_of_each
 from smt.phrases.table import COUNT_OF_CODE, ROOT, PhraseTable
 
 LENIENCE = 300
-MOST_TESTED = 2  # c(f,e)
+LARGE = 10_000_000  # tokens, from which longer phrases and pairs seen twice are tested too
 
 
 def significant_pairs(tables: Collection[PhraseTable], aligned: AlignedCorpus) -> Iterator[Bools]:
@@ -25,8 +26,9 @@ def significant_pairs(tables: Collection[PhraseTable], aligned: AlignedCorpus) -
     from scipy.special import gammaincinv
 
     n = len(aligned.french.ids)
+    is_large = n >= LARGE
     most_by_chance = n * gammaincinv(COUNT_OF_CODE, min(LENIENCE / n, 1))
-    most_by_chance[COUNT_OF_CODE > MOST_TESTED] = np.inf
+    most_by_chance[(2 if is_large else 1) < COUNT_OF_CODE] = np.inf
     counts = COUNT_OF_CODE.astype(np.float32)
     french, english = zip(*map(_word_pairs, tables), strict=True)
     stems = Stems.of(aligned.french.vocabulary, aligned.english.vocabulary)
@@ -36,6 +38,7 @@ def significant_pairs(tables: Collection[PhraseTable], aligned: AlignedCorpus) -
         by_chance *= counts[table.english_count]
         keep: Bools = by_chance <= most_by_chance.astype(np.float32)[table.pair_count]
         keep[:words] |= backed[:words]
+        keep[words:] |= not is_large
         backed = backed[words:]
         yield keep
 

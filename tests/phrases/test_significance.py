@@ -1,3 +1,4 @@
+import pytest
 from scipy.stats import poisson
 
 from smt.phrases import significance
@@ -15,7 +16,9 @@ def judged(pairs):
     return aligned, table, {key: keep[pair] for key, (_, pair) in entries(table, aligned).items()}
 
 
-def test_the_cut_is_the_poisson_tail(monkeypatch):
+@pytest.mark.parametrize("is_large", [True, False])
+def test_the_cut_is_the_poisson_tail(monkeypatch, is_large):
+    monkeypatch.setattr(significance, "LARGE", 0 if is_large else 10**6)
     monkeypatch.setattr(significance, "LENIENCE", 5)
     pairs = [(f"f{j} x", f"e{i} y", "0-0 1-1") for j in range(9) for i in range(9)]
     pairs = [pair for k, pair in enumerate(pairs) for _ in range(k * k % 7 + 20 * (k % 10 == 0))]
@@ -24,7 +27,8 @@ def test_the_cut_is_the_poisson_tail(monkeypatch):
     for key, (node, pair) in entries(table, aligned).items():
         codes = table.pair_count[pair], table.french_count[node], table.english_count[pair]
         both, f, e = COUNT_OF_CODE[list(codes)]
-        verdicts.append(both > 2 or poisson.sf(both - 1, f * e / n) <= 5 / n)
+        is_tested = both <= 2 if is_large else both == len(key[0]) == 1
+        verdicts.append(not is_tested or poisson.sf(both - 1, f * e / n) <= 5 / n)
         assert kept[key] == verdicts[-1]
     assert 0 < sum(verdicts) < len(verdicts)
 
