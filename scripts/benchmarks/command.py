@@ -24,7 +24,10 @@ from smt.text.lines import write_lines
 from .bench import Bench
 from .report import Record, section
 
-STEPS = "align train lm translate start workers maxent casing tagger rate length memory".split()  # noqa: SIM905
+STEPS = [
+    *("align", "train", "lm", "translate", "start", "workers", "cluster"),
+    *("maxent", "casing", "tagger", "rate", "length", "memory"),
+]
 KEPT = ("eflomal", "fast_align", "kenlm", "moses", "moses2", "crfsuite")
 BEAMS = (4, 6, 8, 20, 100)
 

@@ -1,6 +1,6 @@
 """Run a command, and put beside each line of its stderr what the step that it ends has used.
 
-Usage: owned.py COMMAND... The memory is the peak of what the process owns, which leaves out mapped
+Usage: owned.py COMMAND... Memory is the peak of what its one process owns, which leaves out mapped
 files. The disk is the most that the current folder's file system has lost since the start. Linux.
 """
 
@@ -30,11 +30,8 @@ def main(*command: str) -> None:
         with suppress(psutil.Error):
             process = psutil.Process(child.pid)
             while True:
-                family = [process, *process.children(recursive=True)]
-                with suppress(psutil.NoSuchProcess):
-                    cpu = sum(sum(each.cpu_times()[:4]) for each in family)
-                    disk = free - shutil.disk_usage(os.curdir).free
-                    samples.append((cpu, max(map(owned, family)), disk))
+                disk = free - shutil.disk_usage(os.curdir).free
+                samples.append((sum(process.cpu_times()[:2]), owned(process), disk))
                 time.sleep(0.1)
 
     def report(cpu: float, start: int, text: str) -> None:

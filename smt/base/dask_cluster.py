@@ -1,21 +1,17 @@
 """Tasks on the workers of a Dask scheduler, through joblib's backend for it.
 
-What a run's tasks share is pickled once, and becomes the result of a task of its own. So it reaches
-each worker once, and Dask can make it again if the workers that held it die. Nothing is scattered,
-since scattered data dies with its worker.
+What a run's tasks share goes to every worker once, as `smt.base.parcels`. Dask would hold it in
+memory, in the scheduler and twice in each worker.
 """
 
 import asyncio
-import hashlib
 import logging
 import pickle
-import threading
-import uuid
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager, suppress
-from functools import cache
+from functools import cache, partial
 from importlib.metadata import version
 from typing import Any
 
@@ -24,9 +20,11 @@ import distributed
 import joblib
 from joblib._dask import DaskDistributedBackend
 
+from smt.base import parcels
 from smt.base.errors import SmtError
 
 PATIENCE = 10  # seconds to wait for the scheduler, and then for its first worker
+_ATTEMPTS = 10  # at a task, each on a worker that has only just joined
 # Dask gives each of these a level of its own.
 _LOGS = ("distributed", "distributed.client", "distributed.gc", "tornado", "tornado.application")
 
@@ -52,10 +50,9 @@ def connect(address: str) -> Iterator["Cluster"]:
             client.wait_for_workers(1, timeout=PATIENCE)
         except TimeoutError:
             raise SmtError(f"the cluster has no workers; run `dask worker {address}`") from None
-        # The memory manager would drop a worker's copy of shared data between two waves.
-        if client.amm.running():
-            client.amm.stop()
-            stack.callback(_if_connected, client, client.amm.start)
+        stack.callback(
+            _if_connected, client, partial(client.run, parcels.forget, client.id, on_error="ignore")
+        )
         yield Cluster(client)
 
 
@@ -68,7 +65,6 @@ def _if_connected(client: Any, action: Callable[[], object]) -> None:
 class Cluster:
     def __init__(self, client: Any) -> None:
         self._client = client
-        self._sent: dict[bytes, Any] = {}  # the last run's parcels, by checksum
 
     def size(self) -> int:
         """The number of worker threads."""
@@ -79,47 +75,51 @@ class Cluster:
         self, function: Callable[..., Any], waves: Iterable[list[Any]], shared: tuple[Any, ...]
     ) -> Iterator[Any]:
         """Yield `function(item, *shared)` for the items of each wave, in order."""
-        parcels = self._send([function, *shared])
-        task = joblib.delayed(_work)
+        common = [parcels.Parcel(value) for value in (function, *shared)]
         for wave in waves:
-            # joblib leaves bytes inside their task, and would scatter an array.
-            tasks = [task(_version(), _dumps(item), *parcels) for item in wave]
-            backend = _Backend(client=self._client)
-            pool = joblib.Parallel(
-                -1, backend, return_as="generator", batch_size=1, pre_dispatch="all"
-            )
-            yield from map(pickle.loads, pool(tasks))
+            yield from map(pickle.loads, self._results(wave, common, _ATTEMPTS))
 
-    def _send(self, values: list[Any]) -> list[Any]:
-        """Send each value unless the last run had it too, as each pass of EM has the corpus."""
-        kept, self._sent, parcels = self._sent, {}, []
-        for value in values:
-            content = _dumps(value)
-            checksum = hashlib.sha256(content).digest()
-            if checksum not in kept:
-                with _explained():
-                    key = f"parcel-{uuid.uuid4().hex}"
-                    kept[checksum] = self._client.submit(_Parcel, content, key=key)
-            self._sent[checksum] = kept[checksum]
-            parcels.append(kept[checksum])
-        return parcels
+    def _results(
+        self, items: list[Any], common: list[parcels.Parcel], attempts: int
+    ) -> Iterator[bytes]:
+        if not attempts:
+            raise _failure(OSError("its workers do not get their data"))
+        with _explained():
+            self._send(common)
+        # joblib leaves bytes inside their task, and would scatter an array.
+        names = _version(), self._client.id, " ".join(each.checksum for each in common)
+        tasks = [joblib.delayed(_work)(*names, _dumps(item)) for item in items]
+        backend = _Backend(client=self._client)
+        pool = joblib.Parallel(-1, backend, return_as="generator", batch_size=1, pre_dispatch="all")
+        results = pool(tasks)
+        for k, result in enumerate(results):
+            if result is None:  # a new worker lacks the parcels, and may have turned down more
+                rest = [result, *results]
+                left = [item for item, found in zip(items[k:], rest, strict=True) if not found]
+                again = self._results(left, common, attempts - 1)
+                yield from (found or next(again) for found in rest)
+            else:
+                yield result
 
+    def _send(self, common: list[parcels.Parcel]) -> None:
+        """A worker may have a parcel from the last run, as each pass of EM has the corpus."""
+        sender, by_checksum = self._client.id, {each.checksum: each for each in common}
+        senders = self._client.run_on_scheduler(lambda dask_scheduler: list(dask_scheduler.clients))
+        lacking = self._on(None, parcels.expect, sender, list(by_checksum), senders)
+        for checksum, parcel in by_checksum.items():
+            workers = [worker for worker in lacking if checksum in lacking[worker]]
+            for piece in parcel.pieces() if workers else ():
+                alive = self._on(workers, parcels.receive, sender, checksum, parcel.sizes, piece)
+                lacking = {w: each for w, each in lacking.items() if w in alive or w not in workers}
+                workers = list(alive)
 
-class _Parcel:
-    """A pickled value, which the first task on a worker opens for all the others."""
-
-    def __init__(self, content: bytes) -> None:
-        self._content, self._lock = content, threading.Lock()
-        self._opened: list[Any] = []
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _Parcel, (self._content,)
-
-    def open(self) -> Any:
-        with self._lock:
-            if not self._opened:
-                self._opened.append(pickle.loads(self._content))
-        return self._opened[0]
+    def _on(self, workers: list[str] | None, *call: Any) -> dict[str, Any]:
+        """Call a function on some workers, or on all. Return the answers of those still alive."""
+        answers = self._client.run(*call, workers=workers, on_error="return")
+        for answer in answers.values():
+            if isinstance(answer, Exception) and not isinstance(answer, OSError):
+                raise answer
+        return {w: answer for w, answer in answers.items() if not isinstance(answer, OSError)}
 
 
 class _Backend(DaskDistributedBackend):  # type: ignore[misc]
@@ -139,10 +139,13 @@ class _Backend(DaskDistributedBackend):  # type: ignore[misc]
         return super().retrieve_result_callback(outcome)
 
 
-def _work(sender: str, item: bytes, function: _Parcel, *shared: _Parcel) -> bytes:
-    if sender != _version():
-        raise SmtError(f"a worker has maxent-smt {_version()}; install {sender} there, as here")
-    return _dumps(function.open()(pickle.loads(item), *(parcel.open() for parcel in shared)))
+def _work(release: str, sender: str, checksums: str, item: bytes) -> bytes | None:
+    if release != _version():
+        raise SmtError(f"a worker has maxent-smt {_version()}; install {release} there, as here")
+    if (values := parcels.opened(sender, checksums.split())) is None:
+        return None
+    function, *shared = values
+    return _dumps(function(pickle.loads(item), *shared))
 
 
 def _dumps(value: object) -> bytes:

@@ -7,6 +7,7 @@ process ends. Outside, all of it stays in memory. Either way the values are the 
 
 import mmap
 import pickle
+import sys
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -26,34 +27,34 @@ PIECE = 1 << 19  # the rows that are worked on at once
 _TABLES = 256  # one table may have this fraction of the budget, as dozens are alive at once
 
 
-class _Room(NamedTuple):
+class Room(NamedTuple):
     most_held: int  # bytes of one table
     folder: Path | None
 
 
-_rooms: list[_Room] = []  # not a context variable, since all the threads share the memory
+_rooms: list[Room] = []  # not a context variable, since all the threads share the memory
 
 
 @contextmanager
 def budget(memory: int, folder: Path | None) -> Iterator[None]:
     """Keep large tables in `folder`, or else the system's temporary one. `memory` is in bytes."""
-    _rooms.append(room := _Room(memory // _TABLES, folder))
+    _rooms.append(room := Room(memory // _TABLES, folder))
     try:
         yield
     finally:
         _rooms.remove(room)
 
 
-def _is_large(size: int) -> bool:
-    return bool(_rooms) and size > _rooms[-1].most_held
+def _room() -> Room:
+    return (_rooms or [Room(sys.maxsize, None)])[-1]
 
 
 class Spool:
     """An array that is written from its start to its end, and then read."""
 
-    def __init__(self, dtype: DTypeLike) -> None:
+    def __init__(self, dtype: DTypeLike, room: Room | None = None) -> None:
         self.size = 0  # bytes
-        self._dtype = np.dtype(dtype)
+        self._dtype, self._room = np.dtype(dtype), room or _room()
         self._held = bytearray()
         self._file: IO[bytes] | None = None
 
@@ -61,8 +62,8 @@ class Spool:
         data = np.ascontiguousarray(values, self._dtype).reshape(-1).view(np.uint8).data
         self.size += len(data)
         try:
-            if self._file is None and _is_large(self.size):
-                self._file = tempfile.TemporaryFile(dir=_rooms[-1].folder)  # noqa: SIM115
+            if self._file is None and self.size > self._room.most_held:
+                self._file = tempfile.TemporaryFile(dir=self._room.folder)  # noqa: SIM115
                 self._file.write(self._held)
                 self._held.clear()
             if self._file:
@@ -71,7 +72,7 @@ class Spool:
             else:
                 self._held += data
         except OSError as error:
-            folder = _rooms[-1].folder or tempfile.gettempdir()
+            folder = self._room.folder or tempfile.gettempdir()
             raise SmtError(
                 f"cannot write working files in {folder} ({error.strerror}); "
                 "free some space there, and run this again to resume"
@@ -109,7 +110,7 @@ class Shelf(Mapping[int, Value]):
 def zeros(size: int, dtype: DTypeLike, *row: int) -> Array:
     """An array to fill in any order. `row` is the rest of its shape."""
     cells = size * int(np.prod(row))
-    if not _is_large(cells * np.dtype(dtype).itemsize):
+    if cells * np.dtype(dtype).itemsize <= _room().most_held:
         return np.zeros((size, *row), dtype)
     # Written out, since a full disk would kill the process that filled a sparse file.
     blank = np.zeros(PIECE, dtype)

@@ -97,7 +97,6 @@ class Recipe:
     in_paper: bool = True  # else only a "best" model has it
     choices: tuple[str, ...] = ()  # which of `CHOICES` change it
     is_parallel: bool = False  # learning it fills the workers; the others run side by side
-    is_sharded: bool = False  # it is large, and is learned in shards
 
 
 def _learn_phrases(data: Data) -> PhraseTable:
@@ -134,7 +133,6 @@ PARTS = [
         "Language model",
         lambda d: LanguageModel.train(d.english, d.order),
         given=("english",),
-        is_sharded=True,
         shrink=lambda part, sizes: part.pruned(sizes.ngrams).quantized(),
     ),
     Recipe(
@@ -186,7 +184,6 @@ PARTS = [
         ClassModel,
         "Class language model",
         lambda d: ClassModel.train(d.english, prune=d.rare.class_ngrams),
-        is_sharded=True,
         given=("n_english",),
         shrink=lambda part, sizes: replace(part, lm=part.lm.pruned(sizes.class_ngrams).quantized()),
         switches=("class-lm",),
@@ -197,7 +194,6 @@ PARTS = [
         OperationModel,
         "Operation sequence model",
         lambda d: OperationModel.train(d.aligned, prune=d.rare.operation_ngrams),
-        is_sharded=True,
         shrink=lambda *_: None,  # it gains the least for its size
         switches=("operations",),
         in_paper=False,
@@ -207,7 +203,6 @@ PARTS = [
         Lexicon,
         "Lexical weights",
         lambda d: Lexicon.from_links(d.aligned),
-        is_sharded=True,
         given=_BOTH,
         shrink=lambda part, _: part.pruned(0.01),
         in_paper=False,

@@ -273,9 +273,9 @@ def _tune(
 
 
 def _learn_parts(recipes: list[Recipe], data: Data, done: Checkpoints, at_once: int) -> None:
-    """A sharded part is never one task of a cluster, whose worker would have to hold it whole."""
-    alone = [r for r in recipes if r.is_parallel or (r.is_sharded and parallel.on_cluster())]
-    together = [r for r in recipes if r not in alone and (at_once > 1 or parallel.on_cluster())]
+    """No part is one task of a cluster, whose worker would have to hold it whole."""
+    side_by_side = at_once > 1 and not parallel.on_cluster()
+    together = [recipe for recipe in recipes if side_by_side and not recipe.is_parallel]
     for group in [together, *([recipe] for recipe in recipes if recipe not in together)]:
         with parallel.workers(at_once if len(group) > 1 else None):
             for recipe, (arrays, clock) in zip(

@@ -4,11 +4,11 @@ from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, count, starmap
+from itertools import chain, count, islice, starmap
 
 import numpy as np
 
-from smt.base import spill
+from smt.base import parallel, spill
 from smt.base.arrays import Array, Ints, Longs, offsets_from, take_rows
 from smt.base.errors import listed, tokens_listed
 from smt.store import Arrays, Part, from_strings
@@ -18,6 +18,7 @@ from smt.text.tokenize import Language, chunks, split_chunk
 UNKNOWN, START, END = 0, 1, 2
 FIRST_WORD = 3
 _SPECIAL_NAMES = ["<unk>", "<s>", "</s>"]
+_BLOCK = 50_000  # lines that a worker of a cluster tokenizes at once
 
 
 class Vocabulary:
@@ -77,8 +78,13 @@ class Corpus:
         cls, lines: Iterable[str], language: Language, tokenization: int = 1
     ) -> "Corpus":
         """Tokenize raw lines, keeping their case."""
-        by_chunk = (chunks(line, language, tokenization) for line in listed(lines))
-        corpus = split_chunks(by_chunk, lambda chunk: split_chunk(chunk, language, tokenization))
+        lines = iter(listed(lines))
+        # Threads would only take turns, and each block tokenizes its common chunks again.
+        if parallel.on_cluster():
+            blocks = iter(lambda: list(islice(lines, _BLOCK)), [])
+            corpus = _in_a_row(parallel.run(_tokenized, blocks, language, tokenization, wave=2))
+        else:
+            corpus = _tokenized(lines, language, tokenization)
         return replace(corpus.compact(), tokenization=tokenization if language else None)
 
     @classmethod
@@ -138,6 +144,23 @@ def union(first: Vocabulary, second: Vocabulary) -> Vocabulary:
     """The words of both. Those of the first keep their ids."""
     new = (word for word in second.words[FIRST_WORD:] if word not in first)
     return Vocabulary([*first.words[FIRST_WORD:], *new])
+
+
+def _tokenized(lines: Iterable[str], language: Language, tokenization: int) -> Corpus:
+    by_chunk = (chunks(line, language, tokenization) for line in lines)
+    return split_chunks(by_chunk, lambda chunk: split_chunk(chunk, language, tokenization))
+
+
+def _in_a_row(texts: Iterable[Corpus]) -> Corpus:
+    """One text after another, with the words numbered in order of appearance."""
+    index: defaultdict[str, int] = defaultdict(count(FIRST_WORD).__next__)
+
+    def renumbered(text: Corpus) -> tuple[Ints, Longs]:
+        ids = [*range(FIRST_WORD), *map(index.__getitem__, text.vocabulary.words[FIRST_WORD:])]
+        return np.array(ids, np.int32)[text.ids], text.lengths
+
+    ids, lengths = spill.joined(map(renumbered, texts), np.int32, np.int32)
+    return Corpus(ids, offsets_from(lengths), Vocabulary(index))
 
 
 def split_chunks(

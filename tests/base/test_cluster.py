@@ -12,14 +12,16 @@ import time
 from pathlib import Path
 
 import numpy as np
+import psutil
 import pytest
 
 from smt import ModelError, SmtError, Translator, workers
-from smt.align import aligner
-from smt.base import parallel
+from smt.align import AlignedCorpus, Links, aligner
+from smt.base import parallel, parcels, spill
 from smt.maxent import bank_training
 from smt.phrases import extract
 from smt.store import write_model
+from smt.text import corpus
 from smt.text.lines import write_lines
 from tests.toy import contents, toy_pairs
 
@@ -77,29 +79,31 @@ def test_a_cluster_without_workers_gives_a_clear_error(dask, monkeypatch):
         pass
 
 
-def test_shared_arrays_reach_each_worker_once_across_waves_and_runs(dask):
+def test_shared_arrays_reach_each_worker_once_and_a_late_one_too(dask, monkeypatch):
     def task(item, array):
         time.sleep(0.05)
         return item, os.getpid(), array.flags.writeable and array.sum()
 
-    def received():
-        logs = client.run(lambda dask_worker: list(dask_worker.transfer_incoming_log))
-        return sum(
-            key.startswith("parcel") for log in logs.values() for t in log for key in t["keys"]
-        )
+    def counted(self, workers, function, *arguments):
+        if function is parcels.receive:
+            sent.extend([len(arguments[-1])] * len(workers))
+        return on(self, workers, function, *arguments)
 
-    array = np.ones(2_000_000)
-    with workers(cluster=dask.with_workers(2)):
-        client, found, sent = parallel._cluster.get()._client, [], []
+    def join_after_sending(self, common):
+        send(self, common)
+        dask.with_workers(2)
+
+    on, send, sent, found = cluster.Cluster._on, cluster.Cluster._send, [], []
+    monkeypatch.setattr(cluster.Cluster, "_on", counted)
+    monkeypatch.setattr(cluster.Cluster, "_send", join_after_sending)
+    array = np.ones(2_000_001)
+    with workers(cluster=dask.with_workers(1)):
         for _ in range(2):
-            found += parallel.run(task, range(12), array.copy(), wave=2)
-            sent.append({parcel.key for parcel in parallel._cluster.get()._sent.values()})
-            time.sleep(2.5 * (len(sent) == 1))  # long enough for Dask to drop spare copies
-        assert sent[0] == sent[1]
-        assert received() == 2  # the function and the array, each passed on by one worker
+            found += parallel.run(task, range(12), array.copy(), wave=4)
+    assert sum(sent) == pytest.approx(2 * array.nbytes, rel=0.01)
     assert [item for item, _, _ in found] == [*range(12)] * 2
     assert {pid for _, pid, _ in found} == {each.pid for each in dask.workers}
-    assert {total for _, _, total in found} == {2_000_000}
+    assert {total for _, _, total in found} == {2_000_001}
 
 
 def test_the_same_model_and_translations_even_if_a_worker_is_killed(
@@ -108,6 +112,8 @@ def test_the_same_model_and_translations_even_if_a_worker_is_killed(
     # Small tasks, so that the toy corpus has many.
     monkeypatch.setattr(aligner, "BATCH_CELLS", 20_000)
     monkeypatch.setattr(extract, "_SHARD", 1_000)
+    monkeypatch.setattr(spill, "PIECE", 1_500)
+    monkeypatch.setattr(corpus, "_BLOCK", 100)
     monkeypatch.setattr(bank_training, "_TASK_EVENTS", 1_000)
     for name, pairs in (("train", toy_pairs(300)), ("dev", toy_pairs(20, seed=1))):
         write_lines(tmp_path / name, map("\t".join, zip(*pairs, strict=True)))
@@ -121,7 +127,7 @@ def test_the_same_model_and_translations_even_if_a_worker_is_killed(
 
     def run_and_kill(self, function, waves, shared):
         for result in run(self, function, waves, shared):
-            if function.args[0].__name__ == "_learn":  # the other parts are under way
+            if function.args[0].__name__ == "_extract_shard":  # other shards are under way
                 victim.kill()
             yield result
 
@@ -132,6 +138,33 @@ def test_the_same_model_and_translations_even_if_a_worker_is_killed(
 
     command, text = ("translate", "-m", tmp_path / "here"), "\n".join(toy_pairs(150, seed=3)[0])
     assert smt(*command, *there, stdin=text).out == smt(*command, stdin=text).out != ""
+
+
+@pytest.mark.skipif(
+    sys.platform != "linux", reason="only Linux caps the memory that a process owns"
+)
+def test_workers_build_a_table_that_they_have_no_room_for(dask, monkeypatch):
+    def table(pairs):
+        words = np.random.default_rng(0).integers(3, 5_000, (2, 20 * pairs), np.int32)
+        offsets, j = np.arange(pairs + 1) * 20, np.tile(np.arange(20, dtype=np.int16), pairs)
+        sides = (corpus.Corpus(ids, offsets, corpus.Vocabulary.numbered(5_000)) for ids in words)
+        return extract.extract_phrases(
+            AlignedCorpus(*sides, None, Links(j, j, offsets), None, None)
+        )
+
+    monkeypatch.setattr(extract, "_SHARD", 20_000)
+    monkeypatch.setattr(parcels, "PIECE", 1_000_000)
+    room, unlimited = 45_000_000, psutil.RLIM_INFINITY
+    with workers(cluster=dask.with_workers(2)):
+        table(4_000)  # they load their kernels
+        processes = [psutil.Process(each.pid) for each in dask.workers]
+        for each in processes:
+            each.rlimit(psutil.RLIMIT_DATA, (each.memory_info().data + room, unlimited))
+        there = table(30_000)
+        for each in processes:
+            each.rlimit(psutil.RLIMIT_DATA, (unlimited, unlimited))
+    assert sum(array.nbytes for array in there) > 1.4 * room
+    assert all(map(np.array_equal, there, table(30_000)))
 
 
 def test_a_workers_errors_reach_the_user(dask, toy_model, tmp_path):
