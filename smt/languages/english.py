@@ -8,7 +8,10 @@ from smt.languages.record import Facts, Polarity, Rules, fact_table
 _POLAR_WORDS = {
     Polarity.NOT: "not n't no never nothing nobody no-one none cannot neither nor nowhere without "
     "unable hardly scarcely barely non nope",
-    Polarity.ANY_MORE: "longer more anymore further again",
+    Polarity.ANY_MORE: "longer anymore further again",
+    Polarity.PREFIX: "not n't non never",
+    Polarity.MORE: "more",
+    Polarity.BEFORE_MORE: "no any nothing anything",
     Polarity.ONLY: "only just but merely solely simply alone exclusively mere purely sole except "
     "until barely",
     Polarity.IMPLIED: "fail fails failed failing failure lack lacks lacked lacking refuse refuses "
@@ -123,6 +126,7 @@ RULES = Rules(
     "en",
     write=write,
     polarity=_polarity,
+    negators={"plain": "not", "no longer": "no longer", "only": "only", "privative": "without", "prefix": "not"},
     word_facts=_word_facts,
     stand_ins={
         **dict.fromkeys(["number", "phone"], "20"),

@@ -19,6 +19,7 @@ _MAY_BE_INCLUSIVE = regex.compile(r"[·•⋅‧∙]|\w[(]|(?i:[.-](?:e|es|s)\b)
 _REVERSING = regex.compile(
     r"(?:non-|dés(?=[aeéiouh])|dé(?!montr)|mal|mé|in|im(?=[bmp])|il(?=l)|ir(?=r))-?(\w{4,})"
 )
+_TITLES = "m. mm. mme mme. mlle mlle. dr dr. me pr monsieur madame mademoiselle docteur"
 
 _FACTS = fact_table(
     stated={
@@ -60,7 +61,7 @@ _FACTS = fact_table(
         "1000": "mille millier milliers millénaire",
         "percent": "cent p. pourcent pourcentage",
         "cent": "cent cents sou sous centime centimes",
-        "dollar": "argent fonds piastre piastres huard deniers",
+        "dollar": "piastre piastres huard",
         "pound": "livre livres sterling",
         "franc": "franc francs",
         "mile": "mille milles mile miles",
@@ -112,6 +113,7 @@ RULES = Rules(
     respellings=_inclusive_endings,
     negations=negations,
     opposite=_opposite,
+    titles=frozenset(_TITLES.split()),
     word_facts=_word_facts,
     stand_ins={
         **dict.fromkeys(["number", "phone"], "20"),

@@ -164,8 +164,10 @@ class _Sentence:
             if que == plus[0] + 1 or (que == plus[0] + 2 and self.word(que + 1) in _PREPOSITIONS):
                 return [que, *plus], "only"
             return plus, "no longer"
-        if self.is_expletive(ne, verb) or self.word(verb) in ("importe", "empêche"):
+        if self.word(verb) in ("importe", "empêche"):
             return None
+        if self.is_expletive(ne, verb):
+            return [ne], "expletive"
         if que:
             return [que], None if self.word(verb + 1) == "-ce" else "only"  # ne serait-ce que
         return ([ne], "plain") if self.is_modal(verb) else None
@@ -226,6 +228,8 @@ class _Sentence:
                 return None
             if after in ("pas", "point"):
                 return [j, j + 1], "plain"
+            if self.tag(j + 1) in ("ADJ", "VERB", "ADP") and before not in _STOPS:
+                return [j], "prefix"
             return [j], "plain" if after in _EDGES or after == "seulement" else "privative"
         if word == "plus":
             is_spoken = before in ("peux", "sais", "souviens", "rappelle", "marche", "fonctionne")

@@ -35,13 +35,19 @@ class Polarity(IntFlag):
     ANY_MORE = 2  # longer, anymore
     ONLY = 4
     IMPLIED = 8  # by its form or sense: unsafe, homeless, fail
+    PREFIX = 16  # not, non
+    MORE = 32  # it is ANY_MORE after the next
+    BEFORE_MORE = 64  # no, any
 
 
-NegationKind = Literal["plain", "no longer", "only", "privative"]
+NegationKind = Literal["plain", "no longer", "only", "privative", "prefix", "expletive"]
 
 
 class Negation(NamedTuple):
-    """`plain` needs NOT, and `no longer` needs ANY_MORE too. `privative` needs NOT or IMPLIED."""
+    """`plain` needs NOT, and `no longer` needs ANY_MORE too. `privative` needs NOT or IMPLIED.
+
+    A `prefix` needs PREFIX or IMPLIED. An `expletive` only looks like a negation, and is left out.
+    """
 
     carrier: int  # the word that says it: `pas`, or `ne` if that is alone
     positions: tuple[int, ...]  # all its words, in order
@@ -59,7 +65,9 @@ class Rules:
     respellings: Callable[[str], Iterable[tuple[int, int, str]]] = lambda line: ()
     negations: Callable[[Sequence[str], Sequence[str]], list[Negation]] = lambda words, tags: []
     opposite: Callable[[str], str | None] = lambda word: None  # less a prefix that may reverse it
+    titles: frozenset[str] = frozenset()  # a capitalized word after one is a name
     # As a target:
+    negators: Mapping[NegationKind, str] = field(default_factory=dict)  # if the models have none
     write: Callable[[Meaning], Sequence[str]] | None = None  # the best rendering first
     polarity: Callable[[str], Polarity] = lambda word: Polarity.NONE
     # As either:
@@ -97,7 +105,7 @@ def fact_table(stated: Mapping[str, str], allowed: Mapping[str, str]) -> dict[st
 
 
 def _written_facts(word: str) -> frozenset[str]:
-    facts = {_SIGNS.get(c, c) for c in word if c == "%" or unicodedata.category(c) == "Sc"}
+    facts = {_SIGNS.get(c, c) for c in word if c in "%?!" or unicodedata.category(c) == "Sc"}
     for number in _DIGITS.findall(word):
         whole, _, fraction = _GROUP_MARK.sub("", number).replace(",", ".").partition(".")
         facts.add(f"{whole.lstrip('0') or 0}.{fraction.rstrip('0')}".rstrip("."))

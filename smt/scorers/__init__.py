@@ -4,6 +4,7 @@ from importlib import import_module
 
 from smt.search.scorer import Scorer
 
+# Those that score a hypothesis come first, which keeps hypotheses small.
 _FILES = [
     "smt.scorers.distortion",
     "smt.scorers.reordering",

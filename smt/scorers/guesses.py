@@ -94,4 +94,4 @@ class Guesses(NamedTuple):
         new.word_class = self.classes[option.english[n - 1]] if n else old.word_class
 
 
-SCORER = Scorer(Guesses, note=Edge, state=Edge)
+SCORER = Scorer(Guesses, is_always_used=True, note=Edge, state=Edge)

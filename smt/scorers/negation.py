@@ -1,74 +1,153 @@
-"""Keep count of negations: losing one costs BLEU a word, but reverses the meaning."""
+"""No negation is lost: the words that translate it must negate. One too many costs a penalty.
 
-from itertools import pairwise
-from typing import NamedTuple
+Losing a negation costs BLEU a word, but reverses the meaning. So it is forbidden, in every preset.
+"""
+
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from smt.base.arrays import (
-    Bools,
-    Floats,
-)
+from smt.base.arrays import Array, Bytes, Floats
 from smt.base.kernel import inline
+from smt.base.lookup import lowest_bit
+from smt.base.records import Rows, dtype_of, zeros
+from smt.languages.record import Polarity
 from smt.search.records import Option
 from smt.search.scorer import Parts, Path, Scorer, Text, Weights
 
-_ENGLISH = "not n't no never nothing nobody none cannot neither nor nowhere without unable hardly"
-_FRENCH = frozenset(["pas", "jamais", "rien", "aucun", "aucune", "personne", "guère", "plus", "ni"])
-_NE = frozenset(["ne", "n'"])
-_CLAUSE_ENDS = frozenset([",", ";", ":", ".", "que", "qu'", "qui"])
+_SLOTS = 4  # negations that can be under way at once
+_NOT, _ANY_MORE = int(Polarity.NOT), int(Polarity.ANY_MORE)
+_MORE, _BEFORE_MORE = int(Polarity.MORE), int(Polarity.BEFORE_MORE)
+# For each kind, the English must have one of the first, and all of the second.
+_NEEDS = {
+    "plain": (Polarity.NOT, 0),
+    "no longer": (Polarity.NOT, Polarity.ANY_MORE),
+    "only": (Polarity.ONLY, 0),
+    "privative": (Polarity.NOT | Polarity.IMPLIED, 0),
+    "prefix": (Polarity.PREFIX | Polarity.IMPLIED, 0),
+}
+Slots = Annotated[Bytes, ("u1", _SLOTS)]
 
 
-class Count:
-    owed: int  # French negations less English
+class Word:
+    """What the negation that a French word belongs to needs."""
+
+    size: int  # its number of words, or 0 if there is none
+    number: int  # in its sentence
+    one_of: int
+    all_of: int
+    nots: int  # the most that it accounts for
 
 
-class Negation(NamedTuple):
-    negates: Bools
+class Tally:
+    """For each negation under way: its words covered, and the English that they gave."""
+
+    covered: Slots
+    said: Slots  # as polarities
+    nots: Slots
+
+
+class Note:
+    is_relevant: bool
+    word: Annotated[Array, ("i4", _SLOTS)]  # a French position of each negation that it touches
+    covered: Slots
+    said: Slots
+    nots: Slots
+
+
+class Negations(NamedTuple):
+    polarity: Bytes  # by English word
 
     @classmethod
-    def load(cls, parts: Parts, _: Weights) -> "Negation":
-        negates, english = np.zeros(len(parts.english), np.bool_), parts.english
-        negates[[english.id(word) for word in _ENGLISH.split() if word in english]] = True
-        return cls(negates)
+    def load(cls, parts: Parts, _: Weights) -> "Negations":
+        return cls(np.fromiter(map(parts.target.polarity, parts.english.words), np.uint8))
 
     @staticmethod
-    def annotate(_: Parts, text: Text) -> Bools:
-        """Mark the word that completes each `ne`. Alone, `ne` is often empty and `pas` a noun."""
-        negates, words = np.zeros(len(text.words), np.bool_), text.words
-        for start, stop in pairwise(text.offsets.tolist()):
-            for j in (j for j in range(start, stop) if words[j] in _NE):
-                for k in range(j + 1, min(j + 6, stop)):
-                    negates[k] = words[k] in _FRENCH
-                    if negates[k] or words[k] in _CLAUSE_ENDS:
-                        break
-        return negates
+    def annotate(_: Parts, text: Text) -> Array:
+        column = zeros(Word, len(text.ids))
+        sentences = np.searchsorted(text.offsets, [n.carrier for n in text.negations], "right")
+        for k, negation in enumerate(text.negations):
+            positions, kind = negation.positions, negation.kind
+            number = k - np.searchsorted(sentences, sentences[k])
+            nots = 0 if kind == "only" else max(len(positions) - 1, 1)
+            column[list(positions)] = len(positions), number, *_NEEDS[kind], nots
+        return column
 
     @staticmethod
-    def formula(parts: Parts, path: Path, column: Bools) -> list[float]:
-        said = sum(parts.english.words[e] in _ENGLISH.split() for e in path.english)
-        return [-max(int(column.sum()) - said, 0)]
+    def formula(parts: Parts, path: Path, column: Array) -> list[float]:
+        """A word counts for the first negation that it is linked to, else that its step touches."""
+        spare = {word["number"]: word["nots"] for word in column if word["size"]}
+        for step in path.steps:
+            touched = [j for j in step.french if column[j]["size"]]
+            for i, e in enumerate(step.english if touched else ()):
+                j = next((j for j in touched if (j, i) in step.links), touched[0])
+                spare[column[j]["number"]] -= parts.target.polarity(parts.english.words[e]) & _NOT
+        return [sum(min(each, 0) for each in spare.values())]
 
     @inline
-    def estimate(self, column: Bools, option: Option, note: Count) -> None:
-        note.owed = 0
+    def prepare(self, column: Rows[Word], option: Option, note: Note) -> None:
+        touched = 0
         for k in range(option.end - option.start):
-            note.owed += column[option.start + k] * ((option.covers >> k) & 1)
+            touched |= (column[option.start + k].size > 0) << k & option.covers
+        note.is_relevant = touched != 0
+        if not touched:
+            return
+        for s in range(_SLOTS):
+            note.covered[s] = note.said[s] = note.nots[s] = 0
+        for k in range(option.end - option.start):
+            if (touched >> k) & 1:
+                s = column[option.start + k].number % _SLOTS
+                note.word[s], note.covered[s] = option.start + k, note.covered[s] + 1
         for i in range(option.length):
-            note.owed -= self.negates[option.english[i]]
+            owners = option.linked[i] & touched
+            s = column[option.start + lowest_bit(owners if owners else touched)].number % _SLOTS
+            polarity = self.polarity[option.english[i]]
+            if i and polarity & _MORE and self.polarity[option.english[i - 1]] & _BEFORE_MORE:
+                note.said[s] |= _ANY_MORE
+            note.said[s] |= polarity
+            note.nots[s] += polarity & _NOT
 
     @inline
-    def extend(self, note: Count, old: Count, new: Count, h: Floats) -> int:
-        new.owed = old.owed + note.owed
-        h[0] = max(old.owed, 0) - max(new.owed, 0)
-        return new.owed
+    def allows(self, column: Rows[Word], note: Note, old: Tally) -> bool:
+        for s in range(_SLOTS if note.is_relevant else 0):
+            if note.covered[s]:
+                word, said = column[note.word[s]], old.said[s] | note.said[s]
+                is_kept = said & word.one_of != 0 and said & word.all_of == word.all_of
+                if old.covered[s] + note.covered[s] >= word.size and not is_kept:
+                    return False
+        return True
+
+    @inline
+    def extend(self, column: Rows[Word], note: Note, old: Tally, new: Tally, h: Floats) -> int:
+        summary = 0
+        for s in range(_SLOTS):
+            new.covered[s], new.said[s], new.nots[s] = old.covered[s], old.said[s], old.nots[s]
+            if note.is_relevant and note.covered[s]:
+                word = column[note.word[s]]
+                new.covered[s] += note.covered[s]
+                new.said[s] |= note.said[s] & (word.one_of | word.all_of)
+                new.nots[s] += note.nots[s]
+                h[0] += max(old.nots[s] - word.nots, 0) - max(new.nots[s] - word.nots, 0)
+                if new.covered[s] >= word.size:
+                    new.covered[s] = new.said[s] = new.nots[s] = 0
+            summary = summary << 15 | new.said[s] << 8 | new.nots[s]
+        return summary
+
+    @inline
+    def likeness(self, new: Tally) -> int:
+        """One that has yet to negate must not prune one that has."""
+        summary = 0
+        for s in range(_SLOTS):
+            summary = summary << 8 | new.said[s]
+        return summary
 
 
 SCORER = Scorer(
-    Negation,
+    Negations,
     best={"negation": 1.5},
     switches={"negation": ["negation"]},
-    column="?",
-    note=Count,
-    state=Count,
+    is_always_used=True,
+    column=dtype_of(Word),
+    note=Note,
+    state=Tally,
 )

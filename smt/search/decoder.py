@@ -3,11 +3,12 @@
 import threading
 from collections.abc import Callable, Sequence
 from copy import deepcopy
-from typing import Any
+from itertools import accumulate
+from typing import Any, Protocol
 
 import numpy as np
 
-from smt.base.arrays import Array, Ints
+from smt.base.arrays import Array
 from smt.base.records import blank, dtype_of
 from smt.search.beam import Limits, Stacks, search
 from smt.search.derivation import Derivation, read_path
@@ -21,10 +22,19 @@ from smt.search.scorer import Parts, Scorer, Text, Weights
 _thread = threading.local()
 
 
+class Problem(Protocol):
+    @property
+    def sentence(self) -> Sentence: ...
+    @property
+    def fixed(self) -> list[Fixed]: ...
+    @property
+    def spelled(self) -> list[str]: ...  # each word as it would pass through
+
+
 class Decoder:
     """Search for argmax Σ λ_m h_m over the features that `weights` names. Threads may share one.
 
-    `offer` is a kernel of `options.py`, given its tables.
+    `offer` writes a sentence's options into an array, as the kernels of `options.py` do.
     """
 
     def __init__(
@@ -32,7 +42,7 @@ class Decoder:
         parts: Parts,
         scorers: Sequence[Scorer],
         weights: Weights,
-        offer: Callable[[Ints, Array], int],
+        offer: Callable[[Any, Array], int],
         limits: Limits,
     ) -> None:
         self.parts, self.offer, self.limits = parts, offer, limits
@@ -41,12 +51,21 @@ class Decoder:
         self.used = {s.name: s for s in scorers if s.is_used(weights)}
         self.tables = {s.name: self._load(s, weights) for s in scorers}
 
-        features = "features", ("f4", (len(self.names),))
+        # A hypothesis holds the features only as far as the last scorer that can add to them there.
+        ends = accumulate(len(s.tables.features) for s in scorers)
+        late = [
+            n
+            for s, n in zip(scorers, ends, strict=True)
+            if {"place", "extend"} & {*dir(s.tables)} and s.tables.features
+        ]
+        features, late_features = (
+            ("features", ("f4", (n,))) for n in (len(self.names), max([1, *late]))
+        )
         notes = [(s.name, dtype_of(s.note)) for s in scorers if s.note]
         states = [(s.name, dtype_of(s.state)) for s in scorers if s.state]
         self._columns = np.dtype([(s.name, s.column or "?") for s in scorers], align=True)
         self._option = dtype_of(Option, *notes, features)
-        self._empty = np.zeros(1, dtype_of(Hypothesis, *states, features))
+        self._empty = np.zeros(1, dtype_of(Hypothesis, *states, late_features))
         self._empty["worse"] = NOTHING
         for name in self.used:
             if hasattr(self.tables[name], "begin"):
@@ -65,14 +84,12 @@ class Decoder:
                 columns[name] = scorer.tables.annotate(self.parts, text)
         return columns
 
-    def decode(
-        self, sentence: Sentence, fixed: list[Fixed], spelled: Sequence[str], n: int = 1
-    ) -> list[Derivation]:
-        """Up to n derivations with distinct words, best first. None if no score is finite."""
-        J = len(sentence.french)
+    def decode(self, problem: Problem, n: int = 1) -> list[Derivation]:
+        """Up to n derivations with distinct words, best first. None if the search finds no way."""
+        sentence, J = problem.sentence, len(problem.spelled)
         if J == 0:
             return [Derivation([], [], [], [], np.zeros(len(self.names)), 0.0)]
-        options, fixed = self.options(sentence, fixed, spelled)
+        options, fixed = self.options(problem)
         space = self._workspace(J)
         hypotheses: Any = space.stacks.hypotheses
         hypotheses[:1].view(np.uint8)[:] = self._empty.view(np.uint8)
@@ -82,12 +99,11 @@ class Decoder:
         paths = [] if goal == NOTHING else best_paths(hypotheses, options, goal, n)
         return [read_path(path, *tables) for path in paths]
 
-    def options(
-        self, sentence: Sentence, fixed: list[Fixed], spelled: Sequence[str]
-    ) -> tuple[Array, list[Fixed]]:
+    def options(self, problem: Problem) -> tuple[Array, list[Fixed]]:
         """The models' options, less those that contradict a fixed phrase, and then the fixed."""
+        fixed, spelled = problem.fixed, problem.spelled
         space, room = self._workspace(len(spelled)), len(spelled) + len(fixed)
-        while (n := self.offer(sentence.french, space.options)) + room > len(space.options):
+        while (n := self.offer(problem, space.options)) + room > len(space.options):
             space.options = np.empty(2 * (n + room), self._option)
         served, english = np.zeros(len(spelled), np.bool_), self.parts.english
         n = add_fixed(space.options, n, rows_of(fixed, english), served)

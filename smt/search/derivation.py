@@ -17,7 +17,8 @@ class Derivation(NamedTuple):
     options: list[int]  # in English order
     english: list[str]
     links: Links
-    fixed: list[int]  # the English positions that come from rules, and not from the models
+    # For each option: its first French position and the end, its English positions, its rule.
+    steps: list[tuple[int, int, range, Fixed | None]]
     features: Doubles  # in the order of `Decoder.names`
     score: float
 
@@ -30,46 +31,39 @@ def read_path(
     spellings: Sequence[str],
     weights: Doubles,
 ) -> Derivation:
-    visited, features = np.array(path, np.int32), np.zeros(len(weights))
-    words = np.empty((len(path) * MAX_WORDS, 3), np.int32)
-    n = _gather(hypotheses, options, visited, words, features)
-    english: list[str] = []
-    links: Links = []
-    ruled: list[int] = []
-    for e, j, linked in words[:n].tolist():
-        i = len(english)
-        if e >= 0:
-            english.append(spellings[e])
+    rows, features = np.empty((len(path), 5 + 2 * MAX_WORDS), np.int32), np.zeros(len(weights))
+    _gather(hypotheses, options, np.array(path, np.int32), rows, features)
+    found = Derivation([], [], [], [], features, float(np.add.reduce(features * weights)))
+    english, links = found.english, found.links
+    for o, start, end, rule, length, *words in rows.tolist():
+        first, phrase = len(english), None if rule == NOTHING else fixed[rule]
+        if phrase:
+            english += phrase.english
+            links += phrase.links(first)
+        for i in range(0 if phrase else length):
+            english.append(spellings[words[i]])
+            j, linked = start, words[MAX_WORDS + i]
             while linked:
                 if linked & 1:
-                    links.append((j, i))
+                    links.append((j, first + i))
                 j, linked = j + 1, linked >> 1
-        else:
-            phrase = fixed[~e]
-            english += phrase.english
-            ruled += range(i, len(english))
-            links += phrase.links(i)
-    score = float(np.add.reduce(features * weights))
-    return Derivation(visited.tolist(), english, links, ruled, features, score)
+        found.options.append(o)
+        found.steps.append((start, end, range(first, len(english)), phrase))
+    return found
 
 
 @kernel
 def _gather(
-    hypotheses: Rows[Hypothesis], options: Rows[Option], path: Ints, words: Ints, features: Doubles
-) -> int:
-    """Sum the path's features, list its words, and replace each hypothesis by its option.
-
-    A word is its id, its option's start and its links from there. Fixed phrase k is one word, ~k.
-    """
-    n = 0
+    hypotheses: Rows[Hypothesis], options: Rows[Option], path: Ints, rows: Ints, features: Doubles
+) -> None:
+    """Sum the path's features, and copy its options to rows that Python reads quickly."""
     for s in range(len(path)):
-        hypothesis = hypotheses[path[s]]
-        option, path[s] = options[hypothesis.option], hypothesis.option
-        for m in range(len(features)):
-            features[m] += np.float64(option.features[m]) + hypothesis.features[m]
-        is_fixed = option.fixed != NOTHING
-        for i in range(1 if is_fixed else option.length):
-            words[n, 0] = ~option.fixed if is_fixed else option.english[i]
-            words[n, 1], words[n, 2] = option.start, option.linked[i]
-            n += 1
-    return n
+        hypothesis, row = hypotheses[path[s]], rows[s]
+        option, row[0] = options[hypothesis.option], hypothesis.option
+        row[1], row[2], row[3], row[4] = option.start, option.end, option.fixed, option.length
+        for i in range(MAX_WORDS):
+            row[5 + i], row[5 + MAX_WORDS + i] = option.english[i], option.linked[i]
+        for m in range(len(option.features)):
+            features[m] += option.features[m]
+        for m in range(len(hypothesis.features)):
+            features[m] += hypothesis.features[m]

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 from numpy.typing import DTypeLike
 
 from smt.base.arrays import Bytes, Doubles, Ints, Longs
+from smt.languages.record import Negation, Rules
 from smt.text.corpus import Vocabulary
 
 Kind = TypeVar("Kind")
@@ -31,6 +32,7 @@ class Scorer:
     needs: Sequence[type] = ()  # parts of the model
     switches: Mapping[str, Collection[str]] = field(default_factory=dict)  # for `--without`
     tied: Mapping[str, str] = field(default_factory=dict)  # tuned in proportion to another feature
+    is_always_used: bool = False  # even with none of its features: it forbids or guesses
     # What it keeps with each French word, each option and each hypothesis.
     column: DTypeLike | None = None
     note: type | None = None
@@ -44,7 +46,7 @@ class Scorer:
         return str(self.tables.__name__)
 
     def is_used(self, features: Collection[str]) -> bool:
-        return not self.tables.features or any(name in features for name in self.tables.features)
+        return self.is_always_used or any(name in features for name in self.tables.features)
 
 
 class Parts(Protocol):
@@ -53,18 +55,20 @@ class Parts(Protocol):
     french: Vocabulary
     english: Vocabulary
     english_counts: Longs
+    target: Rules
 
     def __getitem__(self, kind: type[Kind], /) -> Kind: ...
 
 
 class Text(NamedTuple):
-    """A batch of French sentences before the search. All but `offsets` have an item a word."""
+    """A batch of French sentences before the search. The first four have an item a word."""
 
     words: list[str]
     ids: Ints
     tags: Bytes
     interchange: Doubles  # p(interchange) at the right noun of a NOUN de NOUN, and else 1/2
     offsets: Longs
+    negations: list[Negation]  # their positions count through the batch
 
 
 class Step(NamedTuple):

@@ -6,6 +6,7 @@ from typing import Any
 
 from smt.base import parallel
 from smt.french.unknown import Lookalikes
+from smt.languages.record import rules_for
 from smt.search.scorer import Kind
 from smt.store import ModelFolder
 from smt.system.parts import PART_OF, EnglishWords, Recipe
@@ -16,6 +17,7 @@ class Models:
     def __init__(self, folder: ModelFolder) -> None:
         self.folder = folder
         self._opened: dict[type, Any] = {}
+        self.source, self.target = rules_for("fr"), rules_for("en")
         self.french = self[Vocabulary]
         self.english, self.english_counts = self[EnglishWords]
         self.n_french, self.n_english = len(self.french), len(self.english)

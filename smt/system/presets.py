@@ -6,6 +6,7 @@ from functools import partial
 from math import isfinite
 
 from smt.base.errors import ModelError, SmtError, check_choice
+from smt.channel.lexicon import Lexicon
 from smt.channel.model import Channel
 from smt.phrases.table import PhraseTable
 from smt.scorers import SCORERS
@@ -16,6 +17,7 @@ from smt.search.scorer import Scorer, Weights
 from smt.store import ModelFolder
 from smt.system.models import Models
 from smt.system.parts import PART_OF, PARTS
+from smt.system.screen import Screen
 
 DEFAULT_BEAM = {"paper": 250, "best": 50}  # for each preset
 WINDOW = 7
@@ -75,7 +77,8 @@ class System:
             offer = partial(phrase_options, models[PhraseTable], 2 * limits.keep)
         else:
             offer = partial(word_options, models[Channel].cepts)
-        return Decoder(models, SCORERS, weights, offer, limits)
+        lexicon = models[Lexicon] if self.preset == "best" else models[Channel].lexicon
+        return Decoder(models, SCORERS, weights, Screen(models, lexicon, offer), limits)
 
 
 def _stored_weights(folder: ModelFolder) -> Mapping[str, Mapping[str, float]]:

@@ -1,52 +1,35 @@
-"""Everything done to a French sentence before the search: tag, reorder, segment, look ahead.
+"""Everything done to a French sentence before the search: tag, find names, reorder, segment.
 
 The MaxEnt models see a batch of sentences at once, which spreads the cost of setting them up.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from itertools import chain, pairwise, starmap
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise, starmap
 
 import numpy as np
 
 from smt.base.arrays import Bytes, Doubles, Floats, Ints, offsets_from
 from smt.base.errors import LineError, ModelError
-from smt.french import Reorderer, Segmenter, Tagger
-from smt.french.reorderer import find_phrases, swapped_order
+from smt.french import TAGS, Reorderer, Segmenter, Tagger
+from smt.french.names import Names
+from smt.french.reorderer import find_phrases
 from smt.french.rifts import best_cuts
 from smt.search.decoder import Decoder
 from smt.search.derivation import Derivation
-from smt.search.fixed import Fixed
 from smt.search.records import MAX_SENTENCE, Sentence
 from smt.search.scorer import Text
-from smt.system import fixing as rules
-from smt.system.fixing import Glossary
 from smt.system.models import Models
+from smt.system.reading import Phrases, Reader, Reading
 from smt.text.corpus import Corpus
-from smt.text.tokenize import Language, tokenize
-
-Phrases = list[tuple[int, float]]  # each NOUN de NOUN's left token, and p(interchange)
+from smt.text.tokenize import tokenize
 
 
-def french_tokens(number: int, line: str, language: Language, remedy: str) -> list[str]:
-    tokens = tokenize(line, language)
-    if len(tokens) + line.count("-") > MAX_SENTENCE:  # a hyphenated word may be translated in parts
+def check_length(number: int, line: str, language: str | None, remedy: str) -> None:
+    if len(line) > MAX_SENTENCE and (  # a hyphenated word may be translated in parts
+        len(tokenize(line, language)) + line.count("-") > MAX_SENTENCE
+    ):
         raise LineError(number, f"it has over {MAX_SENTENCE:,} words; {remedy}")
-    return tokens
-
-
-@dataclass(frozen=True, eq=False)
-class Reading:
-    """The words of a sentence, and what rules have to say about them."""
-
-    tokens: list[str]  # the French as it came
-    is_name: list[bool]  # whether each has capitals that its place does not explain
-    words: list[str]  # as the search sees it: lower-cased, with stand-ins, perhaps swapped
-    origin: list[int]  # the token that each word came from
-    spelled: list[str]  # each word as it would pass through
-    fixed: list[Fixed]
-    phrases: Phrases
-    unknown: list[int]  # tokens that neither the model nor a rule knows
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,39 +37,70 @@ class Source(Reading):
     sentence: Sentence
 
     def decode(self, decoder: Decoder, n: int = 1) -> list[Derivation]:
-        if found := decoder.decode(self.sentence, self.fixed, self.spelled, n):
-            return found
-        raise ModelError("the model gives no finite score; train it again")
+        """If the models have no way to keep a negation, rules supply one."""
+        found = decoder.decode(self, n)
+        found = found or decoder.decode(replace(self, fixed=self.fixed + self.negators), n)
+        if not found:
+            raise ModelError("the model gives no finite score; train it again")
+        return found
 
 
 @dataclass(frozen=True, eq=False)
 class Preparer:
     models: Models
     decoder: Decoder
+    reader: Reader
     reorders: bool
+    finds_names: bool
     max_segment: int | None = None  # None leaves the segmenter's cuts out
-    hard_swap: bool = False
-    glossary: Glossary = field(default_factory=dict)
 
-    def prepare(self, sentences: Sequence[list[str]]) -> list[Source]:
-        models, corpus = self.models, Corpus.from_tokens(sentences)
+    def prepare(self, lines: Iterable[tuple[int, str]]) -> list[Source]:
+        """From numbered lines."""
+        models, found, remedy = self.models, [], "split it, or use --document"
+        for number, line in lines:
+            check_length(
+                number, line, None if self.reader.tokenized else models.source.code, remedy
+            )
+            found.append(self.reader.units(line))
+            if len(found[-1].line.tokens) + line.count("-") > MAX_SENTENCE:
+                raise LineError(number, f"it has over {MAX_SENTENCE:,} words; {remedy}")
+        corpus = Corpus.from_tokens([[unit.text for unit in each.units] for each in found])
         tags = models[Tagger].tag(corpus)
-        readings = list(map(self._read, sentences, self._phrases(corpus, tags)))
+        is_name = (
+            models[Names].find(corpus, tags) if self.finds_names else np.zeros(len(tags), bool)
+        )
+        readings = [
+            self.reader.read(units, [TAGS[t] for t in tags[own]], is_name[own].tolist(), phrases)
+            for units, own, phrases in zip(
+                found, _slices(corpus.offsets), self._phrases(corpus, tags), strict=True
+            )
+        ]
 
         offsets = offsets_from([len(reading.words) for reading in readings])
         words = [word for reading in readings for word in reading.words]
-        origin = np.fromiter(chain.from_iterable(reading.origin for reading in readings), np.int64)
-        ids, swaps = models.french.encode(words), np.full(len(words), 0.5)
-        tags = tags[origin + np.repeat(corpus.offsets[:-1], np.diff(offsets))]
-        if readings and not self.hard_swap:
-            swaps = np.concatenate(list(map(_interchanges, readings)))
-        columns = self.decoder.annotate(Text(words, ids, tags, swaps, offsets))
+        ids = models.french.encode(words)
+        tags = tags[
+            [
+                a + u
+                for a, each in zip(corpus.offsets.tolist(), readings, strict=False)
+                for u in each.origin
+            ]
+        ]
+        swaps = np.concatenate([np.zeros(0), *map(self._interchanges, readings)])
+        negations = [
+            each._replace(
+                carrier=start + each.carrier, positions=tuple(start + j for j in each.positions)
+            )
+            for start, reading in zip(offsets.tolist(), readings, strict=False)
+            for each in reading.negations
+        ]
+        columns = self.decoder.annotate(Text(words, ids, tags, swaps, offsets, negations))
         log_rifts = np.zeros(len(ids), np.float32)
         if self.max_segment:
             log_rifts = models[Segmenter].rift_log_probabilities(ids, tags, offsets)
 
         sources = []
-        for reading, own in zip(readings, starmap(slice, pairwise(offsets.tolist())), strict=True):
+        for reading, own in zip(readings, _slices(offsets), strict=True):
             sentence = Sentence(ids[own], self._segment_ends(reading, log_rifts[own]), columns[own])
             sources.append(Source(**vars(reading), sentence=sentence))
         return sources
@@ -103,45 +117,17 @@ class Preparer:
                 found[s].append(tuple(phrase))
         return found
 
-    def _read(self, tokens: list[str], phrases: Phrases) -> Reading:
-        french, english = self.models.french.index, self.models.english.index
-        lowered, is_name = list(map(str.lower, tokens)), _names(tokens)
-        terms = list(rules.find_terms(lowered, self.glossary))
-        in_term = {t for term in terms for t in term.span}
-        phrases = [(t, p) for t, p in phrases if in_term.isdisjoint(range(t, t + 3))]
-
-        words, origin, spelled = [], [], []
-        for t in swapped_order(len(tokens), phrases) if self.hard_swap else range(len(tokens)):
-            pieces = [(lowered[t], tokens[t])]
-            if not (lowered[t] in french or lowered[t] in english or t in in_term):
-                pieces = self.models.lookalikes.stand_ins(tokens[t], is_name[t])
-            for word, spelling in pieces:
-                words.append(word)
-                origin.append(t)
-                spelled.append(spelling)
-
-        # An unknown name is copied, and so is any after a title: M. Côté is not Mr. Side.
-        is_copied = [
-            (words[j] not in french and spelled[j][0].isupper())
-            or (is_name[t] and lowered[t - 1] in rules.TITLES)
-            for j, t in enumerate(origin)
-        ]
-        moved = [
-            term._replace(start=origin.index(term.start), end=origin.index(term.end - 1) + 1)
-            for term in terms
-        ]
-        numbers, names = rules.find_numbers(words), rules.find_names(spelled, is_copied)
-        fixed = rules.without_overlaps([*moved, *numbers, *names, *rules.find_quotes(words)])
-        ruled = {origin[j] for phrase in fixed if not phrase.is_copy for j in phrase.span}
-        unknown = [t for t, word in enumerate(lowered) if word not in french and t not in ruled]
-        return Reading(tokens, is_name, words, origin, spelled, fixed, phrases, unknown)
+    def _interchanges(self, reading: Reading) -> Doubles:
+        p, origin = np.full(len(reading.words), 0.5), reading.origin
+        for left, probability in [] if self.reader.hard_swap else reading.phrases:
+            if (right := origin.index(left + 2)) - origin.index(left) == 2:
+                p[right] = probability
+        return p
 
     def _segment_ends(self, reading: Reading, log_rifts: Floats) -> Ints:
-        """Besides the segmenter's cuts, no word may move into or out of a quotation."""
-        words, cuts = reading.words, {len(reading.words)}
-        if self.max_segment and len(words) > self.max_segment:
+        cuts = {len(reading.words), *reading.walls}
+        if self.max_segment and len(reading.words) > self.max_segment:
             cuts.update(best_cuts(log_rifts, self.max_segment).tolist())
-        cuts.update(cut for j, word in enumerate(words) if word == '"' for cut in (j, j + 1))
         cuts -= {j for phrase in reading.fixed for j in phrase.span[1:]}
         ends: list[int] = []
         for cut in sorted(cuts):
@@ -149,19 +135,5 @@ class Preparer:
         return np.array(ends, np.int32)
 
 
-def _names(tokens: list[str]) -> list[bool]:
-    shouts = not any(map(str.islower, "".join(tokens)))
-    is_name, at_start = [], True
-    for token in tokens:
-        capitals = token[1:] if at_start else token
-        is_name.append(capitals != capitals.lower() and not shouts)
-        at_start = token in '.?!:"' or (at_start and not token[0].isalnum())
-    return is_name
-
-
-def _interchanges(reading: Reading) -> Doubles:
-    p, origin = np.full(len(reading.words), 0.5), reading.origin
-    for left, probability in reading.phrases:
-        if (right := origin.index(left + 2)) - origin.index(left) == 2:
-            p[right] = probability
-    return p
+def _slices(offsets: Sequence[int] | np.ndarray) -> list[slice]:
+    return list(starmap(slice, pairwise(map(int, offsets))))

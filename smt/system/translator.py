@@ -1,4 +1,4 @@
-"""Translating: tokenize → tag → reorder → segment → options → search → capitalize → detokenize."""
+"""Translating: find spans → tag → reorder → segment → options → search → capitalize → write."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
@@ -6,23 +6,27 @@ from itertools import chain, islice
 from typing import Any
 
 from smt.base import parallel
-from smt.base.errors import ModelError, SmtError, listed
+from smt.base.errors import LineError, ModelError, SmtError, listed
 from smt.casing import Capitalizer
 from smt.explain.explanation import Explanation, WordReport, explain, report_on
 from smt.french import MAX_SEGMENT, Reorderer
+from smt.french.names import Names
 from smt.search.records import MAX_SENTENCE, MAX_SPAN
 from smt.store import BUNDLED, FilePath, ModelFolder
 from smt.system.models import Models
 from smt.system.presets import DEFAULT_BEAM, System
-from smt.system.recase import Draft, recase
-from smt.system.source import Preparer, Source, french_tokens
-from smt.system.translation import Translation, links_of, segments_of, swaps_of
-from smt.text.detokenize import detokenize
+from smt.system.reading import Reader
+from smt.system.source import Preparer, Source
+from smt.system.translation import Translation
+from smt.system.writing import Draft, Writer
 from smt.text.normalize import normalize
-from smt.text.tokenize import Language, tokenize
+from smt.text.tokenize import tokenize
 
 MAX_BEAM = 20_000
 MAX_NBEST = 10_000
+# Each of these bounds a worker to about a gigabyte.
+MAX_STACKED = 3_000_000  # a sentence's words times the beam
+MAX_LISTED = 1_000_000  # and times the size of its n-best list
 _TASK = 3_000  # lines times beam: enough to be worth a task, and little enough to share out
 
 
@@ -67,7 +71,6 @@ class Translator:
         self.preset = self._system.preset
         self.weights = self._system.weights(folder, tuned)
         self.beam = _within("beam", DEFAULT_BEAM[self.preset] if beam is None else beam, MAX_BEAM)
-        self._language: Language = None if tokenized else "fr"
         if max_segment is not None:
             _within("longest segment", max_segment, MAX_SENTENCE)
         elif self.preset == "paper":
@@ -76,13 +79,14 @@ class Translator:
             max_segment = None
         terms = dict(self._term(*entry) for entry in (glossary or {}).items())
         self._decoder = self._system.decoder(self._models, self.weights, self.beam)
-        reorders = self._system.has(folder, Reorderer)
+        is_cased, off = self._system.has(folder, Capitalizer), self._system.without
+        reader = Reader(self._models, tokenized, terms, hard_swap, "negation" not in off, is_cased)
+        reorders, finds_names = (self._system.has(folder, kind) for kind in (Reorderer, Names))
         self._preparer = Preparer(
-            self._models, self._decoder, reorders, max_segment, hard_swap, terms
+            self._models, self._decoder, reader, reorders, finds_names, max_segment
         )
-        self._capitalizer = None
-        if "capitalizer" not in self._system.without:
-            self._capitalizer = self._models[Capitalizer]
+        columns = {name: self._decoder.names.index(name) for name in self.weights}
+        self._writer = Writer(self._models[Capitalizer] if is_cased else None, tokenized, columns)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """It travels to another process as its folder's path and its settings."""
@@ -103,7 +107,8 @@ class Translator:
         numbered = enumerate(listed(lines), 1)
         size = max(_TASK // max(self.beam, nbest, 10), 1)
         batches = iter(lambda: list(islice(numbered, size)), [])
-        return chain.from_iterable(parallel.run(_search_batch, batches, self, nbest, wave=4))
+        wave = 4 if nbest <= _TASK // 4 else 1  # long lists would pile up
+        return chain.from_iterable(parallel.run(_search_batch, batches, self, nbest, wave=wave))
 
     def explain(self, translation: Translation) -> Explanation:
         """Each English word's French words and fired features. Print it to read it."""
@@ -116,43 +121,19 @@ class Translator:
         return report_on(self._models, normalize(word).strip().lower())
 
     def _prepare(self, lines: Iterable[tuple[int, str]]) -> list[Source]:
-        """Tokenize, tag, reorder and segment numbered lines."""
-        remedy = "split it, or use --document"
-        sentences = [french_tokens(*numbered, self._language, remedy) for numbered in lines]
-        return self._preparer.prepare(sentences)
-
-    def _finish(self, drafts: list[Draft]) -> list[Translation]:
-        """Capitalize and detokenize."""
-        english = [draft.derivation.english for draft in drafts]
-        if self._capitalizer is not None:
-            english = recase(self._capitalizer, drafts)
-        columns = [self._decoder.names.index(name) for name in self.weights]
-        return [
-            Translation(
-                self._join(words),
-                derivation.score,
-                dict(zip(self.weights, derivation.features[columns].tolist(), strict=True)),
-                source.tokens,
-                words,
-                links,
-                [source.tokens[t] for t in source.unknown],
-                segments_of(source),
-                swaps_of(source, links),
-            )
-            for (source, derivation, links), words in zip(drafts, english, strict=True)
-        ]
-
-    def _join(self, words: list[str]) -> str:
-        return detokenize(words) if self._language else " ".join(words)
+        return self._preparer.prepare(lines)
 
     def _term(self, french: str, english: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
-        term = tuple(token.lower() for token in tokenize(french, self._language))
-        words = tuple(tokenize(english, self._language and "en"))
+        models, is_raw = self._models, not self._settings["tokenized"]
+        term, words = (
+            tuple(tokenize(text, rules.code if is_raw else None, models.folder.tokenization))
+            for text, rules in ((french, models.source), (english, models.target))
+        )
         if not (0 < len(term) <= MAX_SPAN and words):
             raise SmtError(
                 f"the glossary entry {french!r} needs 1 to {MAX_SPAN} French words and some English"
             )
-        return term, words
+        return tuple(map(str.lower, term)), words
 
 
 def _reopen(path: str | None, fingerprint: str, settings: dict[str, Any]) -> Translator:
@@ -169,11 +150,17 @@ def _search_batch(
     lines: list[tuple[int, str]], translator: Translator, nbest: int
 ) -> list[list[Translation]]:
     translator._models.folder.check_intact()
-    drafts = [
-        [Draft(source, d, links_of(source, d)) for d in source.decode(translator._decoder, nbest)]
-        for source in translator._prepare(lines)
-    ]
-    finished = iter(translator._finish(list(chain.from_iterable(drafts))))
+    sources = translator._prepare(lines)
+    for (number, _), source in zip(lines, sources, strict=True):
+        for flag, value, most in (
+            ("beam", translator.beam, MAX_STACKED),
+            ("nbest", nbest, MAX_LISTED),
+        ):
+            if (size := len(source.words)) * value > most:
+                remedy = f"split it, or give --{flag} {most // size:,} or less"
+                raise LineError(number, f"{size:,} words need too much memory; {remedy}")
+    drafts = [[Draft(s, d) for d in s.decode(translator._decoder, nbest)] for s in sources]
+    finished = iter(translator._writer.translations(list(chain.from_iterable(drafts))))
     return [_distinct(islice(finished, len(rivals))) for rivals in drafts]
 
 

@@ -16,8 +16,9 @@ from smt.search.decoder import Decoder
 from smt.store import Arrays, FilePath, Part, check_destination, from_json, updating
 from smt.store.checkpoints import Checkpoints, checksum
 from smt.store.kinds import TRANSLATION
-from smt.system.source import Source, french_tokens
+from smt.system.source import Source, check_length
 from smt.system.translator import Translator
+from smt.system.writing import Draft
 from smt.tune import tune_weights
 from smt.tune.pool import NBest
 
@@ -100,7 +101,7 @@ def check_development_set(french: Sequence[str], english: Sequence[str], tokeniz
     if not pairs:
         raise SmtError("no pair of the development set has words on both sides; give some text")
     for number, line, _ in pairs:
-        french_tokens(number, line, None if tokenized else "fr", "split it, or leave it out")
+        check_length(number, line, None if tokenized else "fr", "split it, or leave it out")
 
 
 def _has_escapes(words: list[str]) -> bool:
@@ -139,7 +140,7 @@ def _nbest_lists(sources: list[Source], translator: Translator, trial: _Trial) -
     at = decoder.names.index
     for source in sources:
         derivations = source.decode(decoder, NBEST)
-        texts = [translator._join(derivation.english).lower() for derivation in derivations]
+        texts = [translator._writer.text(Draft(source, each)).lower() for each in derivations]
         features = np.array([each.features for each in derivations])
         for name, (other, proportion) in _TIES.items():
             features[:, at(other)] += proportion * features[:, at(name)]

@@ -7,7 +7,7 @@ from smt.search.scorer import Path, Step
 
 def all_steps(decoder, source):
     """Each option by its number: as the scorers see it, and as the words and links it prints."""
-    options, fixed = decoder.options(source.sentence, source.fixed, source.spelled)
+    options, fixed = decoder.options(source)
     for option in options:
         start, english = int(option["start"]), option["english"][: option["length"]]
         french = [j for j in range(start, option["end"]) if option["covers"] >> (j - start) & 1]

@@ -35,7 +35,7 @@ def test_the_manuals_scorer_changes_the_search_and_equals_its_formula(
     scorers, found = [import_module("repeats").SCORER], {}
     for weight in -1, 1:
         decoder, preparer = decoder_with(Translator(toy_model), scorers, {"repeats": weight})
-        (source,) = preparer.prepare([["le", "chat", "le", "chat"]])
+        (source,) = preparer.prepare([(1, "le chat le chat")])
         best, *_ = check_against_formulas(decoder, source, {"repeats": weight})
         found[weight] = best.features[0]
     assert found == {-1: 0, 1: 2}
@@ -78,9 +78,7 @@ def use_the_new_template(model):
     assert translator.inspect("in").features[0].template == "two words away"
 
     decoder, preparer = decoder_with(translator, [SCORER], {"context": 1.0})
-    for source in preparer.prepare(
-        [["dans", "la", "ville"], ["ville", "la", "dans", "la", "ville"]]
-    ):
+    for source in preparer.prepare([(1, "dans la ville"), (2, "ville la dans la ville")]):
         best, *_ = check_against_formulas(decoder, source, {"context": 1.0})
         assert best.score > 0.5
 

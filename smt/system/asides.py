@@ -1,0 +1,62 @@
+"""Put tags, emoji and list marks back into a translation, by its links."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from smt.system.units import Aside
+
+
+class _Pair(NamedTuple):
+    opening: Aside | None  # None for the whole line
+    inside: list["_Pair | Aside"]
+
+
+def place_asides(
+    asides: Sequence[Aside], sources: Sequence[tuple[int, int]]
+) -> tuple[list[tuple[int, Aside]], list[Aside]]:
+    """Each aside with the English position that it goes before, in the order of printing.
+
+    `sources` is the first and last French token behind each English word. A pair goes around the
+    words that came from between its marks, within any pair that held it. Also return the pairs
+    that found no such word, or had to leave one out.
+    """
+    closing = {aside.partner: aside for aside in asides if aside.partner is not None}
+    stack = [_Pair(None, [])]
+    for aside in asides:
+        if aside.opens:
+            stack[-1].inside.append(pair := _Pair(aside, []))
+            stack.append(pair)
+        elif aside.partner is None:
+            stack[-1].inside.append(aside)
+        else:
+            stack.pop()
+
+    placed: list[tuple[int, Aside]] = []
+    failed: list[Aside] = []
+    # Work to do, last first: an aside to print, or a pair to fill between two English positions.
+    work: list[tuple[int, int, _Pair | Aside]] = [(0, len(sources), stack[0])]
+    while work:
+        start, stop, item = work.pop()
+        if isinstance(item, Aside):
+            placed.append((start, item))
+            continue
+        ranges = []
+        for each in item.inside:
+            first = each if isinstance(each, Aside) else each.opening
+            assert first is not None
+            t, end = first.tokens.start, first.partner or 0
+            own = [i for i in range(start, stop) if t < sources[i][1] and sources[i][0] < end]
+            before = start + sum(source[0] < t for source in sources[start:stop])
+            ranges.append((own[0], own[-1] + 1, t, each) if own else (before, before, t, each))
+        steps: list[tuple[int, int, _Pair | Aside]] = []
+        for low, high, t, each in sorted(ranges, key=lambda r: (r[0], r[2])):
+            a, b = max(low, start), max(high, start)
+            if isinstance(each, Aside):
+                steps.append((a, a, each))
+            elif each.opening:
+                steps += [(a, a, each.opening), (a, b, each), (b, b, closing[t])]
+                is_empty = each.opening.tokens.stop == each.opening.partner or each.inside
+                failed += [each.opening] * (a > low or (a == b and not is_empty))
+            start = b
+        work += reversed(steps)
+    return placed, failed

@@ -1,0 +1,158 @@
+"""The words of a sentence as the search will see them, with its names, negations and walls."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from smt.french.reorderer import swapped_order
+from smt.languages.record import Negation
+from smt.search.fixed import Fixed
+from smt.search.records import MAX_WORDS
+from smt.system.units import Aside, UnitReader, Units
+
+Phrases = list[tuple[int, float]]  # each NOUN de NOUN's left unit, and p(interchange)
+_NEAR = 10  # two numbers further apart than this cannot take each other's place or noun
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    tokens: list[str]  # the French as it came
+    in_capitals: bool
+    asides: list[Aside]
+    # By unit.
+    units: list[range]  # its tokens
+    is_name: list[bool]  # whether it has capitals that its place does not explain
+    phrases: Phrases
+    # By word: lower-cased, with stand-ins for the unknown, and perhaps swapped.
+    words: list[str]
+    origin: list[int]  # its unit
+    spelled: list[str]  # as it would pass through
+    fixed: list[Fixed]
+    walls: set[int]
+    negations: list[Negation]
+    negators: list[Fixed]  # a last resort for each
+    unknown: list[int]  # tokens that neither the model nor a rule knows
+
+
+@dataclass(frozen=True, eq=False)
+class Reader(UnitReader):
+    hard_swap: bool = False
+    keeps_negations: bool = True
+    is_cased: bool = True
+
+    def read(self, found: Units, tags: list[str], copied: list[bool], phrases: Phrases) -> Reading:
+        """`copied` is what the model of names says of each unit."""
+        models, texts = self.models, [unit.text for unit in found.units]
+        french, lowered = models.french.index, [text.lower() for text in texts]
+        ruled = {u for phrase in found.fixed for u in phrase.span}
+        is_name = _capitalized(texts, found.line.in_capitals)
+        for u, text in enumerate(texts):
+            # M. Côté is not Mr. Side, whatever a model says. In a heading, capitals tell nothing.
+            after_title = is_name[u] and u > 0 and lowered[u - 1] in models.source.titles
+            is_sure = copied[u] and not found.line.in_capitals
+            copied[u] = (is_sure or (after_title and text[0].isupper())) and u not in ruled
+        taken = ruled.union(u for u, each in enumerate(copied) if each)
+        walls = found.walls.union(_between_numbers(found.ordered, tags, lowered))
+        phrases = [
+            (u, p)
+            for u, p in phrases
+            if taken.isdisjoint(range(u, u + 3)) and walls.isdisjoint((u + 1, u + 2))
+        ]
+        negations = models.source.negations(lowered, tags) if self.keeps_negations else []
+        negations = [each for each in negations if taken.isdisjoint(each.positions)]
+        silent = {each.carrier for each in negations if each.kind == "expletive"}
+
+        words, origin, spelled = [], [], []
+        for u in swapped_order(len(texts), phrases) if self.hard_swap else range(len(texts)):
+            pieces = [] if u in silent else [(lowered[u], texts[u])]
+            if not (u in taken or lowered[u] in french or lowered[u] in models.english.index):
+                pieces = models.lookalikes.stand_ins(texts[u], is_name[u])
+            for word, spelling in pieces:
+                words.append(word)
+                origin.append(u)
+                spelled.append(spelling if self.is_cased or word not in french else word)
+        at = {u: j for j, u in reversed(list(enumerate(origin)))}  # each unit's first word
+
+        fixed = [f._replace(start=at[f.start], end=at[f.end - 1] + 1) for f in found.fixed]
+        is_copied = [
+            copied[u] or (u not in ruled and words[j] not in french and spelled[j][0].isupper())
+            for j, u in enumerate(origin)
+        ]
+        moved = _moved(walls, origin)
+        fixed += _names(spelled, is_copied, moved)
+        negations = [
+            each._replace(carrier=at[each.carrier], positions=tuple(at[u] for u in each.positions))
+            for each in negations
+            # One within a compound word is the models' to translate, with the rest of it.
+            if each.kind in models.target.negators and "-" not in words[at[each.carrier]]
+        ]
+        unknown = [
+            t
+            for u, unit in enumerate(found.units)
+            if u not in ruled and lowered[u] not in french
+            for t in unit.tokens
+        ]
+        return Reading(
+            found.line.tokens,
+            found.line.in_capitals,
+            found.asides,
+            [unit.tokens for unit in found.units],
+            is_name,
+            phrases,
+            words,
+            origin,
+            spelled,
+            fixed,
+            moved,
+            negations,
+            [
+                Fixed(
+                    j,
+                    j + 1,
+                    tuple(models.target.negators[each.kind].split()),
+                    "offered",
+                    printed=None,
+                )
+                for each in negations
+                for j in each.positions
+            ],
+            unknown,
+        )
+
+
+def _capitalized(texts: Sequence[str], in_capitals: bool) -> list[bool]:
+    is_name, at_start = [], True
+    for text in texts:
+        capitals = text[1:] if at_start else text
+        is_name.append(capitals != capitals.lower() and not in_capitals)
+        at_start = text in '.?!:"' or (at_start and not text[0].isalnum())
+    return is_name
+
+
+def _between_numbers(spans: list[range], tags: list[str], words: list[str]) -> Iterator[int]:
+    """A wall between two numbers keeps each with its noun, and placeholders in their order."""
+    for first, second in pairwise(spans):
+        between = range(first.stop, second.start)
+        if len(between) <= _NEAR:
+            joints = [u for u in between if words[u] in ",;" or tags[u] in ("CCONJ", "SCONJ")]
+            joints += [u for u in between if tags[u] in ("VERB", "AUX")]
+            joints += [u for u in reversed(between) if tags[u] == "ADP"]
+            yield next(iter(joints), second.start)
+
+
+def _moved(walls: set[int], origin: list[int]) -> set[int]:
+    """From units to words. No swap crosses a wall."""
+    passed = sorted(origin)
+    return {bisect_left(passed, wall) for wall in walls}
+
+
+def _names(spelled: Sequence[str], is_copied: Sequence[bool], walls: set[int]) -> Iterator[Fixed]:
+    """Runs of names move as one: the language model knows nothing that could hold them together."""
+    start = 0
+    for end in range(1, len(spelled) + 1):
+        goes_on = end < len(spelled) and is_copied[end] and end - start < MAX_WORDS
+        if not (is_copied[start] and goes_on) or end in walls:
+            if is_copied[start]:
+                yield Fixed(start, end, tuple(spelled[start:end]), "required", True)
+            start = end
