@@ -126,7 +126,13 @@ RULES = Rules(
     "en",
     write=write,
     polarity=_polarity,
-    negators={"plain": "not", "no longer": "no longer", "only": "only", "privative": "without", "prefix": "not"},
+    negators={
+        "plain": "not",
+        "no longer": "no longer",
+        "only": "only",
+        "privative": "without",
+        "prefix": "not",
+    },
     word_facts=_word_facts,
     stand_ins={
         **dict.fromkeys(["number", "phone"], "20"),

@@ -12,7 +12,7 @@ from smt.base.kernel import inline
 from smt.base.lookup import lowest_bit
 from smt.base.records import Rows, dtype_of, zeros
 from smt.languages.record import Polarity
-from smt.search.records import Option
+from smt.search.records import NOTHING, Option
 from smt.search.scorer import Parts, Path, Scorer, Text, Weights
 
 _SLOTS = 4  # negations that can be under way at once
@@ -104,7 +104,8 @@ class Negations(NamedTuple):
             polarity = self.polarity[option.english[i]]
             if i and polarity & _MORE and self.polarity[option.english[i - 1]] & _BEFORE_MORE:
                 note.said[s] |= _ANY_MORE
-            note.said[s] |= polarity
+            # A rule's word or a copy, which comes with a warning, may be unknown to the models.
+            note.said[s] |= polarity if option.fixed == NOTHING else 127
             note.nots[s] += polarity & _NOT
 
     @inline

@@ -87,6 +87,10 @@ class Reader(UnitReader):
             # One within a compound word is the models' to translate, with the rest of it.
             if each.kind in models.target.negators and "-" not in words[at[each.carrier]]
         ]
+        negators = [
+            Fixed(j, j + 1, tuple(models.target.negators[kind].split()), "only", printed=None)
+            for j, _, _, kind in negations
+        ]
         unknown = [
             t
             for u, unit in enumerate(found.units)
@@ -106,17 +110,7 @@ class Reader(UnitReader):
             fixed,
             moved,
             negations,
-            [
-                Fixed(
-                    j,
-                    j + 1,
-                    tuple(models.target.negators[each.kind].split()),
-                    "offered",
-                    printed=None,
-                )
-                for each in negations
-                for j in each.positions
-            ],
+            negators,
             unknown,
         )
 

@@ -4,7 +4,7 @@ Loose translations teach such pairs. Few options touch a word that matters, so a
 out, and plain Python judges them.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
 
 import numpy as np
@@ -21,9 +21,11 @@ from smt.system.source import Source
 _PLAIN, _PUNCTUATION, _TELLING, _UNSEEN = range(4)  # how closely an English word is watched
 _MARKS = SINGLE_MARKS - {"'", "-"}  # those two also serve within English words
 _STOPS = frozenset([".", "?", "!", "...", ";"])
+_FIELDS = "start", "covers", "length", "english", "linked"
 _LABEL = 5  # words
 _NEGATIVE = Polarity.NOT | Polarity.IMPLIED
-_NEGATIVE_SHARE, _LIKELY = 0.2, 0.01  # of a French word's links
+# Shares of a French word's links: to negative words, and to one of its translations.
+_MAY_NEGATE, _NEGATES, _LIKELY = 0.03, 0.2, 0.01
 
 
 class Screen:
@@ -37,51 +39,75 @@ class Screen:
         source, target = models.source, models.target
         self.french_facts = cache(lambda f: source.facts(models.french.words[f], target))
         self.english_facts = cache(lambda word: target.facts(word, source))
-        self.reversed = cache(self._reversed)
+        self.polarity = cache(target.polarity)
+        self.reversed, self.negativity = cache(self._reversed), cache(self._negativity)
 
     def __call__(self, source: Source, room: Array) -> int:
         n = self.offer(source.sentence.french, room)
         if n > len(room):
             return n
-        french, options, words = (
-            source.sentence.french.tolist(),
-            room[:n],
-            self.models.english.words,
-        )
+        french, options = source.sentence.french.tolist(), room[:n]
         facts = self._facts(source, french)
-        matters = [
-            bool(each.stated or self.reversed(f)) for f, each in zip(french, facts, strict=True)
-        ]
-        running = np.cumsum([0, *matters])
-        english = options["english"] * (np.arange(MAX_WORDS) < options["length"][:, None])
-        for e in set(english[self.watch[english] == _UNSEEN].tolist()):
-            is_telling = words[e] in _MARKS or self.english_facts(words[e]).stated
-            self.watch[e] = _TELLING if is_telling else words[e] in _STOPS or words[e] == ","
         # A line that does not end as a sentence does gains no stop, and a label no comma either.
         banned = frozenset() if _STOPS.intersection(source.words[-3:]) else _STOPS
         banned |= {","} if banned and len(french) <= _LABEL else set()
-        is_watched = (self.watch[english] >= (_PUNCTUATION if banned else _TELLING)).any(axis=1)
-        chosen = np.flatnonzero(is_watched | (running[options["end"]] > running[options["start"]]))
-        columns = (
-            options[name][chosen].tolist()
-            for name in ("start", "covers", "length", "english", "linked")
-        )
-        for o, start, covers, length, ids, linked in zip(chosen.tolist(), *columns, strict=True):
+
+        matters = (bool(a.stated or self.reversed(f)) for f, a in zip(french, facts, strict=True))
+        running = np.cumsum([0, *matters])
+        is_chosen = running[options["end"]] > running[options["start"]]
+        is_chosen |= self._watched(options) >= (_PUNCTUATION if banned else _TELLING)
+        chosen = np.flatnonzero(is_chosen)
+        fields = (options[name][chosen].tolist() for name in _FIELDS)
+        for o, start, covers, length, ids, linked in zip(chosen.tolist(), *fields, strict=True):
             places = [start + k for k in range(covers.bit_length()) if covers >> k & 1]
-            own = [words[e] for e in ids[:length]]
-            is_kept = _MARKS.isdisjoint(own) and _agree(
-                [facts[j] for j in places], [*map(self.english_facts, own)]
+            words = [self.models.english.words[e] for e in ids[:length]]
+            adds_a_mark = not _MARKS.isdisjoint(words) or (
+                not banned.isdisjoint(words) and all(source.words[j][0].isalnum() for j in places)
             )
-            if not banned.isdisjoint(own):
-                is_kept &= not all(source.words[j][0].isalnum() for j in places)
-            for j in places:
-                if is_kept and (opposites := self.reversed(french[j])):
-                    given = {ids[i] for i in range(length) if linked[i] >> (j - start) & 1}
-                    negates = any(self.models.target.polarity(word) & _NEGATIVE for word in own)
-                    is_kept = negates or (bool(given) and opposites.isdisjoint(given))
-            if not is_kept:
+            given = (
+                {
+                    e
+                    for e, bits in zip(ids[:length], linked, strict=False)
+                    if bits >> (j - start) & 1
+                }
+                for j in places
+            )
+            if (
+                adds_a_mark
+                or not _agree([facts[j] for j in places], [*map(self.english_facts, words)])
+                or not self._keeps_polarity(source, places, words, given)
+            ):
                 options["fixed"][o] = REJECTED
         return n
+
+    def _watched(self, options: Array) -> Array:
+        """How closely each option's most telling English word is watched."""
+        english = options["english"] * (np.arange(MAX_WORDS) < options["length"][:, None])
+        for e in set(english[self.watch[english] == _UNSEEN].tolist()):
+            word = self.models.english.words[e]
+            tells = (
+                word in _MARKS
+                or self.english_facts(word).stated
+                or self.polarity(word) & Polarity.NOT
+            )
+            self.watch[e] = (
+                _TELLING if tells else _PUNCTUATION if word in _STOPS | {","} else _PLAIN
+            )
+        levels: Array = self.watch[english].max(axis=1)
+        return levels
+
+    def _keeps_polarity(
+        self, source: Source, places: list[int], words: list[str], given: Iterable[set[int]]
+    ) -> bool:
+        """`given` is the English linked to each French place."""
+        french, said = source.sentence.french[places].tolist(), [*map(self.polarity, words)]
+        if any(each & Polarity.NOT for each in said):
+            is_due = any(j in each.positions for each in source.negations for j in places)
+            return is_due or max(map(self.negativity, french)) >= _MAY_NEGATE
+        if any(each & Polarity.IMPLIED for each in said) or not any(map(self.reversed, french)):
+            return True
+        pairs = zip(map(self.reversed, french), given, strict=True)
+        return all(own and opposites.isdisjoint(own) for opposites, own in pairs if opposites)
 
     def _facts(self, source: Source, french: list[int]) -> list[Facts]:
         """Words whose English is required state nothing more, and allow what that English says."""
@@ -102,10 +128,14 @@ class Screen:
         base = self.models.source.opposite(self.models.french.words[f])
         if base is None or base not in self.models.french:
             return frozenset()
-        polarity, words = self.models.target.polarity, self.models.english.words
-        negative = sum(p for e, p in self._shares(f) if polarity(words[e]) & _NEGATIVE)
         likely = (e for e, p in self._shares(self.models.french.id(base)) if p >= _LIKELY)
-        return frozenset(likely if negative >= _NEGATIVE_SHARE else ())
+        return frozenset(likely if self.negativity(f) >= _NEGATES else ())
+
+    def _negativity(self, f: int) -> float:
+        words = self.models.english.words
+        return sum(
+            p for e, p in self._shares(f) if p > 1e-3 and self.polarity(words[e]) & _NEGATIVE
+        )
 
     def _shares(self, f: int) -> list[tuple[int, float]]:
         row = slice(*self.lexicon.offsets[f : f + 2])

@@ -38,11 +38,10 @@ class Source(Reading):
 
     def decode(self, decoder: Decoder, n: int = 1) -> list[Derivation]:
         """If the models have no way to keep a negation, rules supply one."""
-        found = decoder.decode(self, n)
-        found = found or decoder.decode(replace(self, fixed=self.fixed + self.negators), n)
-        if not found:
-            raise ModelError("the model gives no finite score; train it again")
-        return found
+        for more in [], *([each] for each in self.negators[:4]), self.negators:
+            if found := decoder.decode(replace(self, fixed=self.fixed + more) if more else self, n):
+                return found
+        raise ModelError("the model gives no finite score; train it again")
 
 
 @dataclass(frozen=True, eq=False)

@@ -170,4 +170,10 @@ def _add_aside(found: Units, aside: Aside) -> None:
     closes = any(a.tokens.stop == t and not a.opens for a in found.asides[-1:])
     if aside.partner is None or (aside.opens and closes and not found.line.spaced[t]):
         found.walls.add(len(found.units))
+    if aside.partner is not None:  # the space inside a pair is as it came
+        before, after = aside.spacing
+        inner = found.line.spaced[aside.tokens.stop if aside.opens else t]
+        aside = aside._replace(
+            spacing=Spacing(before, inner) if aside.opens else Spacing(inner, after)
+        )
     found.asides.append(aside)

@@ -209,8 +209,10 @@ def _guesses(draft: Draft) -> Iterator[str]:
             u, word = source.origin[j], source.words[j]
             token = source.tokens[source.units[u][0]]
             if is_copied and not source.is_name[u] and any(map(str.isalpha, word)):
-                if source.units[u][0] in unknown or (rule and rule.force == "offered"):
+                if source.units[u][0] in unknown:
                     yield f'"{token}" is unknown, and was copied'
+                elif rule and rule.force == "offered":
+                    yield f'"{token}" has no translation on its own, and was copied'
             elif source.units[u][0] in unknown and word != token.lower():
                 read = " ".join(
                     w for w, o in zip(source.words, source.origin, strict=True) if o == u

@@ -25,8 +25,11 @@ FRENCH, ENGLISH = rules_for("fr"), rules_for("en")
         ("Personne ne sort sans aucun papier.", "plain: personne ne; privative: sans aucun"),
         ("Je sais pas, y a rien.", "plain: pas; plain: rien"),
         ("Pas de sucre, un produit non-toxique.", "plain: pas; privative: non-toxique"),
-        ("Je crains qu'il ne parte, à moins qu'elle ne puisse venir.", ""),
-        ("Il est plus grand que je ne le pensais, plus que jamais.", ""),
+        (
+            "Je crains qu'il ne parte, à moins qu'elle ne puisse venir.",
+            "expletive: ne; expletive: ne",
+        ),
+        ("Il est plus grand que je ne le pensais, plus que jamais.", "expletive: ne"),
         ("Une personne fait un premier pas, sans doute n'importe où.", ""),
         ("Le prix ne cesse de monter, n'est-ce pas ?", ""),
     ],
@@ -48,7 +51,8 @@ def test_a_negation_knows_its_clause():
 @pytest.mark.parametrize(
     ("words", "expected"),
     [
-        ("n't never without", Polarity.NOT),
+        ("nobody without", Polarity.NOT),
+        ("n't never", Polarity.NOT | Polarity.PREFIX),
         ("longer anymore", Polarity.ANY_MORE),
         ("only merely", Polarity.ONLY),
         ("unsafe homeless tax-free non-profit impossible illegal disagree fails", Polarity.IMPLIED),

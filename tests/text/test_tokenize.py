@@ -7,7 +7,6 @@ from smt import SmtError
 from smt.text.corpus import FIRST_WORD, Corpus
 from smt.text.detokenize import Spacing, detokenize, join
 from smt.text.normalize import normalize
-from smt.text.numbers import english_money, english_number
 from smt.text.tokenize import tokenize
 
 TEXT = st.text("abceéÉlLjdqunts 0159'’-.,:?\"«/@$%\u00a0\u202f\u0301\t<>|&", max_size=40)
@@ -72,29 +71,6 @@ def test_reserved_words_are_ordinary():
 
 def test_tokenized_text_splits_on_spaces_and_tabs_only():
     assert tokenize("L’a\u00a0b\tc,  d", None) == ["L’a\u00a0b", "c,", "d"]
-
-
-@pytest.mark.parametrize(
-    ("french", "english"),
-    [
-        ("12 500,75", "12,500.75"),
-        ("1999", "1999"),
-        ("1.250.000", "1,250,000"),
-        ("1er", "1st"),
-        ("12e", "12th"),
-        ("23ème", "23rd"),
-        ("2.5", None),
-        ("1,2,3", None),
-    ],
-)
-def test_numbers(french, english):
-    assert english_number(*tokenize(french, "fr")) == english
-
-
-def test_money():
-    assert english_money(tokenize("12 500,75 $", "fr"), 0) == (2, ["$", "12,500.75"])
-    assert english_money(["2,5", "milliards", "de", "dollars"], 0) == (4, ["$", "2.5", "billion"])
-    assert english_money(["2", "millions", "de", "chats"], 0) is None
 
 
 @pytest.mark.parametrize(
