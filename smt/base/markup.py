@@ -20,6 +20,7 @@ _STYLE = """
 .smt div.scroll table tbody tr, .smt div.scroll table thead { background: none; border: 0 }
 .smt table.rows :is(th, td) { text-align: left; vertical-align: top; padding: 1px 16px 1px 0;
   border-top: 1px solid var(--rule) }
+.smt table.rows td:first-child:empty, .smt table.rows td:first-child:empty ~ td { border: 0 }
 .smt table.rows .number { text-align: right; font-variant-numeric: tabular-nums }
 .smt .beside { display: flex; flex-wrap: wrap; gap: 0 2em; align-items: flex-start }
 .smt svg { max-width: none } .smt svg text { fill: currentColor }

@@ -54,9 +54,15 @@ class Writer:
 
     def _record(self, translation: Translation) -> dict[str, Any]:
         record = {**vars(translation), "swaps": [swap._asdict() for swap in translation.swaps]}
+        del record["_trail"]
         if self._settings.explain:
+            explanation = self._translator.explain(translation)
             record["words"] = [
                 {**word._asdict(), "fired": [feature._asdict() for feature in word.fired]}
-                for word in self._translator.explain(translation).words
+                for word in explanation.words
+            ]
+            record["phrases"] = [
+                {**phrase._asdict(), "rivals": [rival._asdict() for rival in phrase.rivals]}
+                for phrase in explanation.phrases
             ]
         return record

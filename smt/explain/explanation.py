@@ -1,8 +1,7 @@
 """Why a translation was chosen, and what the model knows of an English word."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from difflib import get_close_matches
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +9,8 @@ import numpy as np
 from smt.base.errors import SmtError
 from smt.channel.model import Channel
 from smt.channel.word_models import WordModels
-from smt.explain import page
+from smt.explain import page, wording
+from smt.explain.rivals import PhraseChoice
 from smt.system.models import Models
 from smt.system.translation import Translation
 from smt.text.corpus import FIRST_WORD, UNKNOWN
@@ -44,42 +44,19 @@ class Explanation:
     translation: Translation
     weights: dict[str, float]
     words: list[WordChoice]
+    phrases: list[PhraseChoice] = field(default_factory=list)
+    meanings: dict[str, str] = field(default_factory=dict)  # each feature in plain words
 
     def _repr_html_(self) -> str:
         return page.explanation_cell(self)
 
     def __str__(self) -> str:
-        t = self.translation
-        segments = (" ".join(t.french[a:b]) for a, b in pairwise([0, *t.segments]))
-        lines = [t.text, f"  French: {' ||| '.join(segments)}"]
-        for swap in t.swaps:
-            phrase = " ".join(t.french[swap.position : swap.position + 3])
-            outcome = "swapped" if swap.made else "kept"
-            lines.append(f"  {phrase}: p(interchange) = {swap.probability:.3f}, {outcome}")
-        width = max((len(word.english) for word in self.words), default=0)
-        for word in self.words:
-            context = f"  (context {word.context:+.2f})" if word.context else ""
-            french = " ".join(word.french) or "(inserted)"
-            lines.append(f"  {word.english:<{width}}  <- {french}{context}")
-            lines += [
-                f"  {'':<{width}}       {each.weight:+.2f} {each.french} if {each.condition}"
-                for each in word.fired
-                if each.french in map(str.lower, word.french)
-            ]
-        linked = {j for j, _ in t.links}
-        if dropped := [word for j, word in enumerate(t.french) if j not in linked]:
-            lines.append(f"  {'NULL':<{width}}  <- {' '.join(dropped)}")
-        if t.unknown:
-            lines.append(f"  Unknown: {' '.join(t.unknown)}")
-        lines.append(f"  Score {t.score:.3f} = Σ weight × value")
-        for name, value in t.features.items():
-            if value:
-                weight = self.weights[name]
-                lines.append(f"    {name:<17}{weight:7.3f} × {value:9.3f} = {weight * value:9.3f}")
-        return "\n".join(lines)
+        return wording.printed(self)
 
 
-def explain(models: Models, weights: dict[str, float], translation: Translation) -> Explanation:
+def word_choices(
+    models: Models, weights: dict[str, float], translation: Translation
+) -> list[WordChoice]:
     english = models.english.encode(word.lower() for word in translation.english).tolist()
     words = []
     for i, e in enumerate(english):
@@ -92,7 +69,7 @@ def explain(models: Models, weights: dict[str, float], translation: Translation)
                 context += models[WordModels].log_ratio(e, models.french.id(word.lower()), *around)
             fired = [_spelled(models, *each) for each in models[WordModels].fired(e, *around)]
         words.append(WordChoice(translation.english[i], french, context, fired))
-    return Explanation(translation, weights, words)
+    return words
 
 
 @dataclass(frozen=True)

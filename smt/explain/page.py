@@ -5,12 +5,16 @@ from typing import TYPE_CHECKING
 
 from smt.base.markup import FOOT as FOOT, Html, cell, details, head, table, tag
 from smt.explain import drawing
+from smt.explain.rivals import PhraseChoice
+from smt.explain.wording import LEGEND, decided, nearest, spelled
 
 if TYPE_CHECKING:
     from smt.explain.explanation import Explanation, WordChoice, WordReport
 
 _STYLE = f"""{drawing.STYLE}
 .smt section {{ border-top: 1px solid var(--rule); margin-top: .8em }}
+.smt .halves {{ font-size: 12px; gap: 0 1em }}
+.smt .halves table.rows :is(th, td) {{ padding-right: 8px }}
 .smt .items span {{ display: inline-block; margin-right: 1.2em }}
 """
 HEAD = f"""{head("Translations explained", _STYLE)}<p>Lines link French words to their English.
@@ -18,6 +22,7 @@ A <span class="segment">box</span> is a segment. An <span class="swap">arc</span
 with p(interchange). <span class="unlinked">Grey words</span> have no link, and
 <span class="unknown">red words</span> are unknown to the model.</p>
 """
+_RIVALS = 16  # rows that fit a screen, below the drawing
 _ROWS = 12  # of each table of a word's report
 
 
@@ -51,8 +56,27 @@ def report_cell(report: "WordReport") -> str:
 def _parts(explanation: "Explanation") -> Iterator[Html]:
     yield tag("p", tag("b", explanation.translation.text))
     yield drawing.drawing(explanation.translation)
+    yield from _phrases(explanation.phrases)
     yield from _context(explanation.words)
     yield _score(explanation)
+
+
+def _phrases(phrases: Sequence[PhraseChoice]) -> Iterator[Html]:
+    """Many phrases go in two tables side by side, with fewer reasons."""
+    rows, is_long = [], len(phrases) > _RIVALS
+    for phrase, rivals in zip(phrases, nearest(phrases, _RIVALS), strict=True):
+        pair = [spelled(phrase.french), tag("b", spelled(phrase.english))]
+        room = 50 if is_long else 100
+        each = [[spelled(r.english), f"{r.margin:+.2f}", decided(r, room)] for r in rivals]
+        first, *others = each or [[tag("span", "none", kind="faint"), "", ""]]
+        rows += [[*pair, *first], *(["", "", *other] for other in others)]
+    if rows:
+        names, half = ["French", "English", "Rival", "Margin", "What decided"], -(-len(rows) // 2)
+        tables = [
+            table(names, each, {3}) for each in ([rows[:half], rows[half:]] if is_long else [rows])
+        ]
+        yield tag("div", *tables, kind="beside halves" * is_long)
+        yield tag("p", LEGEND, kind="faint")
 
 
 def _context(words: Sequence["WordChoice"]) -> Iterator[Html]:
@@ -78,9 +102,10 @@ def _context(words: Sequence["WordChoice"]) -> Iterator[Html]:
 def _score(explanation: "Explanation") -> Html:
     t, weights = explanation.translation, explanation.weights
     rows = [
-        [name, f"{weights[name]:.3f}", f"{value:.3f}", f"{weights[name] * value:.3f}"]
+        [name, explanation.meanings.get(name, "")]
+        + [f"{number:.3f}" for number in (weights[name], value, weights[name] * value)]
         for name, value in t.features.items()
         if value
     ]
-    terms = table(["Feature", "Weight", "Value", "Product"], rows, {1, 2, 3})
+    terms = table(["Feature", "Meaning", "Weight", "Value", "Product"], rows, {2, 3, 4})
     return details(f"Score {t.score:.3f} = Σ weight × value", terms)

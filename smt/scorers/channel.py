@@ -56,4 +56,10 @@ class WordTranslation(NamedTuple):
 
 
 _WEIGHTS = dict.fromkeys(["translation", "null_translation", "fertility", "insertion"], 1.0)
-SCORER = Scorer(WordTranslation, paper=_WEIGHTS, needs=[Channel])
+_MEANINGS = {
+    "translation": "word translation",
+    "null_translation": "word translation",
+    "fertility": "French words per word",
+    "insertion": "inserted words",
+}
+SCORER = Scorer(WordTranslation, paper=_WEIGHTS, needs=[Channel], meanings=_MEANINGS)

@@ -55,4 +55,11 @@ class ClassNgrams(NamedTuple):
         return int(new.history[0])
 
 
-SCORER = Scorer(ClassNgrams, best={"class_lm": 0.2}, needs=[ClassModel], note=Note, state=State)
+SCORER = Scorer(
+    ClassNgrams,
+    best={"class_lm": 0.2},
+    needs=[ClassModel],
+    note=Note,
+    state=State,
+    meanings={"class_lm": "English grammar"},
+)

@@ -34,5 +34,9 @@ class DroppedContent(NamedTuple):
 
 # BLEU hardly minds a lost verb, and tuning would let this penalty fade. Readers do mind.
 SCORER = Scorer(
-    DroppedContent, best={"dropped_content": -0.7}, tied={"dropped_content": "lm"}, column="?"
+    DroppedContent,
+    best={"dropped_content": -0.7},
+    tied={"dropped_content": "lm"},
+    column="?",
+    meanings={"dropped_content": "keeps content words"},
 )

@@ -119,4 +119,12 @@ def _null_term(model: Distortion, J: int, phi0: int) -> float:
     return float(ways + unused * model.log_p0 + phi0 * model.log_p1)
 
 
-SCORER = Scorer(Distortion, {"distortion": 1.0, "null": 1.0}, {}, [Channel], note=Cept, state=State)
+SCORER = Scorer(
+    Distortion,
+    {"distortion": 1.0, "null": 1.0},
+    {},
+    [Channel],
+    note=Cept,
+    state=State,
+    meanings={"distortion": "word order", "null": "dropped words"},
+)

@@ -209,5 +209,11 @@ def _log_ratio(scorer: EnglishContext, french: Ints, p: int, stop: int) -> float
 
 
 SCORER = Scorer(
-    EnglishContext, {"context": 1.0}, {"context": 0.25}, [WordModels], note=Note, state=State
+    EnglishContext,
+    {"context": 1.0},
+    {"context": 0.25},
+    [WordModels],
+    note=Note,
+    state=State,
+    meanings={"context": "English context"},
 )

@@ -63,4 +63,15 @@ class FrenchContext(NamedTuple):
 
 
 _WEIGHTS = {"french_context": 0.5, "french_word": 0.3, "french_other": -0.4}
-SCORER = Scorer(FrenchContext, {}, _WEIGHTS, [FrenchContextModels], column=("f4", MAX_OUTCOMES))
+_MEANINGS = {
+    "french_context": "French context",
+    **dict.fromkeys(["french_word", "french_other"], "usual word choice"),
+}
+SCORER = Scorer(
+    FrenchContext,
+    {},
+    _WEIGHTS,
+    [FrenchContextModels],
+    column=("f4", MAX_OUTCOMES),
+    meanings=_MEANINGS,
+)

@@ -51,4 +51,11 @@ class Interchange(NamedTuple):
                 h[0] += column[j]
 
 
-SCORER = Scorer(Interchange, {"interchange": 1.0}, {"interchange": 0.2}, [Reorderer], column="f8")
+SCORER = Scorer(
+    Interchange,
+    {"interchange": 1.0},
+    {"interchange": 0.2},
+    [Reorderer],
+    column="f8",
+    meanings={"interchange": "order of the nouns"},
+)

@@ -50,4 +50,11 @@ class Ngrams(NamedTuple):
         return int(new.history[0])
 
 
-SCORER = Scorer(Ngrams, {"lm": 1.0}, {"lm": 0.25}, [LanguageModel], state=State)
+SCORER = Scorer(
+    Ngrams,
+    {"lm": 1.0},
+    {"lm": 0.25},
+    [LanguageModel],
+    state=State,
+    meanings={"lm": "fluent English"},
+)

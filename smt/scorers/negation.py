@@ -151,4 +151,5 @@ SCORER = Scorer(
     column=dtype_of(Word),
     note=Note,
     state=Tally,
+    meanings={"negation": "no extra negation"},
 )

@@ -124,4 +124,12 @@ def _in_order(step: Step) -> Iterator[tuple[list[int], int]]:
             yield from dropped(tablet[-1] + 1)
 
 
-SCORER = Scorer(Operations, {}, {"operation_lm": 0.1}, [OperationModel], note=Note, state=State)
+SCORER = Scorer(
+    Operations,
+    {},
+    {"operation_lm": 0.1},
+    [OperationModel],
+    note=Note,
+    state=State,
+    meanings={"operation_lm": "run of word pairs"},
+)

@@ -81,4 +81,9 @@ class PhrasePairs(NamedTuple):
 _WEIGHTS = {"phrase_f_e": 0.25, "phrase_e_f": 0.15, "lex_f_e": 0.2, "lex_e_f": 0.1}
 _WEIGHTS |= {"seen_once": -0.6, "seen_twice": -0.15, "seen_few": 0.05}
 _WEIGHTS |= {"unlinked_french": 0.3, "unlinked_english": 0.25, "phrases": 0.55}
-SCORER = Scorer(PhrasePairs, best=_WEIGHTS, needs=[PhraseTable, Lexicon])
+_MEANINGS = dict.fromkeys(["phrase_f_e", "phrase_e_f"], "phrase probability")
+_MEANINGS |= dict.fromkeys(["lex_f_e", "lex_e_f"], "word-for-word match")
+_MEANINGS |= dict.fromkeys(["seen_once", "seen_twice", "seen_few"], "times seen")
+_MEANINGS |= dict.fromkeys(["unlinked_french", "unlinked_english"], "unlinked words")
+_MEANINGS |= {"phrases": "number of phrases"}
+SCORER = Scorer(PhrasePairs, best=_WEIGHTS, needs=[PhraseTable, Lexicon], meanings=_MEANINGS)

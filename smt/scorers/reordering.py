@@ -94,4 +94,5 @@ SCORER = Scorer(
     switches={"orientation": _ORIENTATION},
     note=Note,
     state=State,
+    meanings=dict.fromkeys(["jumps", *_ORIENTATION], "word order"),
 )

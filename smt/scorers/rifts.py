@@ -47,4 +47,6 @@ class Rifts(NamedTuple):
         h[0] = total
 
 
-SCORER = Scorer(Rifts, best={"rifts": 0.2}, needs=[Segmenter], column="f8")
+SCORER = Scorer(
+    Rifts, best={"rifts": 0.2}, needs=[Segmenter], column="f8", meanings={"rifts": "word order"}
+)

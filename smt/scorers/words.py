@@ -21,4 +21,9 @@ class Words(NamedTuple):
         h[0], h[1] = option.length, option.fixed != NOTHING
 
 
-SCORER = Scorer(Words, paper={"words": 0.0}, best={"words": 0.5, "copied": -0.8})
+SCORER = Scorer(
+    Words,
+    paper={"words": 0.0},
+    best={"words": 0.5, "copied": -0.8},
+    meanings={"words": "length", "copied": "copies and rules"},
+)

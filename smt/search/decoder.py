@@ -17,6 +17,7 @@ from smt.search.future_cost import FutureCosts
 from smt.search.hooks import Scorers
 from smt.search.nbest import best_paths
 from smt.search.records import MAX_SPAN, NOTHING, Hypothesis, Option, Sentence
+from smt.search.rescore import Choice, weigh_rivals
 from smt.search.scorer import Parts, Scorer, Text, Weights
 
 _thread = threading.local()
@@ -47,6 +48,7 @@ class Decoder:
     ) -> None:
         self.parts, self.offer, self.limits = parts, offer, limits
         self.names = [name for scorer in scorers for name in scorer.tables.features]
+        self.meanings = {f: s.meanings.get(f, f) for s in scorers for f in s.tables.features}
         self.weights = np.array([weights.get(name, 0.0) for name in self.names], np.float64)
         self.used = {s.name: s for s in scorers if s.is_used(weights)}
         self.tables = {s.name: self._load(s, weights) for s in scorers}
@@ -98,6 +100,19 @@ class Decoder:
         tables = hypotheses, options, fixed, self.parts.english.words, self.weights
         paths = [] if goal == NOTHING else best_paths(hypotheses, options, goal, n)
         return [read_path(path, *tables) for path in paths]
+
+    def choices(self, problem: Problem, path: list[int]) -> tuple[Derivation, list[Choice]]:
+        """The derivation with these `options`, and the others that cover the same words as each."""
+        options, fixed = self.options(problem)
+        hypotheses = np.zeros(len(options), self._empty.dtype)
+        hypotheses["option"] = np.arange(len(options))  # so that options can be read as a path
+
+        def read(numbers: list[int]) -> Derivation:
+            words = self.parts.english.words
+            return read_path(numbers, hypotheses, options, fixed, words, self.weights)
+
+        scorers = self._workspace(0).scorers
+        return read(path), weigh_rivals(scorers, problem.sentence, options, path, self._empty, read)
 
     def options(self, problem: Problem) -> tuple[Array, list[Fixed]]:
         """The models' options, less those that contradict a fixed phrase, and then the fixed."""

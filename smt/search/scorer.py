@@ -33,6 +33,8 @@ class Scorer:
     switches: Mapping[str, Collection[str]] = field(default_factory=dict)  # for `--without`
     tied: Mapping[str, str] = field(default_factory=dict)  # tuned in proportion to another feature
     is_always_used: bool = False  # even with none of its features: it forbids or guesses
+    # A few words for each feature, for students. Those with the same words are shown as one.
+    meanings: Mapping[str, str] = field(default_factory=dict)
     # What it keeps with each French word, each option and each hypothesis.
     column: DTypeLike | None = None
     note: type | None = None

@@ -3,7 +3,7 @@
 The MaxEnt models see a batch of sentences at once, which spreads the cost of setting them up.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise, starmap
 
@@ -36,10 +36,14 @@ def check_length(number: int, line: str, language: str | None, remedy: str) -> N
 class Source(Reading):
     sentence: Sentence
 
-    def decode(self, decoder: Decoder, n: int = 1) -> list[Derivation]:
+    def attempts(self) -> Iterator["Source"]:
         """If the models have no way to keep a negation, rules supply one."""
         for more in [], *([each] for each in self.negators[:4]), self.negators:
-            if found := decoder.decode(replace(self, fixed=self.fixed + more) if more else self, n):
+            yield replace(self, fixed=self.fixed + more) if more else self
+
+    def decode(self, decoder: Decoder, n: int = 1) -> list[Derivation]:
+        for attempt in self.attempts():
+            if found := decoder.decode(attempt, n):
                 return found
         raise ModelError("the model gives no finite score; train it again")
 

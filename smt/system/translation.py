@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from smt.explain.drawing import translation_cell
+
 
 class Swap(NamedTuple):
     """A NOUN de NOUN phrase, by the position of its left noun."""
@@ -10,6 +12,14 @@ class Swap(NamedTuple):
     position: int
     probability: float  # p(interchange|x)
     made: bool  # whether the English has the nouns in the other order
+
+
+class Trail(NamedTuple):
+    """Enough to find a translation's options again, if it is ever explained."""
+
+    translator: str  # stands for the model and the settings
+    line: str
+    options: list[int]
 
 
 @dataclass(frozen=True)
@@ -24,3 +34,7 @@ class Translation:
     segments: list[int]  # where each segment of the French ends
     swaps: list[Swap]
     warnings: list[str] = field(default_factory=list)  # guessed words, and promises not kept
+    _trail: Trail | None = field(default=None, repr=False, compare=False, kw_only=True)
+
+    def _repr_html_(self) -> str:
+        return translation_cell(self)

@@ -2,13 +2,16 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
+from dataclasses import replace
+from hashlib import sha256
 from itertools import chain, islice
 from typing import Any
 
 from smt.base import parallel
 from smt.base.errors import LineError, ModelError, SmtError, listed
 from smt.casing import Capitalizer
-from smt.explain.explanation import Explanation, WordReport, explain, report_on
+from smt.explain.explanation import Explanation, WordReport, report_on, word_choices
+from smt.explain.rivals import phrase_choices
 from smt.french import MAX_SEGMENT, Reorderer
 from smt.french.names import Names
 from smt.search.records import MAX_SENTENCE, MAX_SPAN
@@ -17,7 +20,7 @@ from smt.system.models import Models
 from smt.system.presets import DEFAULT_BEAM, System
 from smt.system.reading import Reader
 from smt.system.source import Preparer, Source
-from smt.system.translation import Translation
+from smt.system.translation import Trail, Translation
 from smt.system.writing import Draft, Writer
 from smt.text.normalize import normalize
 from smt.text.tokenize import tokenize
@@ -67,6 +70,7 @@ class Translator:
             "max_segment": max_segment,
             "tokenized": tokenized,
         }
+        self._name = sha256(ascii([folder.fingerprint, self._settings]).encode()).hexdigest()
         self._system = System.choose(folder, preset, without)
         self.preset = self._system.preset
         self.weights = self._system.weights(folder, tuned)
@@ -111,9 +115,20 @@ class Translator:
         return chain.from_iterable(parallel.run(_search_batch, batches, self, nbest, wave=wave))
 
     def explain(self, translation: Translation) -> Explanation:
-        """Each English word's French words and fired features. Print it to read it."""
+        """The phrases used and their rivals, and each word's context features. Print it to read it.
+
+        It has no phrases if the translation came from another model or other settings.
+        """
         self._models.folder.check_intact()
-        return explain(self._models, self.weights, translation)
+        trail, phrases = translation._trail, []
+        if trail and trail.options and trail.translator == self._name:
+            (source,) = self._prepare([(1, trail.line)])
+            phrases = list(
+                phrase_choices(self._decoder, self._writer, source, trail.options, translation)
+            )
+        words = word_choices(self._models, self.weights, translation)
+        meanings = {name: self._decoder.meanings[name] for name in self.weights}
+        return Explanation(translation, self.weights, words, phrases, meanings)
 
     def inspect(self, word: str) -> WordReport:
         """An English word's translations, fertility and selected context features."""
@@ -161,7 +176,13 @@ def _search_batch(
                 raise LineError(number, f"{size:,} words need too much memory; {remedy}")
     drafts = [[Draft(s, d) for d in s.decode(translator._decoder, nbest)] for s in sources]
     finished = iter(translator._writer.translations(list(chain.from_iterable(drafts))))
-    return [_distinct(islice(finished, len(rivals))) for rivals in drafts]
+    return [
+        _distinct(
+            replace(next(finished), _trail=Trail(translator._name, line, draft.derivation.options))
+            for draft in rivals
+        )
+        for (_, line), rivals in zip(lines, drafts, strict=True)
+    ]
 
 
 def _distinct(translations: Iterable[Translation]) -> list[Translation]:

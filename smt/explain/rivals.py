@@ -1,0 +1,75 @@
+"""The options that a translation used, and by how much each beat the others for its French."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
+from smt.search.decoder import Decoder
+from smt.system.source import Source
+from smt.system.translation import Translation
+from smt.system.writing import Draft, Writer
+
+_RIVALS = 5
+_NOISE = 1e-4  # of sums in single precision
+
+
+class Rival(NamedTuple):
+    """Other English for a phrase. Whatever is positive favours the chosen English."""
+
+    english: list[str]  # before the capitalizer
+    margin: float  # the translation's score, less its score with this in the phrase's place
+    features: dict[str, float]  # the margin by feature: weight × difference in value
+    reasons: dict[str, float]  # the same in plain words, the greatest first
+
+
+class PhraseChoice(NamedTuple):
+    french: list[str]
+    english: list[str]
+    french_positions: list[int]
+    english_positions: list[int]
+    rivals: list[Rival]  # the nearest first
+
+
+def phrase_choices(
+    decoder: Decoder, writer: Writer, source: Source, path: list[int], t: Translation
+) -> Iterator[PhraseChoice]:
+    """In English order. `path` is the translation's `Derivation.options`."""
+    if source.negators:  # the path numbers the options of the attempt that succeeded
+        source = next(filter(decoder.decode, source.attempts()))
+    derivation, choices = decoder.choices(source, path)
+    writer, starting = replace(writer, capitalizer=None), defaultdict(list)
+    for phrase in source.fixed:
+        starting[phrase.start].append(phrase)
+
+    # A span is one word of the search, but may be several tokens; and a tag is in no step.
+    step_of = {i: s for s, (_, _, own, _) in enumerate(derivation.steps) for i in own}
+    places: list[list[int]] = [[] for _ in path]
+    for i, token in enumerate(writer.tokens(Draft(source, derivation), derivation.english)[0]):
+        if token.words:
+            places[step_of[token.words.start]].append(i)
+
+    for choice, own in zip(choices, places, strict=True):
+        js = sorted({j for word in choice.french for j in source.units[source.origin[word]]})
+        french, english = [t.french[j] for j in js], [t.english[i] for i in own]
+        bare = replace(source, asides=[], fixed=[f for j in choice.french for f in starting[j]])
+        seen, rivals = {" ".join(english).lower()}, list[Rival]()
+        for other, terms in sorted(choice.rivals, key=lambda rival: rival[1].sum()):
+            words = [token.text for token in writer.tokens(Draft(bare, other), other.english)[0]]
+            if (key := " ".join(words).lower()) not in seen:
+                seen.add(key)
+                named = zip(decoder.names, terms.tolist(), strict=True)
+                features = {name: term for name, term in named if abs(term) > _NOISE}
+                reasons = in_plain_words(features, decoder.meanings)
+                rivals.append(Rival(words, float(terms.sum()), features, reasons))
+            if len(rivals) == _RIVALS:
+                break
+        yield PhraseChoice(french, english, js, own, rivals)
+
+
+def in_plain_words(terms: Mapping[str, float], meanings: Mapping[str, str]) -> dict[str, float]:
+    """Features with the same meaning are added together."""
+    sums: dict[str, float] = defaultdict(float)
+    for name, term in terms.items():
+        sums[meanings.get(name, name)] += term
+    return dict(sorted(sums.items(), key=lambda item: -item[1]))
