@@ -19,6 +19,10 @@ from .system.rating import rate as rate
 from .system.training import train as train
 from .system.translation import Swap as Swap, Translation as Translation
 from .system.translator import Translator as Translator
-from .system.tuning import Tuned as Tuned, tune_model as tune_model
+from .system.tuning import (
+    Tuned as Tuned,
+    learn_confidence as learn_confidence,
+    tune_model as tune_model,
+)
 from .text.detokenize import detokenize as detokenize
 from .text.tokenize import tokenize as tokenize

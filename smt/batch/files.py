@@ -12,6 +12,7 @@ from smt.batch.places import pair_up, protect
 from smt.batch.settings import Settings
 from smt.batch.stream import stream
 from smt.batch.summary import Summary
+from smt.batch.writer import reviewing
 from smt.store import FilePath
 
 
@@ -34,7 +35,8 @@ def translate_files(
     if is_table and len(files) > 1:
         raise SmtError("several tables cannot share one output; name a folder with -o")
     protect(files, [output], settings)
-    stream(files, output, settings.load()[0], settings, summary)
+    with reviewing(settings) as review:
+        stream(files, output, settings.load()[0], settings, summary, review)
     summary.seconds = time.perf_counter() - start
     return summary
 
@@ -44,8 +46,9 @@ def translate_to_folder(
 ) -> Summary:
     """Translate files, and all the files under folders, each to its own file in `folder`.
 
-    A file is skipped if an earlier run finished it from the same input, model and settings. One
-    that cannot be read goes into the summary's `failures` with a warning, and the rest go on.
+    A file is skipped if an earlier run finished it from the same input, model and settings, and no
+    review needs its sentences. One that cannot be read goes into the summary's `failures` with a
+    warning, and the rest go on.
     """
     from importlib.metadata import version
 
@@ -55,19 +58,20 @@ def translate_to_folder(
     protect((source for source, _ in pairs), (target for _, target in pairs), settings)
     translator, fingerprint = settings.load()
     fingerprint += f" {version('maxent-smt')}"
-    for source, target in progress.track(pairs, "Files", len(pairs)):
-        try:
-            origin = f"{fingerprint} {checksum(source)}"
-            if settings.format != "text":
-                origin += f" {source}"  # the output names it
-            if ledger.is_finished(target, origin):
-                summary.skipped += 1
-                continue
-            with ledger.writing(target, origin):
-                stream([source], target, translator, settings, summary)
-        except InputError as error:
-            summary.failures.append(error)
-            warn(f"{error} ({target} is out of date)" if target.exists() else str(error))
+    with reviewing(settings) as review:
+        for source, target in progress.track(pairs, "Files", len(pairs)):
+            try:
+                origin = f"{fingerprint} {checksum(source)}"
+                if settings.format != "text":
+                    origin += f" {source}"  # the output names it
+                if not review and ledger.is_finished(target, origin):
+                    summary.skipped += 1
+                    continue
+                with ledger.writing(target, origin):
+                    stream([source], target, translator, settings, summary, review)
+            except InputError as error:
+                summary.failures.append(error)
+                warn(f"{error} ({target} is out of date)" if target.exists() else str(error))
     summary.seconds = time.perf_counter() - start
     return summary
 

@@ -88,6 +88,11 @@ def protect(
 ) -> None:
     """Refuse any output that is an input or the glossary, by any name, or lies in the model."""
     model, outputs = settings.model_path.resolve(), list(outputs)
+    if settings.review is not None:
+        page = Path(settings.review).resolve()
+        if any(Path(each).resolve().is_relative_to(page) for each in outputs if each is not None):
+            raise SmtError(f"{settings.review} is also the output; give the review another name")
+        outputs.append(settings.review)
     check_outputs(outputs, [*inputs, settings.glossary, *model.glob("*")], all_written=False)
     for output in outputs:
         if output is not None and Path(output).resolve().is_relative_to(model):

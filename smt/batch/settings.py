@@ -17,6 +17,7 @@ from smt.text.lines import split_packing
 Format = Literal["text", "jsonl", "html", "moses"]
 
 _TRANSLATOR_TAKES = signature(Translator).parameters
+_PAGES = ".html", ".htm"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,6 +44,7 @@ class Settings:
     format: str | None = None  # a `Format`; by default the output's name decides
     nbest: int | None = None
     explain: bool = False
+    review: FilePath | None = None  # a page of French beside English, least sure first
 
     def __post_init__(self) -> None:
         is_table, is_named = self.column is not None, isinstance(self.column, str)
@@ -80,6 +82,9 @@ class Settings:
                 is_list and (self.document or is_table)
             ),
             "the glossary must be a file, not standard input": str(self.glossary) == "-",
+            f"--review writes a page; give it a name that ends in .html, not {self.review}": (
+                self.review is not None and _suffix(self.review) not in _PAGES
+            ),
         }
         for message, is_fault in faults.items():
             if is_fault:
@@ -93,8 +98,8 @@ class Settings:
         """The same, with the format settled."""
         if self.format:
             return self
-        suffix = Path(split_packing(str(output or "").lower())[0]).suffix
-        if suffix in (".html", ".htm") and not self.explain:
+        suffix = _suffix(output or "")
+        if suffix in _PAGES and not self.explain:
             raise SmtError(f"{output}: a page shows explanations; add --explain, or rename it")
         by_name = {".html": "html", ".htm": "html", ".jsonl": "jsonl"}
         return replace(self, format=by_name.get(suffix, "text"))
@@ -106,4 +111,9 @@ class Settings:
         translator = Translator(**{k: v for k, v in values.items() if k in _TRANSLATOR_TAKES})
         model = ModelFolder(self.model_path).fingerprint
         facts = {**values, "model": model, "without": sorted(self.without)}
+        del facts["review"]
         return translator, hashlib.sha256(json.dumps(facts).encode()).hexdigest()
+
+
+def _suffix(path: FilePath) -> str:
+    return Path(split_packing(str(path).lower())[0]).suffix

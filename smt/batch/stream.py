@@ -3,7 +3,7 @@
 import os
 import warnings
 from collections.abc import Generator, Iterable, Sequence
-from contextlib import closing
+from contextlib import closing, nullcontext
 from itertools import islice
 from pathlib import Path
 
@@ -13,7 +13,8 @@ from smt.batch.language import LanguageWatch
 from smt.batch.passages import Passage, can_reread, read_passages
 from smt.batch.settings import Settings
 from smt.batch.summary import Summary
-from smt.batch.writer import Writer
+from smt.batch.writer import Writer, place
+from smt.explain.review import Review
 from smt.store import FilePath
 from smt.system.translation import Translation
 from smt.system.translator import Translator
@@ -26,12 +27,14 @@ def stream(
     translator: Translator,
     settings: Settings,
     summary: Summary,
+    review: Review | None,
 ) -> None:
     """Translate the inputs one after another into one output."""
     totals = [_count_passages(path, settings) for path in inputs]
     writer = Writer(translator, settings)
     is_awaited = output is None or (Path(output).exists() and not Path(output).is_file())
-    with open_output(output) as out:
+    # The transaction keeps the sentences of an output that fails out of the review.
+    with review.rows if review else nullcontext(), open_output(output) as out:
         out.write(writer.head)
         for path, total in zip(inputs, totals, strict=True):
             name = os.fsencode(path).decode(errors="replace")
@@ -45,8 +48,10 @@ def stream(
                     out.write(writer.text(name, passage, found))
                     if is_awaited:
                         out.flush()
-                    for translations in found:
-                        summary.count(translations[0])
+                    for source, (best, *_) in zip(passage.sentences, found, strict=True):
+                        summary.count(best)
+                        if review:
+                            review.add(place(name, passage.line), source, best)
             if settings.column is not None and summary.sentences == before:
                 warn_about(path, f"column {settings.column!r} has no text to translate")
         out.write(writer.foot)

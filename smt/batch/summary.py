@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from smt.base.errors import InputError, printable
+from smt.explain.review import needs_checking
 from smt.system.translation import Translation
 
 _REMEMBERED = 5000  # unknown words, so that their count takes bounded memory
@@ -22,9 +23,11 @@ class Summary:
     unknown: int = 0  # tokens
     commonest_unknown: Counter[str] = field(default_factory=Counter)
     seconds: float = 0.0
+    to_check: int = 0  # sentences with a warning or a low confidence
 
     def count(self, translation: Translation) -> None:
         self.sentences += bool(translation.french)
+        self.to_check += needs_checking(translation)
         self.tokens += len(translation.french)
         self.unknown += len(translation.unknown)
         self.commonest_unknown.update(translation.unknown)
@@ -41,6 +44,9 @@ class Summary:
             words = printable(", ".join(word[:30] for word, _ in commonest))
             share = f"{_many(self.unknown, 'token')} ({self.unknown / self.tokens:.1%})"
             lines.append(f"Unknown to the model: {share}, most often {words}.")
+        if self.to_check:
+            share = f"{_many(self.to_check, 'sentence')} ({self.to_check / self.sentences:.1%})"
+            lines.append(f"To check: {share}, which --review FILE.html shows.")
         return "\n".join(lines)
 
 

@@ -2,17 +2,36 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 from typing import Any
 
 from smt.batch.passages import Passage
 from smt.batch.settings import Settings
 from smt.explain import page
+from smt.explain.review import Review
 from smt.formats.moses import dense_name, nbest_line
 from smt.system.translation import Translation
 from smt.system.translator import Translator
+from smt.text.lines import open_output
 
 # JSON allows these in a string, but some readers of lines would cut there.
 _BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
+
+
+def place(name: str, line: int) -> str:
+    return f"Line {line}" if name == "-" else f"{name}, line {line}"
+
+
+@contextmanager
+def reviewing(settings: Settings) -> Iterator[Review | None]:
+    """Collect the sentences, if a review is wanted, and write its page if all goes well."""
+    if settings.review is None:
+        yield None
+        return
+    review = Review()
+    with closing(review.rows), open_output(settings.review) as out:
+        yield review
+        out.writelines(review.page())
 
 
 class Writer:
@@ -41,8 +60,7 @@ class Writer:
             yield json.dumps(record, ensure_ascii=False).translate(_BREAKS)
         elif self._settings.format == "html":
             if found[0].french:
-                place = f"Line {line}" if name == "-" else f"{name}, line {line}"
-                yield page.section(place, source, self._translator.explain(found[0]))
+                yield page.section(place(name, line), source, self._translator.explain(found[0]))
         elif self._settings.explain:
             yield str(self._translator.explain(found[0]))
         else:

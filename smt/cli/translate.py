@@ -63,6 +63,10 @@ def translate(
     explain: Annotated[
         bool, Option("--explain", help="Show why each word was chosen; -o page.html draws it.")
     ] = False,
+    review: Annotated[
+        Path | None,
+        Option(metavar="FILE.html", help="Also write French beside English, least sure first."),
+    ] = None,
     untuned: Annotated[
         bool, Option("--untuned", help="Use the preset's default weights: all 1 for paper.")
     ] = False,
@@ -102,6 +106,7 @@ def translate(
         format=format,
         nbest=nbest,
         explain=explain,
+        review=review,
     )
     check_model(model, TRANSLATION)
     warn_if_idle("--seed", seed, "translation involves no chance")

@@ -2,17 +2,18 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option, Typer
 
 from smt.base import progress
+from smt.base.errors import SmtError
 from smt.base.parallel import workers
 from smt.cli import options
 from smt.cli.files import check_model, check_new_model, naming
 from smt.formats.bitext import read_line_pairs
 from smt.store.kinds import TRANSLATION
-from smt.system.tuning import ROUNDS, tune_model
+from smt.system.tuning import ROUNDS, learn_confidence, tune_model
 
 app = Typer()
 
@@ -30,6 +31,9 @@ def tune(
         Path | None, Option("--output", "-o", help="Write a new folder and leave MODEL as it is.")
     ] = None,
     rounds: Annotated[int, Option(min=1, help="Decode the text at most so often.")] = ROUNDS,
+    confidence_only: Annotated[
+        bool, Option("--confidence-only", help="Learn confidence, and keep the weights.")
+    ] = False,
     tokenized: options.Tokenized = False,
     encoding: options.Encoding = None,
     jobs: options.Jobs = None,
@@ -37,25 +41,23 @@ def tune(
     seed: options.Seed = 0,
     as_json: options.Json = False,
 ) -> None:
-    """Tune the weights for BLEU, for another domain or with parts left out.
+    """Tune the weights for BLEU and learn confidence, for another domain or without parts.
 
     Example: smt tune model --fr dev.fr --en dev.en --preset paper --without context
     """
+    if confidence_only and (as_json or seed or rounds != ROUNDS):
+        raise SmtError("--confidence-only finds no weights; drop --json, --rounds and --seed")
     files = options.parallel_files(french, english, pairs)
     check_model(model, TRANSLATION)
     check_new_model(output or model, TRANSLATION)
     text = read_line_pairs(*files, encoding, options.column_numbers(columns, pairs), tokenized)
+    system: dict[str, Any] = {"preset": preset, "without": without or (), "tokenized": tokenized}
     with workers(jobs, cluster), naming(french, pairs):
-        tuned = tune_model(
-            model,
-            *text,
-            output=output,
-            preset=preset,
-            without=without or (),
-            seed=seed,
-            rounds=rounds,
-            tokenized=tokenized,
-        )
+        if confidence_only:
+            learn_confidence(model, *text, output=output, **system)
+            progress.say(f"Wrote {output or model}")
+            return
+        tuned = tune_model(model, *text, output=output, seed=seed, rounds=rounds, **system)
     progress.say(f"Wrote {output or model}: BLEU {tuned.bleu:.2f} on the development set")
     if as_json:
         options.print_json(asdict(tuned))

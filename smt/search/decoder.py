@@ -16,6 +16,7 @@ from smt.search.fixed import Fixed, add_fixed, rows_of
 from smt.search.future_cost import FutureCosts
 from smt.search.hooks import Scorers
 from smt.search.nbest import best_paths
+from smt.search.posteriors import SHARPNESS, evidence, option_posteriors
 from smt.search.records import MAX_SPAN, NOTHING, Hypothesis, Option, Sentence
 from smt.search.rescore import Choice, weigh_rivals
 from smt.search.scorer import Parts, Scorer, Text, Weights
@@ -50,6 +51,7 @@ class Decoder:
         self.names = [name for scorer in scorers for name in scorer.tables.features]
         self.meanings = {f: s.meanings.get(f, f) for s in scorers for f in s.tables.features}
         self.weights = np.array([weights.get(name, 0.0) for name in self.names], np.float64)
+        self._scale = SHARPNESS / (sum(map(abs, weights.values())) or 1.0)
         self.used = {s.name: s for s in scorers if s.is_used(weights)}
         self.tables = {s.name: self._load(s, weights) for s in scorers}
 
@@ -86,7 +88,7 @@ class Decoder:
                 columns[name] = scorer.tables.annotate(self.parts, text)
         return columns
 
-    def decode(self, problem: Problem, n: int = 1) -> list[Derivation]:
+    def decode(self, problem: Problem, n: int = 1, with_evidence: bool = False) -> list[Derivation]:
         """Up to n derivations with distinct words, best first. None if the search finds no way."""
         sentence, J = problem.sentence, len(problem.spelled)
         if J == 0:
@@ -99,7 +101,13 @@ class Decoder:
         goal = search(space.scorers, sentence, options, groups, costs, space.stacks, self.limits)
         tables = hypotheses, options, fixed, self.parts.english.words, self.weights
         paths = [] if goal == NOTHING else best_paths(hypotheses, options, goal, n)
-        return [read_path(path, *tables) for path in paths]
+        found = [read_path(path, *tables) for path in paths]
+        if not (found and with_evidence):
+            return found
+        posteriors = option_posteriors(hypotheses, len(options), goal, self._scale)
+        steps = (np.array([d.options, [len(step[2]) for step in d.steps]]) for d in found)
+        rows = (evidence(options, posteriors, *each) for each in steps)
+        return [d._replace(evidence=own) for d, own in zip(found, rows, strict=True)]
 
     def choices(self, problem: Problem, path: list[int]) -> tuple[Derivation, list[Choice]]:
         """The derivation with these `options`, and the others that cover the same words as each."""

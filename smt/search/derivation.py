@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.base.arrays import Array, Doubles, Ints
+from smt.base.arrays import Array, Doubles, Floats, Ints
 from smt.base.kernel import kernel
 from smt.base.records import Rows
 from smt.search.fixed import Fixed
@@ -21,6 +21,7 @@ class Derivation(NamedTuple):
     steps: list[tuple[int, int, range, Fixed | None]]
     features: Doubles  # in the order of `Decoder.names`
     score: float
+    evidence: Floats | None = None  # for each English word, from `posteriors.py`
 
 
 def read_path(

@@ -12,6 +12,7 @@ from smt.casing import Capitalizer
 from smt.channel.lexicon import Lexicon
 from smt.channel.model import Channel, Estimate
 from smt.channel.word_models import WordModels
+from smt.confidence.model import Confidence
 from smt.french import Reorderer, Segmenter, Tagger
 from smt.french.decision import Preset
 from smt.french.names import Names
@@ -89,7 +90,7 @@ class Recipe:
     name: str  # its file is NAME.npz
     kind: Any  # its class, which has `to_arrays` and `from_part`
     title: str  # in reports of progress
-    learn: Callable[[Data], Any]
+    learn: Callable[[Data], Any] | None  # None if it comes from the development set instead
     given: tuple[str, ...] = ()  # what `from_part` takes after the arrays: attributes of `Models`
     shrink: Callable[[Any, Sizes], Any] = lambda part, _: part  # it may give None, for no part
     lighten: Callable[[Any], Any] = lambda part: part  # drops what translating does not need
@@ -228,6 +229,14 @@ PARTS = [
         switches=("context", "french-context"),
         in_paper=False,
         is_parallel=True,
+    ),
+    Recipe(
+        "confidence",
+        Confidence,
+        "Confidence",
+        None,
+        shrink=lambda *_: None,  # tuning the small model learns it again
+        switches=("confidence",),
     ),
 ]
 PART_OF = {recipe.kind: recipe for recipe in PARTS}

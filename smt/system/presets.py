@@ -47,7 +47,7 @@ class System:
 
     @property
     def name(self) -> str:
-        parts = sorted(self.without - {"capitalizer"})  # which comes after the search
+        parts = sorted(self.without - {"capitalizer", "confidence"})  # which come after the search
         return f"{self.preset} without {', '.join(parts)}" if parts else self.preset
 
     def weights(self, folder: ModelFolder, tuned: bool = True) -> dict[str, float]:

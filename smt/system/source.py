@@ -41,9 +41,9 @@ class Source(Reading):
         for more in [], *([each] for each in self.negators[:4]), self.negators:
             yield replace(self, fixed=self.fixed + more) if more else self
 
-    def decode(self, decoder: Decoder, n: int = 1) -> list[Derivation]:
+    def decode(self, decoder: Decoder, n: int = 1, with_evidence: bool = False) -> list[Derivation]:
         for attempt in self.attempts():
-            if found := decoder.decode(attempt, n):
+            if found := decoder.decode(attempt, n, with_evidence):
                 return found
         raise ModelError("the model gives no finite score; train it again")
 

@@ -15,11 +15,12 @@ from smt.base import parallel, progress
 from smt.base.arrays import Bools, Bytes
 from smt.base.errors import SmtError, check_choice, listed, warn_about
 from smt.channel.model import Estimate
+from smt.confidence.model import Confidence, Estimator
 from smt.formats import moses
 from smt.french import Tagger
 from smt.lm.trie import MAX_ORDER
 from smt.maxent.fitting import METHODS
-from smt.store import Arrays, FilePath, ModelFolder, check_destination, from_json, write_model
+from smt.store import Arrays, FilePath, ModelFolder, Part, check_destination, from_json, write_model
 from smt.store.checkpoints import Checkpoints, checksum
 from smt.store.kinds import TRANSLATION
 from smt.system import importing, rating, resources
@@ -59,8 +60,9 @@ def train(
 ) -> None:
     """Learn a translation model from parallel lines of raw, cased text, and write its folder.
 
-    `dev` is French and English lines to tune the weights on. A "paper" model has the papers' own
-    parts. A "best" model has richer ones, with which it also serves the "paper" search.
+    `dev` is French and English lines to tune the weights and learn confidence on. A "paper" model
+    has the papers' own parts.
+    A "best" model has richer ones, with which it also serves the "paper" search.
     `order` is the language model's, and `tagger` replaces the shipped part-of-speech tagger. A run
     that is stopped resumes from its last finished step, if its data and settings are the same.
     A pair with over `max_length` tokens on a side gets no links.
@@ -123,7 +125,7 @@ def train(
         data = {"pairs": len(french), **sums}
         done = Checkpoints(output, {"version": version("maxent-smt"), **settings, **data})
 
-        recipes = [recipe for recipe in PARTS if recipe.in_paper or preset == "best"]
+        recipes = [each for each in PARTS if each.learn and (each.in_paper or preset == "best")]
         copies, dropped = _same_parts(donors, recipes, settings, data)
         tokens = sum(len(each.ids) for each in (french, english, extra) if each is not None)
         if missing := [recipe for recipe in recipes if recipe.name not in copies]:
@@ -153,14 +155,18 @@ def train(
             _learn_parts(missing, learned, done, steps_at_once)
         data["dropped_pairs"] = dropped
 
-        parts = {
+        parts: dict[str, Arrays | Path] = {
             recipe.name: copies.get(recipe.name) or done.file(recipe.name) for recipe in recipes
         }
         info: dict[str, Any] = {"settings": settings, "data": data, "weights": {}}
         if dev:
             write_model(done.root / "untuned", parts, info)
+            estimators: dict[str, Estimator] = {}
             for each in dict.fromkeys([preset, "paper"]):
-                info["weights"][each] = _tune(done, dev, each, seed, tokenized)
+                tuned = _tune(done, dev, each, seed, tokenized)
+                info["weights"][each] = tuned.json("weights")
+                estimators |= Confidence.from_part(tuned).systems
+            parts["confidence"] = Confidence(estimators).to_arrays()
         write_model(output, parts, info)
         done.remove()
 
@@ -259,7 +265,8 @@ def _tune(
     preset: str,
     seed: int,
     tokenized: bool,
-) -> dict[str, float]:
+) -> Part:
+    """The preset's weights, beside the arrays of its confidence."""
     # The name holds the development set's checksum, so another one spares the other steps.
     step = f"{preset}-{checksum({'dev': from_json([*map(list, dev), tokenized])})[:32]}"
     if step not in done:
@@ -268,8 +275,9 @@ def _tune(
             found = tune_model(
                 model, *dev, output=tuned, preset=preset, seed=seed, tokenized=tokenized
             )
-        done.save(step, {"weights": from_json(found.weights)})
-    return dict(done.part(step).json("weights"))
+        confidence = Confidence.from_part(ModelFolder(tuned).part("confidence"))
+        done.save(step, {"weights": from_json(found.weights), **confidence.to_arrays()})
+    return done.part(step)
 
 
 def _learn_parts(recipes: list[Recipe], data: Data, done: Checkpoints, at_once: int) -> None:
@@ -287,5 +295,6 @@ def _learn_parts(recipes: list[Recipe], data: Data, done: Checkpoints, at_once: 
 
 
 def _learn(recipe: Recipe, data: Data) -> tuple[Arrays, str]:
+    assert recipe.learn
     clock = progress.Clock()
     return recipe.learn(data).to_arrays(), str(clock)

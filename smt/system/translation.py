@@ -34,6 +34,9 @@ class Translation:
     segments: list[int]  # where each segment of the French ends
     swaps: list[Swap]
     warnings: list[str] = field(default_factory=list)  # guessed words, and promises not kept
+    # From 0 to 1, or None if the model has not learned them.
+    confidence: float | None = None  # the chrF to expect
+    word_confidence: list[float] | None = None  # p(a reference has it), for each English token
     _trail: Trail | None = field(default=None, repr=False, compare=False, kw_only=True)
 
     def _repr_html_(self) -> str:

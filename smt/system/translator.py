@@ -16,6 +16,7 @@ from smt.french import MAX_SEGMENT, Reorderer
 from smt.french.names import Names
 from smt.search.records import MAX_SENTENCE, MAX_SPAN
 from smt.store import BUNDLED, FilePath, ModelFolder
+from smt.system.confidence import Judge, estimator_for
 from smt.system.models import Models
 from smt.system.presets import DEFAULT_BEAM, System
 from smt.system.reading import Reader
@@ -91,6 +92,8 @@ class Translator:
         )
         columns = {name: self._decoder.names.index(name) for name in self.weights}
         self._writer = Writer(self._models[Capitalizer] if is_cased else None, tokenized, columns)
+        self._judge = Judge.of(self._models, self.preset, columns, self.beam)
+        self._estimator = estimator_for(self._system, self._models)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """It travels to another process as its folder's path and its settings."""
@@ -174,8 +177,14 @@ def _search_batch(
             if (size := len(source.words)) * value > most:
                 remedy = f"split it, or give --{flag} {most // size:,} or less"
                 raise LineError(number, f"{size:,} words need too much memory; {remedy}")
-    drafts = [[Draft(s, d) for d in s.decode(translator._decoder, nbest)] for s in sources]
-    finished = iter(translator._writer.translations(list(chain.from_iterable(drafts))))
+    decoder, estimator = translator._decoder, translator._estimator
+    drafts = [[Draft(s, d) for d in s.decode(decoder, nbest, bool(estimator))] for s in sources]
+    written = translator._writer.write(list(chain.from_iterable(drafts)))
+    finished = iter(
+        translator._judge.rated(estimator, written)
+        if estimator
+        else [each.translation for each in written]
+    )
     return [
         _distinct(
             replace(next(finished), _trail=Trail(translator._name, line, draft.derivation.options))

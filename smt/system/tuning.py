@@ -1,21 +1,24 @@
-"""Tune a model's weights for BLEU on a development set, and store them in its folder."""
+"""Tune a model's weights for BLEU on a development set, learn its confidence, and store both."""
 
 import zlib
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain, count
 
 import numpy as np
 
-from smt.base import parallel
+from smt.base import parallel, progress
 from smt.base.arrays import Doubles, offsets_from
 from smt.base.errors import SmtError, listed
+from smt.confidence.model import Estimator
 from smt.formats.moses import escape, unescaped
 from smt.scorers import SCORERS
 from smt.search.decoder import Decoder
 from smt.store import Arrays, FilePath, Part, check_destination, from_json, updating
 from smt.store.checkpoints import Checkpoints, checksum
 from smt.store.kinds import TRANSLATION
+from smt.system import confidence
 from smt.system.source import Source, check_length
 from smt.system.translator import Translator
 from smt.system.writing import Draft
@@ -24,6 +27,7 @@ from smt.tune.pool import NBest
 
 NBEST = 100
 ROUNDS = 6
+Pair = tuple[int, str, str]  # its number, French and English
 # For each feature that keeps its default proportion to another: that one, and the proportion.
 _DEFAULTS = {name: weight for scorer in SCORERS for name, weight in scorer.best.items()}
 _TIES = {a: (b, _DEFAULTS[a] / _DEFAULTS[b]) for s in SCORERS for a, b in s.tied.items()}
@@ -49,20 +53,17 @@ def tune_model(
 ) -> Tuned:
     """Tune on parallel lines, and write the model with its new weights to `output` or in place.
 
-    A `Translator` with the same `preset` and `without` then uses them. A run that is stopped
-    resumes from its last finished round. Several systems of one model may be tuned at once.
+    A `Translator` with the same `preset` and `without` then uses them, and the confidence that
+    is learned with them. A run that is stopped resumes from its last finished round. Several
+    systems of one model may be tuned at once.
     """
-    check_development_set(french, english, tokenized)
     destination = model if output is None else output
+    off = {"confidence", *([without] if isinstance(without, str) else without)}
+    system_of = partial(Translator, model, preset=preset, tokenized=tokenized)
+    check_development_set(french, english, tokenized)
     check_destination(destination, TRANSLATION)
-    off = {without} if isinstance(without, str) else set(without)
-    translator = Translator(
-        model, preset=preset, without=off | {"capitalizer"}, tokenized=tokenized
-    )
-    french, english = without_escapes(french, english, tokenized)
-    if tokenized and _has_escapes(translator._models.french.words):
-        french, english = (list(map(escape, side)) for side in (french, english))
-    pairs = _usable_pairs(french, english)
+    translator = system_of(without=off | {"capitalizer"})
+    pairs = _pairs_for(translator, french, english, tokenized)
     sources = translator._prepare((n, f) for n, f, _ in pairs)
     names, folder = list(translator.weights), translator._models.folder
     system = translator._system.name
@@ -82,10 +83,54 @@ def tune_model(
     initial = np.array([w for name, w in translator.weights.items() if name not in _TIES])
     result = tune_weights(decode, [e for _, _, e in pairs], initial, seed, rounds)
     weights = {name: round(w, 6) for name, w in _named(names, result.weights).items()}
+    estimator = _estimator(system_of(without=off - {"capitalizer"}), weights, pairs)
     with updating(destination, folder) as tuned:
+        confidence.store(tuned, translator._system, estimator, len(pairs))
         tuned.info.setdefault("weights", {})[system] = weights
     done.remove()
     return Tuned(weights, max(result.bleu))
+
+
+def learn_confidence(
+    model: FilePath,
+    french: Sequence[str],
+    english: Sequence[str],
+    *,
+    output: FilePath | None = None,
+    preset: str | None = None,
+    without: Collection[str] = (),
+    tokenized: bool = False,
+) -> None:
+    """Learn confidence as `tune_model` does, but leave the weights as they are.
+
+    The lines must not be from the model's training text, or it will be too sure of itself.
+    """
+    destination = model if output is None else output
+    off = {"confidence", *([without] if isinstance(without, str) else without)} - {"capitalizer"}
+    check_development_set(french, english, tokenized)
+    check_destination(destination, TRANSLATION)
+    translator = Translator(model, preset=preset, without=off, tokenized=tokenized)
+    pairs = _pairs_for(translator, french, english, tokenized)
+    estimator = _estimator(translator, translator.weights, pairs)
+    with updating(destination, translator._models.folder) as updated:
+        confidence.store(updated, translator._system, estimator, len(pairs))
+
+
+def _pairs_for(
+    translator: Translator, french: Sequence[str], english: Sequence[str], tokenized: bool
+) -> list[Pair]:
+    french, english = without_escapes(french, english, tokenized)
+    if tokenized and _has_escapes(translator._models.french.words):
+        french, english = (list(map(escape, side)) for side in (french, english))
+    return _usable_pairs(french, english)
+
+
+def _estimator(translator: Translator, weights: dict[str, float], pairs: list[Pair]) -> Estimator:
+    batches = [pairs[start:stop] for start, stop in parallel.spans(len(pairs), 32)]
+    found = parallel.run(_examples, batches, translator, _Trial(weights))
+    if examples := list(chain.from_iterable(progress.track(found, "Confidence", len(batches)))):
+        return translator._judge.learn(examples)
+    raise SmtError("no line of the development set gave any English words; give some text")
 
 
 def _named(names: list[str], weights: Doubles) -> dict[str, float]:
@@ -116,7 +161,7 @@ def without_escapes(
     return list(f), list(e)
 
 
-def _usable_pairs(french: Sequence[str], english: Sequence[str]) -> list[tuple[int, str, str]]:
+def _usable_pairs(french: Sequence[str], english: Sequence[str]) -> list[Pair]:
     numbered = zip(count(1), french, english)
     return [(n, f, e) for n, f, e in numbered if f.strip() and e.strip()]
 
@@ -148,6 +193,19 @@ def _nbest_lists(sources: list[Source], translator: Translator, trial: _Trial) -
             (texts, features[:, [at(name) for name in trial.weights if name not in _TIES]])
         )
     return lists
+
+
+def _examples(pairs: list[Pair], translator: Translator, trial: _Trial) -> list[confidence.Example]:
+    models, decoder, writer = translator._models, trial.decoder(translator), translator._writer
+    models.folder.check_intact()
+    sources = translator._prepare((n, f) for n, f, _ in pairs)
+    written = writer.write([Draft(s, s.decode(decoder, 1, True)[0]) for s in sources])
+    language = None if writer.tokenized else models.target.code
+    return [
+        confidence.example(each, reference, language, models.folder.tokenization)
+        for each, (_, _, reference) in zip(written, pairs, strict=True)
+        if each.draft.derivation.english
+    ]
 
 
 def _to_arrays(lists: list[NBest]) -> Arrays:

@@ -29,19 +29,25 @@ class Token(NamedTuple):
     spacing: Spacing = Spacing()
 
 
+class Written(NamedTuple):
+    draft: Draft
+    tokens: list[Token]
+    translation: Translation
+
+
 @dataclass(frozen=True)
 class Writer:
     capitalizer: Capitalizer | None
     tokenized: bool
     features: dict[str, int]  # each one's place in a derivation's
 
-    def translations(self, drafts: Sequence[Draft]) -> list[Translation]:
+    def write(self, drafts: Sequence[Draft]) -> list[Written]:
         english = [draft.derivation.english for draft in drafts]
         if self.capitalizer is not None:
             english = self.capitalizer.recase_tokens(
                 list(map(_lowered, drafts)), list(map(_hints, drafts))
             )
-        return list(map(self._translation, drafts, english))
+        return list(map(self._written, drafts, english))
 
     def text(self, draft: Draft) -> str:
         """Without the capitalizer, and quickly."""
@@ -68,12 +74,12 @@ class Writer:
             tokens = list(_with_capitals(source, derivation, tokens, exact))
         return _with_asides(draft, tokens) if source.asides else (tokens, [])
 
-    def _translation(self, draft: Draft, cased: Sequence[str]) -> Translation:
+    def _written(self, draft: Draft, cased: Sequence[str]) -> Written:
         source, derivation = draft
         tokens, warnings = self.tokens(draft, cased)
         links = sorted({(t, i) for i, token in enumerate(tokens) for t in token.french})
         values = derivation.features.tolist()
-        return Translation(
+        translation = Translation(
             self._join(tokens),
             derivation.score,
             {name: values[m] for name, m in self.features.items()},
@@ -85,6 +91,7 @@ class Writer:
             _swaps(source, links),
             list(dict.fromkeys([*_guesses(draft), *warnings])),
         )
+        return Written(draft, tokens, translation)
 
     def _join(self, tokens: list[Token]) -> str:
         words = [token.text for token in tokens]

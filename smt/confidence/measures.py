@@ -1,0 +1,147 @@
+"""What is known of each word and each sentence of a batch of translations, as real numbers."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from smt.base.arrays import Array, Doubles, Floats, Ints, Longs, offsets_from, row_of_each
+from smt.base.kernel import kernel
+from smt.channel.lexicon import NULL_WORD, Lexicon, translation_probabilities
+from smt.confidence.scale import Measures
+from smt.lm import LanguageModel
+from smt.text.corpus import Vocabulary
+
+# Those that are averaged over a sentence's words, as well as over its letters.
+_BY_WORD = "right", "letters", "lm", "lm_gain", "english_count", "same"
+
+
+class Case(NamedTuple):
+    """A translation as the search saw it, with words on both sides."""
+
+    french: list[str]
+    f: Ints
+    is_unknown: list[bool]
+    is_name: list[bool]
+    english: list[str]
+    links: list[tuple[int, int]]
+    evidence: Floats  # the search's, a row for each English word
+    warnings: int
+
+
+class Knowledge(NamedTuple):
+    english: Vocabulary
+    english_counts: Longs
+    lexicon: Lexicon
+    lm: LanguageModel
+
+
+class Measured(NamedTuple):
+    offsets: Longs  # of each sentence's English words
+    words: dict[str, Array]
+    sentences: dict[str, Array]
+
+    def of_sentences(self, right: Doubles) -> Measures:
+        """Their own measures and the means of their words', given p(right) for each word."""
+        starts, letters = self.offsets[:-1], self.words["letters"]
+        words = {**self.words, "right": right}
+        del words["english_word"], words["french_word"]  # ids have no mean
+        weighted = np.array([*words.values(), np.ones(len(right))]) * letters
+        *sums, total = np.add.reduceat(weighted, starts, axis=1)
+        plain = np.add.reduceat(np.array([words[name] for name in _BY_WORD]), starts, axis=1)
+        return {
+            **self.sentences,
+            **dict(zip(words, sums / total, strict=True)),
+            **{
+                f"{n} by word": x
+                for n, x in zip(_BY_WORD, plain / np.diff(self.offsets), strict=True)
+            },
+        }
+
+
+def measure(cases: Sequence[Case], known: Knowledge, columns: Mapping[str, int]) -> Measured:
+    """`columns` names those of the evidence that are to be used."""
+    J, I = np.array([(len(case.french), len(case.english)) for case in cases]).T
+    french_offsets, offsets = offsets_from(J), offsets_from(I)
+    sentence = row_of_each(offsets)
+    # NULL is one more French word, after the last sentence's.
+    french = [*map(str.lower, chain.from_iterable(case.french for case in cases)), " "]
+    lowered = [list(map(str.lower, case.english)) for case in cases]
+    english = list(chain.from_iterable(lowered))
+    f = np.append(np.concatenate([case.f for case in cases]), np.int32(NULL_WORD))
+    e, evidence = known.english.encode(english), np.concatenate([case.evidence for case in cases])
+
+    owner = row_of_each(offsets_from([len(case.links) for case in cases]))
+    ends = _array(chain.from_iterable(chain.from_iterable(c.links for c in cases)), np.int64)
+    j, i = ends[::2] + french_offsets[owner], ends[1::2] + offsets[owner]
+    origin, t = _strongest_links(known.lexicon, f, e, j, i)
+    pairs = list(zip(english, map(french.__getitem__, origin.tolist()), strict=True))
+
+    log_p = known.lm._score(e, offsets)
+    place = np.arange(len(e)) + sentence  # among those scores, which include each sentence's end
+    english_count = np.log1p(known.english_counts[e])
+    french_count, reserved, _ = known.lexicon.french_totals[f[origin]].astype(np.float64).T
+    is_word = _array(map(str.islower, french), np.bool_)  # it has letters
+    is_unknown = _array(chain(*(case.is_unknown for case in cases), [False]), np.bool_)
+    is_name = _array(chain(*(case.is_name for case in cases), [False]), np.bool_)
+    words = {
+        **{name: evidence[:, column] for name, column in columns.items()},
+        "english_word": e,  # the commonest have the lowest ids, and so a bin each
+        "french_word": f[origin],
+        "english_count": english_count,
+        "french_count": np.log(french_count),
+        "french_backoff": reserved / french_count,  # the share that t(e|f) keeps for the unseen
+        "t_f_e": np.log(t[0]),
+        "t_e_f": np.log(t[1]),
+        "lm": log_p[place],
+        "lm_gain": log_p[place] - english_count,  # least where it backs off to the word alone
+        "lm_next": log_p[place + 1],
+        "links": np.bincount(i, minlength=len(e)),
+        "letters": _array(map(len, english)),
+        "same": _array(a == b for a, b in pairs),
+        "cognate": _array(a[:4] == b[:4] for a, b in pairs),
+        "name": is_name[origin],
+        "sign": ~is_word[origin],
+        "unknown": is_unknown[origin],
+        "guess": (is_unknown & is_word & ~is_name)[origin],
+        "repeats": _array(chain.from_iterable(map(Counter(s).get, s) for s in lowered)),
+        "length": np.log(I)[sentence],
+    }
+
+    french_letters = _array(map(len, french))[:-1]
+    is_unlinked = np.bincount(j, minlength=len(french_letters)) == 0
+    jumps = np.diff(origin, prepend=0) * (origin < len(f) - 1)
+    jumps[offsets[:-1]] = 0
+    size = np.add.reduceat(words["letters"], offsets[:-1])
+    french_size = np.add.reduceat(french_letters, french_offsets[:-1])
+    sentences = {
+        "size": np.log(size),
+        "word_ratio": np.log(I / J),
+        "letter_ratio": np.log(size / french_size),
+        "unlinked": np.add.reduceat(is_unlinked * 1.0, french_offsets[:-1]) / J,
+        "turns": np.bincount(sentence, (jumps < 0) & (np.roll(origin, 1) < len(f) - 1)) / I,
+        "warnings": np.array([case.warnings for case in cases]) / I,
+    }
+    return Measured(offsets, words, sentences)
+
+
+def _array(values: Iterable[Any], dtype: type = np.float64) -> Array:
+    return np.fromiter(values, dtype)
+
+
+@kernel
+def _strongest_links(
+    lexicon: Lexicon, f: Ints, e: Ints, j: Longs, i: Longs
+) -> tuple[Longs, Doubles]:
+    """For each English word the position of its likeliest French, and t(f|e) and t(e|f) there."""
+    origin, t = np.full(len(e), len(f) - 1), np.zeros((2, len(e)))
+    for k in range(len(j)):
+        f_e, e_f = translation_probabilities(lexicon, f[j[k]], e[i[k]])
+        if f_e * e_f > t[0, i[k]] * t[1, i[k]]:
+            origin[i[k]], t[0, i[k]], t[1, i[k]] = j[k], f_e, e_f
+    for n in range(len(e)):
+        if origin[n] == len(f) - 1:
+            t[0, n], t[1, n] = translation_probabilities(lexicon, f[-1], e[n])
+    return origin, t

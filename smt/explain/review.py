@@ -1,0 +1,77 @@
+"""French and English side by side, least sure first, as a page that needs no script."""
+
+import sqlite3
+from collections.abc import Iterator
+from html import escape
+
+from smt.base.markup import FOOT, head
+from smt.confidence import DOUBTFUL_SENTENCE, DOUBTFUL_WORD
+from smt.system.translation import Translation
+
+_STYLE = """
+.smt table { border-collapse: collapse; table-layout: fixed; width: 100%; margin-top: .8em }
+.smt :is(th, td) { text-align: left; vertical-align: top; padding: .5em .7em;
+  border-bottom: 1px solid var(--rule) }
+.smt th { position: sticky; top: 0; background: Canvas } .smt th:first-child { width: 9em }
+.smt td:first-child { border-left: 4px solid transparent }
+.smt .check td:first-child { border-left-color: var(--red) } .smt .check b { color: var(--red) }
+.smt small { display: block; color: var(--faint) }
+.smt mark { background: #ffb80055; color: inherit; text-decoration: underline dotted }
+.smt ul { margin: .3em 0 0; padding-left: 1.2em; color: var(--red) }
+"""
+_RATED = f"""The least sure come first. Confidence is the chrF to expect against a person's
+translation, from 0 to 1. A red bar means a warning, or a confidence below {DOUBTFUL_SENTENCE}. A
+<mark>marked word</mark> has less than a {DOUBTFUL_WORD:.0%} chance of being in that translation."""
+_UNRATED = """This model has not learned confidence, so those with most warnings come first.
+<code>smt tune --confidence-only</code> teaches it."""
+
+
+def needs_checking(translation: Translation) -> bool:
+    confidence = translation.confidence
+    return bool(translation.warnings) or (confidence is not None and confidence < DOUBTFUL_SENTENCE)
+
+
+class Review:
+    """The rows wait in a temporary database, which sorts more of them than memory holds."""
+
+    def __init__(self) -> None:
+        self.rows = sqlite3.connect("")
+        self.rows.execute("CREATE TABLE rows (confidence, warnings, is_doubtful, html)")
+
+    def add(self, place: str, source: str, translation: Translation) -> None:
+        if not translation.french:
+            return
+        confidence, is_doubtful = translation.confidence, needs_checking(translation)
+        figure = "" if confidence is None else f"<b>{confidence:.2f}</b>"
+        warnings = "".join(f"<li>{escape(each)}</li>" for each in translation.warnings)
+        kind = ' class="check"' if is_doubtful else ""
+        html = (
+            f"<tr{kind}><td>{figure}<small>{escape(place)}</small></td>"
+            f'<td lang="fr">{escape(source)}</td>'
+            f"<td>{''.join(_marked(translation))}{warnings and f'<ul>{warnings}</ul>'}</td></tr>\n"
+        )
+        row = confidence, len(translation.warnings), is_doubtful, html
+        self.rows.execute("INSERT INTO rows VALUES (?, ?, ?, ?)", row)
+
+    def page(self) -> Iterator[str]:
+        counts = "SELECT count(*), count(confidence), total(is_doubtful) FROM rows"
+        total, rated, doubtful = self.rows.execute(counts).fetchone()
+        yield head("Translations to check", _STYLE)
+        yield f"<p>Sentences to check: <b>{doubtful:,.0f} of {total:,}</b>.\n"
+        yield f"{_RATED if rated == total else _UNRATED}</p>\n<table>\n"
+        yield "<thead><tr><th>Confidence</th><th>French</th><th>English</th></tr></thead>\n"
+        in_order = "SELECT html FROM rows ORDER BY confidence, warnings DESC, rowid"
+        yield from (html for (html,) in self.rows.execute(in_order))
+        yield f"</table>{FOOT}"
+
+
+def _marked(translation: Translation) -> Iterator[str]:
+    """The text as it is printed, with its own spacing."""
+    text, done = translation.text, 0
+    for word, p in zip(translation.english, translation.word_confidence or (), strict=False):
+        if (start := text.find(word, done)) >= 0:
+            yield escape(text[done:start])
+            is_marked = p < DOUBTFUL_WORD and any(map(str.isalnum, word))
+            yield f'<mark title="{p:.2f}">{escape(word)}</mark>' if is_marked else escape(word)
+            done = start + len(word)
+    yield escape(text[done:])
