@@ -2,7 +2,6 @@ import unicodedata
 
 import pytest
 from hypothesis import given, strategies as st
-from smt.text.numbers import english_money, english_number
 
 from smt import SmtError
 from smt.text.corpus import FIRST_WORD, Corpus
