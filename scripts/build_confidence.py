@@ -12,9 +12,9 @@ from smt.corpora import locate
 from smt.text import read_line_pairs
 
 # So many pairs of each, evenly spaced. newstest2013 is for choosing, and 2014 for reporting.
-DEVELOPMENT = {f"wmt/newstest{year}": 2400 for year in range(2009, 2013)}
+DEVELOPMENT = {f"wmt/newstest{year}": 2000 for year in range(2009, 2013)}
 DEVELOPMENT |= {"hansards/dev": 500, "domains/tico19.dev": 200, "wmt/newsdiscusstest2015": 300}
-THINNING = {"best": 1, "paper": 3}  # the slower search takes every third pair
+THINNING = {"best": 1, "paper": 6}  # the slower search takes every sixth pair
 
 
 def add_confidence(data: Path, model: Path = BUNDLED) -> None:
