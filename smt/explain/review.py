@@ -65,13 +65,30 @@ class Review:
         yield f"</table>{FOOT}"
 
 
-def _marked(translation: Translation) -> Iterator[str]:
-    """The text as it is printed, with its own spacing."""
+def is_doubtful(translation: Translation, i: int) -> bool:
+    """Whether English token i is a word to mark."""
+    p, word = translation.word_confidence, translation.english[i]
+    return p is not None and p[i] < DOUBTFUL_WORD and any(map(str.isalnum, word))
+
+
+def pieces(translation: Translation) -> Iterator[tuple[str, str, int | None]]:
+    """The text as it is printed: what precedes each token, the token and its position.
+
+    The last piece is whatever follows them all.
+    """
     text, done = translation.text, 0
-    for word, p in zip(translation.english, translation.word_confidence or (), strict=False):
+    for i, word in enumerate(translation.english):
         if (start := text.find(word, done)) >= 0:
-            yield escape(text[done:start])
-            is_marked = p < DOUBTFUL_WORD and any(map(str.isalnum, word))
-            yield f'<mark title="{p:.2f}">{escape(word)}</mark>' if is_marked else escape(word)
+            yield text[done:start], word, i
             done = start + len(word)
-    yield escape(text[done:])
+    yield text[done:], "", None
+
+
+def _marked(translation: Translation) -> Iterator[str]:
+    p = translation.word_confidence
+    for before, word, i in pieces(translation):
+        yield escape(before)
+        if p and i is not None and is_doubtful(translation, i):
+            yield f'<mark title="{p[i]:.2f}">{escape(word)}</mark>'
+        else:
+            yield escape(word)
