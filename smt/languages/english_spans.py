@@ -47,7 +47,10 @@ def write(meaning: Meaning) -> list[str]:
             forms = [f"{value}{ending}", *([ordinal(value)] if 0 < value <= 100 else [])]
             return forms[::-1] if is_spelled else forms
         case Percent(amount, is_spelled):
-            forms = [f"{_figures(amount)}%", f"{_number(amount)[0]} percent"]
+            forms = [
+                f"{_figures(amount)}%",
+                *(f"{_number(amount)[0]} {w}" for w in ("per cent", "percent")),
+            ]
             return forms[::-1] if is_spelled else forms[:1]
         case Measure(amount, unit, is_tight):
             space = "" if unit[0] in "°‰" or (is_tight and unit not in _UNIT_WORDS) else " "

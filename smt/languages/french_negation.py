@@ -187,7 +187,8 @@ class _Sentence:
     def is_modal(self, verb: int) -> bool:
         verb += bool(_AUXILIARY.fullmatch(self.word(verb)))
         verb += self.word(verb) in _BEFORE_PLUS or self.word(verb).endswith("ment")
-        return bool(_MODAL.fullmatch(self.word(verb)))
+        is_able = (self.word(verb + 1), self.word(verb + 2)) == ("en", "mesure")
+        return is_able or bool(_MODAL.fullmatch(self.word(verb)))
 
     def is_expletive(self, ne: int, verb: int) -> bool:
         """As after `avant que`, `craindre que` or a comparison."""
@@ -204,6 +205,8 @@ class _Sentence:
         que = ne + len(self.run(ne, 1, (_EDGES - {","}) | _NE)) + 1
         before, after = self.word(que - 1), self.word(que + 1)
         if self.word(que) not in _QUE or (before in _CONJUNCTIONS and que > verb + 2):
+            return None
+        if before in ("autre", "autres") or self.word(verb).startswith("cess"):
             return None
         if self.is_modal(verb) and que > verb + 1 and after not in _PREPOSITIONS:
             opens_clause = after in _PRONOUNS or _REPORTS.fullmatch(before) or que > verb + 5

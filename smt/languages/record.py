@@ -105,7 +105,7 @@ def fact_table(stated: Mapping[str, str], allowed: Mapping[str, str]) -> dict[st
 
 
 def _written_facts(word: str) -> frozenset[str]:
-    facts = {_SIGNS.get(c, c) for c in word if c in "%?!" or unicodedata.category(c) == "Sc"}
+    facts = {_SIGNS.get(c, c) for c in word if c in "%?" or unicodedata.category(c) == "Sc"}
     for number in _DIGITS.findall(word):
         whole, _, fraction = _GROUP_MARK.sub("", number).replace(",", ".").partition(".")
         facts.add(f"{whole.lstrip('0') or 0}.{fraction.rstrip('0')}".rstrip("."))

@@ -1,5 +1,6 @@
 """A line as the units that the models see, and the English that rules or the user fix for them."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import groupby
@@ -15,7 +16,9 @@ from smt.text.detokenize import Spacing
 from smt.text.tokenize import tokenize
 
 Glossary = Mapping[tuple[str, ...], tuple[str, ...]]  # lower-cased French tokens to English tokens
-_COMMON = 5  # the language model knows a rarer word less well than a stand-in of its kind
+# The models know a word seen less often, and a number, less well than a stand-in of its kind.
+_COMMON, _FAMILIAR = 5, 300
+_YEAR, _A_YEAR = re.compile("1[5-9][0-9]{2}|20[0-9]{2}"), "1998"
 _LONGEST_PHRASE = 6
 
 
@@ -119,44 +122,63 @@ class UnitReader:
                     yield each._replace(start=run[0] + each.start, end=run[0] + each.end)
 
     def _add_span(self, found: Units, span: Span, shown: list[Unit]) -> list[Unit]:
-        """The models see its own words if they know them all, and else one word of its kind."""
-        french, u = self.models.french.index, len(found.units)
-        is_known = len(shown) <= _LONGEST_PHRASE and all(t.text.lower() in french for t in shown)
-        if span.is_copy and (len(shown) > 1 or span.kind not in ("code", "number")):
+        """The models see its own words if they know them well, and else one word of its kind."""
+        models, u, words = self.models, len(found.units), [unit.text.lower() for unit in shown]
+        is_known = len(words) <= _LONGEST_PHRASE and all(word in models.french for word in words)
+        if span.is_copy and (len(words) > 1 or span.kind not in ("code", "number")):
             is_known = False  # the pieces of an address are no words
-        if is_known and not span.certain and all(unit.text.isalpha() for unit in shown):
-            return shown
+        if is_known and span.kind == "number" and span.certain:
+            is_known = self._is_common(span.renderings[0], _FAMILIAR)
+        if (
+            is_known
+            and all(map(str.isalpha, words))
+            and not (span.certain and self._adds_up(words))
+        ):
+            return shown  # the models may word it as they like, and `Screen` keeps its facts
+        if span.kind == "number" and _YEAR.fullmatch(span.renderings[0]):
+            span = span._replace(source_stand_in=_A_YEAR, target_stand_in=(_A_YEAR,))
         if stands_in := not is_known and (span.certain or len(shown) == 1 or len(shown) > MAX_SPAN):
             shown = [Unit(span.source_stand_in, range(span.start, span.end))]
-        where = u, u + len(shown)
         force: Force = "required" if span.certain or stands_in else "offered"
+        whole = Fixed(u, u + len(shown), span.target_stand_in, force, spacing=span.spacing)
         seen_as: dict[tuple[str, ...], Fixed] = {}
-        for rendering in span.renderings:
-            words = tokenize(rendering, self.models.target.code, self.models.folder.tokenization)
-            printed = [rendering] if span.is_copy else rendering.split(" ")
-            if self.tokenized:
-                printed = rendering.split() if span.is_copy else words
-            is_plain = not span.is_copy and rendering.islower() and "".join(words).isalpha()
-            own = Fixed(*where, tuple(words), force, False, tuple(printed), span.spacing)
-            if is_plain and span.kind in ("number", "ordinal"):
-                own = own._replace(printed=None)  # `three` may need a capital
-            is_common = len(words) <= MAX_WORDS and all(map(self._is_common, words))
-            if is_common and (is_known or not span.is_copy):
-                seen_as.setdefault(own.english, own)
-            else:
-                stand_in = own._replace(english=span.target_stand_in, printed=tuple(printed))
-                seen_as.setdefault(stand_in.english, stand_in)
-                seen_as.setdefault(own.english, own._replace(force="accepted"))
-            if stands_in:  # a phrase such as `en 20` gives its English, and the span its own
-                accepted = Fixed(*where, span.target_stand_in, "accepted", False, tuple(printed))
-                seen_as.setdefault(accepted.english, accepted._replace(spacing=span.spacing))
-        found.fixed += [f for f in seen_as.values() if force == "required" or f.force != "accepted"]
+        for phrase in (
+            f for each in span.renderings for f in self._phrases(whole, span, each, stands_in)
+        ):
+            if force == "required" or phrase.force != "accepted":
+                seen_as.setdefault(phrase.english, phrase)
+        found.fixed += seen_as.values()
         if span.certain and span.kind not in ("entity", "era", "numero"):
-            found.ordered.append(range(*where))
+            found.ordered.append(whole.span)
         return shown
 
-    def _is_common(self, word: str) -> bool:
-        return bool(self.models.english_counts[self.models.english.id(word.lower())] >= _COMMON)
+    def _phrases(self, whole: Fixed, span: Span, rendering: str, stands_in: bool) -> list[Fixed]:
+        """A rendering as its own words and as its stand-in. One is an option, and the models'
+        options may contain either."""
+        words = tokenize(rendering, self.models.target.code, self.models.folder.tokenization)
+        printed = [rendering] if span.is_copy else rendering.split(" ")
+        if self.tokenized:
+            printed = rendering.split() if span.is_copy else words
+        stand_in = whole._replace(printed=tuple(printed))
+        own = stand_in._replace(english=tuple(words))
+        if span.kind in ("number", "ordinal") and not span.is_copy and "".join(words).isalpha():
+            own = own._replace(printed=None)  # `three` may need a capital
+        least = _FAMILIAR if span.kind == "number" else _COMMON
+        if (
+            len(words) > MAX_WORDS
+            or (span.is_copy and stands_in)
+            or not all(self._is_common(w, least) for w in words)
+        ):
+            return [stand_in, own._replace(force="accepted")]
+        return [own, stand_in._replace(force="accepted")] if stands_in else [own]
+
+    def _adds_up(self, words: list[str]) -> bool:
+        """Whether several words make one value, as in `soixante et onze`, or none does."""
+        facts = (self.models.source.facts(word).allowed for word in words)
+        return sum(any(f.isdigit() and len(f) <= 4 for f in each) for each in facts) != 1
+
+    def _is_common(self, word: str, least: int) -> bool:
+        return bool(self.models.english_counts[self.models.english.id(word.lower())] >= least)
 
 
 def _partner(line: Line, mark: Mark | None, marks: Mapping[int, Mark]) -> int | None:
