@@ -6,16 +6,17 @@ and the cache use private parts of numba, so `pyproject.toml` caps its version a
 """
 
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import cached_property
 from typing import Any, TypeVar, cast
 
 import numba
 from llvmlite import ir
-from numba.core import cgutils
+from numba.core import cgutils, event
 from numba.core.registry import CPUDispatcher
 from numba.extending import intrinsic
 
+from smt.base import progress
 from smt.base.kernel_cache import KernelCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -73,6 +74,28 @@ class _Step(CPUDispatcher):  # type: ignore[misc]
     @cached_property
     def _twin(self) -> Any:
         return _compile(self.py_func, **INLINE)
+
+
+class _Compiling(event.Listener):  # type: ignore[misc]
+    """Count the functions as numba compiles them, which it does on one thread at a time."""
+
+    def __init__(self) -> None:
+        self._depth, self._done, self._bar = 0, 0, ExitStack()
+
+    def on_start(self, _: Any) -> None:
+        if not self._depth:
+            bar = progress.waiting("Compiling for this machine, once", self._done)
+            self._advance = self._bar.enter_context(bar)
+        self._depth += 1
+
+    def on_end(self, _: Any) -> None:
+        self._depth, self._done = self._depth - 1, self._done + 1
+        self._advance()
+        if not self._depth:
+            self._bar.close()
+
+
+event.register("numba:compile", _Compiling())
 
 
 def _compile(function: Function, **options: bool) -> Function:

@@ -2,8 +2,8 @@
 
 import sys
 import time
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 from functools import cache
 from typing import TYPE_CHECKING, TypeVar
@@ -16,15 +16,18 @@ if TYPE_CHECKING:
 Item = TypeVar("Item")
 
 _shown: ContextVar[bool] = ContextVar("shown", default=False)
+_watchers: list[object] = []  # of any thread, since a worker has a context of its own
 
 
 @contextmanager
 def show_progress() -> Iterator[None]:
     """Report the enclosed work: a line for each step, and bars if stderr is a terminal."""
     token = _shown.set(True)
+    _watchers.append(token)
     try:
         yield
     finally:
+        _watchers.remove(token)
         _shown.reset(token)
 
 
@@ -56,15 +59,27 @@ def track(items: Iterable[Item], description: str, total: int | None = None) -> 
     if not (_shown.get() and sys.stderr.isatty()):
         yield from items
         return
+    with _bar(description, total) as advance:
+        for item in items:
+            yield item
+            advance()
+
+
+def waiting(description: str, done: int) -> AbstractContextManager[Callable[[], None]]:
+    """A bar with no end, for what holds up every thread. It gives the function that counts."""
+    is_seen = _watchers and sys.stderr.isatty()
+    return _bar(description, None, done) if is_seen else nullcontext(lambda: None)
+
+
+@contextmanager
+def _bar(description: str, total: int | None, done: int = 0) -> Iterator[Callable[[], None]]:
     from rich.markup import escape
 
     bars = _display()
-    task = bars.add_task(escape(printable(description)), total=total)
+    task = bars.add_task(escape(printable(description)), total=total, completed=done)
     bars.start()
     try:
-        for item in items:
-            yield item
-            bars.advance(task)
+        yield lambda: bars.advance(task)
     finally:
         bars.remove_task(task)
         if not bars.tasks:

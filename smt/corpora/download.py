@@ -7,6 +7,7 @@ from pathlib import Path
 from smt.base import progress
 from smt.base.errors import SmtError
 from smt.corpora.entries import Source
+from smt.store.cache import cache_folder
 
 _RETRIES = 3  # after 1, 2 and 3 seconds
 
@@ -14,7 +15,7 @@ _RETRIES = 3  # after 1, 2 and 3 seconds
 def download(source: Source, cache: Path | None) -> Path:
     import pooch
 
-    folder = cache or Path(pooch.os_cache("maxent-smt"))
+    folder = cache or cache_folder()
     # Different addresses may end in the same name.
     folder /= hashlib.sha256(source.address.encode()).hexdigest()[:12]
     if not (folder / source.name).exists():

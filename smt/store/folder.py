@@ -16,6 +16,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from smt.base.errors import ModelError
 from smt.store.atomic import FilePath, check_replaceable, keep_access, recover, replacing
+from smt.store.cache import CachedPart
 from smt.store.kinds import KINDS, TRANSLATION, kind_of
 from smt.store.npz import read_npz, write_npz
 from smt.store.part import Arrays, Part
@@ -83,7 +84,8 @@ class ModelFolder:
                 self._mapped[descriptor] = file, _identity(descriptor)
             self._used.add(name)
             try:
-                return Part(read_npz(stream, mapped), str(file))
+                unpacked = CachedPart(stream, self._parts[name]["sha256"]).unpacked()
+                return Part(unpacked or read_npz(stream, mapped), str(file))
             except _UNREADABLE as error:
                 raise ModelError(f"{file} is damaged ({error}); copy or train it again") from error
 
@@ -124,8 +126,11 @@ class ModelFolder:
         if file.is_file():
             if file.resolve().parent != (self.path / _MANIFEST).resolve().parent:
                 raise ModelError(f"{file} is a link to another folder; put the file itself there")
-            stream = file.open("rb")
-            if _checksum(stream) == self._parts[name]["sha256"]:
+            stream, wanted = file.open("rb"), self._parts[name]["sha256"]
+            if (cached := CachedPart(stream, wanted)).was_sound():
+                return stream
+            if _checksum(stream) == wanted:
+                cached.note_sound()
                 return stream
             stream.close()
             problem = "is damaged (wrong checksum); copy or train it again"
@@ -202,7 +207,7 @@ def write_model(
 ) -> None:
     """Write a folder whole or not at all. A part is arrays, or a part's file to take over.
 
-    A `packed` model is smaller on disk, but is read into memory instead of being mapped.
+    A `packed` model is smaller on disk, and is unpacked into the cache when first opened.
     """
     alone = next(iter(parts)) if len(parts) == 1 else None
     check_destination(path, TRANSLATION if TRANSLATION in parts else alone)

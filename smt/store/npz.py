@@ -75,6 +75,11 @@ def read_npz(file: IO[bytes], mapped: bool) -> dict[str, Array]:
     return arrays
 
 
+def is_packed(file: IO[bytes]) -> bool:
+    with zipfile.ZipFile(file) as archive:
+        return any(member.compress_type != zipfile.ZIP_STORED for member in archive.infolist())
+
+
 def expands_too_far(packed: int, unpacked: int) -> bool:
     return unpacked > max(ALWAYS_UNPACKED, MAX_EXPANSION * packed)
 

@@ -1,0 +1,66 @@
+import os
+
+import numpy as np
+import pytest
+
+from smt.base.errors import ModelError
+from smt.store import ModelFolder, cache, folder, write_model
+
+
+@pytest.fixture(autouse=True)
+def parts(tmp_path, monkeypatch):
+    monkeypatch.setenv("SMT_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr(cache, "_WORTH_IT", 0)
+    return tmp_path / "cache" / "parts"
+
+
+def model(path, value=1):
+    write_model(path, {"p": {"x": np.full(1000, value)}}, packed=True)
+    os.utime(path / "p.npz", (0, 0))
+    return path
+
+
+def read(path):
+    return set(ModelFolder(path).part("p").array("x", np.int64).tolist())
+
+
+def spoil(file):
+    """As a failing disk or a careless tool might: the size and the date stay."""
+    status, content = file.stat(), bytearray(file.read_bytes())
+    content[len(content) // 2] ^= 1
+    while file.stat().st_ctime_ns == status.st_ctime_ns:
+        file.write_bytes(content)
+    os.utime(file, ns=(status.st_atime_ns, status.st_mtime_ns))
+
+
+def test_a_second_run_neither_checks_nor_unpacks(tmp_path, monkeypatch):
+    assert read(path := model(tmp_path / "m")) == {1}
+    monkeypatch.setattr(folder, "_checksum", None)
+    monkeypatch.setattr("smt.store.npz._unpack", None)
+    assert read(path) == {1}
+
+
+def test_a_part_that_is_damaged_later_is_still_refused(tmp_path):
+    read(path := model(tmp_path / "m"))
+    spoil(path / "p.npz")
+    with pytest.raises(ModelError, match=r"p\.npz is damaged"):
+        read(path)
+
+
+def test_a_damaged_copy_is_made_again(tmp_path, parts):
+    read(path := model(tmp_path / "m"))
+    spoil(*parts.glob("*/*.npz"))
+    assert read(path) == {1}
+
+
+def test_a_cache_that_cannot_be_written_changes_nothing(tmp_path):
+    (tmp_path / "cache").write_text("a file in the way")
+    assert read(model(tmp_path / "m")) == {1}
+
+
+def test_the_copies_used_longest_ago_make_room(tmp_path, parts, monkeypatch):
+    monkeypatch.setattr(cache, "MAX_BYTES", 10_000)
+    for value in range(5):
+        assert read(model(tmp_path / f"m{value}", value)) == {value}
+    assert len(list(parts.glob("*/*.npz"))) == 2
+    assert read(tmp_path / "m0") == {0}
