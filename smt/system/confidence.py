@@ -9,8 +9,6 @@ import numpy as np
 
 from smt.base import progress
 from smt.base.arrays import Doubles
-from smt.channel.lexicon import Lexicon
-from smt.channel.model import Channel
 from smt.confidence.measures import Case, Knowledge, Measured, measure
 from smt.confidence.model import Confidence, Estimator, shares_right
 from smt.lm import LanguageModel
@@ -37,15 +35,14 @@ class Judge:
     columns: dict[str, int]  # of a derivation's evidence
 
     @classmethod
-    def of(cls, models: Models, preset: str, features: dict[str, int], beam: int) -> "Judge":
+    def of(cls, models: Models, system: System, features: dict[str, int], beam: int) -> "Judge":
         """`features` has the place of each that is in use."""
         columns = {name: FEATURES + features[name] for name in _OF_OPTION if name in features}
         columns["option_size"] = SIZE
-        if 4 * beam >= DEFAULT_BEAM[preset]:  # a narrower search sees no rivals, and is sure of all
+        if 4 * beam >= DEFAULT_BEAM[system.preset]:  # a narrower search sees no rivals
             columns["posterior"] = POSTERIOR
-        lexicon = models[Lexicon] if preset == "best" else models[Channel].lexicon
         words = models.english, models.english_counts
-        return cls(Knowledge(*words, lexicon, models[LanguageModel]), columns)
+        return cls(Knowledge(*words, system.lexicon(models), models[LanguageModel]), columns)
 
     def rated(self, estimator: Estimator, written: Sequence[Written]) -> list[Translation]:
         cases = [_case(each) for each in written if each.draft.derivation.english]

@@ -15,6 +15,7 @@ from smt.channel.word_models import WordModels
 from smt.confidence.model import Confidence
 from smt.french import Reorderer, Segmenter, Tagger
 from smt.french.decision import Preset
+from smt.french.dictionary import Dictionary
 from smt.french.names import Names
 from smt.lm import LanguageModel
 from smt.phrases.class_lm import ClassModel
@@ -90,7 +91,7 @@ class Recipe:
     name: str  # its file is NAME.npz
     kind: Any  # its class, which has `to_arrays` and `from_part`
     title: str  # in reports of progress
-    learn: Callable[[Data], Any] | None  # None if it comes from the development set instead
+    learn: Callable[[Data], Any] | None  # None if it does not come from the training text
     given: tuple[str, ...] = ()  # what `from_part` takes after the arrays: attributes of `Models`
     shrink: Callable[[Any, Sizes], Any] = lambda part, _: part  # it may give None, for no part
     lighten: Callable[[Any], Any] = lambda part: part  # drops what translating does not need
@@ -230,6 +231,7 @@ PARTS = [
         in_paper=False,
         is_parallel=True,
     ),
+    Recipe("dictionary", Dictionary, "Dictionary", None, switches=("dictionary",)),
     Recipe(
         "confidence",
         Confidence,

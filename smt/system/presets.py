@@ -8,6 +8,7 @@ from math import isfinite
 from smt.base.errors import ModelError, SmtError, check_choice
 from smt.channel.lexicon import Lexicon
 from smt.channel.model import Channel
+from smt.french.dictionary import Dictionary
 from smt.phrases.table import PhraseTable
 from smt.scorers import SCORERS
 from smt.search.beam import Limits
@@ -17,6 +18,7 @@ from smt.search.scorer import Scorer, Weights
 from smt.store import ModelFolder
 from smt.system.models import Models
 from smt.system.parts import PART_OF, PARTS
+from smt.system.reading import LookUp
 from smt.system.screen import Screen
 
 DEFAULT_BEAM = {"paper": 250, "best": 50}  # for each preset
@@ -77,8 +79,16 @@ class System:
             offer = partial(phrase_options, models[PhraseTable], 2 * limits.keep)
         else:
             offer = partial(word_options, models[Channel].cepts)
-        lexicon = models[Lexicon] if self.preset == "best" else models[Channel].lexicon
-        return Decoder(models, SCORERS, weights, Screen(models, lexicon, offer), limits)
+        screen = Screen(models, self.lexicon(models), offer)
+        return Decoder(models, SCORERS, weights, screen, limits)
+
+    def lexicon(self, models: Models) -> Lexicon:
+        return models[Lexicon] if self.preset == "best" else models[Channel].lexicon
+
+    def look_up(self, models: Models) -> LookUp | None:
+        if not self.has(models.folder, Dictionary):
+            return None
+        return LookUp(models[Dictionary], models.french, self.lexicon(models))
 
 
 def _stored_weights(folder: ModelFolder) -> Mapping[str, Mapping[str, float]]:

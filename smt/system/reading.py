@@ -5,14 +5,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from smt.channel.lexicon import Lexicon
+from smt.french import TAGS
+from smt.french.dictionary import Dictionary
 from smt.french.reorderer import swapped_order
 from smt.languages.record import Negation
 from smt.search.fixed import Fixed
 from smt.search.records import MAX_WORDS
 from smt.system.units import Aside, UnitReader, Units
+from smt.text.corpus import Vocabulary
 
 Phrases = list[tuple[int, float]]  # each NOUN de NOUN's left unit, and p(interchange)
 _NEAR = 10  # two numbers further apart than this cannot take each other's place or noun
+FEW_LINKS = 5  # what so few links say of a word may be chance, so a dictionary has a say too
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +37,22 @@ class Reading:
     walls: set[int]
     negations: list[Negation]
     negators: list[Fixed]  # a last resort for each
-    unknown: list[int]  # tokens that neither the model nor a rule knows
+    looked_up: list[Fixed]  # those that the dictionary gave
+    unknown: list[int]  # tokens that no model, rule or dictionary knows
+
+
+@dataclass(frozen=True, eq=False)
+class LookUp:
+    """A dictionary's English for the words that training met seldom or never."""
+
+    dictionary: Dictionary
+    french: Vocabulary
+    lexicon: Lexicon
+
+    def __call__(self, word: str, tag: str) -> list[tuple[str, ...]]:
+        if word in self.french and self.lexicon.french_totals[self.french.id(word), 0] > FEW_LINKS:
+            return []
+        return self.dictionary.translations(word, TAGS.index(tag))
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +60,7 @@ class Reader(UnitReader):
     hard_swap: bool = False
     keeps_negations: bool = True
     is_cased: bool = True
+    look_up: LookUp | None = None
 
     def read(self, found: Units, tags: list[str], copied: list[bool], phrases: Phrases) -> Reading:
         """`copied` is what the model of names says of each unit."""
@@ -53,6 +74,12 @@ class Reader(UnitReader):
             is_sure = copied[u] and not found.line.in_capitals
             copied[u] = (is_sure or (after_title and text[0].isupper())) and u not in ruled
         taken = ruled.union(u for u, each in enumerate(copied) if each)
+        glosses = {
+            u: english
+            for u, word in enumerate(lowered)
+            if self.look_up and not (u in taken or is_name[u])
+            if (english := self.look_up(word, tags[u]))
+        }
         walls = found.walls.union(_between_numbers(found.ordered, tags, lowered))
         phrases = [
             (u, p)
@@ -66,7 +93,9 @@ class Reader(UnitReader):
         words, origin, spelled = [], [], []
         for u in swapped_order(len(texts), phrases) if self.hard_swap else range(len(texts)):
             pieces = [] if u in silent else [(lowered[u], texts[u])]
-            if not (u in taken or lowered[u] in french or lowered[u] in models.english.index):
+            if u in glosses:
+                pieces = [(lowered[u], lowered[u])]
+            elif not (u in taken or lowered[u] in french or lowered[u] in models.english.index):
                 pieces = models.lookalikes.stand_ins(texts[u], is_name[u])
             for word, spelling in pieces:
                 words.append(word)
@@ -80,7 +109,8 @@ class Reader(UnitReader):
             for j, u in enumerate(origin)
         ]
         moved = _moved(walls, origin)
-        fixed += _names(spelled, is_copied, moved)
+        looked_up = [Fixed(at[u], at[u] + 1, e, "offered") for u in glosses for e in glosses[u]]
+        fixed += [*_names(spelled, is_copied, moved), *looked_up]
         negations = [
             each._replace(carrier=at[each.carrier], positions=tuple(at[u] for u in each.positions))
             for each in negations
@@ -94,7 +124,7 @@ class Reader(UnitReader):
         unknown = [
             t
             for u, unit in enumerate(found.units)
-            if u not in ruled and lowered[u] not in french
+            if u not in ruled and u not in glosses and lowered[u] not in french
             for t in unit.tokens
         ]
         return Reading(
@@ -111,6 +141,7 @@ class Reader(UnitReader):
             moved,
             negations,
             negators,
+            looked_up,
             unknown,
         )
 

@@ -30,7 +30,7 @@ class Translation:
     french: list[str]  # tokens
     english: list[str]
     links: list[tuple[int, int]]  # (French position, English position), from 0
-    unknown: list[str]  # the French words that the model has never seen
+    unknown: list[str]  # the French words that the model has never seen, and cannot look up
     segments: list[int]  # where each segment of the French ends
     swaps: list[Swap]
     warnings: list[str] = field(default_factory=list)  # guessed words, and promises not kept

@@ -85,14 +85,15 @@ class Translator:
         terms = dict(self._term(*entry) for entry in (glossary or {}).items())
         self._decoder = self._system.decoder(self._models, self.weights, self.beam)
         is_cased, off = self._system.has(folder, Capitalizer), self._system.without
-        reader = Reader(self._models, tokenized, terms, hard_swap, "negation" not in off, is_cased)
+        habits = hard_swap, "negation" not in off, is_cased, self._system.look_up(self._models)
+        reader = Reader(self._models, tokenized, terms, *habits)
         reorders, finds_names = (self._system.has(folder, kind) for kind in (Reorderer, Names))
         self._preparer = Preparer(
             self._models, self._decoder, reader, reorders, finds_names, max_segment
         )
         columns = {name: self._decoder.names.index(name) for name in self.weights}
         self._writer = Writer(self._models[Capitalizer] if is_cased else None, tokenized, columns)
-        self._judge = Judge.of(self._models, self.preset, columns, self.beam)
+        self._judge = Judge.of(self._models, self._system, columns, self.beam)
         self._estimator = estimator_for(self._system, self._models)
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -225,6 +225,8 @@ def _guesses(draft: Draft) -> Iterator[str]:
                     w for w, o in zip(source.words, source.origin, strict=True) if o == u
                 )
                 yield f'"{token}" is unknown, and was read as "{read}"'
+        if rule in source.looked_up:
+            yield f'"{source.spelled[start]}" was taken from the dictionary'
         if rule in source.negators:
             yield f'the negation "{source.spelled[start]}" was put in by rule, perhaps out of place'
 
