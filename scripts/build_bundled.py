@@ -1,19 +1,29 @@
-"""Build the bundled model: train on the Hansards and Tatoeba, shrink, and tune.
+"""Build the bundled model: prepare the text, train, weigh and shrink, tune, and learn confidence.
 
-Usage: python scripts/build_bundled.py DATA FULL
-DATA is a folder that `smt corpus get` has filled. FULL is where the unpruned model goes; one that
-is already there is used as it is.
+Usage: python scripts/build_bundled.py DATA WORK [OUTPUT]
+DATA is a folder of line-aligned files, laid out as the model card shows. WORK takes the clean text
+and the unpruned model; either is used as it is if it is already there. OUTPUT is smt/bundled.
 """
 
 import sys
+import zlib
+from collections.abc import Iterator, Mapping
+from hashlib import sha256
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
-from experiments._tatoeba import split_tatoeba
-from smt import show_progress, train, tune_model
+from scripts.bundling import lexicons, text
+from scripts.bundling.cache import cached
+from scripts.bundling.weighting import Weigher
+from smt import BUNDLED, learn_confidence, show_progress, train, tune_model
 from smt.corpora import locate
-from smt.store import BUNDLED
+from smt.french.dictionary import Dictionary
+from smt.lm import LanguageModel
+from smt.phrases.class_lm import ClassModel
+from smt.phrases.table import PhraseTable
+from smt.store import Arrays, ModelFolder
+from smt.system.models import Models
 from smt.system.parts import Sizes
 from smt.system.shrinking import shrink
 from smt.text.lines import read_lines
@@ -26,27 +36,57 @@ SIZES = Sizes(
     french_context_weights=2_800_000,
     least_case_weight=0.05,
 )
-TATOEBA_DEV = 500  # beside the Hansards' 1,000 longer sentences
+# So many pairs of each. newstest2013 is for choosing, and 2014 for reporting.
+TUNING = {f"wmt/newstest{year}": 220 for year in range(2008, 2013)}
+TUNING |= {"flores/dev": 300, "wmt/newsdiscusstest2015": 300, "tatoeba/dev": 1000}
+CONFIDENCE = {f"wmt/newstest{year}": 1500 for year in range(2009, 2013)}
+CONFIDENCE |= {"hansards/dev": 300, "wmt/newsdiscusstest2015": 300, "tatoeba/dev": 300}
+THINNING = {"best": 1, "paper": 6}  # the slower search takes every sixth pair
+ROUNDS = 5
 
 
-def main(data: Path, full: Path) -> None:
-    tatoeba = split_tatoeba(read_lines(locate(data, "tatoeba/fra.txt")))
-
-    def both(part: str, limit: int | None) -> list[list[str]]:
-        return [
-            [*read_lines(locate(data, f"hansards/{part}.{language}")), *everyday[:limit]]
-            for language, everyday in zip(("fr", "en"), tatoeba[part], strict=True)
-        ]
-
+def main(data: Path, work: Path, output: Path = BUNDLED) -> None:
+    clean, full = work / "text", work / "full"
+    if not (clean / "train.en").exists():
+        text.prepare(data, clean)
+        text.join(clean)
     if not full.exists():
-        train(*both("train", None), full)
-    shrink(full, BUNDLED, SIZES)
-    for preset in ("best", "paper"):
-        tune_model(BUNDLED, *both("dev", TATOEBA_DEV), preset=preset, rounds=5)
+        train(list(read_lines(clean / "train.fr")), list(read_lines(clean / "train.en")), full)
+    shrink(full, output, SIZES, new_parts(data, clean, Models(ModelFolder(full))))
+    for preset, step in THINNING.items():
+        tune_model(output, *sample(data, TUNING, step), preset=preset, rounds=ROUNDS)
+        learn_confidence(output, *sample(data, CONFIDENCE, step), preset=preset)
+
+
+def new_parts(data: Path, clean: Path, full: Models) -> Iterator[object]:
+    weigher = Weigher(clean)
+    yield weigher.lm(full[LanguageModel].order, SIZES.ngrams).in_vocabulary(full.english)
+    yield weigher.class_lm(full[ClassModel], full.english, SIZES.class_ngrams)
+    yield weigher.phrases(full[PhraseTable], full.french, full.english, SIZES.phrase_pairs)
+    yield dictionary(data, clean, full)
+
+
+def dictionary(data: Path, clean: Path, full: Models) -> Dictionary:
+    files = [locate(data, f"lexicon/{name}.tsv") for name in ("lefff", "wiktionary")]
+    spelling = dict(line.split("\t") for line in read_lines(clean / "spelling.tsv"))
+    sums = [sha256(file.read_bytes()).hexdigest() for file in [*files, full.folder.file("lexicon")]]
+
+    def make() -> Arrays:
+        return lexicons.dictionary(*map(read_lines, files), spelling, full).to_arrays()
+
+    return Dictionary.from_part(cached(clean, "dictionary", sums, make))
+
+
+def sample(data: Path, sizes: Mapping[str, int], step: int = 1) -> tuple[list[str], list[str]]:
+    pairs = []
+    for files, size in sizes.items():
+        own = text.read_pairs(data, files)
+        pairs += sorted(own, key=lambda pair: zlib.crc32(pair[0].encode()))[:size:step]
+    return [f for f, _ in pairs], [e for _, e in pairs]
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 3:
+    if len(sys.argv) not in (3, 4):
         sys.exit(__doc__)
     with show_progress():
-        main(Path(sys.argv[1]), Path(sys.argv[2]))
+        main(*map(Path, sys.argv[1:]))
