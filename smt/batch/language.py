@@ -1,11 +1,11 @@
-"""Warn of input that does not look French."""
+"""Warn of input that does not look like the model's source language."""
 
 import re
 
 from smt.base.errors import warn_about
 from smt.store import FilePath
 from smt.system.translation import Translation
-from smt.text.language import looks_french
+from smt.text.language import Languages, looks_like_source
 
 _SAMPLE = 1000  # words
 _FEWEST = 12  # words that the share of unknown ones can be taken from
@@ -16,8 +16,8 @@ _TWICE_ENCODED = re.compile("Ã[©¨ª§´®¢¹»]|â€™")
 class LanguageWatch:
     """Judges the start of one input as it is translated, and warns at most once."""
 
-    def __init__(self, path: FilePath) -> None:
-        self._path = path
+    def __init__(self, path: FilePath, languages: Languages) -> None:
+        self._path, self._languages = path, languages
         self._lines: list[str] = []
         self._tokens = self._words = self._unknown = 0
         self._has_warned = False
@@ -39,14 +39,15 @@ class LanguageWatch:
     def _judge(self) -> None:
         if not self._has_warned and (doubt := self._doubt()):
             self._has_warned = True
-            warn_about(self._path, f"the text does not look French: {doubt}")
+            warn_about(self._path, f"the text does not look {self._languages.names[0]}: {doubt}")
 
     def _doubt(self) -> str | None:
         if sum(len(_TWICE_ENCODED.findall(line)) for line in self._lines) > 1:
             return "its accents are garbled, as in Ã©; check the encoding"
         # Counted three times over, one sentence can be evidence enough.
-        if looks_french(self._lines * 3) is False:
-            return "it looks English, and smt translates only from French"
+        if looks_like_source(self._lines * 3, self._languages) is False:
+            source, target = self._languages.names
+            return f"it looks {target}, and this model translates only from {source}"
         if self._words >= _FEWEST and self._unknown > _MOST_UNKNOWN * self._words:
             return f"the model has never seen {self._unknown / self._words:.0%} of its words"
         return None

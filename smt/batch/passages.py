@@ -30,7 +30,7 @@ def read_passages(path: FilePath, settings: Settings) -> Iterator[list[Passage]]
         return _table(path, settings.column, settings)
     blocks = read_blocks(path, settings.encoding)
     pieces = (lines[n : n + _BLOCK] for lines in blocks for n in range(0, len(lines), _BLOCK))
-    return _text(pieces, settings.document)
+    return _text(pieces, settings.document, settings.languages.source)
 
 
 def can_reread(path: FilePath) -> bool:
@@ -38,9 +38,9 @@ def can_reread(path: FilePath) -> bool:
     return str(path) != "-" and Path(path).is_file() and Path(path).parts[1:2] != ("dev",)
 
 
-def _text(blocks: Iterable[list[str]], document: bool) -> Iterator[list[Passage]]:
+def _text(blocks: Iterable[list[str]], document: bool, language: str) -> Iterator[list[Passage]]:
     if document:
-        yield from ([_paragraph(each) for each in block] for block in join_lines(blocks))
+        yield from ([_paragraph(each, language) for each in block] for block in join_lines(blocks))
         return
     done = 0
     for lines in blocks:
@@ -52,8 +52,8 @@ def _line(english: Iterator[str]) -> str:
     return f"{next(english)}\n"
 
 
-def _paragraph(paragraph: Paragraph) -> Passage:
-    sentences = split_sentences(paragraph.text, "fr")
+def _paragraph(paragraph: Paragraph, language: str) -> Passage:
+    sentences = split_sentences(paragraph.text, language)
 
     def rebuild(english: Iterator[str]) -> str:
         return f"{paragraph.lead}{' '.join(next(english) for _ in sentences)}\n"
@@ -63,6 +63,7 @@ def _paragraph(paragraph: Paragraph) -> Passage:
 
 def _table(path: FilePath, wanted: str | int, settings: Settings) -> Iterator[list[Passage]]:
     bom, ending = table.conventions(path) if can_reread(path) else ("", "\n")
+    language = settings.languages.source
 
     def passage(column: Column, row: table.Row) -> Passage:
         field = column.field(path, row)
@@ -70,7 +71,9 @@ def _table(path: FilePath, wanted: str | int, settings: Settings) -> Iterator[li
         parts = []
         if any(map(str.isalpha, cell)):  # numbers and dates stay as the spreadsheet wrote them
             parts = [
-                each for block in _text([cell.split("\n")], settings.document) for each in block
+                each
+                for block in _text([cell.split("\n")], settings.document, language)
+                for each in block
             ]
 
         def rebuild(english: Iterator[str]) -> str:

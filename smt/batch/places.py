@@ -10,6 +10,7 @@ from smt.batch.ledger import Ledger
 from smt.batch.passages import can_reread
 from smt.batch.settings import Settings
 from smt.store import FilePath
+from smt.text.language import Languages
 from smt.text.lines import split_packing
 from smt.text.paths import check_outputs
 
@@ -29,9 +30,10 @@ def pair_up(
     if folder.exists() and not folder.is_dir():
         raise SmtError(f"{folder} is a file; name a folder for the translations")
     pairs: dict[str, tuple[Path, Path]] = {}
+    languages = settings.languages
     for given in inputs:
         for source, name in _files(given, outputs):
-            target = folder / name.with_name(_english_name(name.name, settings))
+            target = folder / name.with_name(_english_name(name.name, settings, languages))
             # macOS and Windows take names that differ only in case for one file.
             key = unicodedata.normalize("NFC", str(target)).casefold()
             other, _ = pairs.setdefault(key, (source, target))
@@ -43,7 +45,9 @@ def pair_up(
             # Beside a.fr, an a.en that we did not write is likely a reference translation.
             is_beside = target.exists() and target.parent.samefile(source.parent)
             if is_beside and target not in outputs and not target.samefile(source):
-                raise SmtError(f"{target} exists beside its French; choose another output folder")
+                raise SmtError(
+                    f"{target} exists beside its {languages.names[0]}; choose another output folder"
+                )
     return list(pairs.values())
 
 
@@ -73,11 +77,11 @@ def _walk(folder: Path) -> Iterator[Path]:
             yield entry
 
 
-def _english_name(name: str, settings: Settings) -> str:
+def _english_name(name: str, settings: Settings, languages: Languages) -> str:
     """`a.txt` keeps its name, `a.fr.gz` becomes `a.en.gz`, and as JSON lines `a.en.jsonl.gz`."""
     plain, packing = split_packing(name)
     stem, *suffixes = plain.split(".")
-    suffixes = ["en" if each.lower() == "fr" else each for each in suffixes]
+    suffixes = [languages.target if each.lower() == languages.source else each for each in suffixes]
     if settings.format != "text":
         suffixes.append(str(settings.format))
     return ".".join([stem, *suffixes]) + packing

@@ -12,6 +12,7 @@ from smt.base.errors import SmtError
 from smt.formats.glossary import read_glossary
 from smt.store import BUNDLED, FilePath, ModelFolder
 from smt.system.translator import Translator
+from smt.text.language import Languages, languages_of
 from smt.text.lines import split_packing
 
 Format = Literal["text", "jsonl", "html", "moses"]
@@ -94,6 +95,11 @@ class Settings:
     def model_path(self) -> Path:
         return Path(BUNDLED if self.model is None else self.model)
 
+    @property
+    def languages(self) -> Languages:
+        """The model's, read from its folder."""
+        return languages_of(self.model)
+
     def for_output(self, output: FilePath | None) -> "Settings":
         """The same, with the format settled."""
         if self.format:
@@ -106,7 +112,7 @@ class Settings:
 
     def load(self) -> tuple[Translator, str]:
         """The translator, and a fingerprint that differs whenever its output might."""
-        terms = None if self.glossary is None else read_glossary(self.glossary)
+        terms = None if self.glossary is None else read_glossary(self.glossary, self.languages)
         values = {**vars(self), "glossary": terms}
         translator = Translator(**{k: v for k, v in values.items() if k in _TRANSLATOR_TAKES})
         model = ModelFolder(self.model_path).fingerprint

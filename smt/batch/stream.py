@@ -70,7 +70,7 @@ def _search(
     path: FilePath, blocks: Iterable[list[Passage]], translator: Translator, nbest: int
 ) -> Generator[tuple[Passage, list[list[Translation]]], None, None]:
     """A block is whatever has arrived: one line from a person, or enough for every worker."""
-    language = LanguageWatch(path)
+    language = LanguageWatch(path, translator.languages)
     for block in blocks:
         found = translator.search((each for p in block for each in p.sentences), nbest)
         try:

@@ -17,6 +17,7 @@ from smt.cli import options
 from smt.cli.files import check_model, check_new_model
 from smt.cli.options import Encoding, Jobs, Json, Output, Tokenized, print_json
 from smt.formats.bitext import read_bitext
+from smt.text.language import Languages
 from smt.text.lines import write_lines
 from smt.text.paths import check_inputs, check_outputs
 
@@ -29,6 +30,9 @@ app = typer.Typer()
 def align(
     fr: options.French = None,
     en: options.English = None,
+    languages: options.LanguagePair = "fr-en",
+    source: options.Source = None,
+    target: options.Target = None,
     pairs: options.Pairs = None,
     columns: options.Columns = None,
     tokenized: Tokenized = False,
@@ -83,7 +87,8 @@ def align(
 
     Example: smt align --fr debates.fr --en debates.en -o debates.links
     """
-    files = options.parallel_files(fr, en, pairs)
+    pair = Languages.of(languages)
+    files = options.parallel_files(fr, en, pairs, "--", source, target, pair)
     numbers = options.column_numbers(columns, pairs)
     if model and (method or independent or unsmoothed or iterations or save):
         raise SmtError("-m uses a trained aligner; drop --method and the other training options")
@@ -108,7 +113,7 @@ def align(
     reference = read_gold(gold, encoding) if gold else None
 
     with parallel.workers(jobs):
-        french, english = read_bitext(*files, tokenized, encoding, numbers, tokenization or 1)
+        french, english = read_bitext(*files, tokenized, encoding, numbers, tokenization or 1, pair)
         if not tokenized:
             french, english = french.lower(), english.lower()
         scored = slice(0, len(french))

@@ -48,6 +48,6 @@ def naming(french: Path | None, pairs: Path | None) -> Iterator[None]:
     try:
         yield
     except LineError as error:
-        if french:
+        if french and not pairs:
             raise InputError(french, error.problem, error.line) from None
         raise InputError(str(pairs), f"pair {error.line}: {error.problem}") from None

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 from typer import Argument, Option
 
 from smt.base.errors import SmtError
+from smt.text.language import FR_EN, Languages
 
 MAX_PASSES = 1_000_000
 Preset = Literal["paper", "best"]
@@ -42,6 +43,13 @@ Tokenization = Annotated[
 ]
 French = Annotated[Path | None, Option("--fr", help="French text, a sentence a line.")]
 English = Annotated[Path | None, Option("--en", help="Its English, line for line.")]
+Source = Annotated[Path | None, Option("--source", help="As --fr, for any source language.")]
+Target = Annotated[Path | None, Option("--target", help="As --en, for any target language.")]
+DevSource = Annotated[Path | None, Option("--dev-source", help="As --dev-fr, for any source.")]
+DevTarget = Annotated[Path | None, Option("--dev-target", help="As --dev-en, for any target.")]
+LanguagePair = Annotated[
+    str, Option("--languages", metavar="XX-YY", help="The source's and the target's codes.")
+]
 Pairs = Annotated[
     Path | None, Option("--pairs", help="Or both sides in one file: fr ||| en, TSV, CSV or TMX.")
 ]
@@ -71,14 +79,26 @@ def print_json(figures: Any) -> None:
 
 
 def parallel_files(
-    french: Path | None, english: Path | None, pairs: Path | None, prefix: str = "--"
+    french: Path | None,
+    english: Path | None,
+    pairs: Path | None,
+    prefix: str = "--",
+    source: Path | None = None,
+    target: Path | None = None,
+    languages: Languages = FR_EN,
 ) -> tuple[Path, Path | None]:
-    """The two files of a parallel text, or its one file and None."""
-    if french and english and not pairs:
-        return french, english
-    if pairs and not (french or english):
+    """The two files of a parallel text, source first, or its one file and None."""
+    if languages.source != languages.target and (
+        languages.source == "en" or languages.target == "fr"
+    ):
+        french, english = english, french  # each option names its own language
+    sources, targets = ([*filter(None, side)] for side in ((french, source), (english, target)))
+    if len(sources) == len(targets) == 1 and not pairs:
+        return sources[0], targets[0]
+    if pairs and not (sources or targets):
         return pairs, None
-    raise SmtError(f"give both {prefix}fr and {prefix}en, or else {prefix}pairs")
+    first, second = ("source", "target") if source or target or languages != FR_EN else FR_EN
+    raise SmtError(f"give both {prefix}{first} and {prefix}{second}, or else {prefix}pairs")
 
 
 def column_numbers(columns: str | None, *pairs: Path | None) -> tuple[int, int] | None:

@@ -7,6 +7,7 @@ from smt.cli.files import check_model
 from smt.formats.bitext import stream_bitext
 from smt.store.kinds import TRANSLATION
 from smt.system import rating
+from smt.text.language import languages_of
 from smt.text.lines import write_lines
 from smt.text.paths import check_inputs, check_outputs
 
@@ -17,6 +18,8 @@ app = Typer()
 def rate(
     french: options.French = None,
     english: options.English = None,
+    source: options.Source = None,
+    target: options.Target = None,
     pairs: options.Pairs = None,
     columns: options.Columns = None,
     model: options.Model = None,
@@ -28,11 +31,12 @@ def rate(
 
     Example: smt rate --fr crawl.fr --en crawl.en -o ratings
     """
-    files = options.parallel_files(french, english, pairs)
+    check_model(model, TRANSLATION)
+    pair = languages_of(model)
+    files = options.parallel_files(french, english, pairs, "--", source, target, pair)
     numbers = options.column_numbers(columns, pairs)
     check_inputs(*files)
     check_outputs([output], files)
-    check_model(model, TRANSLATION)
-    f, e = stream_bitext(*files, encoding, numbers, tokenized)
+    f, e = stream_bitext(*files, encoding, numbers, tokenized, pair)
     ratings = rating.rate(f, e, model, tokenized=tokenized)
     write_lines(output, (f"{each:z.4f}" for each in ratings))

@@ -16,6 +16,7 @@ from smt.formats.moses import read_unescaped
 from smt.store.kinds import TRANSLATION
 from smt.system import importing, resources, training
 from smt.system.tuning import check_development_set
+from smt.text.language import Languages
 from smt.text.paths import check_inputs
 
 app = Typer()
@@ -26,10 +27,15 @@ def train(
     output: options.NewModel,
     french: options.French = None,
     english: options.English = None,
+    languages: options.LanguagePair = "fr-en",
+    source: options.Source = None,
+    target: options.Target = None,
     pairs: options.Pairs = None,
     columns: options.Columns = None,
     dev_fr: Annotated[Path | None, Option(help="French to tune the weights on.")] = None,
     dev_en: Annotated[Path | None, Option(help="Its English.")] = None,
+    dev_source: options.DevSource = None,
+    dev_target: options.DevTarget = None,
     dev_pairs: Annotated[Path | None, Option(help="Or both in one file, like --pairs.")] = None,
     preset: Annotated[options.Preset, Option(help="The papers' own parts, or richer.")] = "best",
     channel: Annotated[
@@ -57,7 +63,12 @@ def train(
         Path | None, Option(help="Use this lower-cased language model instead of training one.")
     ] = None,
     extra_en: Annotated[
-        list[Path] | None, Option(help="More English, a sentence a line. May be repeated.")
+        list[Path] | None,
+        Option(
+            "--extra-en",
+            "--extra-target",
+            help="More of the target language, a sentence a line. May be repeated.",
+        ),
     ] = None,
     keep_all_pairs: Annotated[
         bool, Option("--keep-all-pairs", help="Do not drop pairs that look like no translation.")
@@ -78,10 +89,14 @@ def train(
     """Learn a translation model from parallel text. Run it again to resume.
 
     Example: smt train --fr train.fr --en train.en --dev-fr dev.fr --dev-en dev.en -o model
+
+    Another pair: smt train --languages de-en --source train.de --target train.en -o model
     """
-    files = options.parallel_files(french, english, pairs)
+    pair = Languages.of(languages)
+    files = options.parallel_files(french, english, pairs, "--", source, target, pair)
+    dev_given = dev_fr, dev_en, dev_source, dev_target, dev_pairs
     numbers = options.column_numbers(columns, pairs, dev_pairs)
-    check_inputs(*files, dev_fr, dev_en, dev_pairs, links, arpa, *extra_en or ())
+    check_inputs(*files, *dev_given, links, arpa, *extra_en or ())
     check_new_model(output, TRANSLATION)
     check_model(tagger, "tagger")
     for model in reuse or ():
@@ -90,18 +105,21 @@ def train(
         warn_if_idle("--order", order, "the model of --arpa has its own")
     tokenization = importing.tokenization_for(tokenization, [], bool(links or arpa or tokenized))
     dev = None
-    if dev_fr or dev_en or dev_pairs:
-        dev_files = options.parallel_files(dev_fr, dev_en, dev_pairs, "--dev-")
-        dev = read_line_pairs(*dev_files, encoding, numbers, tokenized)
-        with naming(dev_fr, dev_pairs):
-            check_development_set(*dev, tokenized)
+    if any(dev_given):
+        dev_files = options.parallel_files(
+            dev_fr, dev_en, dev_pairs, "--dev-", dev_source, dev_target, pair
+        )
+        dev = read_line_pairs(*dev_files, encoding, numbers, tokenized, pair)
+        with naming(dev_files[0], dev_pairs):
+            check_development_set(*dev, tokenized, pair)
     extra = (line for path in extra_en or () for line in read_unescaped(path, encoding, tokenized))
     with resources.within(memory, output), workers(jobs, cluster), progress.step(f"Wrote {output}"):
         with progress.step("Reading and tokenizing"):
-            text = read_bitext(*files, tokenized, encoding, numbers, tokenization)
+            text = read_bitext(*files, tokenized, encoding, numbers, tokenization, pair)
         training.train(
             *text,
             output,
+            languages=pair,
             dev=dev,
             preset=preset,
             order=order or training.ORDER,

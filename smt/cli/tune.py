@@ -14,6 +14,7 @@ from smt.cli.files import check_model, check_new_model, naming
 from smt.formats.bitext import read_line_pairs
 from smt.store.kinds import TRANSLATION
 from smt.system.tuning import ROUNDS, learn_confidence, tune_model
+from smt.text.language import languages_of
 
 app = Typer()
 
@@ -23,6 +24,8 @@ def tune(
     model: Annotated[Path, Argument(metavar="MODEL", help="A model folder.")],
     french: options.French = None,
     english: options.English = None,
+    source: options.Source = None,
+    target: options.Target = None,
     pairs: options.Pairs = None,
     columns: options.Columns = None,
     preset: options.PresetOfModel = None,
@@ -47,12 +50,15 @@ def tune(
     """
     if confidence_only and (as_json or seed or rounds != ROUNDS):
         raise SmtError("--confidence-only finds no weights; drop --json, --rounds and --seed")
-    files = options.parallel_files(french, english, pairs)
     check_model(model, TRANSLATION)
+    pair = languages_of(model)
+    files = options.parallel_files(french, english, pairs, "--", source, target, pair)
     check_new_model(output or model, TRANSLATION)
-    text = read_line_pairs(*files, encoding, options.column_numbers(columns, pairs), tokenized)
+    text = read_line_pairs(
+        *files, encoding, options.column_numbers(columns, pairs), tokenized, pair
+    )
     system: dict[str, Any] = {"preset": preset, "without": without or (), "tokenized": tokenized}
-    with workers(jobs, cluster), naming(french, pairs):
+    with workers(jobs, cluster), naming(files[0], pairs):
         if confidence_only:
             learn_confidence(model, *text, output=output, **system)
             progress.say(f"Wrote {output or model}")

@@ -1,4 +1,4 @@
-"""Parallel text: French and English, from two files line for line, or from one file of pairs."""
+"""Parallel text: source and target, from two files line for line, or from one file of pairs."""
 
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -11,10 +11,10 @@ import numpy as np
 from smt.base.arrays import Array
 from smt.base.errors import InputError, SmtError, listed, name_of, warn
 from smt.formats import moses
-from smt.formats.pairs import Columns, read_pairs
+from smt.formats.pairs import Columns, read_pairs, side_options
 from smt.store import FilePath
 from smt.text.corpus import Corpus
-from smt.text.language import SAMPLE, looks_french
+from smt.text.language import FR_EN, SAMPLE, Languages, looks_like_source
 from smt.text.lines import read_lines
 from smt.text.paths import check_inputs
 
@@ -31,16 +31,21 @@ def read_bitext(
     encoding: str | None = None,
     columns: Columns | None = None,
     tokenization: int = 1,
+    languages: str | tuple[str, str] = FR_EN,
 ) -> tuple[Corpus, Corpus]:
     """Read and tokenize parallel text, keeping its case and its empty lines.
 
     Without `english`, the one file holds both sides, as `read_pairs` takes them. Sides that look
-    swapped or out of step give a warning, and so do Moses's escapes, which are undone.
+    swapped or out of step give a warning, and so do Moses's escapes, which are undone. With other
+    `languages`, such as "de-en", `french` is the source and `english` the target.
     """
-    with _sides(french, english, encoding, columns, tokenized) as (french_lines, english_lines):
-        f = Corpus.from_lines(french_lines, None if tokenized else "fr", tokenization)
-        e = Corpus.from_lines(english_lines, None if tokenized else "en", tokenization)
-    size = _check(french, english, f, e)
+    pair = Languages.of(languages)
+    with _sides(french, english, encoding, columns, tokenized, pair) as sides:
+        f, e = (
+            Corpus.from_lines(lines, None if tokenized else code, tokenization)
+            for lines, code in zip(sides, pair, strict=True)
+        )
+    size = _check(french, english, f, e, pair)
     return _first(size, f), _first(size, e)
 
 
@@ -50,11 +55,15 @@ def read_line_pairs(
     encoding: str | None = None,
     columns: Columns | None = None,
     tokenized: bool = False,
+    languages: str | tuple[str, str] = FR_EN,
 ) -> tuple[list[str], list[str]]:
     """A short parallel text such as a development set, as it is but for Moses's escapes."""
-    with _sides(french, english, encoding, columns, tokenized) as sides:
+    pair = Languages.of(languages)
+    with _sides(french, english, encoding, columns, tokenized, pair) as sides:
         f, e = map(list, sides)
-    size = _check(french, english, Corpus.from_lines(f, "fr"), Corpus.from_lines(e, "en"))
+    size = _check(
+        french, english, Corpus.from_lines(f, pair.source), Corpus.from_lines(e, pair.target), pair
+    )
     return f[:size], e[:size]
 
 
@@ -64,16 +73,17 @@ def stream_bitext(
     encoding: str | None,
     columns: Columns | None,
     tokenized: bool,
+    languages: Languages = FR_EN,
 ) -> list[Iterator[str]]:
     """The lines of the two sides of a text of any size, to be read side by side."""
     if english is None:
-        pairs = read_pairs(french, encoding, columns)
+        pairs = read_pairs(french, encoding, columns, languages)
     else:
         pairs = in_step(
             read_lines(french, encoding), read_lines(english, encoding), french, english
         )
     head = list(islice(pairs, SAMPLE))
-    _check_languages(french, english, (f for f, _ in head), (e for _, e in head))
+    _check_languages(french, english, (f for f, _ in head), (e for _, e in head), languages)
     left, right = tee(chain(head, pairs))
     sides = (f for f, _ in left), (e for _, e in right)
     return moses.unescaped(_name(french, english), *sides, tokenized=tokenized)
@@ -114,6 +124,7 @@ def _sides(
     encoding: str | None,
     columns: Columns | None,
     tokenized: bool,
+    languages: Languages,
 ) -> Iterator[list[Iterator[str]]]:
     """The French lines, and the English lines to read after them."""
     if english is not None:
@@ -121,7 +132,7 @@ def _sides(
         sides = read_lines(french, encoding), read_lines(english, encoding)
         yield moses.unescaped(_name(french, english), *sides, tokenized=tokenized)
         return
-    pairs = read_pairs(french, encoding, columns)
+    pairs = read_pairs(french, encoding, columns, languages)
     head = list(islice(pairs, moses.SAMPLE))
     # A pipe can be read only once, and the English may not fit in memory as text.
     with tempfile.TemporaryFile("w+", encoding="utf-8", newline="\n") as spool:
@@ -148,7 +159,9 @@ def _first(size: int, text: Corpus) -> Corpus:
     return replace(text, offsets=text.offsets[: size + 1])
 
 
-def _check(french: FilePath, english: FilePath | None, f: Corpus, e: Corpus) -> int:
+def _check(
+    french: FilePath, english: FilePath | None, f: Corpus, e: Corpus, languages: Languages
+) -> int:
     """Refuse or warn, and return the number of pairs. One side may end in spare empty lines."""
     J, I = f.lengths, e.lengths
     size = len(f) if english is None else common_length({french: J, english: I})
@@ -158,7 +171,10 @@ def _check(french: FilePath, english: FilePath | None, f: Corpus, e: Corpus) -> 
         raise InputError(french, f"no line has words {other}; give some text")
 
     name = _name(french, english)
-    _check_languages(french, english, *(map(" ".join, side.sentences()) for side in (f, e)))
+    left, right = (map(" ".join, side.sentences()) for side in (f, e))
+    _check_languages(french, english, left, right, languages)
+    if languages != FR_EN:  # Japanese has half as many tokens again as its English
+        I = I * (J.sum() / I.sum())
     if (pair := _out_of_step(J, I)) is not None:
         warn(
             f"{name}: the sides look misaligned, as their lengths stop matching near pair "
@@ -168,14 +184,21 @@ def _check(french: FilePath, english: FilePath | None, f: Corpus, e: Corpus) -> 
 
 
 def _check_languages(
-    french: FilePath, english: FilePath | None, f: Iterable[str], e: Iterable[str]
+    french: FilePath,
+    english: FilePath | None,
+    f: Iterable[str],
+    e: Iterable[str],
+    languages: Languages,
 ) -> None:
-    name, first, second = _name(french, english), looks_french(f), looks_french(e)
+    name, (source, target) = _name(french, english), languages.names
+    first, second = looks_like_source(f, languages), looks_like_source(e, languages)
     if first is False and second is True:
-        remedy = "exchange --fr and --en" if english else "give --columns, French first"
-        warn(f"{name}: the French and the English look swapped; {remedy}")
+        remedy = (
+            f"exchange {side_options(languages)}" if english else f"give --columns, {source} first"
+        )
+        warn(f"{name}: the {source} and the {target} look swapped; {remedy}")
     elif first is False or second is True:
-        side, language = ("French", "English") if first is False else ("English", "French")
+        side, language = (source, target) if first is False else (target, source)
         warn(f"{name}: the {side} side looks like {language}; check the files")
 
 

@@ -1,4 +1,4 @@
-"""A user's glossary: on each line a French term and its English."""
+"""A user's glossary: on each line a term and its translation."""
 
 import re
 from itertools import pairwise
@@ -7,34 +7,38 @@ from smt.base.errors import InputError, warn_about
 from smt.formats import header, table
 from smt.formats.table import Row
 from smt.store import FilePath
-from smt.text.language import looks_french
+from smt.text.language import FR_EN, Languages, looks_like_source
 from smt.text.lines import read_lines
 
 _ARROW = re.compile(r"\|\|\||[-=]>|→|=")
 _TABS = re.compile(r"\t+")  # typed columns are lined up with several
-_FORM = "write a French term, then a tab, and its English"
 
 
-def read_glossary(path: FilePath) -> dict[str, str]:
-    """The English of each French term.
+def read_glossary(path: FilePath, languages: str | tuple[str, str] = FR_EN) -> dict[str, str]:
+    """The translation of each term, by default from French to English.
 
     A tab, semicolon, comma, `=`, `->` or `|||` parts the two, and `#` starts a comment line.
     Further cells are notes. A header such as `French,English` may put the two in any columns.
     """
+    pair = Languages.of(languages)
+    source, target = pair.names
+    form = (
+        f"write {'an' if source[0] in 'AEIO' else 'a'} {source} term, then a tab, and its {target}"
+    )
     lines = ["" if re.match(r"\s*#(?:\s|#|$)", line) else line for line in read_lines(path)]
     rows, delimiter = _rows(path, lines)
-    top = header.of_pairs(rows)
-    f, e = (top and header.sides(top)) or (0, 1)
+    top = header.of_pairs(rows, pair)
+    f, e = (top and header.sides(top, pair)) or (0, 1)
     entries: dict[str, tuple[int, str, str]] = {}
     for row in rows[rows.index(top) + 1 :] if top else rows:
         cells = [" ".join(cell.split()) for cell in row.cells] + [""] * max(f, e)
         if not (cells[f] and cells[e]):
-            lacking = "English" if cells[f] else "French"
-            raise InputError(path, f"the entry has no {lacking}; {_FORM}", row.line)
+            lacking = target if cells[f] else source
+            raise InputError(path, f"the entry has no {lacking}; {form}", row.line)
         has_notes = any(cells[len(top.fields) if top else 2 :])
         if has_notes and (cells[f].isdigit() or _is_cut_in_a_term(row, delimiter)):
-            problem = "the entry has too many cells; quote the term, or name the columns fr and en"
-            raise InputError(path, problem, row.line)
+            remedy = f"quote the term, or name the columns {pair.source} and {pair.target}"
+            raise InputError(path, f"the entry has too many cells; {remedy}", row.line)
         line, _, english = entries.setdefault(
             table.folded(cells[f]), (row.line, cells[f], cells[e])
         )
@@ -42,12 +46,12 @@ def read_glossary(path: FilePath) -> dict[str, str]:
             problem = f"{cells[f]!r} is already {english!r} on line {line}; keep one of the two"
             raise InputError(path, problem, row.line)
     if not entries:
-        raise InputError(path, f"the glossary has no entries; on each line, {_FORM}")
+        raise InputError(path, f"the glossary has no entries; on each line, {form}")
     terms = {french: english for _, french, english in entries.values()}
-    if looks_french(terms) is False or (looks_french(terms.values()) and not looks_french(terms)):
-        warn_about(
-            path, "the English seems to come first; swap the columns, or head them en and fr"
-        )
+    left, right = looks_like_source(terms, pair), looks_like_source(terms.values(), pair)
+    if left is False or (right and not left):
+        remedy = f"swap the columns, or head them {pair.target} and {pair.source}"
+        warn_about(path, f"the {target} seems to come first; {remedy}")
     return terms
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from smt.formats.table import Row, folded, is_number
-from smt.text.language import language_named
+from smt.text.language import Languages, language_named
 
 _TOP = 6  # rows, among which a header may follow a title
 _LONGEST_NAME = 4  # words
@@ -25,22 +25,23 @@ def find(rows: Sequence[Row], is_header: Callable[[Row], object]) -> Row | None:
     return next(filter(is_header, [top_row(rows), *rows]), None) if rows else None
 
 
-def of_pairs(rows: Sequence[Row]) -> Row | None:
-    """The header of a table of French and English. Only one that names both may come lower."""
-    return find(rows[:_TOP], lambda row: (sides if row is top_row(rows) else languages)(row))
+def of_pairs(rows: Sequence[Row], pair: Languages) -> Row | None:
+    """The header of a table of two languages. Only one that names both may come lower."""
+    return find(rows[:_TOP], lambda row: (sides if row is top_row(rows) else languages)(row, pair))
 
 
-def languages(row: Row) -> tuple[int, int] | None:
-    """The columns that a row names French and English."""
-    return sides(row) if {"fr", "en"} <= set(map(_meaning, row.cells)) else None
+def languages(row: Row, pair: Languages) -> tuple[int, int] | None:
+    """The columns that a row names by the two languages."""
+    return sides(row, pair) if set(pair) <= {_meaning(c, pair) for c in row.cells} else None
 
 
-def sides(row: Row) -> tuple[int, int] | None:
+def sides(row: Row, pair: Languages) -> tuple[int, int] | None:
     """The same, with a source and a target standing in for languages that are not named."""
-    names = [_meaning(cell) for cell in row.cells]
+    names = [_meaning(cell, pair) for cell in row.cells]
     spare = [names.index(role) for role in ("source", "target") if role in names]
-    french = [names.index("fr")] if "fr" in names else spare[:1]
-    english = [names.index("en")] if "en" in names else spare[-1:]
+    french = [c for c, name in enumerate(names) if name == pair.source][:1]
+    english = [c for c, name in enumerate(names) if name == pair.target and [c] != french][:1]
+    french, english = french or spare[:1], english or spare[-1:]
     # Each row of Tatoeba's `id fra text id eng text` names both languages.
     is_header = french and english and french != english and not row.cells[0].isdigit()
     return (french[0], english[0]) if is_header else None
@@ -53,12 +54,13 @@ def may_head(row: Row, position: int) -> bool:
     return not is_sentence and not any(map(is_number, row.cells))
 
 
-def _meaning(cell: str) -> str | None:
+def _meaning(cell: str, pair: Languages) -> str | None:
     """What a heading names: `Terme français` is "fr", and `targetString` is "target"."""
-    if language := language_named(cell.partition(" (")[0]):  # French (Canada)
+    if language := language_named(cell.partition(" (")[0], pair):  # French (Canada)
         return language
     if (name := folded(cell)) in ("term", "terme"):
         return "source"
-    named = {language_named(word) or _ROLES.get(word) for word in _FILLER.sub(" ", name).split()}
+    words = _FILLER.sub(" ", name).split()
+    named = {language_named(word, pair) or _ROLES.get(word) for word in words}
     named = named - {"source", "target"} or named  # Source (fr)
     return named.pop() if len(named) == 1 else None

@@ -9,22 +9,25 @@ from smt.base.errors import InputError, name_of
 from smt.formats import header, table
 from smt.formats.table import Row
 from smt.store import FilePath
-from smt.text.language import SAMPLE, looks_french
+from smt.text.language import FR_EN, SAMPLE, Languages, language_named, looks_like_source
 from smt.text.lines import read_text, split_lines
 
-Columns = tuple[int, int]  # of the French and of the English, from 1
+Columns = tuple[int, int]  # of the source and of the target, from 1
 
 _BARS = "|||"
 _XML = re.compile(r"\s*<(\?xml|!DOCTYPE|!--|tmx\b)", re.I)
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"')
-# Ids, scores and dates; Tatoeba's language codes; the credit in its ManyThings copy.
-_NOT_TEXT = re.compile(r"[\d\W]*|fra?|eng?|CC[- ]BY.*")
+# Ids, scores and dates, and the credit in Tatoeba's ManyThings copy.
+_NOT_TEXT = re.compile(r"[\d\W]*|CC[- ]BY.*")
 
 
 def read_pairs(
-    path: FilePath, encoding: str | None = None, columns: Columns | None = None
+    path: FilePath,
+    encoding: str | None = None,
+    columns: Columns | None = None,
+    languages: Languages = FR_EN,
 ) -> Iterator[tuple[str, str]]:
-    """Yield (French, English). An empty line is an empty pair. A header and title are left out.
+    """Yield (source, target). An empty line is an empty pair. A header and title are left out.
 
     A table's `columns` are found by its header, or else by their words, unless they are given.
     """
@@ -34,24 +37,28 @@ def read_pairs(
     if _XML.match(start):
         from smt.formats.tmx import read_tmx
 
-        yield from read_tmx(path, chain([start.lstrip()], text))
+        yield from read_tmx(path, chain([start.lstrip()], text), languages)
         return
     blocks, lines = split_lines(path, chain([start], text)), list[str]()
     while len(lines) < SAMPLE and (more := next(blocks, None)):
         lines += more
     sample = lines[:SAMPLE]
-    separator = _separator(path, [line for line in sample if line.strip()])
+    separator = _separator(path, [line for line in sample if line.strip()], languages)
     rows = _rows(path, chain([lines], blocks), separator, _is_quoted(sample, separator))
     first = list(islice(rows, SAMPLE))
     if not (filled := [row for row in first if any(row.cells)]):
         raise InputError(path, "it has no words; give some text")
     width = 2 if separator == _BARS and not columns else table.usual_width(filled)
-    filled = [row for row in filled if len(row.cells) >= width or header.sides(row)] or filled
-    top = header.of_pairs(filled)
+    filled = [
+        row for row in filled if len(row.cells) >= width or header.sides(row, languages)
+    ] or filled
+    top = header.of_pairs(filled, languages)
     if columns and (columns[0] == columns[1] or not 1 <= min(columns) <= max(columns) <= width):
         raise InputError(path, f"--columns needs two different numbers from 1 to {width}")
-    named = (columns[0] - 1, columns[1] - 1) if columns else top and header.languages(top)
-    f, e = named or ((0, 1) if separator == _BARS else _by_words(path, filled, top))
+    named = (
+        (columns[0] - 1, columns[1] - 1) if columns else top and header.languages(top, languages)
+    )
+    f, e = named or ((0, 1) if separator == _BARS else _by_words(path, filled, top, languages))
     for number, _, cells in chain(first[first.index(top) + 1 :] if top else first, rows):
         if not any(cells):
             yield "", ""
@@ -62,18 +69,21 @@ def read_pairs(
             yield cells[f].replace("\n", " "), cells[e].replace("\n", " ")
 
 
-def _separator(path: FilePath, lines: list[str]) -> str:
+def _separator(path: FilePath, lines: list[str], languages: Languages) -> str:
     for separator in (_BARS, "\t"):
         if 2 * sum(separator in line for line in lines) >= len(lines):
             return separator
     # Sentences are full of commas and semicolons, so a name or a header must vouch for them.
     likely = table.likely_delimiters(lines)[0]
-    has_header = header.of_pairs(table.sample_rows(lines, likely))
+    has_header = header.of_pairs(table.sample_rows(lines, likely), languages)
     if likely != table.ONE_COLUMN and (has_header or ".csv" in str(path).lower()[-8:]):
         return likely
-    raise InputError(
-        path, "this is not `fr ||| en`, TSV, TMX or a .csv file; give two files as --fr and --en"
-    )
+    problem = f"this is not `{' ||| '.join(languages)}`, TSV, TMX or a .csv file"
+    raise InputError(path, f"{problem}; give two files as {side_options(languages)}")
+
+
+def side_options(languages: Languages) -> str:
+    return "--fr and --en" if languages == FR_EN else "--source and --target"
 
 
 def _is_quoted(lines: list[str], separator: str) -> bool:
@@ -99,31 +109,41 @@ def _rows(
     return (Row(number, fields, [*map(str.strip, fields)]) for number, fields in split)
 
 
-def _by_words(path: FilePath, rows: list[Row], top: Row | None) -> tuple[int, int]:
-    """Tell the French column from the English one by their commonest words."""
+def _by_words(
+    path: FilePath, rows: list[Row], top: Row | None, languages: Languages
+) -> tuple[int, int]:
+    """Tell the source's column from the target's by their words."""
+
+    def is_text(cell: str) -> bool:
+        is_code = len(cell) <= 3 and cell.islower() and language_named(cell, languages)
+        return not (is_code or _NOT_TEXT.fullmatch(cell))
+
+    source, target = languages.names
     body = [row for row in rows if not top or row.line > top.line] or rows
     columns = list(zip(*(row.cells for row in body), strict=False))
     is_french = {
-        c: looks_french(cells)
+        c: looks_like_source(cells, languages)
         for c, cells in enumerate(columns)
-        if len(columns) == 2
-        or 2 * sum(not _NOT_TEXT.fullmatch(cell) for cell in cells) >= len(cells)
+        if len(columns) == 2 or 2 * sum(map(is_text, cells)) >= len(cells)
     }
     if len(is_french) > 2:
         is_french = {c: verdict for c, verdict in is_french.items() if verdict is not None}
     if len(is_french) != 2 and top:
         is_french = {
-            c: looks_french(columns[c]) for c in header.sides(top) or () if c < len(columns)
+            c: looks_like_source(columns[c], languages)
+            for c in header.sides(top, languages) or ()
+            if c < len(columns)
         }
     if len(is_french) != 2:
         raise InputError(
-            path, "cannot tell which columns are French and English; give --columns, such as 2,4"
+            path,
+            f"cannot tell which columns are {source} and {target}; give --columns, such as 2,4",
         )
     (f, on_left), (e, on_right) = is_french.items()
     if on_left == on_right:  # ManyThings puts English first
-        f, e = (e, f) if columns[-1][0].startswith("CC") else (f, e)
+        f, e = (e, f) if columns[-1][0].startswith("CC") and languages.source != "en" else (f, e)
     elif on_left is False or on_right:
         f, e = e, f
     if (f, e) != (0, 1):
-        progress.say(f"{name_of(path)}: French is in column {f + 1}, English in column {e + 1}")
+        progress.say(f"{name_of(path)}: {source} is in column {f + 1}, {target} in column {e + 1}")
     return f, e

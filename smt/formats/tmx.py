@@ -1,4 +1,4 @@
-"""French and English from a TMX translation memory, read as a stream."""
+"""Two languages from a TMX translation memory, read as a stream."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -10,7 +10,7 @@ from lxml import etree
 
 from smt.base.errors import InputError, warn_about
 from smt.store import FilePath
-from smt.text.language import language_named
+from smt.text.language import FR_EN, Languages, language_named
 from smt.text.lines import MAX_LINE
 
 # Codes hold the markup of the original. One that stands alone is often a line break, and so it
@@ -23,11 +23,13 @@ _REFERENCE = re.compile(r"&#(?:x([0-9A-Fa-f]{1,8})|([0-9]{1,8}));")
 _LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 
 
-def read_tmx(path: FilePath, text: Iterable[str]) -> Iterator[tuple[str, str]]:
+def read_tmx(
+    path: FilePath, text: Iterable[str], languages: Languages = FR_EN
+) -> Iterator[tuple[str, str]]:
     """Yield a pair for each unit that has both languages, in whatever order and region."""
     units, pairs, codes = 0, 0, set()
     for unit in _units(path, _mended(path, text)):
-        sides: dict[str | None, str] = {}
+        sides: dict[int, str] = {}
         for variant in (each for each in unit if _name(each) == "tuv"):
             codes.add(code := variant.get(_LANG) or variant.get("lang", ""))
             segment = "".join(_text(path, each) for each in variant if _name(each) == "seg")
@@ -35,14 +37,17 @@ def read_tmx(path: FilePath, text: Iterable[str]) -> Iterator[tuple[str, str]]:
                 problem = f"a segment is longer than {MAX_LINE:,} characters; split it"
                 raise InputError(path, problem, variant.sourceline)
             segment = _GAP.sub(" ", segment.replace("\n", " ").replace("\r", " "))
-            sides.setdefault(language_named(code.replace("_", "-")), segment.replace("\0", ""))
+            language = language_named(code.replace("_", "-"), languages)
+            if free := [k for k in (0, 1) if languages[k] == language and k not in sides]:
+                sides[free[0]] = segment.replace("\0", "").strip()
         units += 1
-        if "fr" in sides and "en" in sides:
+        if len(sides) == 2:
             pairs += 1
-            yield sides["fr"].strip(), sides["en"].strip()
+            yield sides[0], sides[1]
     if not pairs:
         held = ", ".join(code[:20] for code in sorted(codes)[:10]) or "none"
-        raise InputError(path, f"no unit has both French and English (languages found: {held})")
+        wanted = " and ".join(languages.names)
+        raise InputError(path, f"no unit has both {wanted} (languages found: {held})")
     if pairs < units:
         warn_about(path, f"skipped {units - pairs:,} of {units:,} units, which lack a language")
 

@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from smt.base.arrays import Bytes
+from smt.french.class_tags import ClassTags
 from smt.french.reorderer import Reorderer, swapped_order
 from smt.french.rifts import MAX_SEGMENT
 from smt.french.segmenter import Segmenter
@@ -13,6 +14,7 @@ from smt.french.tagger import Tagger
 from smt.french.treebank import TAGS
 from smt.store import BUNDLED, FilePath, ModelFolder
 from smt.text.corpus import Corpus
+from smt.text.language import languages_of
 
 
 class Reordered(NamedTuple):
@@ -72,10 +74,17 @@ class Analyzer:
     def _folder(self) -> ModelFolder:
         return ModelFolder(BUNDLED if self.model is None else self.model)
 
+    @cached_property
+    def _class_tags(self) -> ClassTags | None:
+        has_them = "class_tags" in self._folder
+        return ClassTags.from_part(self._folder.part("class_tags")) if has_them else None
+
     def _tagged(self, lines: Iterable[str]) -> Iterator[tuple[list[str], Bytes]]:
         corpus = Corpus.from_lines(
-            lines, None if self.tokenized else "fr", self._folder.tokenization
+            lines,
+            None if self.tokenized else languages_of(self._folder).source,
+            self._folder.tokenization,
         )
-        tags = self.tagger.tag(corpus)
+        tags = (self._class_tags or self.tagger).tag(corpus)
         for words, start in zip(corpus.sentences(), corpus.offsets.tolist(), strict=False):
             yield words, tags[start : start + len(words)]

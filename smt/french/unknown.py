@@ -1,4 +1,4 @@
-"""Known French words to stand in for unknown ones."""
+"""Known source words to stand in for unknown ones."""
 
 import unicodedata
 from bisect import bisect_left
@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from smt.text.corpus import FIRST_WORD, Vocabulary
+from smt.text.language import language_name
 
 _SHORTEST_STEM = 4
 _SHORTEST_NAME = 5  # a shorter name resembles some word by chance
@@ -44,8 +45,8 @@ def without_accents(text: str) -> str:
 class Lookalikes:
     """Of several candidates the commonest wins, which is the one with the lowest id."""
 
-    def __init__(self, vocabulary: Vocabulary) -> None:
-        self.vocabulary = vocabulary
+    def __init__(self, vocabulary: Vocabulary, language: str = "fr") -> None:
+        self.vocabulary, self.language = vocabulary, language
 
     def stand_ins(self, token: str, is_name: bool) -> list[tuple[str, str]]:
         """Words for an unknown token, each with the spelling in which it would pass through."""
@@ -74,14 +75,13 @@ class Lookalikes:
         """Another form of the same word: by its ending, or else by its Snowball stem."""
         if len(word) <= _SHORTEST_STEM or not word.isalpha():
             return None
-        for ending, other in _INFLECTIONS:
+        for ending, other in _INFLECTIONS if self.language == "fr" else ():
             if (
                 word.endswith(ending)
                 and (form := word.removesuffix(ending) + other) in self.vocabulary
             ):
                 return form
-        stem = self._stemmer.stem(word)
-        if len(stem) < _SHORTEST_STEM:
+        if not self._stemmer or len(stem := self._stemmer.stem(word)) < _SHORTEST_STEM:
             return None
         start = bisect_left(self._sorted, stem)
         near = self._sorted[start : bisect_left(self._sorted, f"{stem}\uffff", start)]
@@ -105,6 +105,7 @@ class Lookalikes:
 
     @cached_property
     def _stemmer(self) -> Any:
-        from nltk.stem.snowball import FrenchStemmer
+        from nltk.stem.snowball import SnowballStemmer
 
-        return FrenchStemmer()
+        name = language_name(self.language).lower()
+        return SnowballStemmer(name) if name in SnowballStemmer.languages else None

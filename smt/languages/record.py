@@ -85,6 +85,10 @@ class Rules:
         return Facts(frozenset(f for f in written if f[0].isdigit() and len(f) > 2), allowed)
 
 
+def has_rules(code: str) -> bool:
+    return code in _RECORDS
+
+
 @cache
 def rules_for(code: str) -> Rules:
     record: Rules = import_module(_RECORDS[code]).RULES if code in _RECORDS else Rules(code)

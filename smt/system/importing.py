@@ -79,7 +79,7 @@ def with_english(
             raise SmtError("the extra English has no words; give some text, or leave it out")
         extra = extra.select(extra.lengths > 0)
         english = _joined(english, extra.lower())
-        cased = _joined(cased, extra) if _is_cased(extra) else cased
+        cased = _joined(cased, extra) if is_cased(extra) else cased
     if lm is not None:
         lowered = Vocabulary(w for w in lm.vocabulary.words[FIRST_WORD:] if w == w.lower())
         english = replace(english, vocabulary=union(english.vocabulary, lowered))
@@ -99,6 +99,6 @@ def _joined(first: Corpus, second: Corpus) -> Corpus:
     return Corpus(ids, offsets, vocabulary)
 
 
-def _is_cased(text: Corpus) -> bool:
+def is_cased(text: Corpus) -> bool:
     has_capital = np.array([word != word.lower() for word in text.vocabulary.words])
     return bool(text.counts()[has_capital].sum() > 0.01 * len(text.ids))

@@ -5,19 +5,23 @@ from functools import cached_property, partial
 from typing import Any
 
 from smt.base import parallel
+from smt.french import Tagger
+from smt.french.class_tags import ClassTags
 from smt.french.unknown import Lookalikes
 from smt.languages.record import rules_for
 from smt.search.scorer import Kind
 from smt.store import ModelFolder
 from smt.system.parts import PART_OF, EnglishWords, Recipe
 from smt.text.corpus import Vocabulary
+from smt.text.language import languages_of
 
 
 class Models:
     def __init__(self, folder: ModelFolder) -> None:
         self.folder = folder
         self._opened: dict[type, Any] = {}
-        self.source, self.target = rules_for("fr"), rules_for("en")
+        self.languages = languages_of(folder)
+        self.source, self.target = map(rules_for, self.languages)
         self.french = self[Vocabulary]
         self.english, self.english_counts = self[EnglishWords]
         self.n_french, self.n_english = len(self.french), len(self.english)
@@ -39,4 +43,8 @@ class Models:
 
     @cached_property
     def lookalikes(self) -> Lookalikes:
-        return Lookalikes(self.french)
+        return Lookalikes(self.french, self.languages.source)
+
+    @property
+    def tagger(self) -> Tagger | ClassTags:
+        return self[ClassTags] if "class_tags" in self.folder else self[Tagger]

@@ -14,6 +14,7 @@ from smt.channel.model import Channel, Estimate
 from smt.channel.word_models import WordModels
 from smt.confidence.model import Confidence
 from smt.french import Reorderer, Segmenter, Tagger
+from smt.french.class_tags import ClassTags
 from smt.french.decision import Preset
 from smt.french.dictionary import Dictionary
 from smt.french.names import Names
@@ -46,7 +47,7 @@ class Data(NamedTuple):
 
     aligned: AlignedCorpus
     cased_french: Corpus
-    tagger: Tagger
+    tagger: Tagger | ClassTags
     tags: Bytes  # of the French tokens
     english: Corpus  # with any that has no French
     cased_english: Corpus
@@ -118,6 +119,7 @@ PARTS = [
         lambda d: EnglishWords(d.english.vocabulary, d.english.counts()),
     ),
     Recipe("tagger", Tagger, "Tagger", lambda d: d.tagger),
+    Recipe("class_tags", ClassTags, "Classes for tags", lambda d: d.tagger),
     Recipe(
         "capitalizer",
         Capitalizer,

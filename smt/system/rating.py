@@ -34,16 +34,20 @@ def rate(
     It is the mean evidence of the pair's words in nats, so 0 is no evidence either way. A pair with
     an empty side gets the lowest. `model` is a translation model, by default the bundled one.
     """
-    pairs = in_step(french, english, "the French", "the English")
     models = Models(ModelFolder(BUNDLED if model is None else model))
+    pairs = in_step(french, english, *(f"the {name}" for name in models.languages.names))
     lexicon = models[Lexicon] if "lexicon" in models.folder else models[Channel].lexicon
     rater = Rater(lexicon, models.french, models.english)
     tokenization = models.folder.tokenization
 
     def rate_batch(batch: list[tuple[str, str]]) -> list[float]:
         sides = (
-            Corpus.from_lines((f for f, _ in batch), None if tokenized else "fr", tokenization),
-            Corpus.from_lines((e for _, e in batch), None if tokenized else "en", tokenization),
+            Corpus.from_lines(
+                (f for f, _ in batch), None if tokenized else models.source.code, tokenization
+            ),
+            Corpus.from_lines(
+                (e for _, e in batch), None if tokenized else models.target.code, tokenization
+            ),
         )
         return list(rater.rate(*(side.lower() for side in sides)).tolist())
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from smt.base.arrays import Bytes, Doubles, Floats, Ints, offsets_from
 from smt.base.errors import LineError, ModelError
-from smt.french import TAGS, Reorderer, Segmenter, Tagger
+from smt.french import TAGS, Reorderer, Segmenter
 from smt.french.names import Names
 from smt.french.reorderer import find_phrases
 from smt.french.rifts import best_cuts
@@ -68,7 +68,7 @@ class Preparer:
             if len(found[-1].line.tokens) + line.count("-") > MAX_SENTENCE:
                 raise LineError(number, f"it has over {MAX_SENTENCE:,} words; {remedy}")
         corpus = Corpus.from_tokens([[unit.text for unit in each.units] for each in found])
-        tags = models[Tagger].tag(corpus)
+        tags = models.tagger.tag(corpus)
         is_name = (
             models[Names].find(corpus, tags) if self.finds_names else np.zeros(len(tags), bool)
         )

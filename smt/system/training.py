@@ -18,16 +18,18 @@ from smt.channel.model import Estimate
 from smt.confidence.model import Confidence, Estimator
 from smt.formats import moses
 from smt.french import Tagger
+from smt.french.class_tags import ClassTags
 from smt.lm.trie import MAX_ORDER
 from smt.maxent.fitting import METHODS
 from smt.store import Arrays, FilePath, ModelFolder, Part, check_destination, from_json, write_model
 from smt.store.checkpoints import Checkpoints, checksum
 from smt.store.kinds import TRANSLATION
-from smt.system import importing, rating, resources
+from smt.system import importing, other_pairs, rating, resources
 from smt.system.parts import CHOICES, PARTS, Data, Recipe
 from smt.system.presets import DEFAULT_BEAM
 from smt.system.tuning import check_development_set, tune_model, without_escapes
 from smt.text.corpus import Corpus
+from smt.text.language import FR_EN, Languages
 
 ORDER = 5
 # Viterbi is no worse in development BLEU, and takes a twentieth of the time.
@@ -40,6 +42,7 @@ def train(
     english: Corpus | Sequence[str],
     output: FilePath,
     *,
+    languages: str | tuple[str, str] = FR_EN,
     dev: tuple[Sequence[str], Sequence[str]] | None = None,
     preset: str = "best",
     order: int = ORDER,
@@ -59,6 +62,8 @@ def train(
     memory: int | str | None = None,
 ) -> None:
     """Learn a translation model from parallel lines of raw, cased text, and write its folder.
+
+    With other `languages`, such as "de-en", `french` is the source and `english` the target.
 
     `dev` is French and English lines to tune the weights and learn confidence on. A "paper" model
     has the papers' own parts.
@@ -82,6 +87,7 @@ def train(
 
     `memory` is a budget in bytes, or such as "4G". It changes nothing in the model.
     """
+    pair = Languages.of(languages)
     check_choice("preset", preset, DEFAULT_BEAM)
     channel = channel or _CHANNEL[preset]
     check_choice("channel estimate", channel, get_args(Estimate))
@@ -94,18 +100,20 @@ def train(
         raise SmtError(f"the order must be from 1 to {MAX_ORDER}, not {order}")
     check_destination(output, TRANSLATION)
     if dev:
-        check_development_set(*listed(dev), tokenized)
+        check_development_set(*listed(dev), tokenized, pair)
         dev = without_escapes(*dev, tokenized)
     texts, was_cut_before = [french, english, extra_english], bool(links or arpa or tokenized)
     tokenization = importing.tokenization_for(tokenization, texts, was_cut_before)
     with resources.within(memory, output) as budget:
-        french, english = _corpora({"fr": french, "en": english}, tokenized, tokenization)
-        french, english, own_links = _usable_pairs(french, english, links, max_length)
+        french, english = _corpora([french, english], pair, tokenized, tokenization)
+        french, english, own_links = _usable_pairs(french, english, links, max_length, pair)
         own_lm = None if arpa is None else importing.read_language_model(arpa, english.lower())
         extra = None
         if extra_english is not None:
-            [extra] = _corpora({"en": extra_english}, tokenized, tokenization)
-        pos_tagger = Tagger.load(tagger)
+            [extra] = _corpora([extra_english], [pair.target], tokenized, tokenization)
+        pos_tagger = Tagger.load(tagger) if tagger or pair.source == "fr" else None
+        left_out = other_pairs.parts_left_out(pair, pos_tagger is not None, english)
+        other_pairs.tell_of_rules(pair, french, english, tokenized)
 
         settings: dict[str, Any] = {
             "preset": preset,
@@ -116,6 +124,7 @@ def train(
         settings |= {"max_length": max_length, "tokenization": tokenization}
         settings |= {"channel": channel, "method": method}
         settings |= {"keep_all_pairs": keep_all_pairs, "keep_all_phrases": keep_all_phrases}
+        settings |= {} if pair == FR_EN else {"languages": str(pair)}
         sources: dict[str, Any] = {"french": french, "english": english, "tagger": pos_tagger}
         sources |= {"links": own_links, "extra_english": extra}
         sources |= {"arpa": own_lm, "arpa_words": own_lm and own_lm.vocabulary}
@@ -126,13 +135,15 @@ def train(
         done = Checkpoints(output, {"version": version("maxent-smt"), **settings, **data})
 
         recipes = [each for each in PARTS if each.learn and (each.in_paper or preset == "best")]
+        recipes = [each for each in recipes if each.kind not in left_out]
         copies, dropped = _same_parts(donors, recipes, settings, data)
         tokens = sum(len(each.ids) for each in (french, english, extra) if each is not None)
         if missing := [recipe for recipe in recipes if recipe.name not in copies]:
             resources.check_disk(output, tokens, done.root)
             steps_at_once = budget.share_out(tokens)
+            any_tagger = pos_tagger or ClassTags.train(french)
             aligned, tags = _aligned_and_tagged(
-                french, english, own_links, pos_tagger, max_length, done
+                french, english, own_links, any_tagger, max_length, done
             )
             aligned, all_english, cased_english = importing.with_english(
                 aligned, english, extra, own_lm
@@ -149,7 +160,7 @@ def train(
                 aligned, french = rating.only(aligned, keep), french.select(keep)
             chosen = {name: settings[name] for name in ("seed", "keep_all_phrases", *CHOICES)}
             learned = Data(
-                aligned, french, pos_tagger, tags, all_english, cased_english, order, **chosen
+                aligned, french, any_tagger, tags, all_english, cased_english, order, **chosen
             )
             missing = [recipe for recipe in missing if recipe.name not in done]
             _learn_parts(missing, learned, done, steps_at_once)
@@ -192,24 +203,24 @@ def _same_parts(
 
 
 def _corpora(
-    sides: dict[str, Corpus | Iterable[str]], tokenized: bool, tokenization: int
+    sides: list[Corpus | Iterable[str]], codes: Sequence[str], tokenized: bool, tokenization: int
 ) -> list[Corpus]:
-    """The sides of a text, given by language."""
-    raw = [listed(side) for side in sides.values() if not isinstance(side, Corpus)]
+    raw = [listed(side) for side in sides if not isinstance(side, Corpus)]
     lines = iter(moses.unescaped("the training text", *raw, tokenized=tokenized))
     return [
         side
         if isinstance(side, Corpus)
         else Corpus.from_lines(next(lines), None if tokenized else language, tokenization)
-        for language, side in sides.items()
+        for language, side in zip(codes, sides, strict=True)
     ]
 
 
 def _usable_pairs(
-    french: Corpus, english: Corpus, links_file: FilePath | None, max_length: int
+    french: Corpus, english: Corpus, links_file: FilePath | None, max_length: int, pair: Languages
 ) -> tuple[Corpus, Corpus, Links | None]:
     if len(french) != len(english):
-        raise SmtError(f"there are {len(french):,} French lines but {len(english):,} English")
+        source, target = pair.names
+        raise SmtError(f"there are {len(french):,} {source} lines but {len(english):,} {target}")
     usable = (french.lengths > 0) & (english.lengths > 0)
     if not usable.any():
         raise SmtError("no pair has words on both sides; give some parallel text")
@@ -228,7 +239,7 @@ def _aligned_and_tagged(
     french: Corpus,
     english: Corpus,
     links: Links | None,
-    tagger: Tagger,
+    tagger: Tagger | ClassTags,
     max_length: int,
     done: Checkpoints,
 ) -> tuple[AlignedCorpus, Bytes]:

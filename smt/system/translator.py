@@ -35,7 +35,7 @@ _TASK = 3_000  # lines times beam: enough to be worth a task, and little enough 
 
 
 class Translator:
-    """French to English with a trained model, by default the bundled one.
+    """Translates with a trained model, in its `languages`. The bundled one is French to English.
 
     `preset` is "paper" or "best", and defaults to the best that the model holds. `without` names
     parts to switch off. `beam` trades speed for quality. `glossary` fixes the English of French
@@ -60,6 +60,7 @@ class Translator:
     ) -> None:
         folder = ModelFolder(BUNDLED if model is None else model)
         self._models = Models(folder)
+        self.languages = self._models.languages
         self._path = folder.path.absolute()
         self._settings: dict[str, Any] = {
             "preset": preset,
@@ -137,7 +138,7 @@ class Translator:
     def inspect(self, word: str) -> WordReport:
         """An English word's translations, fertility and selected context features."""
         self._models.folder.check_intact()
-        return report_on(self._models, normalize(word).strip().lower())
+        return report_on(self._models, normalize(word, self.languages.target).strip().lower())
 
     def _prepare(self, lines: Iterable[tuple[int, str]]) -> list[Source]:
         return self._preparer.prepare(lines)
@@ -149,9 +150,9 @@ class Translator:
             for text, rules in ((french, models.source), (english, models.target))
         )
         if not (0 < len(term) <= MAX_SPAN and words):
-            raise SmtError(
-                f"the glossary entry {french!r} needs 1 to {MAX_SPAN} French words and some English"
-            )
+            source, target = self.languages.names
+            needs = f"1 to {MAX_SPAN} {source} words and some {target}"
+            raise SmtError(f"the glossary entry {french!r} needs {needs}")
         return tuple(map(str.lower, term)), words
 
 

@@ -22,6 +22,7 @@ from smt.system import confidence
 from smt.system.source import Source, check_length
 from smt.system.translator import Translator
 from smt.system.writing import Draft
+from smt.text.language import FR_EN, Languages, languages_of
 from smt.tune import tune_weights
 from smt.tune.pool import NBest
 
@@ -60,7 +61,7 @@ def tune_model(
     destination = model if output is None else output
     off = {"confidence", *([without] if isinstance(without, str) else without)}
     system_of = partial(Translator, model, preset=preset, tokenized=tokenized)
-    check_development_set(french, english, tokenized)
+    check_development_set(french, english, tokenized, languages_of(model))
     check_destination(destination, TRANSLATION)
     translator = system_of(without=off | {"capitalizer"})
     pairs = _pairs_for(translator, french, english, tokenized)
@@ -107,7 +108,7 @@ def learn_confidence(
     """
     destination = model if output is None else output
     off = {"confidence", *([without] if isinstance(without, str) else without)} - {"capitalizer"}
-    check_development_set(french, english, tokenized)
+    check_development_set(french, english, tokenized, languages_of(model))
     check_destination(destination, TRANSLATION)
     translator = Translator(model, preset=preset, without=off, tokenized=tokenized)
     pairs = _pairs_for(translator, french, english, tokenized)
@@ -139,14 +140,19 @@ def _named(names: list[str], weights: Doubles) -> dict[str, float]:
     return {n: _TIES[n][1] * free[_TIES[n][0]] if n in _TIES else free[n] for n in names}
 
 
-def check_development_set(french: Sequence[str], english: Sequence[str], tokenized: bool) -> None:
+def check_development_set(
+    french: Sequence[str], english: Sequence[str], tokenized: bool, languages: Languages = FR_EN
+) -> None:
     if len(listed(french)) != len(listed(english)):
-        raise SmtError(f"there are {len(french):,} French lines but {len(english):,} English")
+        source, target = languages.names
+        raise SmtError(f"there are {len(french):,} {source} lines but {len(english):,} {target}")
     pairs = _usable_pairs(french, english)
     if not pairs:
         raise SmtError("no pair of the development set has words on both sides; give some text")
     for number, line, _ in pairs:
-        check_length(number, line, None if tokenized else "fr", "split it, or leave it out")
+        check_length(
+            number, line, None if tokenized else languages.source, "split it, or leave it out"
+        )
 
 
 def _has_escapes(words: list[str]) -> bool:

@@ -1,41 +1,148 @@
-"""Tell French from English by their commonest words, to warn of a likely slip."""
+"""A pair of languages: its codes, its names, and which of the two a text is plainly in."""
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import islice
+from typing import NamedTuple
 
+import regex
+
+from smt.base.errors import ModelError, SmtError
+from smt.store import BUNDLED, FilePath, ModelFolder
 from smt.text.normalize import composed
 
 SAMPLE = 1_000  # lines
 _ENOUGH = 8  # telling words
 # Neither list has a word that the other language uses much, such as "a", "on", "as" or "but".
-_FRENCH = re.compile(
-    "le|la|les|l|de|des|du|d|un|une|et|est|que|qu|qui|je|tu|il|elle|nous|vous|ils|ne|n|pas|dans|"
-    "pour|sur|avec|au|aux|ce|c|cette|sont|mais|ou|où|à|en|j|se|très|été"
-)
-_ENGLISH = re.compile(
-    "the|of|and|to|is|in|that|it|you|he|she|we|they|i|not|for|with|this|are|was|were|have|has|"
-    "be|will|would|from|at|by|my|your|what|do"
-)
-_NAMED = re.compile(
-    r"(?i)(?:(?P<fr>fr[ae]?|french|fran[cç]ais)|(?P<en>eng?|english|anglais))"
-    r"(?:-[a-z0-9]{1,8}|_[a-z0-9]{2,4})*"  # the subtags of BCP 47, or a locale's region
-)
+_COMMONEST = {
+    "fr": re.compile(
+        "le|la|les|l|de|des|du|d|un|une|et|est|que|qu|qui|je|tu|il|elle|nous|vous|ils|ne|n|pas|"
+        "dans|pour|sur|avec|au|aux|ce|c|cette|sont|mais|ou|où|à|en|j|se|très|été"
+    ),
+    "en": re.compile(
+        "the|of|and|to|is|in|that|it|you|he|she|we|they|i|not|for|with|this|are|was|were|have|has|"
+        "be|will|would|from|at|by|my|your|what|do"
+    ),
+}
+_WITHOUT_A_RIVAL = 0.3  # their share of a text: Spanish has "de", "la" and "que" too
+# French and English are spelled out here, which spares most runs the loading of babel.
+_SPELLINGS = {"fr": "French fr fra fre français francais", "en": "English en eng anglais"}
+_NAMED = re.compile(r"(\w+?)(?:-[a-z0-9]{1,8}|_[a-z0-9]{2,4})*")  # BCP 47, or a locale's region
+_CODES = re.compile(r"([a-z]{2,3})-([a-z]{2,3})")
 _WORD = re.compile(r"[^\W\d_]+")
+_LETTERS = {"Jpan": "Hira Kana Han", "Kore": "Hang", "Hans": "Han", "Hant": "Han"}
+_UNSPACED = frozenset(["Jpan", "Hans", "Hant", "Thai", "Laoo", "Khmr", "Mymr", "Tibt"])
 
 
-def looks_french(lines: Iterable[str]) -> bool | None:
-    """True if the first lines are plainly French, False if plainly English, else None."""
+class Languages(NamedTuple):
+    """ISO 639 codes. The rest of the code calls any source French, and any target English."""
+
+    source: str
+    target: str
+
+    @classmethod
+    def of(cls, given: str | tuple[str, str]) -> "Languages":
+        """From `de-en`, `DEU-eng` or `("de", "en")`."""
+        text = "-".join(map(str, given)) if isinstance(given, tuple | list) else str(given)
+        if not (match := _CODES.fullmatch(text.strip().lower())):
+            raise SmtError(
+                f"{text[:40]!r} is not a pair of languages; give two codes of 2 or 3 letters, "
+                "source first, such as de-en"
+            )
+        return cls(*(code if len(code) == 2 else _shortest(code) for code in match.groups()))
+
+    def __str__(self) -> str:
+        return f"{self.source}-{self.target}"
+
+    @property
+    def names(self) -> tuple[str, str]:
+        return language_name(self.source), language_name(self.target)
+
+
+FR_EN = Languages("fr", "en")
+
+
+def languages_of(model: FilePath | ModelFolder | None) -> Languages:
+    """A model's pair. One that records none is French-English. None is the bundled model."""
+    folder = model if isinstance(model, ModelFolder) else ModelFolder(model or BUNDLED)
+    settings = folder.info.get("settings")
+    try:
+        return Languages.of(settings.get("languages", FR_EN) if type(settings) is dict else FR_EN)
+    except SmtError as error:
+        raise ModelError(f"{folder.path}: in model.json, {error}") from None
+
+
+def language_name(code: str) -> str:
+    """In English, or else the code itself."""
+    return _SPELLINGS[code].split()[0] if code in _SPELLINGS else _name_in("en", code)
+
+
+def is_unspaced(code: str) -> bool:
+    """Whether the language is written with no spaces between its words."""
+    return _script(code) in _UNSPACED
+
+
+def looks_like_source(lines: Iterable[str], languages: Languages = FR_EN) -> bool | None:
+    """True if the first lines are plainly in the source language, False if in the target."""
     words = [word for line in islice(lines, SAMPLE) for word in _WORD.findall(line[:1000].lower())]
-    french, english = (sum(map(bool, map(each.fullmatch, words))) for each in (_FRENCH, _ENGLISH))
-    if max(french, english) < max(_ENOUGH, 3 * min(french, english), len(words) / 10):
+    counts = [_telling(code, words) for code in languages]
+    most = max(counts)
+    has_rival = all(code in _COMMONEST for code in languages)
+    if most < max(_ENOUGH, 3 * min(counts), len(words) * (0.1 if has_rival else _WITHOUT_A_RIVAL)):
         return None
-    return french > english
+    return most == counts[0]
 
 
 @lru_cache(maxsize=64)
-def language_named(name: str) -> str | None:
-    """The code "fr" or "en" for a name such as `FR-ca`, `fr-x-legal`, `eng` or `Français`."""
-    match = _NAMED.fullmatch(composed(name.strip()))
-    return match.lastgroup if match else None
+def language_named(name: str, languages: Languages = FR_EN) -> str | None:
+    """Which of the two codes a name means, such as `FR-ca`, `fr-x-legal`, `eng` or `Français`."""
+    name = composed(name.strip()).lower()
+    base = match[1] if (match := _NAMED.fullmatch(name)) else name
+    return next((code for code in languages if base in _spellings(code, languages)), None)
+
+
+def _telling(code: str, words: list[str]) -> int:
+    """The words that point to a language: its commonest, or any in a script other than Latin."""
+    if code in _COMMONEST:
+        return sum(map(bool, map(_COMMONEST[code].fullmatch, words)))
+    script = _script(code)
+    try:
+        letter = regex.compile(
+            "|".join(rf"\p{{{s}}}" for s in _LETTERS.get(script, script).split())
+        )
+    except regex.error:  # Unicode has no such script
+        return 0
+    return 0 if script == "Latn" else sum(map(bool, map(letter.match, words)))
+
+
+@cache
+def _spellings(code: str, languages: Languages) -> frozenset[str]:
+    """Its codes, and its names in English, French and either language of the pair."""
+    names = {code, *_SPELLINGS.get(code, "").split()}
+    if not _SPELLINGS.keys() >= set(languages):
+        names |= {_name_in(each, code) for each in (*_SPELLINGS, *languages)}
+        names |= {alias for alias, short in _table("language_aliases").items() if short == code}
+    return frozenset(map(str.lower, names))
+
+
+def _shortest(code: str) -> str:
+    short = _table("language_aliases").get(code, code)
+    return short if len(short) == 2 else code
+
+
+def _script(code: str) -> str:
+    likely = "" if code in _SPELLINGS else _table("likely_subtags").get(code, "")
+    return likely.split("_")[1] if likely else "Latn"
+
+
+def _name_in(language: str, code: str) -> str:
+    from babel import Locale, localedata
+
+    return str(Locale(language).languages.get(code, code)) if localedata.exists(language) else code
+
+
+def _table(name: str) -> dict[str, str]:
+    from babel.core import get_global
+
+    return get_global(name)  # type: ignore[arg-type, return-value]

@@ -1,7 +1,6 @@
-"""Split a paragraph of French or English into sentences, by punctuation and lists of words."""
+"""Split a paragraph into sentences, by punctuation and lists of words."""
 
 import re
-from typing import Literal
 
 from smt.text.normalize import normalize
 from smt.text.tokenize import ABBREVIATIONS
@@ -26,21 +25,21 @@ _OPENERS = {
     "but and so yet however in on at for if when while as after since although what why how who",
 }
 
-_STOP = re.compile(r"(?<![.?!…])[.?!…]++(?:\s?[?!]++)*+")
+_STOP = re.compile(r"(?<![.?!…。！？؟।۔።։])[.?!…。！？؟।۔።։]++(?:\s?[?!]++)*+")
 _CLOSERS = re.compile(r"(?:[\"'’”»›)\]]|\s{1,2}[»›”])*+")
 _SPACED_QUOTE = re.compile(r"\s\"(?=\s|$)")
-_NEXT_WORD = re.compile(r"\s++(?:[\"'‘“«‹(\[—–•$€£-]\s*+){0,4}(\w++)(\.?)")
+_NEXT_WORD = re.compile(r"\s++(?:[\"'‘“„«‹(\[¿¡—–•$€£-]\s*+){0,4}(\w++)(\.?)")
 _LAST_WORD = re.compile(r"[\w.°-]*$")
 _DOTTED = re.compile(r"(?:[^\W\d_]{1,2}\.-?)+[^\W\d_]")  # U.S, J.-C, Ph.D
 _ITEM_NUMBER = re.compile(r"\s*(?:\d{1,3}(?:\.\d+)*|[IVX]{1,4}|[a-z])")
 _LOOK_BACK = 24  # characters, more than any abbreviation has
 
 
-def split_sentences(paragraph: str, language: Literal["fr", "en"]) -> list[str]:
+def split_sentences(paragraph: str, language: str) -> list[str]:
     """The sentences of a paragraph, as written but for the spaces between them.
 
     A sentence ends at `.`, `?`, `!` or `…`, with any closing quotes and brackets, when a space and
-    a capital or a digit follow. Line breaks count as spaces.
+    a capital or a digit follow. A script with no capitals needs none. Line breaks count as spaces.
     """
     sentences = []
     start = counted = quotes = 0
@@ -51,7 +50,7 @@ def split_sentences(paragraph: str, language: Literal["fr", "en"]) -> list[str]:
         if quotes % 2:  # a straight quote between spaces closes only if one is open
             end = _end_of(_SPACED_QUOTE, paragraph, end)
         following = _NEXT_WORD.match(paragraph, end)
-        if not following or not (following[1][0].isupper() or following[1][0].isdigit()):
+        if not following or following[1][0].islower() or following[1][0] == "_":
             continue
         if stop[0] == "." and end == stop.end():
             before = paragraph[max(start, stop.start() - _LOOK_BACK) : stop.start()]
@@ -72,6 +71,9 @@ def _is_abbreviation(before: str, following: re.Match[str], language: str) -> bo
     """Whether the period between these words belongs to the first and leaves the sentence open."""
     word = _LAST_WORD.findall(normalize(before))[0]
     folded, next_word = word.lower(), normalize(following[1]).lower()
+    if language not in _TITLES:  # an initial, `z.B.`, `Dr.`, or an ordinal as in `3. Mai`
+        is_short = len(word) == 1 or (len(word) == 2 and (word.isdigit() or word.istitle()))
+        return is_short or bool(_DOTTED.fullmatch(word))
     is_unit = word in ("m", "mm", "me", "ms", "rep")  # 3 m, 5 ms, or a plain word
     if folded in _TITLES[language].split() and not is_unit:
         return True

@@ -15,7 +15,7 @@ from smt.formats import moses, tmx as tmx_format
 from smt.formats.bitext import read_bitext, read_line_pairs
 from smt.formats.pairs import read_pairs
 from smt.store import npz
-from smt.text.language import looks_french
+from smt.text.language import looks_like_source
 from smt.text.lines import read_lines, write_lines
 from tests.toy import toy_pairs
 
@@ -251,7 +251,7 @@ def test_swapped_or_repeated_sides_give_a_warning(tmp_path):
         read_bitext(english, french)
     with pytest.warns(SmtWarning, match="English side looks like French"):
         read_line_pairs(french, french)
-    assert looks_french(["taux", "the cat"]) is None
+    assert looks_like_source(["taux", "the cat"]) is None
 
 
 def test_a_lost_line_gives_a_warning_that_points_near_it(tmp_path):
