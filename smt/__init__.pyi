@@ -12,6 +12,7 @@ from .explain.explanation import (
     WordChoice as WordChoice,
     WordReport as WordReport,
 )
+from .explain.graph import Hypothesis as Hypothesis, SearchGraph as SearchGraph
 from .explain.rivals import PhraseChoice as PhraseChoice, Rival as Rival
 from .store import BUNDLED as BUNDLED
 from .system.exporting import export as export

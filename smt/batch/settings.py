@@ -2,20 +2,21 @@
 
 import hashlib
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from inspect import signature
 from pathlib import Path
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
+from uuid import uuid4
 
 from smt.base.errors import SmtError
 from smt.formats.glossary import read_glossary
 from smt.store import BUNDLED, FilePath, ModelFolder
-from smt.system.translator import Translator
+from smt.system.translator import RERANK, Translator
 from smt.text.language import Languages, languages_of
 from smt.text.lines import split_packing
 
-Format = Literal["text", "jsonl", "html", "moses"]
+Format = Literal["text", "jsonl", "html", "moses", "dot"]
 
 _TRANSLATOR_TAKES = signature(Translator).parameters
 _PAGES = ".html", ".htm"
@@ -35,6 +36,10 @@ class Settings:
     hard_swap: bool = False
     max_segment: int | None = None
     tokenized: bool = False
+    weights: Mapping[str, float] | None = None
+    window: int | None = None
+    scorers: Sequence[Any] = ()
+    rerank: int = RERANK
     # What to read.
     document: bool = False  # running text, not a sentence a line
     column: str | int | None = None  # a table's column, by name or counted from 1
@@ -51,7 +56,7 @@ class Settings:
         is_table, is_named = self.column is not None, isinstance(self.column, str)
         is_list = self.format == "moses" or (self.format == "text" and self.nbest is not None)
         faults = {
-            f"unknown format {self.format!r}; choose text, jsonl, html or moses": (
+            f"unknown format {self.format!r}; choose text, jsonl, html, moses or dot": (
                 self.format not in (None, *get_args(Format))
             ),
             "--column needs a header's name, or a number from 1": (
@@ -78,6 +83,9 @@ class Settings:
             ),
             "only the best translation is explained; drop --nbest, or use --format jsonl": (
                 (is_list and self.explain) or (self.nbest is not None and self.format == "html")
+            ),
+            "--format dot draws the whole search; drop --nbest and --explain": (
+                self.format == "dot" and (self.explain or self.nbest is not None)
             ),
             "a document or a table has room for one translation; add --format jsonl to --nbest": (
                 is_list and (self.document or is_table)
@@ -117,6 +125,8 @@ class Settings:
         translator = Translator(**{k: v for k, v in values.items() if k in _TRANSLATOR_TAKES})
         model = ModelFolder(self.model_path).fingerprint
         facts = {**values, "model": model, "without": sorted(self.without)}
+        # Nothing tells whether a scorer's code is still the same.
+        facts |= {"weights": translator.weights, "scorers": uuid4().hex if self.scorers else None}
         del facts["review"]
         return translator, hashlib.sha256(json.dumps(facts).encode()).hexdigest()
 

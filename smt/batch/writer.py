@@ -61,6 +61,8 @@ class Writer:
         elif self._settings.format == "html":
             if found[0].french:
                 yield page.section(place(name, line), source, self._translator.explain(found[0]))
+        elif self._settings.format == "dot":
+            yield self._translator.search_graph(source).to_dot().rstrip()
         elif self._settings.explain:
             yield str(self._translator.explain(found[0]))
         else:

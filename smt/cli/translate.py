@@ -14,6 +14,7 @@ from smt.batch.settings import Format
 from smt.cli import options
 from smt.cli.files import check_model
 from smt.store.kinds import TRANSLATION
+from smt.system.presets import MAX_WINDOW, WINDOW
 from smt.system.translator import MAX_BEAM, MAX_NBEST
 
 app = Typer()
@@ -49,13 +50,23 @@ def translate(
         Format | None,
         Option(
             help="jsonl has scores, links and unknown words; html is the --explain page; "
-            "moses is an n-best list for Moses's tuners."
+            "moses is an n-best list for Moses's tuners; dot is the search graph, for Graphviz."
         ),
     ] = None,
     preset: options.PresetOfModel = None,
     without: options.Without = None,
     beam: Annotated[
         int | None, Option(min=1, max=MAX_BEAM, help="Hypotheses a stack: wider is slower.")
+    ] = None,
+    window: Annotated[
+        int | None,
+        Option(
+            min=0, max=MAX_WINDOW, help=f"How far words may move: {WINDOW}, or 0 for not at all."
+        ),
+    ] = None,
+    weight: Annotated[
+        list[str] | None,
+        Option(metavar="NAME=VALUE", help="Override a feature's weight. May be repeated."),
     ] = None,
     nbest: Annotated[
         int | None, Option(min=1, max=MAX_NBEST, help="List so many, in Moses's format.")
@@ -93,6 +104,8 @@ def translate(
         preset=preset,
         without=without or (),
         beam=beam,
+        window=window,
+        weights=dict(map(_weight, weight or ())),
         glossary=glossary,
         tuned=not untuned,
         hard_swap=hard_swap,
@@ -121,3 +134,11 @@ def translate(
     if summary.failures:
         names = ", ".join(str(failure.path) for failure in summary.failures)
         raise SmtError(f"not translated: {names}; mend or remove them, and run this again")
+
+
+def _weight(given: str) -> tuple[str, float]:
+    name, _, value = given.partition("=")
+    try:
+        return name.strip(), float(value)
+    except ValueError:
+        raise SmtError(f"--weight takes NAME=VALUE, such as words=0.5, not {given!r}") from None

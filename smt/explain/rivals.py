@@ -35,8 +35,7 @@ def phrase_choices(
     decoder: Decoder, writer: Writer, source: Source, path: list[int], t: Translation
 ) -> Iterator[PhraseChoice]:
     """In English order. `path` is the translation's `Derivation.options`."""
-    if source.negators:  # the path numbers the options of the attempt that succeeded
-        source = next(filter(decoder.decode, source.attempts()))
+    source = source.settled(decoder)  # whose options the path numbers
     derivation, choices = decoder.choices(source, path)
     writer, starting = replace(writer, capitalizer=None), defaultdict(list)
     for phrase in source.fixed:

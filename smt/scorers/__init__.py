@@ -21,5 +21,6 @@ _FILES = [
     "smt.scorers.french_context",
     "smt.scorers.content",
     "smt.scorers.guesses",
+    "smt.scorers.forced",
 ]
 SCORERS: list[Scorer] = [import_module(file).SCORER for file in _FILES]

@@ -4,11 +4,11 @@ import threading
 from collections.abc import Callable, Sequence
 from copy import deepcopy
 from itertools import accumulate
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from smt.base.arrays import Array
+from smt.base.arrays import Array, Doubles
 from smt.base.records import blank, dtype_of
 from smt.search.beam import Limits, Stacks, search
 from smt.search.derivation import Derivation, read_path
@@ -33,6 +33,25 @@ class Problem(Protocol):
     def spelled(self) -> list[str]: ...  # each word as it would pass through
 
 
+class Outside(Protocol):
+    """Features that are computed in Python. They follow the compiled scorers' in every list."""
+
+    names: list[str]
+
+    def values(self, problem: Any, options: Array, fixed: Sequence[Fixed], /) -> Doubles: ...
+
+
+class Searched(NamedTuple):
+    """A finished search. Its arrays last until the same thread's next."""
+
+    hypotheses: Array
+    options: Array
+    fixed: list[Fixed]
+    outside: Doubles
+    costs: FutureCosts
+    goal: int
+
+
 class Decoder:
     """Search for argmax Σ λ_m h_m over the features that `weights` names. Threads may share one.
 
@@ -46,12 +65,14 @@ class Decoder:
         weights: Weights,
         offer: Callable[[Any, Array], int],
         limits: Limits,
+        outside: Outside | None = None,
     ) -> None:
-        self.parts, self.offer, self.limits = parts, offer, limits
-        self.names = [name for scorer in scorers for name in scorer.tables.features]
+        self.parts, self.offer, self.limits, self.outside = parts, offer, limits, outside
+        compiled = [name for scorer in scorers for name in scorer.tables.features]
+        self.names = compiled + (outside.names if outside else [])
         self.meanings = {f: s.meanings.get(f, f) for s in scorers for f in s.tables.features}
         self.weights = np.array([weights.get(name, 0.0) for name in self.names], np.float64)
-        self._scale = SHARPNESS / (sum(map(abs, weights.values())) or 1.0)
+        self._scale = SHARPNESS / (sum(abs(w) for f, w in weights.items() if f in compiled) or 1.0)
         self.used = {s.name: s for s in scorers if s.is_used(weights)}
         self.tables = {s.name: self._load(s, weights) for s in scorers}
 
@@ -63,7 +84,7 @@ class Decoder:
             if {"place", "extend"} & {*dir(s.tables)} and s.tables.features
         ]
         features, late_features = (
-            ("features", ("f4", (n,))) for n in (len(self.names), max([1, *late]))
+            ("features", ("f4", (n,))) for n in (len(compiled), max([1, *late]))
         )
         notes = [(s.name, dtype_of(s.note)) for s in scorers if s.note]
         states = [(s.name, dtype_of(s.state)) for s in scorers if s.state]
@@ -90,16 +111,26 @@ class Decoder:
 
     def decode(self, problem: Problem, n: int = 1, with_evidence: bool = False) -> list[Derivation]:
         """Up to n derivations with distinct words, best first. None if the search finds no way."""
-        sentence, J = problem.sentence, len(problem.spelled)
-        if J == 0:
+        if not problem.spelled:
             return [Derivation([], [], [], [], np.zeros(len(self.names)), 0.0)]
-        options, fixed = self.options(problem)
+        return self.derivations(self.search(problem, *self.options(problem)), n, with_evidence)
+
+    def search(self, problem: Problem, options: Array, fixed: list[Fixed]) -> Searched:
+        sentence, J = problem.sentence, len(problem.spelled)
+        if (outside := self._outside(problem, options, fixed)).size:
+            options["outside"] = (outside * self.weights[-outside.shape[1] :]).sum(axis=1)
         space = self._workspace(J)
         hypotheses: Any = space.stacks.hypotheses
         hypotheses[:1].view(np.uint8)[:] = self._empty.view(np.uint8)
         groups, costs = np.full((J, MAX_SPAN + 1), NOTHING, np.int32), FutureCosts.new(J)
         goal = search(space.scorers, sentence, options, groups, costs, space.stacks, self.limits)
-        tables = hypotheses, options, fixed, self.parts.english.words, self.weights
+        return Searched(hypotheses, options, fixed, outside, costs, goal)
+
+    def derivations(
+        self, searched: Searched, n: int = 1, with_evidence: bool = False
+    ) -> list[Derivation]:
+        hypotheses, options, fixed, outside, _, goal = searched
+        tables = hypotheses, options, fixed, self.parts.english.words, self.weights, outside
         paths = [] if goal == NOTHING else best_paths(hypotheses, options, goal, n)
         found = [read_path(path, *tables) for path in paths]
         if not (found and with_evidence):
@@ -112,15 +143,16 @@ class Decoder:
     def choices(self, problem: Problem, path: list[int]) -> tuple[Derivation, list[Choice]]:
         """The derivation with these `options`, and the others that cover the same words as each."""
         options, fixed = self.options(problem)
+        outside = self._outside(problem, options, fixed)
         hypotheses = np.zeros(len(options), self._empty.dtype)
         hypotheses["option"] = np.arange(len(options))  # so that options can be read as a path
 
         def read(numbers: list[int]) -> Derivation:
             words = self.parts.english.words
-            return read_path(numbers, hypotheses, options, fixed, words, self.weights)
+            return read_path(numbers, hypotheses, options, fixed, words, self.weights, outside)
 
-        scorers = self._workspace(0).scorers
-        return read(path), weigh_rivals(scorers, problem.sentence, options, path, self._empty, read)
+        given = self._workspace(0).scorers, problem.sentence, options, outside
+        return read(path), weigh_rivals(*given, path, self._empty, read)
 
     def options(self, problem: Problem) -> tuple[Array, list[Fixed]]:
         """The models' options, less those that contradict a fixed phrase, and then the fixed."""
@@ -135,6 +167,9 @@ class Decoder:
         if copies := [Fixed(j, j + 1, (spelled[j],), "offered", True) for j in alone]:
             n = add_fixed(space.options, n, rows_of(copies, english, len(fixed)), served)
         return space.options[:n], fixed + copies
+
+    def _outside(self, problem: Problem, options: Array, fixed: list[Fixed]) -> Doubles:
+        return self.outside.values(problem, options, fixed) if self.outside else np.zeros((0, 0))
 
     def _workspace(self, J: int) -> "_Workspace":
         space: _Workspace | None = getattr(_thread, "space", None)

@@ -31,9 +31,13 @@ def read_path(
     fixed: Sequence[Fixed],
     spellings: Sequence[str],
     weights: Doubles,
+    outside: Doubles,
 ) -> Derivation:
+    """`outside` has a row for each option, with the last of the features."""
     rows, features = np.empty((len(path), 5 + 2 * MAX_WORDS), np.int32), np.zeros(len(weights))
     _gather(hypotheses, options, np.array(path, np.int32), rows, features)
+    if outside.size:
+        features[-outside.shape[1] :] = outside[rows[:, 0]].sum(axis=0)
     found = Derivation([], [], [], [], features, float(np.add.reduce(features * weights)))
     english, links = found.english, found.links
     for o, start, end, rule, length, *words in rows.tolist():

@@ -28,7 +28,7 @@ def rank_options(
         option, following = options[o], options[min(o + 1, len(options) - 1)]
         clear_features(option)
         guess = prepare(scorers, sentence, option, option.features)
-        option.score = weigh(scorers, option)
+        option.score = weigh(scorers, option) + option.outside
         option.estimate = option.score + guess
         rough = _insert(options, rough, o)
         same = following.start == option.start and following.covers == option.covers

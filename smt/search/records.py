@@ -39,6 +39,7 @@ class Option(Scored):
     next_group: int
     estimate: float  # the score, with a guess at what depends on the hypothesis
     score: float
+    outside: float  # the part of that score which was computed in Python
     english: Annotated[Ints, ("i4", MAX_WORDS)]
     linked: Annotated[Ints, ("i4", MAX_WORDS)]  # for each English word, bits as in `covers`
     # Where it came from: a node and pair of the phrase table, or a fixed phrase. Else NOTHING.
@@ -87,7 +88,7 @@ def new_option(options: Rows[Option], n: int, start: int, covers: int) -> Option
     """Clear row n for an option with no English words yet."""
     option = options[n]
     option.start, option.end, option.covers = start, start + bit_length(covers), covers
-    option.size = option.length = 0
+    option.size, option.length, option.outside = 0, 0, 0.0
     option.pair = option.fixed = NOTHING
     for k in range(option.end - start):
         option.size += (covers >> k) & 1

@@ -28,6 +28,7 @@ def weigh_rivals(
     scorers: Scorers,
     sentence: Sentence,
     options: Array,
+    outside: Doubles,
     path: list[int],
     empty: Array,
     read: Callable[[list[int]], Derivation],
@@ -49,6 +50,8 @@ def weigh_rivals(
     hypotheses[:1], losses = empty, np.zeros((len(trials), len(scorers.weights)))
     states, sizes = np.zeros(n, np.int64), np.cumsum(tried["size"][:n], dtype=np.int64)
     _rescore(scorers, sentence, tried, steps, hypotheses, states, sizes, losses)
+    if outside.size:
+        losses[:, -outside.shape[1] :] = outside[numbers[steps]] - outside[numbers]
     for (s, o), loss in zip(trials[n:], losses[n:], strict=True):
         if np.isfinite(loss).all():
             choices[s].rivals.append((read([o]), scorers.weights * loss))

@@ -107,9 +107,9 @@ def example(written: Written, reference: str, language: str | None, tokenization
 
 
 def estimator_for(system: System, models: Models) -> Estimator | None:
-    """The one learned for this very system, else for its preset."""
+    """The one learned for the nearest system."""
     learned = models[Confidence].systems if system.has(models.folder, Confidence) else {}
-    return learned.get(system.name) or learned.get(system.preset)
+    return learned.get(system.nearest(learned))
 
 
 def store(model: Contents, system: System, estimator: Estimator, pairs: int) -> None:
@@ -117,7 +117,7 @@ def store(model: Contents, system: System, estimator: Estimator, pairs: int) -> 
     file, learned = model.parts.get("confidence"), {}
     if isinstance(file, Path):
         learned = Confidence.from_part(ModelFolder(file.parent).part("confidence")).systems
-    if pairs < FEWEST_TO_REPLACE and learned.keys() & {system.name, system.preset}:
+    if pairs < FEWEST_TO_REPLACE and system.nearest(learned):
         progress.say(f"Confidence stays as it was: replacing it takes {FEWEST_TO_REPLACE} pairs")
     else:
         model.parts["confidence"] = Confidence({**learned, system.name: estimator}).to_arrays()

@@ -41,6 +41,11 @@ class Source(Reading):
         for more in [], *([each] for each in self.negators[:4]), self.negators:
             yield replace(self, fixed=self.fixed + more) if more else self
 
+    def settled(self, decoder: Decoder) -> "Source":
+        """The attempt that succeeds."""
+        attempts = filter(decoder.decode, self.attempts()) if self.negators else self.attempts()
+        return replace(next(attempts, self), negators=[])
+
     def decode(self, decoder: Decoder, n: int = 1, with_evidence: bool = False) -> list[Derivation]:
         for attempt in self.attempts():
             if found := decoder.decode(attempt, n, with_evidence):

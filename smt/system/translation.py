@@ -20,6 +20,7 @@ class Trail(NamedTuple):
     translator: str  # stands for the model and the settings
     line: str
     options: list[int]
+    is_forced: bool = False
 
 
 @dataclass(frozen=True)

@@ -5,29 +5,36 @@ from contextlib import suppress
 from dataclasses import replace
 from hashlib import sha256
 from itertools import chain, islice
+from operator import index
 from typing import Any
 
 from smt.base import parallel
 from smt.base.errors import LineError, ModelError, SmtError, listed
 from smt.casing import Capitalizer
 from smt.explain.explanation import Explanation, WordReport, report_on, word_choices
+from smt.explain.graph import SearchGraph, graph_of
 from smt.explain.rivals import phrase_choices
 from smt.french import MAX_SEGMENT, Reorderer
 from smt.french.names import Names
+from smt.search.decoder import Decoder
 from smt.search.records import MAX_SENTENCE, MAX_SPAN
+from smt.search.scorer import Weights
 from smt.store import BUNDLED, FilePath, ModelFolder
+from smt.system import forcing
 from smt.system.confidence import Judge, estimator_for
 from smt.system.models import Models
-from smt.system.presets import DEFAULT_BEAM, System
+from smt.system.plugins import Plugins
+from smt.system.presets import DEFAULT_BEAM, MAX_WINDOW, WINDOW, System, overridden
 from smt.system.reading import Reader
 from smt.system.source import Preparer, Source
 from smt.system.translation import Trail, Translation
-from smt.system.writing import Draft, Writer
+from smt.system.writing import Draft, Writer, Written
 from smt.text.normalize import normalize
 from smt.text.tokenize import tokenize
 
 MAX_BEAM = 20_000
 MAX_NBEST = 10_000
+RERANK = 100
 # Each of these bounds a worker to about a gigabyte.
 MAX_STACKED = 3_000_000  # a sentence's words times the beam
 MAX_LISTED = 1_000_000  # and times the size of its n-best list
@@ -43,6 +50,13 @@ class Translator:
     `hard_swap` swaps NOUN de NOUN before the search, as the paper does, instead of leaving the
     choice to the search. `max_segment` is the longest segment; "best" makes no cuts unless it is
     given. `tokenized` input is split on spaces, and its translation is not detokenized.
+
+    `weights` overrides single weights. `window` is how far the search may reach past the first
+    untranslated word. These and `beam` are attributes too, and a change holds from the next call.
+
+    Each of `scorers` is a feature: an object with a `name`, and `score_option(french, english)`,
+    which counts in the search, or `score_translation(translation)`, which reranks its best
+    `rerank`, or both. `score_translations(translations)` takes a sentence's whole list at once.
     """
 
     def __init__(
@@ -57,6 +71,10 @@ class Translator:
         hard_swap: bool = False,
         max_segment: int | None = None,
         tokenized: bool = False,
+        weights: Mapping[str, float] | None = None,
+        window: int | None = None,
+        scorers: Iterable[Any] = (),
+        rerank: int = RERANK,
     ) -> None:
         folder = ModelFolder(BUNDLED if model is None else model)
         self._models = Models(folder)
@@ -65,18 +83,22 @@ class Translator:
         self._settings: dict[str, Any] = {
             "preset": preset,
             "without": without if isinstance(without, str) else sorted(without),
-            "beam": beam,
             "glossary": dict(glossary or {}),
             "tuned": tuned,
             "hard_swap": hard_swap,
             "max_segment": max_segment,
             "tokenized": tokenized,
+            "rerank": _within("size of the list to rerank", rerank, MAX_NBEST),
         }
-        self._name = sha256(ascii([folder.fingerprint, self._settings]).encode()).hexdigest()
-        self._system = System.choose(folder, preset, without)
+        self._plugins = Plugins(scorers, self._models.english.words)
+        names = tuple(self._plugins.names)
+        self._system = replace(System.choose(folder, preset, without), scorers=names)
         self.preset = self._system.preset
-        self.weights = self._system.weights(folder, tuned)
-        self.beam = _within("beam", DEFAULT_BEAM[self.preset] if beam is None else beam, MAX_BEAM)
+        stored = self._system.weights(folder, tuned)
+        self._stored = stored | {name: stored.get(name, 1.0) for name in names}
+        self.weights = overridden(self._stored, {} if weights is None else weights)
+        self.beam = DEFAULT_BEAM[self.preset] if beam is None else beam
+        self.window = WINDOW if window is None else window
         if max_segment is not None:
             _within("longest segment", max_segment, MAX_SENTENCE)
         elif self.preset == "paper":
@@ -84,7 +106,7 @@ class Translator:
         if "segmenter" in self._system.without:
             max_segment = None
         terms = dict(self._term(*entry) for entry in (glossary or {}).items())
-        self._decoder = self._system.decoder(self._models, self.weights, self.beam)
+        self._apply()
         is_cased, off = self._system.has(folder, Capitalizer), self._system.without
         habits = hard_swap, "negation" not in off, is_cased, self._system.look_up(self._models)
         reader = Reader(self._models, tokenized, terms, *habits)
@@ -92,15 +114,16 @@ class Translator:
         self._preparer = Preparer(
             self._models, self._decoder, reader, reorders, finds_names, max_segment
         )
-        columns = {name: self._decoder.names.index(name) for name in self.weights}
-        self._writer = Writer(self._models[Capitalizer] if is_cased else None, tokenized, columns)
-        self._judge = Judge.of(self._models, self._system, columns, self.beam)
+        self._writer = Writer(
+            self._models[Capitalizer] if is_cased else None, tokenized, self._columns
+        )
         self._estimator = estimator_for(self._system, self._models)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """It travels to another process as its folder's path and its settings."""
         path = None if self._path == BUNDLED else str(self._path)
-        return _reopen, (path, self._models.folder.fingerprint, self._settings)
+        settings = self._now()._settings | {"scorers": self._plugins.scorers}
+        return _reopen, (path, self._models.folder.fingerprint, settings)
 
     def translate(self, text: str) -> str:
         """Translate a sentence, or several with a line each."""
@@ -113,11 +136,33 @@ class Translator:
     def search(self, lines: Iterable[str], nbest: int = 1) -> Iterator[list[Translation]]:
         """Yield for each line up to `nbest` distinct translations, best first, in detail."""
         _within("size of an n-best list", nbest, MAX_NBEST)
-        numbered = enumerate(listed(lines), 1)
-        size = max(_TASK // max(self.beam, nbest, 10), 1)
+        numbered, now, depth = enumerate(listed(lines), 1), self._now(), self._depth(nbest)
+        size = max(_TASK // max(self.beam, depth, 10), 1)
         batches = iter(lambda: list(islice(numbered, size)), [])
-        wave = 4 if nbest <= _TASK // 4 else 1  # long lists would pile up
-        return chain.from_iterable(parallel.run(_search_batch, batches, self, nbest, wave=wave))
+        wave = 4 if depth <= _TASK // 4 else 1  # long lists would pile up
+        return chain.from_iterable(parallel.run(_search_batch, batches, now, nbest, wave=wave))
+
+    def force(self, french: str, english: str) -> Translation | None:
+        """The best derivation of that English, or None if the model has no way to say it.
+
+        Any case or spacing will do. It may use all of the phrase table, whatever the beam.
+        """
+        now = self._now()
+        now._models.folder.check_intact()
+        (source,) = now._prepare([(1, french)])
+        wide, is_raw = forcing.widened(source, now._decoder), not now._settings["tokenized"]
+        if (found := forcing.force(now._wide_decoder(), wide, english, is_raw)) is None:
+            return None
+        (written,) = now._writer.write([Draft(source, found)])
+        written = written._replace(translation=forcing.as_given(written.translation, english))
+        (written,) = now._plugins.rerank([written], now.weights)
+        return replace(written.translation, _trail=Trail(now._name, french, found.options, True))
+
+    def search_graph(self, french: str) -> SearchGraph:
+        """Every hypothesis that the search scores for one sentence."""
+        now = self._now()
+        now._models.folder.check_intact()
+        return graph_of(now._decoder, *now._prepare([(1, french)]))
 
     def explain(self, translation: Translation) -> Explanation:
         """The phrases used and their rivals, and each word's context features. Print it to read it.
@@ -125,20 +170,61 @@ class Translator:
         It has no phrases if the translation came from another model or other settings.
         """
         self._models.folder.check_intact()
-        trail, phrases = translation._trail, []
-        if trail and trail.options and trail.translator == self._name:
-            (source,) = self._prepare([(1, trail.line)])
-            phrases = list(
-                phrase_choices(self._decoder, self._writer, source, trail.options, translation)
-            )
+        trail, phrases, now = translation._trail, [], self._now()
+        if trail and trail.options and trail.translator == now._name:
+            (source,), decoder = now._prepare([(1, trail.line)]), now._decoder
+            if trail.is_forced:
+                source, decoder = forcing.widened(source, decoder), now._wide_decoder()
+            phrases = list(phrase_choices(decoder, now._writer, source, trail.options, translation))
         words = word_choices(self._models, self.weights, translation)
-        meanings = {name: self._decoder.meanings[name] for name in self.weights}
-        return Explanation(translation, self.weights, words, phrases, meanings)
+        meanings = {name: self._decoder.meanings.get(name, name) for name in self.weights}
+        return Explanation(translation, now.weights, words, phrases, meanings)
 
     def inspect(self, word: str) -> WordReport:
         """An English word's translations, fertility and selected context features."""
         self._models.folder.check_intact()
         return report_on(self._models, normalize(word, self.languages.target).strip().lower())
+
+    def _now(self) -> "Translator":
+        """A twin that follows the attributes as they stand, and that later changes leave alone."""
+        if self.preset != self._system.preset:
+            raise SmtError(f"a preset cannot be changed; make Translator(preset={self.preset!r})")
+        if any(getattr(self, key) != self._settings[key] for key in ("weights", "beam", "window")):
+            self._apply()
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self), weights=dict(self.weights))
+        return twin
+
+    def _apply(self) -> None:
+        """Make all that depends on the weights, the beam and the window."""
+        weights = overridden(self._stored, self.weights)
+        beam = _within("beam", self.beam, MAX_BEAM)
+        window = _within("window", self.window, MAX_WINDOW, 0)
+        if list(weights) != list(self.weights):
+            self.weights = dict(weights)
+        self._decoder, self._wide = self._decoder_for(weights, beam), list[Decoder]()
+        self._columns = {name: self._decoder.names.index(name) for name in weights}
+        self._judge = Judge.of(self._models, self._system, self._columns, beam)
+        settings = self._settings | {"weights": weights, "beam": beam, "window": window}
+        self._name = sha256(ascii([self._models.folder.fingerprint, settings]).encode()).hexdigest()
+        self._settings = settings
+
+    def _decoder_for(self, weights: Weights, beam: int) -> Decoder:
+        outside = self._plugins if self._plugins.names else None
+        return self._system.decoder(self._models, weights, beam, int(self.window), outside)
+
+    def _wide_decoder(self) -> Decoder:
+        if not self._wide:  # a list, so that twins share it
+            self._wide.append(self._decoder_for(self.weights, forcing.FORCED_BEAM))
+        return self._wide[0]
+
+    def _depth(self, nbest: int) -> int:
+        return max(nbest, self._settings["rerank"] if self._plugins.rerankers else 1)
+
+    def _ranked(self, drafts: list[list[Draft]], weights: Weights) -> list[list[Written]]:
+        """Each sentence's distinct translations, best first."""
+        written = iter(self._writer.write(list(chain.from_iterable(drafts))))
+        return [self._plugins.rerank(_distinct(islice(written, len(d))), weights) for d in drafts]
 
     def _prepare(self, lines: Iterable[tuple[int, str]]) -> list[Source]:
         return self._preparer.prepare(lines)
@@ -170,41 +256,42 @@ def _search_batch(
     lines: list[tuple[int, str]], translator: Translator, nbest: int
 ) -> list[list[Translation]]:
     translator._models.folder.check_intact()
-    sources = translator._prepare(lines)
+    sources, depth = translator._prepare(lines), translator._depth(nbest)
     for (number, _), source in zip(lines, sources, strict=True):
         for flag, value, most in (
-            ("beam", translator.beam, MAX_STACKED),
-            ("nbest", nbest, MAX_LISTED),
+            ("--beam", translator.beam, MAX_STACKED),
+            ("--nbest" if depth == nbest else "a rerank of", depth, MAX_LISTED),
         ):
             if (size := len(source.words)) * value > most:
-                remedy = f"split it, or give --{flag} {most // size:,} or less"
+                remedy = f"split it, or give {flag} {most // size:,} or less"
                 raise LineError(number, f"{size:,} words need too much memory; {remedy}")
     decoder, estimator = translator._decoder, translator._estimator
-    drafts = [[Draft(s, d) for d in s.decode(decoder, nbest, bool(estimator))] for s in sources]
-    written = translator._writer.write(list(chain.from_iterable(drafts)))
+    drafts = [[Draft(s, d) for d in s.decode(decoder, depth, bool(estimator))] for s in sources]
+    lists = [rivals[:nbest] for rivals in translator._ranked(drafts, translator.weights)]
+    written = list(chain.from_iterable(lists))
     finished = iter(
         translator._judge.rated(estimator, written)
         if estimator
         else [each.translation for each in written]
     )
     return [
-        _distinct(
+        [
             replace(next(finished), _trail=Trail(translator._name, line, draft.derivation.options))
-            for draft in rivals
-        )
-        for (_, line), rivals in zip(lines, drafts, strict=True)
+            for draft, _, _ in rivals
+        ]
+        for (_, line), rivals in zip(lines, lists, strict=True)
     ]
 
 
-def _distinct(translations: Iterable[Translation]) -> list[Translation]:
+def _distinct(rivals: Iterable[Written]) -> list[Written]:
     """Different tokens can make the same text."""
-    first: dict[str, Translation] = {}
-    for translation in translations:
-        first.setdefault(translation.text.lower(), translation)
+    first: dict[str, Written] = {}
+    for each in rivals:
+        first.setdefault(each.translation.text.lower(), each)
     return list(first.values())
 
 
-def _within(name: str, value: int, limit: int) -> int:
-    if not 1 <= value <= limit:
-        raise SmtError(f"the {name} must be from 1 to {limit:,}, not {value:,}")
-    return value
+def _within(name: str, value: int, limit: int, least: int = 1) -> int:
+    if not least <= value <= limit:
+        raise SmtError(f"the {name} must be from {least} to {limit:,}, not {value:,}")
+    return index(value)

@@ -1,10 +1,12 @@
 """Tune a model's weights for BLEU on a development set, learn its confidence, and store both."""
 
 import zlib
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, count
+from typing import Any
+from uuid import uuid4
 
 import numpy as np
 
@@ -18,9 +20,9 @@ from smt.search.decoder import Decoder
 from smt.store import Arrays, FilePath, Part, check_destination, from_json, updating
 from smt.store.checkpoints import Checkpoints, checksum
 from smt.store.kinds import TRANSLATION
-from smt.system import confidence
+from smt.system import confidence, plugins
 from smt.system.source import Source, check_length
-from smt.system.translator import Translator
+from smt.system.translator import RERANK, Translator
 from smt.system.writing import Draft
 from smt.text.language import FR_EN, Languages, languages_of
 from smt.tune import tune_weights
@@ -51,24 +53,36 @@ def tune_model(
     seed: int = 0,
     rounds: int = ROUNDS,
     tokenized: bool = False,
+    weights: Mapping[str, float] | None = None,
+    window: int | None = None,
+    scorers: Iterable[Any] = (),
+    rerank: int = RERANK,
 ) -> Tuned:
     """Tune on parallel lines, and write the model with its new weights to `output` or in place.
 
-    A `Translator` with the same `preset` and `without` then uses them, and the confidence that
-    is learned with them. A run that is stopped resumes from its last finished round. Several
-    systems of one model may be tuned at once.
+    A `Translator` with the same `preset`, `without` and `scorers` then uses them, and the
+    confidence that is learned with them. `weights` overrides those that tuning starts from, where
+    a new scorer has 0. A run without scorers that is stopped resumes from its last finished round.
+    Several systems of one model may be tuned at once.
     """
     destination = model if output is None else output
     off = {"confidence", *([without] if isinstance(without, str) else without)}
-    system_of = partial(Translator, model, preset=preset, tokenized=tokenized)
+    scorers = plugins.checked(scorers)
+    search: dict[str, Any] = {"window": window, "scorers": scorers, "rerank": rerank}
+    system_of = partial(Translator, model, preset=preset, tokenized=tokenized, **search)
     check_development_set(french, english, tokenized, languages_of(model))
     check_destination(destination, TRANSLATION)
-    translator = system_of(without=off | {"capitalizer"})
+    # Only a reranker needs to see capitals.
+    case = set() if any(map(plugins.reranks, scorers)) else {"capitalizer"}
+    translator = system_of(without=off | case, weights=weights)
+    initial = _initial(translator, weights or {})
     pairs = _pairs_for(translator, french, english, tokenized)
     sources = translator._prepare((n, f) for n, f, _ in pairs)
     names, folder = list(translator.weights), translator._models.folder
     system = translator._system.name
     inputs = {"model": folder.fingerprint, "system": system, "pairs": pairs, "tokenized": tokenized}
+    # Nothing tells whether a scorer's code is still the same.
+    inputs |= {"window": window, "scorers": uuid4().hex if scorers else None}
     done = Checkpoints(destination, inputs, f"rounds-{zlib.crc32(system.encode()):08x}")
 
     def decode(weights: Doubles) -> Iterable[NBest]:
@@ -81,7 +95,6 @@ def tune_model(
             done.save(step, _to_arrays(list(chain.from_iterable(found))))
         return _from_part(done.part(step))
 
-    initial = np.array([w for name, w in translator.weights.items() if name not in _TIES])
     result = tune_weights(decode, [e for _, _, e in pairs], initial, seed, rounds)
     weights = {name: round(w, 6) for name, w in _named(names, result.weights).items()}
     estimator = _estimator(system_of(without=off - {"capitalizer"}), weights, pairs)
@@ -134,6 +147,17 @@ def _estimator(translator: Translator, weights: dict[str, float], pairs: list[Pa
     raise SmtError("no line of the development set gave any English words; give some text")
 
 
+def _initial(translator: Translator, given: Mapping[str, float]) -> Doubles:
+    """A new scorer starts at 0, so that the first round is the system without it."""
+    for name in given.keys() & _TIES.keys():
+        raise SmtError(f"{name} is tuned in proportion to {_TIES[name][0]}; leave its weight out")
+    known = {*translator._system.weights(translator._models.folder), *given}
+    initial = [w * (n in known) for n, w in translator.weights.items() if n not in _TIES]
+    if not any(initial):
+        raise SmtError("tuning cannot start from weights that are all 0")
+    return np.array(initial)
+
+
 def _named(names: list[str], weights: Doubles) -> dict[str, float]:
     """The weights of all the features, given those of the free ones."""
     free = dict(zip((name for name in names if name not in _TIES), weights.tolist(), strict=True))
@@ -180,19 +204,25 @@ class _Trial:
     _decoder: Decoder | None = None
 
     def decoder(self, translator: Translator) -> Decoder:
-        given = translator._models, self.weights, translator.beam
-        self._decoder = self._decoder or translator._system.decoder(*given)
+        self._decoder = self._decoder or translator._decoder_for(self.weights, translator.beam)
         return self._decoder
 
 
 def _nbest_lists(sources: list[Source], translator: Translator, trial: _Trial) -> list[NBest]:
     translator._models.folder.check_intact()
     decoder, lists = trial.decoder(translator), list[NBest]()
-    at = decoder.names.index
+    at = list(trial.weights).index
     for source in sources:
-        derivations = source.decode(decoder, NBEST)
-        texts = [translator._writer.text(Draft(source, each)).lower() for each in derivations]
-        features = np.array([each.features for each in derivations])
+        if translator._plugins.rerankers:
+            drafts = [Draft(source, d) for d in source.decode(decoder, translator._depth(1))]
+            found = [each.translation for each in translator._ranked([drafts], trial.weights)[0]]
+            texts = [each.text.lower() for each in found]
+            features = np.array([[each.features[name] for name in trial.weights] for each in found])
+        else:
+            derivations = source.decode(decoder, NBEST)
+            texts = [translator._writer.text(Draft(source, each)).lower() for each in derivations]
+            columns = [translator._columns[name] for name in trial.weights]
+            features = np.array([each.features for each in derivations])[:, columns]
         for name, (other, proportion) in _TIES.items():
             features[:, at(other)] += proportion * features[:, at(name)]
         lists.append(

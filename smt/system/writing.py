@@ -101,6 +101,14 @@ class Writer:
         return " ".join(words) if self.tokenized else join(words, spacing)
 
 
+def as_printed(draft: Draft) -> list[str]:
+    """The English with each span's own spelling in place of its stand-in."""
+    words = list(draft.derivation.english)
+    for own, phrase in sorted(_ruled(draft), key=lambda each: -each[0].start):
+        words[own.start : own.stop] = phrase.printed or words[own.start : own.stop]
+    return words
+
+
 def _ruled(draft: Draft) -> Iterator[tuple[range, Fixed]]:
     """Where each fixed phrase stands in the English, alone or inside one of the models' options."""
     source, derivation = draft
