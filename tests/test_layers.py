@@ -5,7 +5,7 @@ import smt
 
 LAYERS = [
     "base store",
-    "text languages formats corpora",
+    "text languages formats corpora documents",
     "word_classes maxent lm align",
     "channel phrases french casing confidence",
     "search scorers evaluate tune",

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from smt.base import progress
 from smt.base.errors import InputError, SmtError, warn
+from smt.batch.documents import format_to_keep, write_document
 from smt.batch.ledger import Ledger, checksum
 from smt.batch.places import pair_up, protect
 from smt.batch.settings import Settings
@@ -28,15 +29,23 @@ def translate_files(
     """
     start, summary, files = time.perf_counter(), Summary(), _listed(inputs)
     output = None if str(output) == "-" else output
-    settings = (settings or Settings()).for_output(output)
     if folder := next((path for path in files if Path(path).is_dir()), None):
         raise InputError(folder, "this is a folder; name a folder for its translations with -o")
+    settings = settings or Settings()
+    formats = [format for path in files if (format := format_to_keep(path, output, settings))]
+    if formats and len(files) > 1:
+        raise SmtError("a document cannot share its output with other files; name a folder with -o")
+    settings = settings.for_output(None if formats else output)
     is_table = settings.column is not None and settings.format == "text" and not settings.explain
     if is_table and len(files) > 1:
         raise SmtError("several tables cannot share one output; name a folder with -o")
     protect(files, [output], settings)
     with reviewing(settings) as review:
-        stream(files, output, settings.load()[0], settings, summary, review)
+        translator, _ = settings.load()
+        if formats:
+            write_document(files[0], formats[0], output, translator, settings, summary, review)
+        else:
+            stream(files, output, translator, settings, summary, review)
     summary.seconds = time.perf_counter() - start
     return summary
 
@@ -53,7 +62,8 @@ def translate_to_folder(
     from importlib.metadata import version
 
     start, summary, ledger = time.perf_counter(), Summary(), Ledger(Path(folder))
-    settings = (settings or Settings()).for_output(None)
+    given = settings or Settings()
+    settings = given.for_output(None)
     pairs = pair_up(_listed(inputs), Path(folder), settings, ledger)
     protect((source for source, _ in pairs), (target for _, target in pairs), settings)
     translator, fingerprint = settings.load()
@@ -61,14 +71,20 @@ def translate_to_folder(
     with reviewing(settings) as review:
         for source, target in progress.track(pairs, "Files", len(pairs)):
             try:
-                origin = f"{fingerprint} {checksum(source)}"
+                format = format_to_keep(source, target, given)
+                origin = f"{fingerprint} {checksum(source)} {format}"
                 if settings.format != "text":
                     origin += f" {source}"  # the output names it
                 if not review and ledger.is_finished(target, origin):
                     summary.skipped += 1
                     continue
                 with ledger.writing(target, origin):
-                    stream([source], target, translator, settings, summary, review)
+                    if format:
+                        write_document(
+                            source, format, target, translator, settings, summary, review
+                        )
+                    else:
+                        stream([source], target, translator, settings, summary, review)
             except InputError as error:
                 summary.failures.append(error)
                 warn(f"{error} ({target} is out of date)" if target.exists() else str(error))

@@ -5,11 +5,15 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from smt.base.errors import InputError
 from smt.batch.settings import Settings
+from smt.documents.choice import format_of, is_binary
+from smt.documents.source import MAX_FILE, Source
+from smt.documents.translating import Job
 from smt.formats import table
 from smt.formats.column import Column, read_column
 from smt.store import FilePath
-from smt.text.lines import read_blocks
+from smt.text.lines import NOT_TEXT, read_blocks, read_bytes
 from smt.text.paragraphs import Paragraph, join_lines
 from smt.text.sentences import split_sentences
 
@@ -26,11 +30,37 @@ class Passage(NamedTuple):
 
 def read_passages(path: FilePath, settings: Settings) -> Iterator[list[Passage]]:
     """Yield the passages in blocks, each as soon as it has arrived."""
+    if format := document_format(path, settings):
+        lines = read_document(path, format, settings).lines
+        return iter([[Passage(each.line, (line,), _line) for line, each in lines.items()]])
     if settings.column is not None:
         return _table(path, settings.column, settings)
     blocks = read_blocks(path, settings.encoding)
     pieces = (lines[n : n + _BLOCK] for lines in blocks for n in range(0, len(lines), _BLOCK))
     return _text(pieces, settings.document, settings.languages.source)
+
+
+def document_format(path: FilePath, settings: Settings) -> str | None:
+    """None is text. With the options that are about lines of text, whatever can be is read so."""
+    if settings.input_format:
+        return None if settings.input_format == "text" else settings.input_format
+    options = settings.document, settings.tokenized, settings.nbest, settings.explain
+    if not (any(options) or settings.format or settings.column is not None):
+        return format_of(path)
+    start = next(read_bytes(path), b"") if is_binary(path) and can_reread(path) else b""
+    return format_of(path) if NOT_TEXT.match(start) else None
+
+
+def read_document(path: FilePath, format: str, settings: Settings) -> Job:
+    if settings.tokenized:
+        raise InputError(path, "a document is raw text; drop --tokenized")
+    options = settings.languages, settings.encoding, settings.column, settings.header
+    source, data = Source(b"", str(path), *options), bytearray()
+    for block in read_bytes(path):
+        data += block
+        source.check_size(len(data), MAX_FILE)
+    source.data = bytes(data)
+    return Job(source, format)
 
 
 def can_reread(path: FilePath) -> bool:

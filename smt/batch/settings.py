@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import Any, Literal, get_args
 from uuid import uuid4
 
-from smt.base.errors import SmtError
+from smt.base.errors import SmtError, check_choice
+from smt.documents.choice import InputFormat, suffix_of
 from smt.formats.glossary import read_glossary
 from smt.store import BUNDLED, FilePath, ModelFolder
 from smt.system.translator import RERANK, Translator
 from smt.text.language import Languages, languages_of
-from smt.text.lines import split_packing
 
 Format = Literal["text", "jsonl", "html", "moses", "dot"]
 
@@ -41,6 +41,7 @@ class Settings:
     scorers: Sequence[Any] = ()
     rerank: int = RERANK
     # What to read.
+    input_format: str | None = None  # an `InputFormat`; by default each file's name decides
     document: bool = False  # running text, not a sentence a line
     column: str | int | None = None  # a table's column, by name or counted from 1
     delimiter: str | None = None
@@ -53,6 +54,7 @@ class Settings:
     review: FilePath | None = None  # a page of French beside English, least sure first
 
     def __post_init__(self) -> None:
+        check_choice("input format", self.input_format or "text", get_args(InputFormat))
         is_table, is_named = self.column is not None, isinstance(self.column, str)
         is_list = self.format == "moses" or (self.format == "text" and self.nbest is not None)
         faults = {
@@ -92,7 +94,7 @@ class Settings:
             ),
             "the glossary must be a file, not standard input": str(self.glossary) == "-",
             f"--review writes a page; give it a name that ends in .html, not {self.review}": (
-                self.review is not None and _suffix(self.review) not in _PAGES
+                self.review is not None and suffix_of(self.review) not in _PAGES
             ),
         }
         for message, is_fault in faults.items():
@@ -112,7 +114,7 @@ class Settings:
         """The same, with the format settled."""
         if self.format:
             return self
-        suffix = _suffix(output or "")
+        suffix = suffix_of(output or "")
         if suffix in _PAGES and not self.explain:
             raise SmtError(f"{output}: a page shows explanations; add --explain, or rename it")
         by_name = {".html": "html", ".htm": "html", ".jsonl": "jsonl"}
@@ -129,7 +131,3 @@ class Settings:
         facts |= {"weights": translator.weights, "scorers": uuid4().hex if self.scorers else None}
         del facts["review"]
         return translator, hashlib.sha256(json.dumps(facts).encode()).hexdigest()
-
-
-def _suffix(path: FilePath) -> str:
-    return Path(split_packing(str(path).lower())[0]).suffix

@@ -13,6 +13,7 @@ from smt.batch.places import means_folder
 from smt.batch.settings import Format
 from smt.cli import options
 from smt.cli.files import check_model
+from smt.documents.choice import InputFormat
 from smt.store.kinds import TRANSLATION
 from smt.system.presets import MAX_WINDOW, WINDOW
 from smt.system.translator import MAX_BEAM, MAX_NBEST
@@ -31,11 +32,15 @@ def translate(
         str | None,
         Option("--output", "-o", metavar="PATH", help="A file, or a folder for a file each."),
     ] = None,
+    input_format: Annotated[
+        InputFormat | None, Option(help="Overrides the format that a file's name implies.")
+    ] = None,
     document: Annotated[
         bool, Option("--document", help="Read running text, and keep its paragraphs.")
     ] = False,
     column: Annotated[
-        str | None, Option(metavar="C", help="Translate this CSV or TSV column: name or number.")
+        str | None,
+        Option(metavar="C", help="Translate this CSV, TSV or XLSX column: name or number."),
     ] = None,
     delimiter: Annotated[
         str | None, Option(metavar="D", help="The table's delimiter, if detection gets it wrong.")
@@ -97,6 +102,8 @@ def translate(
 
     Example: echo "Où est la gare ?" | smt translate
 
+    A document keeps its format: smt translate lettre.docx -o letter.docx
+
     A folder, which resumes if stopped: smt translate lettres -o letters --document
     """
     settings = Settings(
@@ -111,6 +118,7 @@ def translate(
         hard_swap=hard_swap,
         max_segment=max_segment,
         tokenized=tokenized,
+        input_format=input_format,
         document=document,
         column=int(column) if column and column.isdecimal() else column,
         delimiter="\t" if delimiter in ("tab", r"\t") else delimiter,

@@ -115,8 +115,10 @@ def _side_of_quote(mark: Candidate, waiting: Counter[str]) -> tuple[str, bool]:
 def _spacing(mark: Candidate, opens: bool) -> Spacing:
     """A mark hugs what it holds. Inside a word, as in x<sup>2</sup>, it hugs both neighbours."""
     if opens:
-        return Spacing(False, False) if mark.before.isalnum() and mark.text != '"' else _OPENS
-    return Spacing(False, False) if mark.after.isalnum() and mark.before != " " else _CLOSES
+        is_inside = mark.before.isalnum() and mark.text != '"' and mark.after not in ",;"
+        return Spacing(False, False) if is_inside else _OPENS
+    is_apart = mark.before == " " or (mark.before == "'" and mark.text[0] in "<*_")  # <b>l'</b>eau
+    return Spacing(False, False) if mark.after.isalnum() and not is_apart else _CLOSES
 
 
 def _kept_spacing(mark: Candidate) -> Spacing:

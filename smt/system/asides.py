@@ -46,7 +46,10 @@ def place_asides(
             assert first is not None
             t, end = first.tokens.start, first.partner or 0
             own = [i for i in range(start, stop) if t < sources[i][1] and sources[i][0] < end]
-            before = start + sum(source[0] < t for source in sources[start:stop])
+            earlier = [i for i in range(start, stop) if sources[i][0] < t]
+            before = start + len(earlier)
+            if first.holds_nothing:  # as a note's call does, it follows all that it followed
+                own, before = [], max(earlier, default=start - 1) + 1
             ranges.append((own[0], own[-1] + 1, t, each) if own else (before, before, t, each))
         steps: list[tuple[int, int, _Pair | Aside]] = []
         for low, high, t, each in sorted(ranges, key=lambda r: (r[0], r[2])):
@@ -55,8 +58,8 @@ def place_asides(
                 steps.append((a, a, each))
             elif each.opening:
                 steps += [(a, a, each.opening), (a, b, each), (b, b, closing[t])]
-                is_empty = each.opening.tokens.stop == each.opening.partner or each.inside
-                failed += [each.opening] * (a > low or (a == b and not is_empty))
+                is_lost = a > low or (a == b and not each.inside)
+                failed += [each.opening] * (is_lost and not each.opening.holds_nothing)
             start = b
         work += reversed(steps)
     return placed, failed

@@ -41,6 +41,10 @@ class Aside(NamedTuple):
     def opens(self) -> bool:
         return self.partner is not None and self.partner > self.tokens.start
 
+    @property
+    def holds_nothing(self) -> bool:
+        return self.partner == self.tokens.stop
+
 
 @dataclass(eq=False)
 class Units:
@@ -190,7 +194,8 @@ def _add_aside(found: Units, aside: Aside) -> None:
     """A lone one is a wall, as a line break is. So is the place between `</li>` and `<li>`."""
     t = aside.tokens.start
     closes = any(a.tokens.stop == t and not a.opens for a in found.asides[-1:])
-    if aside.partner is None or (aside.opens and closes and not found.line.spaced[t]):
+    is_seam = aside.opens and closes and not (found.line.spaced[t] or aside.holds_nothing)
+    if aside.partner is None or is_seam:
         found.walls.add(len(found.units))
     if aside.partner is not None:  # the space inside a pair is as it came
         before, after = aside.spacing

@@ -12,7 +12,7 @@ from smt.search.scorer import Links
 from smt.system.asides import place_asides
 from smt.system.source import Source
 from smt.system.translation import Swap, Translation
-from smt.text.detokenize import Spacing, join
+from smt.text.detokenize import Spacing, clings, join
 
 
 class Draft(NamedTuple):
@@ -208,7 +208,10 @@ def _with_asides(draft: Draft, tokens: list[Token]) -> tuple[list[Token], list[s
     placed, failed = place_asides(source.asides, sources)
     result, done = list[Token](), 0
     for i, aside in placed:
-        result += [*tokens[done:i], Token(aside.text, range(0), aside.tokens, aside.spacing)]
+        spacing = aside.spacing
+        if aside.opens and i < len(tokens) and clings(tokens[i].text, tokens[i].spacing):
+            spacing = spacing._replace(before=False)
+        result += [*tokens[done:i], Token(aside.text, range(0), aside.tokens, spacing)]
         done = i
     warnings = [f"{aside.text} may not be around the right words" for aside in failed]
     return result + tokens[done:], warnings

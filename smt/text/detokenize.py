@@ -25,6 +25,11 @@ def detokenize(tokens: Sequence[str]) -> str:
     return join(listed(tokens, "tokens"), {})
 
 
+def clings(token: str, spacing: Spacing) -> bool:
+    """Whether a token is written against the one before it, as a comma or `n't` is."""
+    return bool(_NO_SPACE_BEFORE.fullmatch(token)) if spacing.before is None else not spacing.before
+
+
 def join(tokens: Sequence[str], spacing: Mapping[int, Spacing]) -> str:
     """Detokenize, obeying the spacing given for some positions. Of two neighbours, False wins."""
     pieces: list[str] = []

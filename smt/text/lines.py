@@ -21,7 +21,7 @@ from smt.text.paths import check_outputs, is_standard
 
 MAX_LINE = 1_000_000  # characters
 _BLOCK = 1 << 17
-_NOT_TEXT = re.compile(rb"PK\x03\x04|%PDF-\d|\xd0\xcf\x11\xe0")
+NOT_TEXT = re.compile(rb"PK\x03\x04|%PDF-\d|\xd0\xcf\x11\xe0")
 _XML_ENCODING = re.compile(rb"""(?i)\s*<\?xml[^>]{0,200}encoding\s*=\s*["'](?!utf|ucs)([\w.-]+)""")
 _COMPRESSED: dict[str, tuple[bytes, Any]] = {
     ".gz": (rb"\x1f\x8b", gzip),
@@ -48,7 +48,7 @@ def read_text(path: FilePath, encoding: str | None = None) -> Iterator[str]:
     """Yield a file's characters in blocks, as they arrive, without BOMs."""
     blocks = read_bytes(path)
     start = next(blocks, b"")
-    if not encoding and _NOT_TEXT.match(start):
+    if not encoding and NOT_TEXT.match(start):
         raise InputError(path, "this is a zip, PDF or Office file; unpack it, or save it as text")
     if not encoding and (declared := _XML_ENCODING.match(start)):
         encoding = declared[1].decode()

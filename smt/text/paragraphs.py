@@ -14,6 +14,11 @@ _UNFINISHED = re.compile(
     r"(?:[,'(«-]|\b(?:l[ae]s?|une?|d[eu]|des|à|aux?|en|et|ou|par|pour|sur|dans|avec|que?|qui"
     r"|MM?\.|Mme|Dr))$"
 )
+_ADDRESS = re.compile(
+    r"(?i:(?:\d+\w{0,3},? +(?:bis |ter )?)?(?:rue|avenue|av|boulevard|boul|bd|chemin|ch|place|route"
+    r"|allée|impasse|quai|rang|bureau|app|bât|c\.? ?p|b\.? ?p|case postale|tél|courriel)\b)"
+    r"|(?:[A-Z]{1,2}-)?\d{4,5} +[A-ZÀ-Ý]|.*\b[A-Z]\d[A-Z] ?\d[A-Z]\d$|\S+@\S+$|www\.\S+$"
+)
 _BROKEN_WORD = re.compile(r"[^\W\d_][-‐\u00ad]$")
 
 
@@ -33,7 +38,7 @@ def join_lines(blocks: Iterable[list[str]]) -> Iterator[list[Paragraph]]:
             number += 1
             is_blank = not any(map(str.isalnum, line)) and not _closes(held, line)
             if held and (is_blank or size > MAX_PARAGRAPH or _is_break(held, line, width)):
-                done.append(_joined(number - len(held), held))
+                done += _paragraphs(number - len(held), held)
                 held, size, width = [], 0, 0
             if is_blank:
                 done.append(Paragraph(number, line.rstrip(), ""))
@@ -43,7 +48,7 @@ def join_lines(blocks: Iterable[list[str]]) -> Iterator[list[Paragraph]]:
         if done:
             yield done
     if held:
-        yield [_joined(number + 1 - len(held), held)]
+        yield _paragraphs(number + 1 - len(held), held)
 
 
 def _closes(held: list[str], line: str) -> bool:
@@ -65,10 +70,32 @@ def _is_break(held: list[str], line: str, width: int) -> bool:
     if _lead(line).strip():
         is_bullet = first_word in "•*·▪◦" or first_word[0] == "#"
         return is_bullet or is_stopped or is_short or bool(_lead(opening).strip())
+    if is_short and ending.endswith(",") and not first_word[0].islower():
+        return True  # Madame,
     if is_open or first_word[0].islower() or first_word[0] in "»”?!:;)":
         return False
     is_indented = len(_lead(line)) > len(_lead(last))
-    return is_short or (is_stopped and (is_indented or len(last) > _MARGINS[1]))
+    is_label = _MARGINS[0] <= width and len(line) < width / 2 and not _STOPPED.search(line[-20:])
+    return is_short or (is_stopped and (is_indented or is_label or len(last) > _MARGINS[1]))
+
+
+def _paragraphs(number: int, lines: list[str]) -> list[Paragraph]:
+    if _are_labels([line.strip() for line in lines]):
+        return [_joined(n, [line]) for n, line in enumerate(lines, number)]
+    return [_joined(number, lines)]
+
+
+def _are_labels(lines: list[str]) -> bool:
+    """Whether short lines are an address or a signature, rather than a narrow column of prose."""
+    if len(lines) == 1 or any(len(line) >= _MARGINS[0] for line in lines):
+        return False
+    known = [bool(_ADDRESS.match(line)) for line in lines]
+    if any(line[0].islower() and not is_known for line, is_known in zip(lines, known, strict=True)):
+        return False
+    if any(_UNFINISHED.search(line.rstrip(",").replace("’", "'")) for line in lines):
+        return False
+    is_placed = any(k and not line[0].islower() for line, k in zip(lines, known, strict=True))
+    return is_placed or not _STOPPED.search(lines[-1])
 
 
 def _lead(line: str) -> str:

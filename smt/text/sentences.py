@@ -7,12 +7,14 @@ from smt.text.tokenize import ABBREVIATIONS
 
 # A title stands before a name, so its period never ends a sentence.
 _TITLES = {
-    "fr": "m mm mme mmes mlle mlles mgr dr pr me st ste hon cf av bd ex c.-à-d",
+    "fr": "m mm mme mmes mlle mlles mgr dr pr me st ste hon cf av bd ex c.-à-d boul bvd prof "
+    "rte succ",
     "en": "mr mrs ms messrs dr prof hon rt sen rep gov gen lt col sgt capt rev mt vs v e.g i.e cf",
 }
 # These are abbreviations before a number, and may be words elsewhere.
 _BEFORE_NUMBERS = {
-    "fr": "art no nos p pp vol fig al par sect ch t janv févr avr juil sept oct nov déc",
+    "fr": "art no nos p pp vol fig al par sect ch t janv févr avr juil sept oct nov déc "
+    "juill app apt bur bât tél réf tab ann liv fasc suppl",
     "en": "art no nos p pp vol fig sec ch para mar apr jun jul sep approx",
 }
 # After any other abbreviation, only a word that commonly opens a sentence starts a new one.
@@ -32,6 +34,7 @@ _NEXT_WORD = re.compile(r"\s++(?:[\"'‘“„«‹(\[¿¡—–•$€£-]\s*+)
 _LAST_WORD = re.compile(r"[\w.°-]*$")
 _DOTTED = re.compile(r"(?:[^\W\d_]{1,2}\.-?)+[^\W\d_]")  # U.S, J.-C, Ph.D
 _ITEM_NUMBER = re.compile(r"\s*(?:\d{1,3}(?:\.\d+)*|[IVX]{1,4}|[a-z])")
+_LABEL = re.compile(r"(?:[IVXLC]{2,8}|[A-LN-Z]\d*)(?![\w'’]|-[a-z])")  # vol. II, fig. A
 _LOOK_BACK = 24  # characters, more than any abbreviation has
 
 
@@ -77,7 +80,8 @@ def _is_abbreviation(before: str, following: re.Match[str], language: str) -> bo
     is_unit = word in ("m", "mm", "me", "ms", "rep")  # 3 m, 5 ms, or a plain word
     if folded in _TITLES[language].split() and not is_unit:
         return True
-    if next_word[0].isdigit() and folded in _BEFORE_NUMBERS[language].split():
+    is_label = language == "fr" and _LABEL.match(following.string, following.start(1))
+    if (next_word[0].isdigit() or is_label) and folded in _BEFORE_NUMBERS[language].split():
         return True
     is_initial = len(word) == 1 and word.isupper() and (word, language) != ("I", "en")
     if is_initial or _DOTTED.fullmatch(word) or folded in ABBREVIATIONS[language].split():

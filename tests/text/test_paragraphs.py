@@ -31,6 +31,10 @@ def test_wrapping_is_undone_at_every_width():
         "Il faut :\n- un chat\n- un chien\n\n1. Voir\n2. Partir\n* * *",
         "# Titre\nIl pleut.\n   Il neige.",
         "— Qui est là ?\n— Moi.",
+        "Jean Roy\nDirecteur général\n1200, boul. Saint-Laurent\nMontréal (Québec)  H2X 2S5",
+        "Dupont S.A.\nService des ventes,\n12, rue des Lilas,\n75011 Paris.",
+        "Marie Roy\nrue de la Loi 16\nmarie@exemple.be",
+        f"Madame,\n{PROSE[:70]} :\nMarie Roy\nDirectrice",
     ],
 )
 def test_the_authors_breaks_stay(text):

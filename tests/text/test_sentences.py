@@ -56,3 +56,14 @@ def test_treebank_boundaries(data):
     gold = [line.removeprefix("# text = ") for line in lines if re.match("# text = ", line)]
     found = split_sentences(" ".join(gold), "fr")
     assert len(set(found) & set(gold)) >= 0.98 * len(gold)
+
+
+def test_references_and_streets_end_no_sentence():
+    sentences = [
+        "Voir le vol. II, la fig. A et la fig. 3 au 12, boul. Saint-Laurent, app. 4.",
+        "Il a raté son vol.",
+        "L'avion part.",
+        "C'est un vol.",
+        "M. Roy le dit.",
+    ]
+    assert split_sentences(" ".join(sentences), "fr") == sentences

@@ -1,0 +1,99 @@
+"""A zip archive of XML parts, written back with only the changed parts rewritten."""
+
+import io
+import lzma
+import posixpath
+import shutil
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from urllib.parse import unquote
+
+from smt.documents.source import MAX_FILE, Source
+from smt.documents.trees import Element, parse, serialized
+from smt.store.npz import MAX_EXPANSION, expands_too_far
+
+MAX_MEMBERS = 10_000
+_FAULTS = (
+    *(zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, ValueError),
+    *(NotImplementedError, RuntimeError),  # a method of packing that Python lacks; a password
+)
+
+
+class Archive:
+    def __init__(self, source: Source, what: str) -> None:
+        self._source, self._what = source, what
+        self._parts: dict[str, tuple[Element, int]] = {}  # each with a hash of it as it was
+        self._parsed = 0
+        if source.data.startswith(b"\xd0\xcf\x11\xe0"):
+            raise source.fault(f"it has a password or an old format; save it as {what} with none")
+        with self._reading():
+            self._zip = zipfile.ZipFile(io.BytesIO(source.data))
+        members = self._zip.infolist()
+        self._members = {member.filename.lower(): member for member in members}
+        size = sum(member.file_size for member in members)
+        if len(members) > MAX_MEMBERS:
+            raise source.fault(f"it holds over {MAX_MEMBERS:,} parts; split it into smaller files")
+        if expands_too_far(len(source.data), size):
+            problem = f"it unpacks to over {MAX_EXPANSION} times its size, as no real document does"
+            raise source.fault(f"{problem}; check where it came from")
+        source.check_size(size, MAX_FILE)
+
+    def __contains__(self, name: str) -> bool:
+        return name.lower() in self._members
+
+    def part(self, name: str) -> Element:
+        """The root of an XML part. What is changed in it is written."""
+        if name not in self:
+            raise self._source.fault(f"it has no {name[:80]}; save it again as {self._what}")
+        member = self._members[name.lower()]
+        if member.filename not in self._parts:
+            self._parsed += member.file_size
+            self._source.check_size(self._parsed)
+            with self._reading(), self._zip.open(member) as stream:
+                root = parse(self._source, stream.read(member.file_size), member.filename)
+            self._parts[member.filename] = root, hash(serialized(root))
+        return self._parts[member.filename][0]
+
+    def related(self, name: str, *kinds: str) -> dict[str, str]:
+        """In Office's packages: the parts of these kinds that a part refers to, by id."""
+        folder, file = posixpath.split(name)
+        if (listing := posixpath.join(folder, "_rels", f"{file}.rels")) not in self:
+            return {}
+        found = {
+            link.get("Id", ""): posixpath.join("/", folder, unquote(link.get("Target", "")))
+            for link in self.part(listing).iterfind("{*}Relationship")
+            if link.get("Type", "").rpartition("/")[2] in kinds
+            and link.get("TargetMode") != "External"
+        }
+        return {key: posixpath.normpath(path).lstrip("/") for key, path in found.items()}
+
+    def main(self, root: str) -> str:
+        """The name of a package's main part, which must have this root."""
+        for name in self.related("", "officeDocument").values():
+            if self.part(name).tag.endswith(f"}}{root}"):
+                return name
+        raise self._source.fault(f"this is no {self._what} file; give it its own extension")
+
+    def written(self) -> bytes:
+        out = io.BytesIO()
+        with self._reading(), zipfile.ZipFile(out, "w") as new:
+            for member in self._members.values():
+                copy = zipfile.ZipInfo(member.filename, member.date_time)
+                copy.compress_type, copy.external_attr = member.compress_type, member.external_attr
+                root, before = self._parts.get(member.filename, (None, 0))
+                if root is not None and hash(data := serialized(root)) != before:
+                    new.writestr(copy, data)
+                    continue
+                with self._zip.open(member) as old, new.open(copy, "w") as stream:
+                    shutil.copyfileobj(old, stream)
+        return out.getvalue()
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            yield
+        except _FAULTS as error:
+            problem = f"this is no {self._what} file, or it is damaged ({str(error)[:80]})"
+            raise self._source.fault(f"{problem}; save it again, or give --input-format") from None

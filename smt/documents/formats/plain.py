@@ -1,0 +1,18 @@
+"""Running text, as `--document` reads it."""
+
+from smt.documents.segments import Document, Segment, text_of
+from smt.documents.source import Source, Text
+from smt.text.paragraphs import join_lines
+
+
+def read(source: Source) -> Document:
+    file = Text(source)
+    paragraphs = [each for block in join_lines([file.text.split("\n")]) for each in block]
+    segments = [Segment([each.text], each.line, flows=True) for each in paragraphs]
+
+    def whole() -> str:
+        return "\n".join(
+            p.lead + text_of(s.final) for p, s in zip(paragraphs, segments, strict=True)
+        )
+
+    return Document(segments, lambda: file.written([(0, len(file.text), whole)]))

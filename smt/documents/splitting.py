@@ -1,0 +1,131 @@
+"""A segment as its sentences, and what lies between them.
+
+The work is done on cells: a list of single characters and marks.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+
+from smt.documents.segments import Mark, Piece, Segment, kind_of, partners
+from smt.text.sentences import split_sentences
+
+UNSEEN = ("open", "close", "point")  # these take no room in the text
+_SPACES = re.compile(r"\s+")
+_CALL = re.compile(r"\d{1,3}|\[\d{1,3}\]|\(\d\)|[*†‡®™]{1,3}")
+_BEFORE_CALL = re.compile(r"[\w.,;:!?»”)]")
+_LONGEST_CALL = 12  # cells
+
+
+class Held(tuple[Piece, ...]):
+    """The value of a mark that stands for some cells while their sentence is translated."""
+
+
+def released(cells: Iterable[Piece]) -> Iterator[Piece]:
+    for cell in cells:
+        if isinstance(cell, Mark) and isinstance(cell.value, Held):
+            yield from released(cell.value)
+        else:
+            yield cell
+
+
+def is_space(cell: Piece) -> bool:
+    return isinstance(cell, str) and cell.isspace()
+
+
+def split(segment: Segment, language: str) -> Iterator[tuple[bool, list[Piece]]]:
+    """Yield all the cells in runs, each with whether it is a sentence."""
+    cells = _with_points(hugging(_cells(segment)))
+    partner, done = partners(cells), 0
+    for start, end in _sentences(cells, language):
+        # A mark at the edge belongs to the sentence only if its partner does.
+        inside, n = range(start, end), start - 1
+        while n >= done and kind_of(cells[n]) in UNSEEN:
+            start, n = n if partner.get(n, -1) in inside else start, n - 1
+        n = end
+        while n < len(cells) and kind_of(cells[n]) in UNSEEN:
+            end, n = n + 1 if partner.get(n, -1) in inside else end, n + 1
+        yield False, cells[done:start]
+        yield True, cells[start:end]
+        done = end
+    yield False, cells[done:]
+
+
+def hugging(cells: Iterable[Piece]) -> list[Piece]:
+    """Spaces move out of the pairs that begin or end with them."""
+    result: list[Piece] = []
+    for is_gap, run in groupby(cells, lambda c: is_space(c) or kind_of(c) in ("open", "close")):
+        gap = list(run)
+        if is_gap and len(gap) > 1:
+            marks = [cell for cell in gap if isinstance(cell, Mark)]
+            paired = partners(marks)
+            ends = (n + 1 for n, m in enumerate(marks) if m.kind == "close" and n not in paired)
+            cut = max(ends, default=0)
+            gap = [*marks[:cut], *filter(is_space, gap), *marks[cut:]]
+        result += gap
+    return result
+
+
+def _cells(segment: Segment) -> Iterator[Piece]:
+    for piece in segment.pieces:
+        if isinstance(piece, Mark):
+            yield piece
+            continue
+        for n, part in enumerate([piece] if segment.flows else _layout(piece)):
+            if n % 2:
+                yield Mark("line" if part.count("\n") == 1 else "stop", Held([part]))
+            else:
+                yield from part
+
+
+def _layout(text: str) -> list[str]:
+    """Text, and between it the white space that lays it out: tabs, line ends and wide gaps."""
+    parts, done = list[str](), 0
+    for gap in _SPACES.finditer(text):
+        if len(gap[0]) > 2 or "\t" in gap[0] or "\n" in gap[0]:
+            parts += text[done : gap.start()], gap[0]
+            done = gap.end()
+    return [*parts, text[done:]]
+
+
+def _with_points(cells: list[Piece]) -> list[Piece]:
+    """An empty pair is a point, and so is one around a note's number or an exponent."""
+    result: list[Piece] = []
+    partner, n, before = partners(cells), 0, " "
+    while n < len(cells):
+        cell, end = cells[n], partner.get(n, n)
+        if n < end < n + _LONGEST_CALL:
+            inside = [each for each in cells[n:end] if kind_of(each) not in UNSEEN]
+            text = "".join(each if isinstance(each, str) else "?" for each in inside)
+            if not text or (_CALL.fullmatch(text) and _BEFORE_CALL.match(before)):
+                result.append(Mark("point", Held(cells[n : end + 1])))
+                n = end + 1
+                continue
+        is_glued = isinstance(cell, str) and cell.isupper() and before.islower()
+        if is_glued and kind_of(result[-1]) in ("open", "close") and _is_word(cells[n + 1 : n + 3]):
+            result.append(Mark("stop", Held()))  # two labels that only a style sheet parts
+        if kind_of(cell) not in UNSEEN:
+            before = cell if isinstance(cell, str) else " "
+        result.append(cell)
+        n += 1
+    return result
+
+
+def _is_word(cells: Sequence[Piece]) -> bool:
+    return all(isinstance(cell, str) and cell.isalpha() for cell in cells)
+
+
+def _sentences(cells: Sequence[Piece], language: str) -> Iterator[tuple[int, int]]:
+    seen = [n for n, cell in enumerate(cells) if kind_of(cell) not in UNSEEN]
+    signs = {"word": "9", "wrap": " ", "line": "\1", "stop": "\0"}
+    text = "".join(c if isinstance(c := cells[n], str) else signs[c.kind] for n in seen)
+    # A sentence runs on past a line break only into lower case.
+    text = re.sub(r"\x01(?= ?(.?))", lambda m: " " if m[1].islower() else "\0", text)
+    done = 0
+    for stretch in text.split("\0"):
+        at = 0
+        for sentence in split_sentences(stretch, language):
+            start = stretch.index(sentence, at)
+            at = start + len(sentence)
+            yield seen[done + start], seen[done + at - 1] + 1
+        done += len(stretch) + 1
