@@ -33,6 +33,7 @@ def main(extras: list[str]) -> None:
             venv.create(home, with_pip=True)
             target = f"{ROOT}[{','.join(extras)}]" if extras else str(ROOT)
             pip = [str(programs / "python"), "-m", "pip", "install", "--quiet", "-e", target]
+            pip.append("--no-compile")  # most of the time would go on modules that are never used
             if subprocess.run(pip, stdin=subprocess.DEVNULL, stdout=sys.stderr).returncode:
                 sys.exit("pip could not install the dependencies; see its message above")
             for stamp in stamps:

@@ -63,7 +63,9 @@ def test_each_method_learns_the_toy_language_and_survives_saving(toy, method, tm
         assert gold.score(found.links(how)).aer < 3
     trained.save(tmp_path / "model")
     again = Aligner.load(tmp_path / "model").align(french, english)
-    assert as_bytes(again.to_arrays()) == as_bytes(found.to_arrays())
+    assert as_bytes(again.candidates.to_arrays()) == as_bytes(found.candidates.to_arrays())
+    for marks in ("forward", "reverse", "posterior"):
+        assert getattr(again, marks).tolist() == getattr(found, marks).tolist()
     assert as_bytes(trained.links(french, english).to_arrays()) == as_bytes(
         found.links().to_arrays()
     )
