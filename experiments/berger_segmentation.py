@@ -81,7 +81,7 @@ def learning_curve(name, events, growth):
 
 
 def segmented(segmenter, vocabulary, lines):
-    corpus = Corpus.from_lines(lines, "fr")
+    corpus = Corpus.from_lines(lines, "fr", tokenization=2)
     tags = np.split(Tagger.load().tag(corpus), corpus.offsets[1:-1])
     for words, its_tags in zip(corpus.sentences(), tags, strict=True):
         ids = vocabulary.encode(map(str.lower, words))

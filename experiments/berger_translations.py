@@ -1,6 +1,6 @@
 """The frequent translations of "in".
 
-t(y | "in") after Model 3 and Model 4 EM, as in a model trained with `--preset paper`. Our tokens
+t(y | "in") after Model 3 and Model 4 EM, from a model trained with `--preset paper`. Our tokens
 keep elisions and contractions as they are written, and the paper's table has none, so the later
 columns count `d'`, `du` and `des` as `de`, and `au` and `aux` as `à`. The Viterbi column is the
 other estimate, from the HMM's links alone. EM starts from it, so a pair that the HMM never links,
@@ -9,38 +9,41 @@ such as "in" and `sur`, stays near 0.
 
 import math
 from collections import Counter
-
-import numpy as np
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from experiments._claims import judged
 from experiments.framework import Claim, Table
-from smt.channel import Channel
+from smt import export
 from smt.evaluate import Interval
+from smt.text import read_lines
 
 ORDER = 15
 PLAIN = {"d'": "de", "du": "de", "des": "de", "au": "à", "aux": "à"}
 
 
-def translations(lab, aligned, estimate):
+def of_in(model):
+    with TemporaryDirectory() as folder:
+        export(model, "lexicon", file := Path(folder, "lexicon"))
+        rows = (line.split(" ") for line in read_lines(file) if " in " in line)
+        return {f.replace("&apos;", "'"): float(t) for f, _, t in rows}
+
+
+def translations(lab, estimate):
     """t(y | "in") by French word: as written, and with contractions undone."""
-    e = aligned.english.vocabulary.id("in")
-    t = lab.cached(
-        f"channel by {estimate}",
-        [aligned, estimate],
-        lambda: Channel.train(aligned, estimate).translations(e),
-    )
-    written, plain = dict(zip(aligned.french.vocabulary.words, t, strict=True)), Counter()
+    model = lab.model("paper", estimate)
+    written, plain = lab.cached('translations of "in"', model, lambda: of_in(model)), Counter()
     for word, p in written.items():
         plain[PLAIN.get(word, word)] += p
     return written, plain
 
 
 def run(lab):
-    aligned = lab.aligned()
-    written, plain = translations(lab, aligned, "em")
-    _, viterbi = translations(lab, aligned, "viterbi")
+    written, plain = translations(lab, "em")
+    _, viterbi = translations(lab, "viterbi")
     paper = lab.published("berger.translations_of_in")["probability"]
-    n = int(np.sum(aligned.english.ids == aligned.english.vocabulary.id("in")))
+    english = lab.hansards()[1].lower()
+    n = int(english.counts()[english.vocabulary.id("in")])
 
     ours = [word for word, _ in plain.most_common(10)]
     listed = ours + [word for word in paper if word not in ours and word != "OTHER"]

@@ -15,114 +15,45 @@ document, so new documents will vary more than that.
 from experiments._casing import (
     DIFFERENCES,
     DOMAINS,
-    PRESETS,
     TARGETS,
+    UNADAPTED,
+    UNIGRAM,
+    Comparison,
     background,
     fitted,
     text,
     tuned,
 )
 from experiments._claims import interval, judged, percent_fewer
-from experiments.framework import Claim, Extension, Table, Text
+from experiments.framework import Claim, Table
 from smt.casing import UnigramCapitalizer
 
 ORDER = 10
-UNIGRAM, UNADAPTED = ("1-gram", "reuters", None), ("unadapted", "reuters")
-MEASURES = {
-    "tag_error": "Tag error in percent, the paper's measure: all tokens, punctuation included.",
-    "word_error": "Word case error in percent: whitespace-separated words that have a letter.",
-}
 
 
 def run(lab):
-    tests = {domain: text(lab, domain, "test") for domain in DOMAINS}
-    scores, variances, warnings = {}, {}, {}
-    for system, model, warnings[system] in systems(lab):
-        scores[system] = {domain: model.evaluate(lines) for domain, lines in tests.items()}
-        variances[system] = getattr(model, "sigma2", None)
-
-    def errors(name, measure, chosen):
-        rows = []
-        for system in chosen:
-            rates = [getattr(score, measure) for score in scores[system].values()]
-            figures = [figure for rate in rates for figure in (rate.percent, rate.margin)]
-            rows.append([label(*system), variances[system], *figures])
-        columns = [column for each in DOMAINS.values() for column in (each, "±")]
-        return Table(name, MEASURES[measure], ["System", "σ²", *columns], rows)
-
-    def notes(chosen):
-        return [Text(f"Warning for {label(*s)}: {each}.") for s in chosen for each in warnings[s]]
-
     sizes = [
         [name, *(len(" ".join(text(lab, d, split)).split()) for split in ("train", "dev", "test"))]
         for d, name in DOMAINS.items()
     ]
     yield Table("data", "The texts, in words.", ["Domain", "Train", "Development", "Test"], sizes)
-    papers = [s for s in scores if s[2] != "best" and s[0] not in ("target only", "pooled")]
-    yield errors("paper", "tag_error", papers)
-    yield from notes(papers)
-    yield from claims(lab, scores)
-
-    yield Extension("Capitalization with richer features, and more baselines")
-    yield Text(
-        "Two baselines that the paper lacks are added for each target: a MEMM of its text only, "
-        "and one of both texts pooled, with the background's σ². These, and the models with "
-        "the richer features, which are the `best` preset's, are fitted by L-BFGS."
-    )
-    yield Text(
-        "The richer features come with one rule that is not learned: hesitations such as `uh` and "
-        "`um`, and web and e-mail addresses, take no capital except at the start of a sentence. "
-        "This favours them on the earnings calls, the only text here with hesitations. The paper's "
-        "features and the 1-gram have no such rule."
-    )
-    shown = [system for system in scores if "L-BFGS" not in system[0]]
-    yield from (errors(measure, measure, shown) for measure in MEASURES)
-    yield from notes(system for system in scores if system not in papers)
-    rows = []
-    for preset in PRESETS:
-        for target in TARGETS:
-            ours = scores["adapted", target, preset][target].word_error
-            rivals = UNADAPTED, ("target only", target), ("pooled", target)
-            gains = [scores[*rival, preset][target].word_error - ours for rival in rivals]
-            figures = [figure for gain in gains for figure in (gain.percent, gain.margin)]
-            rows.append([f"{DOMAINS[target]}, {PRESETS[preset]}", *figures])
-    yield Table(
-        "gains",
-        "Points of word case error that the adapted model saves, paired by sentence.",
-        ["Target", "Over unadapted", "±", "Over target only", "±", "Over pooled", "±"],
-        rows,
-    )
+    compared = Comparison(lab, systems(lab))
+    yield compared.table("paper", "tag_error")
+    yield from compared.notes
+    yield from claims(lab, compared.scores)
 
 
 def systems(lab):
-    """Yield each (kind, domain, preset) with its model and the warnings of its tuning."""
-    news = text(lab, "reuters", "train")
-    yield UNIGRAM, UnigramCapitalizer.train(news), []
-    for preset in PRESETS:
-        general = background(lab, preset)
-        quick, warnings = tuned(lab, "reuters", preset)
-        yield (*UNADAPTED, preset), general, warnings
-        if preset == "paper":
-            yield ("unadapted, by L-BFGS", "reuters", preset), quick, []
-        for target in TARGETS:
-            lines = text(lab, target, "train")
-            quick, warnings = tuned(lab, target, preset, general)
-            if preset == "paper":
-                adapted = fitted(lab, lines, preset, quick.sigma2, "iis", general)
-                yield ("adapted", target, preset), adapted, warnings
-                yield ("adapted, by L-BFGS", target, preset), quick, []
-            else:
-                yield ("adapted", target, preset), quick, warnings
-            yield ("target only", target, preset), *tuned(lab, target, preset)
-            pooled = fitted(lab, news + lines, preset, general.sigma2, "lbfgs")
-            yield ("pooled", target, preset), pooled, []
-
-
-def label(kind, domain, preset):
-    if preset is None:
-        return kind
-    target = "" if domain == "reuters" else f" ({DOMAINS[domain].lower()})"
-    return f"MEMM, {PRESETS[preset]}, {kind}{target}"
+    yield UNIGRAM, UnigramCapitalizer.train(text(lab, "reuters", "train")), []
+    general = background(lab, "paper")
+    quick, warnings = tuned(lab, "reuters", "paper")
+    yield (*UNADAPTED, "paper"), general, warnings
+    yield ("unadapted, by L-BFGS", "reuters", "paper"), quick, []
+    for target in TARGETS:
+        quick, warnings = tuned(lab, target, "paper", general)
+        adapted = fitted(lab, text(lab, target, "train"), "paper", quick.sigma2, "iis", general)
+        yield ("adapted", target, "paper"), adapted, warnings
+        yield ("adapted, by L-BFGS", target, "paper"), quick, []
 
 
 def claims(lab, scores):

@@ -1,16 +1,19 @@
 """Translation quality, beside Moses.
 
-BLEU is lower-cased and computed on detokenized text, unless a table says otherwise. The models are
+BLEU is lower-cased and computed on detokenized text, unless a table says otherwise. The model is
 trained on the Hansards and tuned on their development set alone.
 """
 
 from experiments._claims import judged
-from experiments._translation import COMPARED, bleu, compared, moses, pairs, retuned, translated
+from experiments._translation import COMPARED, bleu, compared, moses, pairs, translated
 from experiments.framework import Claim, Table
 from smt.casing import UnigramCapitalizer
 
 ORDER = 20
-CHANNELS = {"em": "Model 3 and 4 EM, as in the paper", "viterbi": "The HMM's Viterbi links"}
+BERGERS = {
+    "English context": ["english-context"],
+    "English context, segmenter and reorderer": ["english-context", "segmenter", "reorderer"],
+}
 
 
 def run(lab):
@@ -28,32 +31,22 @@ def run(lab):
     yield Table("moses", caption, ["Test set", "Moses", "Ours", *COMPARED], rows, digits={"p": 3})
 
     french, english = pairs(lab, "hansards/test")
-    models = [model, *(retuned(lab, "best", seed=seed) for seed in (1, 2))]
-    outputs = [translated(lab, each, french, preset="best") for each in models]
-    rows = [[seed, bleu(lines, english).value] for seed, lines in enumerate(outputs)]
-    caption = "Hansards test by tuning seed. Seeds 1 and 2 start from seed 0's weights, each "
-    yield Table("seeds", caption + "scaled at random by 0.5 to 1.5.", ["Seed", "BLEU"], rows)
+    whole = translated(lab, model, french, preset="best")
+    rows = []
+    for title, parts in BERGERS.items():
+        result = bleu(translated(lab, model, french, preset="best", without=parts), english, whole)
+        rows.append([title, result.value, *compared(result)])
+    caption = "The Hansards test without Berger's MaxEnt parts. The other weights stay as they are."
+    yield Table("without", caption, ["Without", "BLEU", *COMPARED], rows, digits={"p": 3})
 
-    lowered = [line.lower() for line in outputs[0]]
+    lowered = [line.lower() for line in whole]
     unigram = list(UnigramCapitalizer.train(lab.raw_hansards()[1]).apply(lowered))
     rows = [
         ["Case ignored", results["test"].value],
-        ["MaxEnt capitalizer", bleu(outputs[0], english, lowercase=False).value],
+        ["MaxEnt capitalizer", bleu(whole, english, lowercase=False).value],
         ["1-gram capitalizer", bleu(unigram, english, lowercase=False).value],
     ]
     yield Table("case", "Cased BLEU on the Hansards test.", ["Case from", "BLEU"], rows)
-
-    dev, rows, baseline = pairs(lab, "hansards/dev"), [], None
-    for channel, title in CHANNELS.items():
-        paper = lab.model("paper", channel)
-        lines, tried = (translated(lab, paper, text, preset="paper") for text in (french, dev[0]))
-        result, baseline = bleu(lines, english, baseline), lines
-        rows.append([title, bleu(tried, dev[1]).value, result.value, *compared(result)])
-    caption = (
-        "Models trained with `--preset paper`, by the estimate of t, n and d, on the Hansards."
-    )
-    columns = ["Channel", "Development", "Test", *COMPARED]
-    yield Table("channel", caption, columns, rows, digits={"p": 3})
 
     strongest = peer["test_with_operation_sequence_model"]["bleu"]
     yield Claim(

@@ -40,10 +40,15 @@ def run(lab):
         others = {"Whole system, as trained": (lab.model(preset), {})}
         if preset == "paper":
             others["With the paper's hard swap"] = whole_model, {"hard_swap": True}
-            others["All weights 1"] = lab.model(preset), {"tuned": False}
         for title, (model, settings) in others.items():
             lines = translated(lab, model, french, preset=preset, **settings)
             result = bleu(lines, english, whole)
             rows.append([title, result.value, *compared(result)])
         columns = ["System", "BLEU", *COMPARED]
         yield Table(preset, f"The `{preset}` preset.", columns, rows, digits={"p": 3})
+
+    models = [lab.model(), *(retuned(lab, "best", seed=seed) for seed in (1, 2))]
+    outputs = (translated(lab, each, french, preset="best") for each in models)
+    rows = [[seed, bleu(lines, english).value] for seed, lines in enumerate(outputs)]
+    caption = "`best` by tuning seed. Seeds 1 and 2 start from seed 0's weights, each "
+    yield Table("seeds", caption + "scaled at random by 0.5 to 1.5.", ["Seed", "BLEU"], rows)

@@ -23,6 +23,9 @@ Value = TypeVar("Value")
 
 PUBLISHED = Path(__file__).resolve().parent.parent / "published.toml"
 _PAIRS = None, 30_000, 1_500  # of the Hansards, by scale
+# As in `smt train`, so that a part which a script trains learns from the same events.
+_TOKENIZATION = 2
+_LINKS: dict[str, Any] = {"how": "posterior", "threshold": 0.1}
 
 
 @dataclass
@@ -106,7 +109,7 @@ class Lab:
         aligned: AlignedCorpus = self.cached(
             "aligned Hansards",
             [french, english],
-            lambda: align_corpus(french.lower(), english.lower()),
+            lambda: align_corpus(french.lower(), english.lower(), **_LINKS),
         )
         return aligned
 
@@ -156,6 +159,6 @@ class Lab:
         corpus: Corpus = self.cached(
             f"tokenized Hansards {language}",
             [file, pairs],
-            lambda: Corpus.from_lines(islice(read_lines(file), pairs), language),
+            lambda: Corpus.from_lines(islice(read_lines(file), pairs), language, _TOKENIZATION),
         )
         return corpus

@@ -15,7 +15,7 @@ from experiments.framework.blocks import (
     Text,
 )
 from experiments.framework.result import Result
-from experiments.framework.summary import LEGEND, cells, summaries
+from experiments.framework.summary import LEGEND, cautions, cells, summaries
 
 TITLE = "Experiments"
 
@@ -23,7 +23,7 @@ TITLE = "Experiments"
 def report(results: Sequence[Result]) -> str:
     sections = [(name, list(each)) for name, each in groupby(results, lambda r: r.section)]
     contents = (f"- {name}: {'; '.join(map(_link, members))}" for name, members in sections)
-    paragraphs = [f"# {TITLE}", *_warnings(results), "\n".join(contents), LEGEND]
+    paragraphs = [f"# {TITLE}", *_warnings(cautions(results)), "\n".join(contents), LEGEND]
     for summary in summaries(results):
         rows = [
             [_link(result), *map(_prose, cells(claim)), f"**{claim.verdict}**"]
@@ -43,8 +43,8 @@ def page(result: Result) -> str:
     return "\n\n".join(_result(result, "#", "")) + "\n"
 
 
-def _warnings(results: Iterable[Result]) -> list[str]:
-    return [f"> **{each}**" for each in sorted({r.warning for r in results if r.warning})]
+def _warnings(texts: Iterable[str | None]) -> list[str]:
+    return [f"> **{_prose(text)}**" for text in texts if text]
 
 
 def _link(result: Result) -> str:
@@ -53,8 +53,8 @@ def _link(result: Result) -> str:
 
 def _result(result: Result, heading: str, folder: str) -> Iterator[str]:
     yield f"{heading} {_escape(result.title)}"
-    yield from _warnings([result])
-    for block in result.blocks[result.is_extension :]:
+    yield from _warnings([result.warning])
+    for block in result.shown[result.is_extension :]:
         yield from _block(block, folder)
     facts = "\n".join(f"- {label}: {_prose(text)}" for label, text in result.facts())
     yield f"<details><summary>Sources and record</summary>\n\n{facts}\n\n</details>"

@@ -33,6 +33,7 @@ class Record:
     finished: str
     wall_seconds: float
     cpu_seconds: float
+    outdated: str = ""  # written by hand, on a result that is kept though the system has changed
 
 
 @dataclass(frozen=True)
@@ -66,14 +67,19 @@ class Result:
         return parts
 
     @property
+    def shown(self) -> list[Block]:
+        """An outdated result keeps its figures, but gives no verdict."""
+        return [b for b in self.blocks if not (self.record.outdated and isinstance(b, Claim))]
+
+    @property
     def claims(self) -> list[Claim]:
-        return [block for block in self.blocks if isinstance(block, Claim)]
+        return [block for block in self.shown if isinstance(block, Claim)]
 
     @property
     def warning(self) -> str | None:
-        """What must stand beside figures from a slice."""
+        """What must stand beside figures from a slice, or from an earlier system."""
         run = _SLICES.get(self.record.scale)
-        return run and f"{run}: not the full result."
+        return f"{run}: not the full result." if run else self.record.outdated or None
 
     def facts(self) -> list[tuple[str, str]]:
         """The record as labelled lines."""

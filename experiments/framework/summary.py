@@ -41,6 +41,17 @@ def summaries(results: Sequence[Result]) -> Iterator[Summary]:
             yield Summary(title, members)
 
 
+def cautions(results: Sequence[Result]) -> list[str]:
+    """What a reader must know before the counts."""
+    found = sorted({each.warning for each in results if each.warning and not each.record.outdated})
+    if old := {each.name for each in results if each.record.outdated}:
+        found.append(
+            f"An earlier system made {len(old)} of the {len({each.name for each in results})} "
+            "results, which say so. Their claims are not counted until they are run again."
+        )
+    return found
+
+
 def _whose(result: Result, claim: Claim) -> str:
     if not claim.paper:
         return _OURS

@@ -10,7 +10,7 @@ from pathlib import Path
 from experiments.framework.blocks import Block, Claim, DotPlot, Examples, Plot, Table, Text
 from experiments.framework.markdown import TITLE, anchor
 from experiments.framework.result import Result
-from experiments.framework.summary import LEGEND, Summary, cells, summaries
+from experiments.framework.summary import LEGEND, Summary, cautions, cells, summaries
 
 _STYLE = Path(__file__).with_name("report.css")
 
@@ -22,7 +22,7 @@ def report(results: Sequence[Result], out: Path) -> str:
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
         f"<title>{TITLE}</title><style>{_STYLE.read_text('utf-8')}</style></head><body>",
         f"<h1>{TITLE}</h1>",
-        *_warnings(results),
+        *_warnings(cautions(results)),
         "<ul>",
         *(f"<li>{escape(name)}: {'; '.join(map(_link, each))}</li>" for name, each in sections),
         f"</ul><p>{LEGEND}</p>",
@@ -35,9 +35,8 @@ def report(results: Sequence[Result], out: Path) -> str:
     return "\n".join([*lines, "</body></html>\n"])
 
 
-def _warnings(results: Iterable[Result]) -> list[str]:
-    warnings = sorted({result.warning for result in results if result.warning})
-    return [f'<p class="warning">{each}</p>' for each in warnings]
+def _warnings(texts: Iterable[str | None]) -> list[str]:
+    return [f'<p class="warning">{_prose(text)}</p>' for text in texts if text]
 
 
 def _overview(summary: Summary) -> Iterator[str]:
@@ -66,8 +65,8 @@ def _link(result: Result) -> str:
 
 def _result(result: Result, folder: Path) -> Iterator[str]:
     yield f'<h3 id="{_id(result)}">{escape(result.title)}</h3>'
-    yield from _warnings([result])
-    for block in result.blocks:
+    yield from _warnings([result.warning])
+    for block in result.shown:
         yield from _block(block, folder)
     facts = _labelled((label, _prose(text)) for label, text in result.facts())
     yield f"<details><summary>Sources and record</summary>{facts}</details>"

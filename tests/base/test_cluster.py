@@ -106,6 +106,18 @@ def test_shared_arrays_reach_each_worker_once_and_a_late_one_too(dask, monkeypat
     assert {total for _, _, total in found} == {2_000_001}
 
 
+def kill_while_extracting(victim, monkeypatch):
+    run = cluster.Cluster.run
+
+    def run_and_kill(self, function, waves, shared):
+        for result in run(self, function, waves, shared):
+            if function.args[0].__name__ == "_extract_shard":  # other shards are under way
+                victim.kill()
+            yield result
+
+    monkeypatch.setattr(cluster.Cluster, "run", run_and_kill)
+
+
 def test_the_same_model_and_translations_even_if_a_worker_is_killed(
     dask, smt, tmp_path, monkeypatch
 ):
@@ -123,15 +135,7 @@ def test_the_same_model_and_translations_even_if_a_worker_is_killed(
     assert smt(*command, tmp_path / "there", *there).code == 0
     assert contents(tmp_path / "there") == contents(tmp_path / "here")
 
-    run, victim = cluster.Cluster.run, dask.workers[0]
-
-    def run_and_kill(self, function, waves, shared):
-        for result in run(self, function, waves, shared):
-            if function.args[0].__name__ == "_extract_shard":  # other shards are under way
-                victim.kill()
-            yield result
-
-    monkeypatch.setattr(cluster.Cluster, "run", run_and_kill)
+    kill_while_extracting(victim := dask.workers[0], monkeypatch)
     assert smt(*command, tmp_path / "killed", *there).code == 0
     assert victim.wait(60) != 0
     assert contents(tmp_path / "killed") == contents(tmp_path / "here")
@@ -143,7 +147,7 @@ def test_the_same_model_and_translations_even_if_a_worker_is_killed(
 @pytest.mark.skipif(
     sys.platform != "linux", reason="only Linux caps the memory that a process owns"
 )
-def test_workers_build_a_table_that_they_have_no_room_for(dask, monkeypatch):
+def test_workers_build_a_table_that_they_have_no_room_for_though_one_is_killed(dask, monkeypatch):
     def table(pairs):
         words = np.random.default_rng(0).integers(3, 5_000, (2, 20 * pairs), np.int32)
         offsets, j = np.arange(pairs + 1) * 20, np.tile(np.arange(20, dtype=np.int16), pairs)
@@ -160,9 +164,12 @@ def test_workers_build_a_table_that_they_have_no_room_for(dask, monkeypatch):
         processes = [psutil.Process(each.pid) for each in dask.workers]
         for each in processes:
             each.rlimit(psutil.RLIMIT_DATA, (each.memory_info().data + room, unlimited))
-        there = table(30_000)
-        for each in processes:
+        with monkeypatch.context() as patch:
+            kill_while_extracting(victim := dask.workers[0], patch)
+            there = table(30_000)
+        for each in processes[1:]:
             each.rlimit(psutil.RLIMIT_DATA, (unlimited, unlimited))
+    assert victim.wait(60) != 0
     assert sum(array.nbytes for array in there) > 1.4 * room
     assert all(map(np.array_equal, there, table(30_000)))
 

@@ -139,6 +139,20 @@ def run(lab):
     assert all(f'id="{link[1:]}"' in html for link in Page(html).links)
 
 
+def test_an_outdated_result_says_so_and_is_not_counted(run, experiment, tmp_path):
+    assert run()[0] == 0
+    out = tmp_path / "out"
+    stored = json.loads(read(out / "lines/result.json"))
+    stored["record"]["outdated"] = "From <b>before</b>."
+    (out / "lines/result.json").write_text(json.dumps(stored), "utf-8")
+    assert "Of 1:" in read(out / "report.md")
+    assert experiment("--report", "-o", out)[0] == 0
+    assert not any("Large enough" in read(out / name) for name in ("report.md", "report.html"))
+    assert "not counted" in read(out / "report.md")
+    assert "From <b>before</b>." in Page(read(out / "report.html")).texts
+    assert all("before" in read(out / "lines" / name) for name in ("README.md", "counts.tex"))
+
+
 @pytest.mark.parametrize(
     ("ends", "verdict"),
     [
