@@ -1,12 +1,14 @@
 """The bundled model.
 
-It is trained on the Hansards and Tatoeba, less the Tatoeba sentences used here, and then pruned.
+It is trained on the Hansards, Europarl, Tatoeba and five smaller corpora, and then pruned. None of
+the sentences here was used to train or tune it. A word is unknown if neither the training text nor
+the dictionary has it.
 """
 
 from experiments._tatoeba import split_tatoeba
 from experiments._translation import bleu, pairs, translated
 from experiments.framework import Examples, Table
-from smt import BUNDLED
+from smt import BUNDLED, Translator
 
 ORDER = 23
 
@@ -24,7 +26,18 @@ def run(lab):
         rows.append([title, *(bleu(lines, english, lowercase=low).value for low in (True, False))])
     yield Table("bleu", "BLEU of the `best` preset.", ["Test set", "Lower-cased", "Cased"], rows)
 
+    found = [best for [best] in Translator(beam=1).search(tests["newstest2014"][0])]
+    words = sum(_is_plain(word) for each in found for word in each.french)
+    unknown = sum(_is_plain(word) for each in found for word in each.unknown)
+    columns = ["Test set", "Words", "Unknown", "Unknown, %"]
+    row = ["newstest2014", words, unknown, 100 * unknown / words]
+    yield Table("unknown", "French words in lower case.", columns, [row])
+
     french = [f for f, _ in lab.demo()]
     lines = translated(lab, BUNDLED, french, preset="best")
     items = [{"French": f, "English": e} for f, e in zip(french, lines, strict=True)]
     yield Examples("The whole demo text, as the `best` preset translates it.", items)
+
+
+def _is_plain(word):
+    return word.islower() and word.replace("-", "").isalpha()
