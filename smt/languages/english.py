@@ -2,7 +2,10 @@
 
 import re
 
+from smt.languages.english_negation import negations
+from smt.languages.english_numbers import find
 from smt.languages.english_spans import cardinal, ordinal, write
+from smt.languages.meaning import Kind
 from smt.languages.record import Facts, Polarity, Rules, fact_table
 
 _POLAR_WORDS = {
@@ -122,8 +125,30 @@ def _word_facts(word: str) -> Facts:
     return Facts(*(frozenset().union(*side) for side in zip(*parts, strict=True)))
 
 
+_STAND_INS: dict[Kind, str] = {
+    **dict.fromkeys(["number", "phone"], "20"),
+    **dict.fromkeys(["code", "path"], "b"),
+    **dict.fromkeys(["mention", "placeholder"], "paul"),
+    "ordinal": "third",
+    "decade": "1980s",
+    "era": "ad",
+    "address": "canada",
+    "entity": "and",
+}
+
 RULES = Rules(
     "en",
+    find=find,
+    negations=negations,
+    titles=frozenset(["mr.", "mrs.", "ms.", "dr.", "mr", "mrs", "ms", "dr"]),
+    source_stand_ins={
+        **_STAND_INS,
+        "percent": "%",
+        "measure": "kilometres",
+        "money": "$",
+        "time": "noon",
+        "date": "monday",
+    },
     write=write,
     polarity=_polarity,
     negators={
@@ -134,20 +159,13 @@ RULES = Rules(
         "prefix": "not",
     },
     word_facts=_word_facts,
-    stand_ins={
-        **dict.fromkeys(["number", "phone"], "20"),
-        **dict.fromkeys(["code", "path"], "b"),
-        **dict.fromkeys(["mention", "placeholder"], "paul"),
-        "ordinal": "third",
+    target_stand_ins={
+        **_STAND_INS,
         "percent": "20 %",
         "measure": "20 kilometres",
         "money": "$ 20 million",
         "time": "2 p.m.",
         "date": "april 1",
-        "decade": "1980s",
-        "era": "ad",
         "numero": "no .",
-        "address": "canada",
-        "entity": "and",
     },
 )

@@ -5,8 +5,11 @@ from collections.abc import Iterator
 import regex
 
 from smt.languages import french_numbers, french_spans
+from smt.languages.french_mending import mend
 from smt.languages.french_negation import negations
-from smt.languages.record import Facts, Rules, fact_table
+from smt.languages.french_writing import write
+from smt.languages.meaning import Kind
+from smt.languages.record import Facts, Polarity, Rules, fact_table
 
 _FEMININE = "e|[nltsfv]e|ère|euse|t?rice|ice|ive|ienne|enne|elle|esse"
 _INCLUSIVE = regex.compile(
@@ -107,6 +110,29 @@ def _opposite(word: str) -> str | None:
     return match[1] if match else None
 
 
+_NOT = "pas jamais rien personne aucun aucune nul nulle nullement aucunement guère ni non sans"
+_POLARITY = {
+    **dict.fromkeys(_NOT.split(), Polarity.NOT),
+    **dict.fromkeys(["ne", "n'"], Polarity.BEFORE_MORE),
+    "plus": Polarity.ANY_MORE,
+}
+_STAND_INS: dict[Kind, str] = {
+    **dict.fromkeys(["number", "phone"], "20"),
+    **dict.fromkeys(["code", "path"], "b"),
+    **dict.fromkeys(["mention", "placeholder"], "paul"),
+    "ordinal": "troisième",
+    "percent": "%",
+    "measure": "kilomètres",
+    "money": "$",
+    "time": "midi",
+    "date": "lundi",
+    "decade": "80",
+    "era": "environ",
+    "numero": "no",
+    "address": "internet",
+    "entity": "et",
+}
+
 RULES = Rules(
     "fr",
     find=french_spans.find,
@@ -114,21 +140,21 @@ RULES = Rules(
     negations=negations,
     opposite=_opposite,
     titles=frozenset(_TITLES.split()),
-    word_facts=_word_facts,
-    stand_ins={
-        **dict.fromkeys(["number", "phone"], "20"),
-        **dict.fromkeys(["code", "path"], "b"),
-        **dict.fromkeys(["mention", "placeholder"], "paul"),
-        "ordinal": "troisième",
-        "percent": "%",
-        "measure": "kilomètres",
-        "money": "$",
-        "time": "midi",
-        "date": "lundi",
-        "decade": "80",
-        "era": "environ",
-        "numero": "no",
-        "address": "internet",
-        "entity": "et",
+    source_stand_ins=_STAND_INS,
+    write=write,
+    polarity=lambda word: _POLARITY.get(word, Polarity.NONE),
+    negators={"plain": "pas", "no longer": "plus", "privative": "sans"},
+    negation_needs={"no longer": (Polarity.NOT | Polarity.BEFORE_MORE, Polarity.ANY_MORE)},
+    negation_reach=2,  # `do not know` is `ne sais pas`
+    mend=mend,
+    target_stand_ins={
+        **_STAND_INS,
+        "percent": "20 %",
+        "measure": "20 kilomètres",
+        "money": "20 millions de dollars",
+        "time": "14 heures",
+        "date": "1er avril",
+        "decade": "années 80",
     },
+    word_facts=_word_facts,
 )

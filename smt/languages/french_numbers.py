@@ -10,6 +10,7 @@ from babel.numbers import get_currency_name, get_territory_currencies
 from text_to_num import alpha2digit, text2num  # type: ignore[import-untyped]
 
 from smt.languages.meaning import (
+    END,
     Found,
     Literally,
     Measure,
@@ -63,7 +64,6 @@ ORDINAL_WORD = (
     "|trent|quarant|cinquant|soixant|cent)ième"
 )
 _AMBIGUOUS = regex.compile(r"(?i)une?|deux|neuf|cents?|mille|\w+ cents|(?:huit|quinze)(?= jours)")
-END = r"(?![\w\p{N}]|[-.,:/–+×]\d|-\w(?!'))"
 _UNSIGNED = (
     r"(?>[1-9]\d{0,2}(?: \d{3})+(?!\d)(?:,\d+)?|[1-9]\d{0,2}(?:\.\d{3})+(?!\d)(?:,\d+)?"
     r"|[1-9]\d{0,2}(?:,\d{3}){2,}(?!\d)|\d+(?:[,.]\d+)?)"

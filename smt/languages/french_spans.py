@@ -14,12 +14,13 @@ from smt.languages.french_numbers import (
 )
 from smt.languages.french_times import read_date, read_decade, read_era, read_time
 from smt.languages.meaning import (
+    START,
     Found,
     Numbered,
 )
 
 _START = regex.compile(
-    r"(?<![\w\p{N}]|\w-|\d[.,:/–+×])(?:(?P<digit>\d|(?<![^\s(\[=\ufffc])[-+±]\d|(?:US)?\p{Sc} ?\d)"
+    START + r"(?:(?P<digit>\d|(?<![^\s(\[=\ufffc])[-+±]\d|(?:US)?\p{Sc} ?\d)"
     rf"|(?P<word>(?i:{NUMBER_WORD}|{ORDINAL_WORD}|premier)\b)"
     r"|(?P<other>[IVXLivx]+(?:e|è|ème|er|re|ère)?\b|[nN](?:°|º|o(?= \d))"
     r"|(?:av|ap)[a-zè]*\.? ?J))"

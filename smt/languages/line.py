@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import regex
 
-from smt.languages.marks import EMPHASIS, LIST_MARK, SINGLE_MARKS, Candidate, Mark, pair_marks
+from smt.languages.marks import EMPHASIS, LIST_MARK, Candidate, Mark, pair_marks, single_marks
 from smt.languages.meaning import Found, Kind
 from smt.languages.record import Rules, rules_for
 from smt.languages.verbatim import TAKEN, find_codes, find_verbatim, stands_for_a_number
@@ -61,7 +61,7 @@ def read_line(
     if not tokenized:
         text, origin = _respelled(text, origin, _letter_entities(text, source))
         text, origin = _respelled(text, origin, _outside_copies(text, reader))
-    found, listed = _find(text, reader)
+    found, listed = _find(text, reader, writer)
     if tokenized:
         tokens = tokenize(raw, None)
         places = [(bisect_left(origin, a), bisect_left(origin, b)) for a, b in _places(raw, tokens)]
@@ -82,8 +82,9 @@ def read_line(
         if start in first and end in last:
             copied = raw[origin[start] : origin[end]].rstrip("\u200b\u200e\u200f\ufeff")
             spacing = _spacing(each, padded[start], padded[end + 1])
-            if span := _span(each, range(first[start], last[end]), copied, spacing, reader, writer):
-                spans.append(span)
+            spans.append(
+                _span(each, range(first[start], last[end]), copied, spacing, reader, writer)
+            )
             if each.kind == "tag":
                 marks.append(candidate(start, end, copied))
     taken = {j for span in spans for j in range(span.start, span.end)}
@@ -91,7 +92,8 @@ def read_line(
     marks += [
         candidate(*places[j], mark)
         for j, token in enumerate(tokens)
-        if (mark := token.translate(_STRAIGHT_QUOTES) if tokenized else token) in SINGLE_MARKS
+        if (mark := token.translate(_STRAIGHT_QUOTES) if tokenized else token)
+        in single_marks(source)
         and j not in taken
     ]
     paired = pair_marks(sorted(marks))
@@ -152,18 +154,26 @@ def _respelled(
     return ("".join([*pieces, text[done:]]), [*moved, *origin[done:]]) if done else (text, origin)
 
 
-def _find(text: str, reader: Rules) -> tuple[list[Found], list[Place]]:
+def _find(text: str, reader: Rules, writer: Rules) -> tuple[list[Found], list[Place]]:
     """The spans in order, and the list mark if there is one. Each finder gets what is left."""
     item = LIST_MARK.match(text)
     listed = [item.span(item.lastindex or 0)] if item else []
     text = _masked(text, listed)
     found: list[Found] = []
-    codes = partial(find_codes, has_read_numbers=reader.find is not None)
-    for find in filter(None, [find_verbatim, _emphasis, reader.find, codes]):
+    codes = partial(find_codes, has_read_numbers=bool(reader.find and writer.write))
+    for find in (find_verbatim, _emphasis, partial(_numbers, reader, writer), codes):
         if more := list(find(text)):
             found += more
             text = _masked(text, more)
     return sorted(found, key=lambda each: each.start), listed
+
+
+def _numbers(reader: Rules, writer: Rules, text: str) -> Iterator[Found]:
+    """What the target cannot write is copied. If it has words, they are left to the models."""
+    for found in reader.find(text) if reader.find else ():
+        copied = text[found.start : found.end]
+        if writer.write or not (found.meaning and any(map(str.isalpha, copied))):
+            yield found
 
 
 def _emphasis(text: str) -> Iterator[Found]:
@@ -222,28 +232,25 @@ def _spacing(found: Found, before: str, after: str) -> Spacing:
 
 def _span(
     found: Found, tokens: range, copied: str, spacing: Spacing, reader: Rules, writer: Rules
-) -> Span | None:
+) -> Span:
     kind, certain = found.kind, found.certain
-    renderings: Sequence[str] = [copied]
-    if found.meaning and writer.write:
-        renderings = writer.write(found.meaning)
-    elif found.meaning and not any(map(str.isdigit, copied)):
-        return None
-    elif found.meaning:
+    written = writer.write(found.meaning) if found.meaning and writer.write else ()
+    if found.meaning and not written:
         certain = copied.isdigit()  # nothing says how the target writes it
     like = "number" if kind == "placeholder" and stands_for_a_number(copied) else kind
     seen = "" if kind in _UNSEEN else "2"  # all languages have digits
     if copied in ("&nbsp;", "\\n", "\\t", "\\r"):
         like, seen = "tag", ""
-    source, target = (rules.stand_ins.get(like, seen) for rules in (reader, writer))
+    source = reader.source_stand_ins.get(like, seen)
+    target = writer.target_stand_ins.get(like, seen)
     return Span(
         tokens.start,
         tokens.stop,
         kind,
-        tuple(dict.fromkeys(renderings)),
+        tuple(dict.fromkeys(written or [copied])),
         source,
         tuple(target.split()),
         certain,
-        not (found.meaning and writer.write),
+        not written,
         spacing,
     )

@@ -3,8 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import Literal, NamedTuple
 
+from smt.languages.record import has_rules
 from smt.text.detokenize import Spacing
 
 Role = Literal["open", "close", "unpaired", "kept"]
@@ -25,6 +27,12 @@ EMPHASIS = re.compile(
     r"(?<![\w*~])(?:\*{1,3}|_{1,3}|~~)(?=[^\s*_~])|(?<=[^\s*_~])(?:\*{1,3}|_{1,3}|~~)(?![\w*~])"
 )
 SINGLE_MARKS = _KEPT | _OPENING_BRACKETS | {*_BRACKETS, '"', "'"}
+
+
+@cache
+def single_marks(source: str) -> frozenset[str]:
+    """Those that are copied. With no rules a dash is not, as it may be a verb, as in Russian."""
+    return SINGLE_MARKS if has_rules(source) else SINGLE_MARKS - {*"-–—"}
 
 
 class Mark(NamedTuple):

@@ -8,6 +8,10 @@ Moment = Literal["time", "date", "decade", "era"]
 Label = Literal["numero", "phone", "code", "address", "path", "mention", "placeholder"]
 Kind = Quantity | Moment | Label | Literal["tag", "entity", "emoji"]
 
+# Patterns for where a number may start and end: not within a code such as C-20 or 1.2.3.
+START = r"(?<![\w\p{N}]|\w-|\d[.,:/–+×])"
+END = r"(?![\w\p{N}]|[-.,:/–+×]\d|-\w(?!'))"
+
 
 @dataclass(frozen=True)
 class Number:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntFlag
 from functools import cache
@@ -55,6 +55,9 @@ class Negation(NamedTuple):
     kind: NegationKind
 
 
+Follows = Callable[[str, str], float]  # ln p(second word | first), or 0 if the second is unknown
+
+
 @dataclass(frozen=True, eq=False)
 class Rules:
     """Words are passed in lower case, and lines normalized."""
@@ -66,12 +69,17 @@ class Rules:
     negations: Callable[[Sequence[str], Sequence[str]], list[Negation]] = lambda words, tags: []
     opposite: Callable[[str], str | None] = lambda word: None  # less a prefix that may reverse it
     titles: frozenset[str] = frozenset()  # a capitalized word after one is a name
+    source_stand_ins: Mapping[Kind, str] = field(default_factory=dict)  # a common word of each kind
     # As a target:
     negators: Mapping[NegationKind, str] = field(default_factory=dict)  # if the models have none
     write: Callable[[Meaning], Sequence[str]] | None = None  # the best rendering first
     polarity: Callable[[str], Polarity] = lambda word: Polarity.NONE
+    # Where it differs from English: for a kind, it must have one of the first and all the second.
+    negation_needs: Mapping[str, tuple[int, int]] = field(default_factory=dict)
+    negation_reach: int = 0  # so many words after a negation, and the one before, may carry it
+    mend: Callable[[Sequence[str], Container[int], Follows], list[str]] | None = None
+    target_stand_ins: Mapping[Kind, str] = field(default_factory=dict)  # one word or several
     # As either:
-    stand_ins: Mapping[Kind, str] = field(default_factory=dict)  # common words of each kind
     word_facts: Callable[[str], Facts] | None = None
 
     def facts(self, word: str, other: "Rules | None" = None) -> Facts:
@@ -111,6 +119,7 @@ def fact_table(stated: Mapping[str, str], allowed: Mapping[str, str]) -> dict[st
 def _written_facts(word: str) -> frozenset[str]:
     facts = {_SIGNS.get(c, c) for c in word if c in "%?" or unicodedata.category(c) == "Sc"}
     for number in _DIGITS.findall(word):
+        number = "".join(str(unicodedata.decimal(c, c)) for c in number)  # of any script
         whole, _, fraction = _GROUP_MARK.sub("", number).replace(",", ".").partition(".")
         facts.add(f"{whole.lstrip('0') or 0}.{fraction.rstrip('0')}".rstrip("."))
     return frozenset(facts)

@@ -79,6 +79,7 @@ _PART = r"[\w\p{N}]++"
 _WITH_DIGITS = regex.compile(
     rf"(?<![\w\p{{N}}]){_PART}(?:(?:-(?!\w')|(?<=\d)[.,:/–+×](?=\d)|(?<=\d)\.(?=[a-z]\b)){_PART})*+"
 )
+_PLAIN = regex.compile("[0-9]+")
 _DIGIT = regex.compile(r"\p{N}")
 _HAS_A_WORD = regex.compile(r"(?:^|-)(?:\p{L}?\p{Ll}{2,}|\p{Lu}{6,})(?:-|$)|^(?:à|\p{Ll}{4,})\d")
 _NUMERIC_DATE = regex.compile(r"\d\d?([/.-])\d\d?\1\d\d(?:\d\d)?|\d{4}-\d\d-\d\d")
@@ -104,5 +105,5 @@ def find_codes(line: str, has_read_numbers: bool) -> Iterator[Found]:
             kind: Kind = (
                 "code" if is_code else "date" if _NUMERIC_DATE.fullmatch(text) else "number"
             )
-            may_differ = not has_read_numbers and not text.isdigit() and not text[0].isalpha()
+            may_differ = not (has_read_numbers or _PLAIN.fullmatch(text) or text[0].isalpha())
             yield Found(*match.span(), kind, None, not (_HAS_A_WORD.search(text) or may_differ))

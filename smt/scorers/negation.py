@@ -63,14 +63,14 @@ class Negations(NamedTuple):
         return cls(np.fromiter(map(parts.target.polarity, parts.english.words), np.uint8))
 
     @staticmethod
-    def annotate(_: Parts, text: Text) -> Array:
-        column = zeros(Word, len(text.ids))
+    def annotate(parts: Parts, text: Text) -> Array:
+        column, needs = zeros(Word, len(text.ids)), {**_NEEDS, **parts.target.negation_needs}
         sentences = np.searchsorted(text.offsets, [n.carrier for n in text.negations], "right")
         for k, negation in enumerate(text.negations):
             positions, kind = negation.positions, negation.kind
             number = k - np.searchsorted(sentences, sentences[k])
             nots = 0 if kind == "only" else max(len(positions) - 1, 1)
-            column[list(positions)] = len(positions), number, *_NEEDS[kind], nots
+            column[list(positions)] = len(positions), number, *needs[kind], nots
         return column
 
     @staticmethod

@@ -9,6 +9,7 @@ from smt.french import Tagger
 from smt.french.class_tags import ClassTags
 from smt.french.unknown import Lookalikes
 from smt.languages.record import rules_for
+from smt.lm import LanguageModel
 from smt.search.scorer import Kind
 from smt.store import ModelFolder
 from smt.system.parts import PART_OF, EnglishWords, Recipe
@@ -40,6 +41,11 @@ class Models:
         """The last in the table are the largest, and start first."""
         wanted = set(kinds)
         parallel.run_here(partial(self.__getitem__, k) for k in reversed(PART_OF) if k in wanted)
+
+    def follows(self, first: str, second: str) -> float:
+        """ln p(second | first) in the target, or 0 if the second is unknown."""
+        ids = self.english.encode([first, second])
+        return float(self[LanguageModel].log_probabilities(ids)[1]) if ids[1] else 0.0
 
     @cached_property
     def lookalikes(self) -> Lookalikes:

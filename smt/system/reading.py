@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from smt.channel.lexicon import Lexicon
 from smt.french import TAGS
@@ -88,6 +88,8 @@ class Reader(UnitReader):
         ]
         negations = models.source.negations(lowered, tags) if self.keeps_negations else []
         negations = [each for each in negations if taken.isdisjoint(each.positions)]
+        if reach := models.target.negation_reach:
+            negations = _widened(negations, lowered, taken, reach)
         silent = {each.carrier for each in negations if each.kind == "expletive"}
 
         words, origin, spelled = [], [], []
@@ -144,6 +146,23 @@ class Reader(UnitReader):
             looked_up,
             unknown,
         )
+
+
+def _widened(
+    found: list[Negation], words: list[str], taken: set[int], reach: int
+) -> list[Negation]:
+    """Each negation with the plain words around it that no other has."""
+    used, wider = taken.union(*(each.positions for each in found)), []
+
+    def is_free(j: int) -> bool:
+        return 0 <= j < len(words) and j not in used and words[j][-1].isalpha()
+
+    for each in found:
+        ahead = takewhile(is_free, range(each.carrier + 1, each.carrier + 1 + reach))
+        more = [*filter(is_free, [each.carrier - 1]), *ahead]
+        used.update(more)
+        wider.append(each._replace(positions=tuple(sorted([*each.positions, *more]))))
+    return wider
 
 
 def _capitalized(texts: Sequence[str], in_capitals: bool) -> list[bool]:

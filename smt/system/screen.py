@@ -11,7 +11,7 @@ import numpy as np
 
 from smt.base.arrays import Array, Ints
 from smt.channel.lexicon import Lexicon
-from smt.languages.marks import SINGLE_MARKS
+from smt.languages.marks import single_marks
 from smt.languages.record import Facts, Polarity
 from smt.search.fixed import REJECTED
 from smt.search.records import MAX_WORDS
@@ -19,8 +19,7 @@ from smt.system.models import Models
 from smt.system.source import Source
 
 _PLAIN, _PUNCTUATION, _TELLING, _UNSEEN = range(4)  # how closely an English word is watched
-_MARKS = SINGLE_MARKS - {"'", "-"}  # those two also serve within English words
-_STOPS = frozenset([".", "?", "!", "...", ";"])
+_STOPS = frozenset([".", "?", "!", "...", ";", *"。？！؟।"])
 _FIELDS = "start", "covers", "length", "english", "linked"
 _LABEL = 5  # words
 _NEGATIVE = Polarity.NOT | Polarity.IMPLIED
@@ -37,6 +36,7 @@ class Screen:
         self.models, self.lexicon, self.offer = models, lexicon, offer
         self.watch = np.full(len(models.english), _UNSEEN, np.uint8)
         source, target = models.source, models.target
+        self.marks = single_marks(source.code) - {"'", "-"}  # those two also serve within words
         self.french_facts = cache(lambda f: source.facts(models.french.words[f], target))
         self.english_facts = cache(lambda word: target.facts(word, source))
         self.polarity = cache(target.polarity)
@@ -61,7 +61,7 @@ class Screen:
         for o, start, covers, length, ids, linked in zip(chosen.tolist(), *fields, strict=True):
             places = [start + k for k in range(covers.bit_length()) if covers >> k & 1]
             words = [self.models.english.words[e] for e in ids[:length]]
-            adds_a_mark = not _MARKS.isdisjoint(words) or (
+            adds_a_mark = not self.marks.isdisjoint(words) or (
                 not banned.isdisjoint(words) and all(source.words[j][0].isalnum() for j in places)
             )
             given = (
@@ -86,7 +86,7 @@ class Screen:
         for e in set(english[self.watch[english] == _UNSEEN].tolist()):
             word = self.models.english.words[e]
             tells = (
-                word in _MARKS
+                word in self.marks
                 or self.english_facts(word).stated
                 or self.polarity(word) & Polarity.NOT
             )

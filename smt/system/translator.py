@@ -114,8 +114,9 @@ class Translator:
         self._preparer = Preparer(
             self._models, self._decoder, reader, reorders, finds_names, max_segment
         )
+        capitalizer = self._models[Capitalizer] if is_cased else None
         self._writer = Writer(
-            self._models[Capitalizer] if is_cased else None, tokenized, self._columns
+            capitalizer, tokenized, self._columns, self._models.target, self._models.follows
         )
         self._estimator = estimator_for(self._system, self._models)
 

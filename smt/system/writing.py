@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from smt.casing import Capitalizer
 from smt.french.unknown import without_accents
+from smt.languages.record import Follows, Rules
 from smt.search.derivation import Derivation
 from smt.search.fixed import Fixed
 from smt.search.scorer import Links
@@ -40,6 +41,8 @@ class Writer:
     capitalizer: Capitalizer | None
     tokenized: bool
     features: dict[str, int]  # each one's place in a derivation's
+    target: Rules
+    follows: Follows
 
     def write(self, drafts: Sequence[Draft]) -> list[Written]:
         english = [draft.derivation.english for draft in drafts]
@@ -52,7 +55,8 @@ class Writer:
     def text(self, draft: Draft) -> str:
         """Without the capitalizer, and quickly."""
         if not (draft.source.fixed or draft.source.asides):
-            return self._join([Token(word, range(0), ()) for word in draft.derivation.english])
+            tokens = [Token(word, range(0), ()) for word in draft.derivation.english]
+            return self._join(self._mended(tokens, set()))
         return self._join(self.tokens(draft, draft.derivation.english)[0])
 
     def tokens(self, draft: Draft, cased: Sequence[str]) -> tuple[list[Token], list[str]]:
@@ -65,14 +69,33 @@ class Writer:
             Token(new if new.lower() == old.lower() else old, range(i, i + 1), french[i])
             for i, (old, new) in enumerate(zip(derivation.english, cased, strict=True))
         ]
-        exact = set[int]()
+        exact, ruled = set[int](), set[int]()
         for words, phrase in sorted(_ruled(draft), key=lambda each: -each[0].start):
             if phrase.printed is not None:
                 tokens[words.start : words.stop] = _printed(source, words, phrase)
                 exact.update(words if phrase.printed else ())
+                ruled.update(words)
         if self.capitalizer is not None:
             tokens = list(_with_capitals(source, derivation, tokens, exact))
+        tokens = self._mended(tokens, ruled)
         return _with_asides(draft, tokens) if source.asides else (tokens, [])
+
+    def _mended(self, tokens: list[Token], ruled: set[int]) -> list[Token]:
+        """With the target's elisions and contractions. A copy or a user's term stays as it is."""
+        if self.tokenized or not self.target.mend:
+            return tokens
+        # The `de` of `2 millions de` is a rule's, and no copy.
+        frozen = {i for i, t in enumerate(tokens) if t.words.start in ruled and t.text != "de"}
+        texts = self.target.mend([token.text for token in tokens], frozen, self.follows)
+        mended: list[Token] = []
+        for token, text in zip(tokens, texts, strict=True):
+            if text:
+                mended.append(token._replace(text=text))
+            else:
+                last = mended[-1]
+                words = range(last.words.start, token.words.stop)
+                mended[-1] = last._replace(words=words, french=[*last.french, *token.french])
+        return mended
 
     def _written(self, draft: Draft, cased: Sequence[str]) -> Written:
         source, derivation = draft
@@ -98,7 +121,7 @@ class Writer:
         spacing = {
             i: token.spacing for i, token in enumerate(tokens) if token.spacing != (None, None)
         }
-        return " ".join(words) if self.tokenized else join(words, spacing)
+        return " ".join(words) if self.tokenized else join(words, spacing, self.target.code)
 
 
 def as_printed(draft: Draft) -> list[str]:

@@ -1,4 +1,4 @@
-"""English tokens back to running text."""
+"""Tokens back to running text."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -6,9 +6,12 @@ from typing import NamedTuple
 
 from smt.base.errors import listed
 
-_NO_SPACE_BEFORE = re.compile(r"(?i)[,;:!?%)\]}/]|\.+|n't|'(?:s|re|ve|ll|d|m)")
+_NO_SPACE_BEFORE = re.compile(r"(?i)[,;:!?%)\]}/،؛؟।۔።。、，！？]|\.+|n't|'(?:s|re|ve|ll|d|m)")
 _NO_SPACE_AFTER = frozenset("([{$£€#/¿¡")
 _CURRENCIES = frozenset("$£€")
+_ELIDED = re.compile(r"(?i)(?:[cdjlmnsty]|\w*qu)'")
+_CLITIC = re.compile(r"-[^\W\d_][\w-]*")
+_NO_BREAK = "\u00a0"
 
 
 class Spacing(NamedTuple):
@@ -21,8 +24,9 @@ class Spacing(NamedTuple):
 _FREE = Spacing()
 
 
-def detokenize(tokens: Sequence[str]) -> str:
-    return join(listed(tokens, "tokens"), {})
+def detokenize(tokens: Sequence[str], language: str = "en") -> str:
+    """French gets its guillemets and no-break spaces. Any other language is spaced as English."""
+    return join(listed(tokens, "tokens"), {}, language)
 
 
 def clings(token: str, spacing: Spacing) -> bool:
@@ -30,7 +34,7 @@ def clings(token: str, spacing: Spacing) -> bool:
     return bool(_NO_SPACE_BEFORE.fullmatch(token)) if spacing.before is None else not spacing.before
 
 
-def join(tokens: Sequence[str], spacing: Mapping[int, Spacing]) -> str:
+def join(tokens: Sequence[str], spacing: Mapping[int, Spacing], language: str = "en") -> str:
     """Detokenize, obeying the spacing given for some positions. Of two neighbours, False wins."""
     pieces: list[str] = []
     is_open = {'"': False, "'": False}
@@ -43,9 +47,10 @@ def join(tokens: Sequence[str], spacing: Mapping[int, Spacing]) -> str:
         previous = tokens[i - 1] if i else ""
         following = tokens[i + 1] if i + 1 < len(tokens) else ""
         joins = joins_next or bool(_NO_SPACE_BEFORE.fullmatch(token))
-        joins_next = token in _NO_SPACE_AFTER
+        joins_next, closes = token in _NO_SPACE_AFTER, None
         if token in is_open and False in spacing.get(i, _FREE):
             joins_next = False  # its side is known
+            closes = None if spacing[i] == (False, False) else spacing[i].before is False
         elif token == "'" and not is_open[token] and previous.lower().endswith("s"):
             joins = True  # the members' votes
         elif token in is_open:
@@ -60,5 +65,26 @@ def join(tokens: Sequence[str], spacing: Mapping[int, Spacing]) -> str:
             continue  # an abbreviation's stop also ends the sentence
         if i and (False in wishes or True in wishes):
             joins = False in wishes
-        pieces.append(token if joins else f" {token}")
+        if language == "fr":
+            is_tight = spacing.get(i, _FREE).after is False
+            pieces.append(_in_french(previous, token, joins, closes, is_tight))
+            joins_next = bool(_ELIDED.fullmatch(token)) or (
+                joins_next and not _follows_a_sum(previous, token)
+            )
+        else:
+            pieces.append(token if joins else f" {token}")
     return "".join(pieces)
+
+
+def _in_french(previous: str, token: str, joins: bool, closes: bool | None, is_tight: bool) -> str:
+    """A token with the space before it. `closes` is None unless it is a quotation mark."""
+    if token == '"' and closes is not None:
+        return f"{_NO_BREAK}»" if closes else " " * (not joins) + f"«{_NO_BREAK}"
+    is_tall = token in (";", ":", "?", "!") and not is_tight and previous not in "?!:(["
+    if is_tall or _follows_a_sum(previous, token):
+        return _NO_BREAK + token
+    return token if joins or _CLITIC.fullmatch(token) else f" {token}"
+
+
+def _follows_a_sum(previous: str, token: str) -> bool:
+    return previous[-1:].isdigit() and (token == "%" or token in _CURRENCIES)
