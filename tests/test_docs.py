@@ -11,7 +11,7 @@ from tests.compatibility.surface import commands
 
 ROOT = Path(__file__).parent.parent
 MANUAL = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-PAGES = [*MANUAL, ROOT / "experiments/README.md", *sorted(ROOT.glob("smt/**/*.md"))]
+PAGES = [*MANUAL, *sorted(ROOT.glob("ex*/README.md")), *sorted(ROOT.glob("smt/**/*.md"))]
 COMMANDS = commands()
 FLAG = r"(?<![\w-])--?[a-z][a-z0-9-]*"
 
@@ -77,7 +77,7 @@ def test_the_command_line_accepts_the_shell_examples():
 
 def test_flags_in_the_text_exist():
     anywhere = set().union(*map(flags_of, COMMANDS.values()))
-    for script in ROOT.glob("scripts/**/*.py"):
+    for script in [*ROOT.glob("scripts/**/*.py"), *ROOT.glob("examples/*.py")]:
         anywhere.update(re.findall(FLAG, script.read_text("utf-8")))
     anywhere |= {"--host", "-inf"}  # Dask's, and a number
     wrong = []
@@ -105,7 +105,7 @@ def test_files_and_names_in_the_text_exist():
     missing = []
     for page in MANUAL:
         for span in spans(page):
-            if re.fullmatch(r"(smt|scripts|tests|experiments|corpora)/[\w/.]*", span):
+            if re.fullmatch(r"(smt|scripts|tests|experiments|examples|corpora)/[\w/.]*", span):
                 missing += [(page.name, span)] * (not (ROOT / span).exists())
             elif re.fullmatch(r"smt(\.\w+)+", span):
                 try:

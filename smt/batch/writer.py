@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from typing import Any
 
+from smt.base.errors import InputError, LineError
 from smt.batch.passages import Passage
 from smt.batch.settings import Settings
 from smt.explain import page
@@ -62,7 +63,10 @@ class Writer:
             if found[0].french:
                 yield page.section(place(name, line), source, self._translator.explain(found[0]))
         elif self._settings.format == "dot":
-            yield self._translator.search_graph(source).to_dot().rstrip()
+            try:
+                yield self._translator.search_graph(source).to_dot().rstrip()
+            except LineError as error:
+                raise InputError(name, error.problem, line) from None
         elif self._settings.explain:
             yield str(self._translator.explain(found[0]))
         else:

@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from smt.base.errors import SmtError
+from smt.base.errors import LineError, ModelError
 from smt.search.decoder import Decoder
 from smt.search.future_cost import future_cost
 from smt.search.records import NOTHING, Coverage
@@ -88,14 +88,17 @@ def graph_of(decoder: Decoder, source: Source) -> SearchGraph:
     french = [" ".join(tokens) for tokens in french_words(source)]
     J = len(french)
     if J > MAX_GRAPH_WORDS or J * decoder.limits.beam > MAX_GRAPH:
-        raise SmtError(
+        raise LineError(
+            1,
             f"a search graph has at most {MAX_GRAPH_WORDS} words, and {MAX_GRAPH:,} words times "
-            f"the beam, not {J:,} times {decoder.limits.beam:,}; split it, or narrow the beam"
+            f"the beam, not {J:,} times {decoder.limits.beam:,}; split it, or narrow the beam",
         )
     if not J:
         return SearchGraph([], [Hypothesis(0, None, (), (), "", 0.0, 0.0, "kept", None)])
     source = source.settled(decoder)
     found = decoder.search(source, *decoder.options(source))
+    if found.goal == NOTHING:
+        raise ModelError("the model gives no finite score; train it again")
     # All of the last stack recombine, so its end is among the goal's losers.
     last = max([found.goal, *_losers(found.hypotheses["recombined"], found.goal)])
     rows = found.hypotheses[: last + 1]

@@ -114,7 +114,8 @@ def test_private_uses_are_found():
 
 
 def test_the_experiments_and_the_manual_use_the_public_api_alone():
-    sources = {file: file.read_text("utf-8") for file in ROOT.glob("experiments/**/*.py")}
+    scripts = [*ROOT.glob("experiments/**/*.py"), *ROOT.glob("examples/*.py")]
+    sources = {file: file.read_text("utf-8") for file in scripts}
     for page in [ROOT / "README.md", ROOT / "experiments/README.md", *ROOT.glob("docs/*.md")]:
         sources[page] = "".join(re.findall("```python\n(.*?)```", page.read_text("utf-8"), re.S))
     del sources[ROOT / "docs/decoder.md"]  # its example is a file to add to smt/ itself

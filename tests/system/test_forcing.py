@@ -113,3 +113,5 @@ def test_the_command_writes_dot_in_which_text_stays_text(smt, toy_model):
     bare = re.sub(r'"(?:[^"\\]|\\["\\n])*"', "", graph.to_dot())
     assert not set(bare) & set('"\\&') and bare.count("{") == bare.count("}")
     assert bare.count("->") == len(graph.hypotheses) - 1
+    refused = smt("translate", "-m", toy_model, "--format", "dot", stdin="le\n" + "le " * 501)
+    assert refused.code and "line 2: a search graph" in refused.err

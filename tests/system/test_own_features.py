@@ -4,6 +4,8 @@ import json
 import pickle
 import shutil
 from itertools import pairwise
+from threading import Lock
+from time import sleep
 
 import pytest
 
@@ -99,14 +101,9 @@ def test_a_wrong_setting_is_refused(toy_model, settings, message):
 @pytest.mark.parametrize("window", [0, 3, 16])
 def test_the_window_bounds_how_far_the_search_reaches(toy_model, window):
     translator = Translator(toy_model, window=window, weights={"jumps": -20})  # it loves to jump
+    assert "not" in translator.translate(LINES[-1])
     graph = translator.search_graph(" ".join(["maison"] * 20))
-    assert (
-        max(
-            len(h.coverage.strip("0") and h.coverage.lstrip("1").rstrip("0"))
-            for h in graph.hypotheses
-        )
-        == window
-    )
+    assert max(len(h.coverage.lstrip("1").rstrip("0")) for h in graph.hypotheses) == window
 
 
 def test_the_command_takes_weights_and_a_window(smt, toy_model):
@@ -163,20 +160,16 @@ def test_a_scorer_sees_lower_case_tokens_and_no_stand_ins(toy_model):
 
 
 def test_scorers_are_called_one_at_a_time_and_workers_change_nothing(toy_model):
-    from time import sleep
+    busy = Lock()
 
-    inside = []
-
-    def count(translations):
-        inside.append(1)
+    def length(translation):
+        assert busy.acquire(blocking=False)
         sleep(0.001)
-        assert len(inside) == 1
-        return [len(each.text) * inside[-1] for each in translations], inside.pop()
+        busy.release()
+        return len(translation.text)
 
-    translator = Translator(
-        toy_model, scorers=[scorer(score_translations=lambda ts: count(ts)[0])], beam=1000, rerank=3
-    )
-    lines = ["le chat", "la maison", "le taux"] * 3
+    scorers, lines = [scorer(score_translation=length)], ["le chat", "la maison", "le taux"] * 3
+    translator = Translator(toy_model, scorers=scorers, beam=1000, rerank=3)  # three lines a task
     with workers(2):
         assert list(translator.search(lines)) == [[best(translator, line)] for line in lines]
 
