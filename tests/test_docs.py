@@ -79,7 +79,7 @@ def test_flags_in_the_text_exist():
     anywhere = set().union(*map(flags_of, COMMANDS.values()))
     for script in [*ROOT.glob("scripts/**/*.py"), *ROOT.glob("examples/*.py")]:
         anywhere.update(re.findall(FLAG, script.read_text("utf-8")))
-    anywhere |= {"--host", "-inf"}  # Dask's, and a number
+    anywhere |= {"-inf"}  # a number
     wrong = []
     for page in PAGES:
         for span in spans(page):

@@ -10,7 +10,7 @@ LAYERS = [
     "channel phrases french casing confidence",
     "search scorers evaluate tune",
     "system batch explain __init__",
-    "cli __main__",
+    "serve cli __main__",
 ]
 LAYER = {name: depth for depth, names in enumerate(LAYERS) for name in names.split()}
 

@@ -22,6 +22,7 @@ from smt.cli.interrupt import interruptible
 # Each command is the `app` of the module of its name, imported only when it is wanted.
 COMMANDS = (
     "translate",
+    "serve",
     "train",
     "tune",
     "score",

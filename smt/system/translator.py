@@ -61,7 +61,7 @@ class Translator:
 
     def __init__(
         self,
-        model: FilePath | None = None,
+        model: FilePath | Models | None = None,
         *,
         preset: str | None = None,
         without: Collection[str] = (),
@@ -76,8 +76,9 @@ class Translator:
         scorers: Iterable[Any] = (),
         rerank: int = RERANK,
     ) -> None:
-        folder = ModelFolder(BUNDLED if model is None else model)
-        self._models = Models(folder)
+        if not isinstance(model, Models):  # which several translators may share
+            model = Models(ModelFolder(BUNDLED if model is None else model))
+        self._models, folder = model, model.folder
         self.languages = self._models.languages
         self._path = folder.path.absolute()
         self._settings: dict[str, Any] = {

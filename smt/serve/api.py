@@ -1,0 +1,228 @@
+"""LibreTranslate's routes, and the few additions that the page needs."""
+
+import hmac
+import re
+import traceback
+from collections.abc import Awaitable, Callable, Iterator
+from itertools import islice
+from pathlib import Path, PureWindowsPath
+from typing import Any
+from urllib.parse import quote
+
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+
+from smt.base.errors import ModelError, SmtError
+from smt.documents import SUFFIXES, translate_document, translate_html
+from smt.serve import views
+from smt.serve.engine import Detected, Engine
+from smt.serve.fields import MAX_BODY, MAX_TEXT, MAX_UPLOAD, Fields, fields_of
+from smt.serve.lanes import SHORT, Lanes, Search
+from smt.serve.shelf import File, Shelf
+from smt.serve.texts import Text
+
+MAX_ALTERNATIVES = 20
+MAX_FILE_TEXT = 2_000_000  # characters
+MAX_REVIEWED = 1_000  # sentences
+_FORMATS = sorted({*SUFFIXES, ".txt"})
+_PAGE = {
+    "/": ("index.html", "text/html"),
+    "/page.css": ("page.css", "text/css"),
+    "/page.js": ("page.js", "text/javascript"),
+}
+_TAG = re.compile(r"<[^<>]*>")
+_SURE = 90  # the confidence at which `auto` leaves a text as it is
+
+Json = dict[str, Any]
+Endpoint = Callable[[Request], Awaitable[Response]]
+
+
+class Api:
+    def __init__(self, engine: Engine, lanes: Lanes, key: str | None) -> None:
+        self._engine, self._lanes, self._key, self._shelf = engine, lanes, key, Shelf()
+
+    def application(self) -> Starlette:
+        languages, settings = self._about()
+        routes = [
+            Route("/translate", self._posted(self._translate), methods=["POST"]),
+            Route("/translate_file", self._posted(self._file, MAX_UPLOAD), methods=["POST"]),
+            Route("/download_file/{name}", self._download),
+            Route("/detect", self._posted(self._detect), methods=["POST"]),
+            Route("/explain", self._posted(self._explain), methods=["POST"]),
+            Route("/languages", JSONResponse(languages), methods=["GET", "POST"]),
+            Route("/frontend/settings", JSONResponse(settings), methods=["GET"]),
+            Route("/health", JSONResponse({"status": "ok"}), methods=["GET"]),
+            Route("/suggest", _error(403, "Suggestions are disabled on this server.")),
+        ]
+        for path, (name, kind) in _PAGE.items():
+            content = (Path(__file__).parent / "page" / name).read_bytes()
+            routes.append(Route(path, Response(content, media_type=kind), methods=["GET"]))
+        faults = HTTPException, SmtError, ClientDisconnect, Exception
+        return Starlette(routes=routes, exception_handlers=dict.fromkeys(faults, _refusal))
+
+    def _about(self) -> tuple[list[Json], Json]:
+        pair = self._engine.languages
+        source, target = ({"code": c, "name": n} for c, n in zip(pair, pair.names, strict=True))
+        return [{**source, "targets": [pair.target]}, {**target, "targets": []}], {
+            "charLimit": MAX_TEXT,
+            "frontendTimeout": 300,
+            "apiKeys": bool(self._key),
+            "keyRequired": bool(self._key),
+            "suggestions": False,
+            "filesTranslation": True,
+            "supportedFilesFormat": _FORMATS,
+            "language": {"source": source, "target": target},
+            "preset": self._engine.preset,
+            "presets": self._engine.presets,
+            "uploadLimit": MAX_UPLOAD,
+        }
+
+    def _posted(
+        self, answer: Callable[[Request, Fields], Awaitable[Any]], most: int = MAX_BODY
+    ) -> Endpoint:
+        async def endpoint(request: Request) -> Response:
+            async with fields_of(request, most) as fields:
+                if self._key:
+                    _check_key(fields.optional("api_key"), self._key)
+                return JSONResponse(await answer(request, fields))
+
+        return endpoint
+
+    def _source(self, fields: Fields) -> str:
+        """The model's source, or `auto`. A region, as in fr-CA, is ignored."""
+        given = [fields.required(name) for name in ("source", "target")]
+        source, target = (re.split("[-_]", each.lower())[0] for each in given)
+        pair = self._engine.languages
+        if source not in ("auto", pair.source) or target != pair.target:
+            raise SmtError(
+                f"{given[0][:20]} to {given[1][:20]} is not supported; "
+                f"this model translates {pair.source} to {pair.target}"
+            )
+        return source
+
+    async def _translate(self, request: Request, fields: Fields) -> Json:
+        texts, is_auto = fields.texts(), self._source(fields) == "auto"
+        n, kind = fields.count("alternatives", MAX_ALTERNATIVES), fields.optional("format")
+        if kind not in (None, "text", "html"):
+            raise SmtError(f"{kind!s:.20} format is not supported; choose text or html")
+        engine, is_reviewed = self._engine, fields.is_on("review") and kind != "html"
+        translator, pair = engine.translator(fields.optional("preset")), engine.languages
+
+        def answers(search: Search) -> Iterator[Json]:
+            def translate(lines: list[str]) -> Iterator[str]:
+                return (best.text for (best,) in search(translator, lines, 1))
+
+            detected = [engine.detect(_TAG.sub(" ", t)) if is_auto else None for t in texts]
+            # Text that is in the target language already comes back as it is.
+            splits = [
+                Text([], [text])
+                if kind == "html" or _is_surely(pair.target, language)
+                else Text.split(text, pair.source)
+                for text, language in zip(texts, detected, strict=True)
+            ]
+            found = search(translator, [s for each in splits for s in each.sentences], n + 1)
+            for text, language in zip(splits, detected, strict=True):
+                own = list(islice(found, len(text.sentences)))
+                best, *others = dict.fromkeys(text.versions(own, n + 1))
+                if kind == "html" and not _is_surely(pair.target, language):
+                    best = translate_html(best, translate, pair)
+                answer: Json = {"translatedText": best}
+                if language:
+                    answer["detectedLanguage"] = language._asdict()
+                if n:
+                    answer["alternatives"] = others
+                if is_reviewed:
+                    firsts = (each[0] for each in own)
+                    answer["sentences"] = [*map(views.sentence, text.sentences, firsts, text.gaps)]
+                yield answer
+
+        size = sum(map(len, texts)) + len(texts)
+        each = await self._lanes.run(lambda search: list(answers(search)), size, request.receive)
+        if isinstance(fields["q"], list):
+            return {name: [answer[name] for answer in each] for name in each[0]}
+        return each[0]
+
+    async def _file(self, request: Request, fields: Fields) -> Json:
+        upload, _ = fields.file(), self._source(fields)
+        name = PureWindowsPath("".join(filter(str.isprintable, upload.filename or ""))[-200:])
+        if name.suffix.lower() not in _FORMATS:
+            raise SmtError(
+                f"Invalid request: file format not supported; save it as {', '.join(_FORMATS)}"
+            )
+        translator = self._engine.translator(fields.optional("preset"))
+        pair, is_reviewed = self._engine.languages, fields.is_on("review")
+        review: Json = {"sentences": [], "sentenceCount": 0}
+
+        def work(search: Search) -> bytes:
+            def translate(lines: list[str]) -> Iterator[str]:
+                if sum(map(len, lines)) > MAX_FILE_TEXT:
+                    raise SmtError(
+                        f"{name.name} has over {MAX_FILE_TEXT:,} characters of text; "
+                        "split it, or use `smt translate`"
+                    )
+                review["sentenceCount"], shown = len(lines), review["sentences"]
+                for line, (best,) in zip(lines, search(translator, lines, 1), strict=True):
+                    if is_reviewed and len(shown) < MAX_REVIEWED:
+                        shown.append(views.sentence(line, best, "\n" if shown else ""))
+                    yield best.text
+
+            return translate_document(upload.file.read(), name.name, translate, pair)
+
+        self._shelf.check_room()
+        size = max(upload.size or 0, SHORT + 1)  # a small archive may hold much
+        content = await self._lanes.run(work, size, request.receive)
+        file = File(f"{name.stem}_{pair.target}{name.suffix}", content)
+        url = f"{request.base_url}download_file/{self._shelf.put(file)}.{quote(file.name, '')}"
+        return {"translatedFileUrl": url, **(review if is_reviewed else {})}
+
+    async def _download(self, request: Request) -> Response:
+        """It needs no key, as in LibreTranslate: the address is the secret."""
+        secret = request.path_params["name"].partition(".")[0]
+        file = (self._shelf.look if request.method == "HEAD" else self._shelf.take)(secret)
+        plain = re.sub(r"[^\w. -]", "_", file.name, flags=re.ASCII)
+        naming = f"attachment; filename=\"{plain}\"; filename*=UTF-8''{quote(file.name, '')}"
+        headers = {"Content-Disposition": naming}
+        return Response(file.content, headers=headers, media_type="application/octet-stream")
+
+    async def _detect(self, _: Request, fields: Fields) -> list[Json]:
+        return [self._engine.detect(" ".join(fields.texts()))._asdict()]
+
+    async def _explain(self, request: Request, fields: Fields) -> Json:
+        sentence = " ".join(fields.texts())
+        translator = self._engine.translator(fields.optional("preset"))
+
+        def work(search: Search) -> Json:
+            ((best,),) = search(translator, [sentence], 1)
+            return views.explanation(translator.explain(best))
+
+        return await self._lanes.run(work, len(sentence), request.receive)
+
+
+def _is_surely(language: str, detected: Detected | None) -> bool:
+    return detected is not None and detected.language == language and detected.confidence >= _SURE
+
+
+def _check_key(given: str | None, key: str) -> None:
+    if given is None:
+        raise SmtError("Please contact the server operator to get an API key")
+    if not hmac.compare_digest(*(each.encode(errors="surrogatepass") for each in (given, key))):
+        raise HTTPException(403, "Invalid API key")
+
+
+async def _refusal(_: Request, error: Exception) -> Response:
+    match error:
+        case HTTPException():
+            return JSONResponse({"error": error.detail}, error.status_code, error.headers)
+        case ModelError():
+            return _error(500, str(error))
+        case SmtError() | ClientDisconnect():
+            return _error(400, str(error))
+    traceback.print_exception(error)  # a bug, which whoever runs the server should see
+    return _error(500, "Cannot translate text; the server's output has the cause")
+
+
+def _error(status: int, message: str) -> Response:
+    return JSONResponse({"error": message}, status)

@@ -1,0 +1,54 @@
+"""What the page shows of a translation and of its explanation, as JSON."""
+
+from typing import Any
+
+from smt.explain.explanation import Explanation
+from smt.explain.review import is_doubtful, needs_checking, pieces
+from smt.explain.wording import decided
+from smt.system.translation import Translation
+
+
+def sentence(source: str, t: Translation, before: str) -> dict[str, Any]:
+    """A model that has not learned confidence doubts the words whose French it never saw."""
+    unknown = {i for j, i in t.links if t.french[j] in t.unknown}
+    words = [
+        {
+            "before": gap,
+            "text": word,
+            "position": i,
+            "confidence": t.word_confidence[i] if t.word_confidence else None,
+            "doubtful": is_doubtful(t, i) if t.word_confidence else i in unknown,
+        }
+        if i is not None
+        else {"before": gap, "text": word}
+        for gap, word, i in pieces(t)
+    ]
+    return {
+        "before": before,
+        "source": source,
+        "words": words,
+        "confidence": t.confidence,
+        "doubtful": needs_checking(t),
+        "warnings": t.warnings,
+    }
+
+
+def explanation(e: Explanation) -> dict[str, Any]:
+    phrases = [
+        {
+            **phrase._asdict(),
+            "rivals": [{**rival._asdict(), "decided": decided(rival)} for rival in phrase.rivals],
+        }
+        for phrase in e.phrases
+    ]
+    # The features of other French words act only through Z(x).
+    context = [
+        [
+            {"french": each.french, "condition": each.condition, "weight": each.weight}
+            for each in sorted(word.fired, key=lambda each: -abs(each.weight))
+            if each.french in map(str.lower, word.french)
+        ]
+        for word in e.words
+    ]
+    t = e.translation
+    return {"french": t.french, "links": t.links, "phrases": phrases, "context": context}
