@@ -15,6 +15,7 @@ from .explain.explanation import (
 from .explain.graph import Hypothesis as Hypothesis, SearchGraph as SearchGraph
 from .explain.rivals import PhraseChoice as PhraseChoice, Rival as Rival
 from .store import BUNDLED as BUNDLED
+from .system.adaptation import Adapted as Adapted, adapt as adapt
 from .system.exporting import export as export
 from .system.rating import rate as rate
 from .system.training import train as train

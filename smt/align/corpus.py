@@ -1,12 +1,14 @@
 """The step of training that turns parallel text into an aligned corpus."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from smt.align.aligner import Aligner
 from smt.align.em import Method
 from smt.align.lengths import MAX_LENGTH
 from smt.align.links import NULL, AlignedCorpus, Links
-from smt.align.symmetrize import THRESHOLD, Symmetrization, check_symmetrization
+from smt.align.symmetrize import THRESHOLD, Alignments, Symmetrization, check_symmetrization
 from smt.base import parallel, progress, spill
 from smt.base.arrays import Ints, row_of_each
 from smt.base.errors import SmtError
@@ -31,8 +33,19 @@ def align_corpus(
         if not isinstance(method, Aligner):
             method = Aligner.train(french, english, method, classes=classes, max_length=max_length)
         alignments = method.align(french, english, max_length)
-        a = _one_each(alignments.links("forward"), french, english)
-        return AlignedCorpus(french, english, a, alignments.links(how, threshold), *classes)
+        return corpus_of(french, english, alignments, classes, how, threshold)
+
+
+def corpus_of(
+    french: Corpus,
+    english: Corpus,
+    alignments: Alignments,
+    classes: Sequence[Ints],
+    how: Symmetrization,
+    threshold: float,
+) -> AlignedCorpus:
+    a = _one_each(alignments.links("forward"), french, english)
+    return AlignedCorpus(french, english, a, alignments.links(how, threshold), *classes)
 
 
 def corpus_from_links(french: Corpus, english: Corpus, links: Links) -> AlignedCorpus:

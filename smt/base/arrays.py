@@ -54,3 +54,17 @@ def rank_in_runs(keys: Array) -> Longs:
     starts_run = np.concatenate([[True], keys[1:] != keys[:-1]])[: len(keys)]
     rank: Longs = index - np.maximum.accumulate(index * starts_run)
     return rank
+
+
+def places_in(keys: Array, wanted: Array) -> Longs:
+    """Where each wanted value stands among the distinct keys, or -1."""
+    if not len(keys):
+        return np.full(wanted.shape, -1)
+    order = np.argsort(keys)
+    places = order.take(np.searchsorted(keys[order], wanted), mode="clip")
+    return np.where(keys[places] == wanted, places, -1)
+
+
+def padded(by_word: Array, size: int) -> Array:
+    """A table for a larger vocabulary. The new words get row 0, that of the unknown word."""
+    return np.concatenate([by_word, np.repeat(by_word[:1], size - len(by_word), axis=0)])

@@ -87,7 +87,7 @@ class Capitalizer(Recaser):
         if sigma2 is None:
             withheld, usual = _withhold(learn), self.features.preset.usual_sigma2
             sigma2 = self._tuned(*withheld, method, seed, None).sigma2 if withheld else usual
-        return _Problem(self, learn, method, seed).fit(sigma2, None)
+        return Problem(self, learn, method, seed).fit(sigma2, None)
 
     def pruned(self, threshold: float = 0.03) -> "Capitalizer":
         """A smaller model, without the weights that are nearer to 0 than `threshold`."""
@@ -129,7 +129,7 @@ class Capitalizer(Recaser):
     def _tuned(
         self, text: Text, dev: Text, method: str, seed: int, allowance: Allowance | None
     ) -> "Capitalizer":
-        problem = _Problem(self, text, method, seed)
+        problem = Problem(self, text, method, seed)
         attributes, allowed = problem.features.of(dev), problem.features.allowed(dev)
 
         def errors(model: Capitalizer) -> ErrorRate:
@@ -140,7 +140,7 @@ class Capitalizer(Recaser):
         return search_variance(self.features.preset.usual_sigma2, problem.fit, errors, allowance)
 
 
-class _Problem:
+class Problem:
     """A text's events and the union of features, to be fitted under several variances."""
 
     def __init__(self, background: Capitalizer, text: Text, method: str, seed: int) -> None:

@@ -61,6 +61,16 @@ class Cepts(NamedTuple):
         keep = rank_in_runs(_hash_rows(self.rows[:, :ENGLISH].copy())) < candidates
         return self._index(self.rows[keep], len(self.offsets) - 1)
 
+    def grown(self, n_french: int) -> "Cepts":
+        return self._index(self.rows, n_french)
+
+    def after(self, newer: "Cepts") -> "Cepts":
+        """The cepts of both, each French pattern's newer ones first."""
+        rows = np.concatenate([newer.rows, self.rows])
+        rows = rows[np.sort(np.unique(_hash_rows(rows), return_index=True)[1])]
+        rows = rows[np.lexsort(rows[:, GAPPED::-1].T)]
+        return self._index(rows, len(newer.offsets) - 1).pruned(CANDIDATES)
+
     def to_arrays(self) -> Arrays:
         return {f"column{c}": self.rows[:, c] - NONE for c in range(_WIDTH)}
 

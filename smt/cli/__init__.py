@@ -24,6 +24,7 @@ COMMANDS = (
     "translate",
     "serve",
     "train",
+    "adapt",
     "tune",
     "score",
     "rate",

@@ -78,6 +78,13 @@ def print_json(figures: Any) -> None:
     print(json.dumps(figures, ensure_ascii=False, allow_nan=False))
 
 
+def by_role(french: Path | None, english: Path | None, languages: Languages) -> list[Path | None]:
+    """--fr and --en each name their own language. Return the source's file and the target's."""
+    source, target = languages
+    is_reversed = source != target and (source == "en" or target == "fr")
+    return [english, french] if is_reversed else [french, english]
+
+
 def parallel_files(
     french: Path | None,
     english: Path | None,
@@ -88,10 +95,7 @@ def parallel_files(
     languages: Languages = FR_EN,
 ) -> tuple[Path, Path | None]:
     """The two files of a parallel text, source first, or its one file and None."""
-    if languages.source != languages.target and (
-        languages.source == "en" or languages.target == "fr"
-    ):
-        french, english = english, french  # each option names its own language
+    french, english = by_role(french, english, languages)
     sources, targets = ([*filter(None, side)] for side in ((french, source), (english, target)))
     if len(sources) == len(targets) == 1 and not pairs:
         return sources[0], targets[0]

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from smt.base.markup import FOOT as FOOT, Html, cell, details, head, table, tag
 from smt.explain import drawing
 from smt.explain.rivals import PhraseChoice
-from smt.explain.wording import LEGEND, decided, nearest, spelled
+from smt.explain.wording import FROM_MEMORY, LEGEND, decided, nearest, spelled
 
 if TYPE_CHECKING:
     from smt.explain.explanation import Explanation, WordChoice, WordReport
@@ -55,6 +55,9 @@ def report_cell(report: "WordReport") -> str:
 
 def _parts(explanation: "Explanation") -> Iterator[Html]:
     yield tag("p", tag("b", explanation.translation.text))
+    if explanation.translation.from_memory:
+        yield tag("p", FROM_MEMORY, kind="faint")
+        return
     yield drawing.drawing(explanation.translation)
     yield from _phrases(explanation.phrases)
     yield from _context(explanation.words)

@@ -14,10 +14,13 @@ LEGEND = "A margin is what the whole translation's score would lose with the riv
 _WIDTH = 110
 _ROWS = 16  # a sentence of few phrases shows more rivals of each
 _COLUMNS = 32, 14  # the most for a pair, and for a rival
+FROM_MEMORY = "From the translation memory, as its translator wrote it."
 
 
 def printed(explanation: "Explanation") -> str:
     t = explanation.translation
+    if t.from_memory:
+        return f"{t.text}\n  {FROM_MEMORY}"
     segments = (" ".join(t.french[a:b]) for a, b in pairwise([0, *t.segments]))
     lines = [t.text, f"  French: {' ||| '.join(segments)}"]
     for swap in t.swaps:

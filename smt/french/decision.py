@@ -101,6 +101,23 @@ class Decision:
             weights[model.predicates] = coarsen(model.weights, _STEP)
         return cls(predicates.subset(weights != 0), weights[weights != 0], growth)
 
+    def adapted(self, examples: Examples, sigma2: float) -> "Decision":
+        """By MAP, with the prior centred on these weights, and on 0 for new predicates."""
+        text, positions, answers = examples
+        predicates, new_id = self.predicates.extended(text, 1, positions)
+        matrix, size = predicates.ids(text, positions), len(predicates)
+        events = Events.from_matrix(matrix, answers.astype(np.int32), size, 2)
+        centre = _yes_features(np.arange(size), events)
+        centre.weights[new_id] = self.weights
+        model = fit(events, centre, sigma2=sigma2, mean=centre.weights, tolerance=1e-4)
+        weights = coarsen(model.weights, _STEP)
+        return Decision(predicates.subset(weights != 0), weights[weights != 0])
+
+    def log_likelihood(self, examples: Examples) -> float:
+        text, positions, answers = examples
+        p = np.exp(self.log_probabilities(text, positions), dtype=np.float64)
+        return float(np.log(np.where(answers, p, 1 - p) + 1e-9).sum())
+
     def __len__(self) -> int:
         return len(self.weights)
 

@@ -14,12 +14,13 @@ import numpy as np
 from smt.align.links import AlignedCorpus
 from smt.base.arrays import Array, Bools, Bytes, Floats, Longs, rank_in_runs, row_of_each, take_rows
 from smt.casing.tags import AUC, LOC, PNC, TAGS, tag_of
+from smt.channel.field import Field
 from smt.channel.lexicon import linked_tokens
 from smt.french.context import check_tags
 from smt.french.decision import BIAS, Decision, Examples, Recipe
 from smt.maxent.templates import Attributes
 from smt.store import Arrays, Part, nested
-from smt.text.corpus import FIRST_WORD, Corpus, Vocabulary
+from smt.text.corpus import FIRST_WORD, Corpus, Vocabulary, union
 
 # How a word is used. A capital that opens a sentence, or stands in a heading, says little.
 _USES = ("lower", "opening", "inside", "acronym", "heading")
@@ -54,6 +55,7 @@ _STRETCHES = 32  # a name recurs within a debate, so a record holds only earlier
 _EXAMPLES = 4  # a word's n-th use is an example with probability _EXAMPLES / n
 _FEWEST = 100  # examples of each answer
 _LEVELS = 32
+_FIELD_WEIGHT = 2  # of an answer in adaptation
 # A name is copied above this p, for each use. A lost name is worse than a word left in French.
 _THRESHOLDS = np.array([1, 0.5, 0.25, 0.15, 0.5], np.float32)
 
@@ -97,6 +99,21 @@ class Names:
         vocabulary = Vocabulary(french.vocabulary.words[w] for w in known)
         records = np.concatenate([np.zeros_like(records[:FIRST_WORD]), records[known]])
         return cls(vocabulary, records, Decision.train(RECIPE, found, seed))
+
+    def adapted(self, field: Field) -> "Names":
+        """The same model, with the field's answers added to the words' records."""
+        aligned = field.text.aligned
+        if not (len(aligned) and len(self.decision)):
+            return self
+        (is_told, is_copied), french = _answers(aligned), aligned.french
+        vocabulary = union(self.vocabulary, french.compact().vocabulary)
+        cell = (2 * _uses(field.text.cased_french) + is_copied).astype(np.uint8)
+        counts = _tally(
+            french.in_vocabulary(vocabulary).ids[is_told], cell[is_told], len(vocabulary)
+        )
+        counts *= _FIELD_WEIGHT
+        counts[: len(self.records)] += (3 << self.records.astype(np.int64)) // 4  # mid-level
+        return Names(vocabulary, _levels(counts).clip(max=_LEVELS - 1), self.decision)
 
     def probabilities(self, cased: Corpus, tags: Bytes) -> Floats:
         """p(copied|x) for every token. It is 0 with no capital, or if nothing was learned."""

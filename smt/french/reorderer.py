@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
 from smt.align.links import NULL, AlignedCorpus
 from smt.base.arrays import Bools, Bytes, Floats, Longs
 from smt.base.errors import listed
+from smt.base.priors import VARIANCES
+from smt.channel.field import Field, Sample
 from smt.french.context import ATTRIBUTES, CommonWords, check_tags
 from smt.french.decision import BIAS, Decision, Examples, Preset, Recipe, recipe_for
 from smt.french.treebank import TAGS
@@ -109,6 +112,20 @@ class Reorderer:
         words = CommonWords.of(aligned, _COMMON_WORDS if preset == "best" else 0)
         examples = Examples(_describe(words, aligned.french, tags), left[sample], answers[sample])
         return cls(words, Decision.train(recipe, examples, seed))
+
+    def adapted(self, field: Field) -> "Reorderer":
+        def examples(sample: Sample) -> Examples:
+            text = _describe(self.words, sample.aligned.french.compact(), sample.tags)
+            return Examples(text, *find_interchanges(sample.aligned, sample.tags))
+
+        text, dev = examples(field.text), examples(field.dev)
+        if not (len(text.positions) and self.n_features):
+            return self
+        fitted = cache(lambda sigma2: self.decision.adapted(text, sigma2))
+        sigma2 = field.priors.climb(
+            "reorderer variance", 0.1, VARIANCES, lambda each: fitted(each).log_likelihood(dev)
+        )
+        return Reorderer(self.words, fitted(sigma2))
 
     @property
     def n_features(self) -> int:

@@ -10,12 +10,14 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.align.links import AlignedCorpus
-from smt.base.arrays import Array, Bytes, Floats, Ints, Longs
+from smt.base.arrays import Array, Bytes, Floats, Ints, Longs, padded
 from smt.base.kernel import kernel
+from smt.channel.field import Field, Sample
 from smt.french.context import sentence_offsets
 from smt.french.treebank import TAGS
 from smt.maxent.bank import MAX_OUTCOMES, Bank, Likelihood, predict_word
-from smt.maxent.bank_training import each_word
+from smt.maxent.bank_adaptation import MAX_EVENTS, Observed, adapt_bank
+from smt.maxent.bank_training import at_most, each_word
 from smt.phrases.context_keys import WIDTH, word_keys
 from smt.phrases.context_training import (
     MIN_EVENTS,
@@ -25,6 +27,7 @@ from smt.phrases.context_training import (
     learn,
 )
 from smt.store import Arrays, Part
+from smt.text.corpus import UNKNOWN
 
 __all__ = ["MAX_OUTCOMES", "OTHER", "ContextTables", "FrenchContextModels", "extend_key"]
 
@@ -57,6 +60,20 @@ class FrenchContextModels:
         models = each_word(learn, events.words, MIN_EVENTS, "French context", events, seed)
         banks = ((f, bank.keep(bank.gain >= least_gain)) for f, bank in models.items())
         return cls(Bank.join(banks, len(classes)), classes)
+
+    def adapted(self, field: Field) -> "FrenchContextModels":
+        classes = padded(self.classes, field.sizes[0])
+
+        def observed(sample: Sample) -> Observed:
+            events = FrenchEvents.of(sample.aligned, sample.tags, classes)
+            tokens = at_most(MAX_EVENTS, np.flatnonzero(events.words > UNKNOWN).astype(np.int32))
+            return Observed(events.words[tokens], events.observed[tokens], events.contexts(tokens))
+
+        events = observed(field.text), observed(field.dev)
+        bank, _ = adapt_bank(
+            self.bank, len(classes), OTHER, *events, field.priors, "french_context"
+        )
+        return FrenchContextModels(bank, classes)
 
     @property
     def tables(self) -> ContextTables:

@@ -16,7 +16,9 @@ from smt.base import parallel, spill
 from smt.base.arrays import Ints, Longs, offsets_from
 from smt.base.kernel import inline, kernel
 from smt.base.lookup import bit_length, find, mix
+from smt.channel.field import Field
 from smt.lm import LanguageModel
+from smt.lm.adaptation import interpolated, renumbered
 from smt.phrases.tokens import BITS, FIRST, LAST, WORD, LinkedTokens
 from smt.store import Arrays, Part, nested
 from smt.text.corpus import END, FIRST_WORD, UNKNOWN, Corpus, Vocabulary
@@ -43,6 +45,25 @@ class OperationModel:
         ids, lengths = spill.joined((each.encoded(keys) for each in shards.values()), "i4", "i4")
         corpus = Corpus(ids, offsets_from(lengths), Vocabulary.numbered(len(keys)))
         return cls(keys, LanguageModel.train(corpus, order, prune, _quiet=True))
+
+    def adapted(self, field: Field) -> "OperationModel":
+        if not len(field.text.aligned):
+            return self
+        text, dev = _Sequence.of(field.text.aligned), _Sequence.of(field.dev.aligned)
+        keys = np.union1d(self.keys, text.seen[1:][text.seen[1:] == text.seen[:-1]])
+        old_ids = np.zeros(FIRST_WORD + len(keys), np.int32)
+        old_ids[:FIRST_WORD] = range(FIRST_WORD)
+        old_ids[FIRST_WORD + np.searchsorted(keys, self.keys)] = FIRST_WORD + np.arange(
+            len(self.keys)
+        )
+        lm = renumbered(self.lm, old_ids, Vocabulary.numbered(len(keys)))
+        corpora = [
+            [Corpus(ids.astype(np.int32), offsets_from(lengths), lm.vocabulary)]
+            for ids, lengths in (text.encoded(keys), dev.encoded(keys))
+        ]
+        return OperationModel(
+            keys, interpolated(lm, corpora[0], corpora[1], field.priors, "operation_lm shares")
+        )
 
     def to_arrays(self) -> Arrays:
         return {"keys": self.keys, **nested("lm", self.lm.to_arrays())}

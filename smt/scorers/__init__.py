@@ -18,6 +18,7 @@ _FILES = [
     "smt.scorers.words",
     "smt.scorers.channel",
     "smt.scorers.phrases",
+    "smt.scorers.field",
     "smt.scorers.french_context",
     "smt.scorers.content",
     "smt.scorers.guesses",

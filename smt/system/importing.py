@@ -11,7 +11,7 @@ from smt.base.errors import InputError, SmtError, warn_about
 from smt.formats.moses import unescape
 from smt.lm import LanguageModel
 from smt.store import FilePath
-from smt.text.corpus import FIRST_WORD, UNKNOWN, Corpus, Vocabulary, union
+from smt.text.corpus import FIRST_WORD, UNKNOWN, Corpus, Vocabulary, is_cased, joined, union
 from smt.text.tokenize import NEWEST
 
 
@@ -78,8 +78,8 @@ def with_english(
         if not len(extra.ids):
             raise SmtError("the extra English has no words; give some text, or leave it out")
         extra = extra.select(extra.lengths > 0)
-        english = _joined(english, extra.lower())
-        cased = _joined(cased, extra) if is_cased(extra) else cased
+        english = joined(english, extra.lower())
+        cased = joined(cased, extra) if is_cased(extra) else cased
     if lm is not None:
         lowered = Vocabulary(w for w in lm.vocabulary.words[FIRST_WORD:] if w == w.lower())
         english = replace(english, vocabulary=union(english.vocabulary, lowered))
@@ -89,16 +89,3 @@ def with_english(
         parallel_side = replace(aligned.english, vocabulary=english.vocabulary)
         aligned = replace(aligned, english=parallel_side, english_classes=classes)
     return aligned, english, cased
-
-
-def _joined(first: Corpus, second: Corpus) -> Corpus:
-    """One text after the other. The words of the first keep their ids."""
-    vocabulary = union(first.vocabulary, second.vocabulary)
-    ids = np.concatenate([first.ids, second.in_vocabulary(vocabulary).ids])
-    offsets = np.concatenate([first.offsets, second.offsets[1:] + len(first.ids)])
-    return Corpus(ids, offsets, vocabulary)
-
-
-def is_cased(text: Corpus) -> bool:
-    has_capital = np.array([word != word.lower() for word in text.vocabulary.words])
-    return bool(text.counts()[has_capital].sum() > 0.01 * len(text.ids))

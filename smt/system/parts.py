@@ -1,4 +1,4 @@
-"""The parts of a translation model, in the one table that training, opening and shrinking read."""
+"""The parts of a translation model, in the one table that all the pipelines read."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -9,6 +9,9 @@ import numpy as np
 from smt.align.links import AlignedCorpus
 from smt.base.arrays import Bytes, Longs
 from smt.casing import Capitalizer
+from smt.casing.adaptation import adapt_capitalizer
+from smt.channel.adaptation import adapt_channel, adapt_lexicon, adapt_word_models
+from smt.channel.field import Field
 from smt.channel.lexicon import Lexicon
 from smt.channel.model import Channel, Estimate
 from smt.channel.word_models import WordModels
@@ -19,13 +22,17 @@ from smt.french.decision import Preset
 from smt.french.dictionary import Dictionary
 from smt.french.names import Names
 from smt.lm import LanguageModel
+from smt.lm.adaptation import grown, interpolated
 from smt.phrases.class_lm import ClassModel
 from smt.phrases.context import FrenchContextModels
 from smt.phrases.extract import extract_phrases
+from smt.phrases.merge import adapt_phrases
 from smt.phrases.operations import OperationModel
+from smt.phrases.provenance import Provenance
 from smt.phrases.prune import prune_phrases
 from smt.phrases.table import PhraseTable
 from smt.store import Arrays, Part
+from smt.system.memory import Memory
 from smt.text.corpus import Corpus, Vocabulary
 
 
@@ -78,6 +85,11 @@ class EnglishWords(NamedTuple):
     vocabulary: Vocabulary
     counts: Longs
 
+    def adapted(self, field: Field) -> "EnglishWords":
+        counts = np.pad(self.counts, (0, field.sizes[1] - len(self.counts)))
+        counts = sum((text.counts() for text in field.text.english), counts)
+        return EnglishWords(field.text.aligned.english.vocabulary, counts)
+
     def to_arrays(self) -> Arrays:
         return {**self.vocabulary.to_arrays(), "counts": self.counts}
 
@@ -95,6 +107,9 @@ class Recipe:
     learn: Callable[[Data], Any] | None  # None if it does not come from the training text
     given: tuple[str, ...] = ()  # what `from_part` takes after the arrays: attributes of `Models`
     shrink: Callable[[Any, Sizes], Any] = lambda part, _: part  # it may give None, for no part
+    # It gives the part for a field, or a list of parts. A part with none is taken over as it is,
+    # so it must not go by word ids.
+    adapt: Callable[[Any, Field], Any] | None = None
     lighten: Callable[[Any], Any] = lambda part: part  # drops what translating does not need
     switches: tuple[str, ...] = ()  # its names for `--without`. A part with none is required
     in_paper: bool = True  # else only a "best" model has it
@@ -108,15 +123,27 @@ def _learn_phrases(data: Data) -> PhraseTable:
     return extract_phrases(data.aligned, sparing=data.rare.long_pairs, only_significant=True)
 
 
+def _adapt_lm(lm: LanguageModel, field: Field) -> LanguageModel:
+    lm = grown(lm, field.text.aligned.english.vocabulary)
+    return interpolated(lm, field.text.english, field.dev.english, field.priors, "lm shares")
+
+
 CHOICES = "preset", "channel", "method"  # settings that change only some parts
 _BOTH = "n_french", "n_english"
 PARTS = [
-    Recipe("french", Vocabulary, "French words", lambda d: d.aligned.french.vocabulary),
+    Recipe(
+        "french",
+        Vocabulary,
+        "French words",
+        lambda d: d.aligned.french.vocabulary,
+        adapt=lambda _, field: field.text.aligned.french.vocabulary,
+    ),
     Recipe(
         "english",
         EnglishWords,
         "English words",
         lambda d: EnglishWords(d.english.vocabulary, d.english.counts()),
+        adapt=EnglishWords.adapted,
     ),
     Recipe("tagger", Tagger, "Tagger", lambda d: d.tagger),
     Recipe("class_tags", ClassTags, "Classes for tags", lambda d: d.tagger),
@@ -129,6 +156,7 @@ PARTS = [
         ),
         choices=("preset", "method"),
         shrink=lambda part, sizes: part.pruned(sizes.least_case_weight),
+        adapt=adapt_capitalizer,
         switches=("capitalizer",),
     ),
     Recipe(
@@ -138,6 +166,7 @@ PARTS = [
         lambda d: LanguageModel.train(d.english, d.order),
         given=("english",),
         shrink=lambda part, sizes: part.pruned(sizes.ngrams).quantized(),
+        adapt=_adapt_lm,
     ),
     Recipe(
         "channel",
@@ -148,6 +177,7 @@ PARTS = [
         is_parallel=True,
         given=_BOTH,
         shrink=lambda part, _: part.pruned(),
+        adapt=adapt_channel,
     ),
     Recipe(
         "segmenter",
@@ -163,6 +193,7 @@ PARTS = [
         "Reorderer",
         lambda d: Reorderer.train(d.aligned, d.tags, d.seed, d.preset, method=d.method),
         choices=("preset", "method"),
+        adapt=Reorderer.adapted,
         switches=("reorderer",),
     ),
     Recipe(
@@ -170,6 +201,7 @@ PARTS = [
         Names,
         "Names",
         lambda d: Names.train(d.aligned, d.cased_french, d.tags, d.seed),
+        adapt=Names.adapted,
         switches=("names",),
     ),
     Recipe(
@@ -180,6 +212,7 @@ PARTS = [
         choices=("method",),
         given=_BOTH,
         shrink=lambda part, sizes: part.pruned(sizes.word_features),
+        adapt=adapt_word_models,
         switches=("context", "english-context"),
         is_parallel=True,
     ),
@@ -190,6 +223,7 @@ PARTS = [
         lambda d: ClassModel.train(d.english, prune=d.rare.class_ngrams),
         given=("n_english",),
         shrink=lambda part, sizes: replace(part, lm=part.lm.pruned(sizes.class_ngrams).quantized()),
+        adapt=ClassModel.adapted,
         switches=("class-lm",),
         in_paper=False,
     ),
@@ -199,6 +233,7 @@ PARTS = [
         "Operation sequence model",
         lambda d: OperationModel.train(d.aligned, prune=d.rare.operation_ngrams),
         shrink=lambda *_: None,  # it gains the least for its size
+        adapt=OperationModel.adapted,
         switches=("operations",),
         in_paper=False,
     ),
@@ -209,6 +244,7 @@ PARTS = [
         lambda d: Lexicon.from_links(d.aligned),
         given=_BOTH,
         shrink=lambda part, _: part.pruned(0.01),
+        adapt=adapt_lexicon,
         in_paper=False,
     ),
     Recipe(
@@ -218,6 +254,7 @@ PARTS = [
         _learn_phrases,
         given=_BOTH,
         shrink=lambda part, sizes: prune_phrases(part, sizes.phrase_pairs),
+        adapt=adapt_phrases,
         in_paper=False,
         is_parallel=True,
     ),
@@ -228,12 +265,23 @@ PARTS = [
         lambda d: FrenchContextModels.train(d.aligned, d.tags, d.seed, d.rare.least_context_gain),
         given=("n_french",),
         shrink=lambda part, sizes: part.pruned(sizes.french_context_weights),
+        adapt=FrenchContextModels.adapted,
         lighten=lambda part: replace(part, bank=part.bank._replace(gain=part.bank.gain[:0].copy())),
         switches=("context", "french-context"),
         in_paper=False,
         is_parallel=True,
     ),
     Recipe("dictionary", Dictionary, "Dictionary", None, switches=("dictionary",)),
+    Recipe(
+        "provenance",
+        Provenance,
+        "What a field says of the phrases",
+        None,
+        shrink=lambda *_: None,  # it goes by the numbers of the pairs
+        switches=("field",),
+        in_paper=False,
+    ),
+    Recipe("memory", Memory, "Translation memory", None, switches=("memory",)),
     Recipe(
         "confidence",
         Confidence,

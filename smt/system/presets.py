@@ -55,7 +55,7 @@ class System:
 
     @property
     def name(self) -> str:
-        parts = sorted(self.without - {"capitalizer", "confidence"})  # which come after the search
+        parts = sorted(self.without - {"capitalizer", "confidence", "memory"})  # after the search
         name = f"{self.preset} without {', '.join(parts)}" if parts else self.preset
         return f"{name} with {', '.join(sorted(self.scorers))}" if self.scorers else name
 

@@ -34,7 +34,7 @@ from smt.text.language import FR_EN, Languages
 ORDER = 5
 # Viterbi is no worse in development BLEU, and takes a twentieth of the time.
 _CHANNEL: dict[str, Estimate] = {"paper": "em", "best": "viterbi"}
-_LINKS: dict[str, Any] = {"how": "posterior", "threshold": 0.1}  # chosen by development BLEU
+LINKS: dict[str, Any] = {"how": "posterior", "threshold": 0.1}  # chosen by development BLEU
 
 
 def train(
@@ -258,7 +258,7 @@ def _align(french: Corpus, english: Corpus, links: Links | None, max_length: int
         return corpus_from_links(french, english, links)
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "pairs with over")  # `_usable_pairs` has warned of them
-        return align_corpus(french, english, max_length=max_length, **_LINKS)
+        return align_corpus(french, english, max_length=max_length, **LINKS)
 
 
 def _find_translations(aligned: AlignedCorpus, done: Checkpoints) -> Bools:

@@ -38,6 +38,7 @@ class Translation:
     # From 0 to 1, or None if the model has not learned them.
     confidence: float | None = None  # the chrF to expect
     word_confidence: list[float] | None = None  # p(a reference has it), for each English token
+    from_memory: bool = False  # an adapted model gave it as its translator wrote it
     _trail: Trail | None = field(default=None, repr=False, compare=False, kw_only=True)
 
     def _repr_html_(self) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from hashlib import sha256
 from itertools import chain, islice
 from operator import index
@@ -22,6 +23,7 @@ from smt.search.scorer import Weights
 from smt.store import BUNDLED, FilePath, ModelFolder
 from smt.system import forcing
 from smt.system.confidence import Judge, estimator_for
+from smt.system.memory import Memory
 from smt.system.models import Models
 from smt.system.plugins import Plugins
 from smt.system.presets import DEFAULT_BEAM, MAX_WINDOW, WINDOW, System, overridden
@@ -120,6 +122,7 @@ class Translator:
             capitalizer, tokenized, self._columns, self._models.target, self._models.follows
         )
         self._estimator = estimator_for(self._system, self._models)
+        self._memory = self._models[Memory] if self._system.has(folder, Memory) else None
 
     def __reduce__(self) -> tuple[Any, ...]:
         """It travels to another process as its folder's path and its settings."""
@@ -231,6 +234,10 @@ class Translator:
     def _prepare(self, lines: Iterable[tuple[int, str]]) -> list[Source]:
         return self._preparer.prepare(lines)
 
+    def _english_tokens(self, text: str) -> list[str]:
+        language = None if self._settings["tokenized"] else self._models.target.code
+        return tokenize(text, language, self._models.folder.tokenization)
+
     def _term(self, french: str, english: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
         models, is_raw = self._models, not self._settings["tokenized"]
         term, words = (
@@ -276,13 +283,17 @@ def _search_batch(
         if estimator
         else [each.translation for each in written]
     )
-    return [
+    found = [
         [
             replace(next(finished), _trail=Trail(translator._name, line, draft.derivation.options))
             for draft, _, _ in rivals
         ]
         for (_, line), rivals in zip(lines, lists, strict=True)
     ]
+    if translator._memory is None:
+        return found
+    recall = partial(translator._memory.recall, cut=translator._english_tokens)
+    return [recall(line, each)[:nbest] for (_, line), each in zip(lines, found, strict=True)]
 
 
 def _distinct(rivals: Iterable[Written]) -> list[Written]:

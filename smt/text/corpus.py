@@ -146,6 +146,19 @@ def union(first: Vocabulary, second: Vocabulary) -> Vocabulary:
     return Vocabulary([*first.words[FIRST_WORD:], *new])
 
 
+def joined(first: Corpus, second: Corpus) -> Corpus:
+    """One text after the other. The words of the first keep their ids."""
+    vocabulary = union(first.vocabulary, second.vocabulary)
+    ids = np.concatenate([first.ids, second.in_vocabulary(vocabulary).ids])
+    offsets = np.concatenate([first.offsets, second.offsets[1:] + len(first.ids)])
+    return Corpus(ids, offsets, vocabulary)
+
+
+def is_cased(text: Corpus) -> bool:
+    has_capital = np.array([word != word.lower() for word in text.vocabulary.words])
+    return bool(text.counts()[has_capital].sum() > 0.01 * len(text.ids))
+
+
 def _tokenized(lines: Iterable[str], language: Language, tokenization: int) -> Corpus:
     by_chunk = (chunks(line, language, tokenization) for line in lines)
     return split_chunks(by_chunk, lambda chunk: split_chunk(chunk, language, tokenization))

@@ -1,0 +1,44 @@
+"""Adapt a translation model's capitalizer to a field."""
+
+from functools import cache, reduce
+
+from smt.base.priors import VARIANCES
+from smt.casing.capitalizer import Capitalizer, Problem
+from smt.casing.evaluation import ErrorRate
+from smt.casing.recaser import training_text
+from smt.casing.text import Text
+from smt.channel.field import Field
+from smt.maxent.memm import Memm
+from smt.text.corpus import Corpus, is_cased, joined
+
+# A few online passes tag nearly as well as the optimum, in a tenth of the time.
+_SOLVER = {"method": "adagrad", "iterations": 4, "rate": 0.2}
+
+
+def adapt_capitalizer(capitalizer: Capitalizer, field: Field) -> Capitalizer:
+    """Text in lower case or all in headings would teach it wrongly, and is left out."""
+    texts, dev = ([*filter(_teaches, each.cased_english)] for each in (field.text, field.dev))
+    if not texts:
+        return capitalizer
+    problem = Problem(capitalizer, training_text(reduce(joined, texts)), "adagrad", 0)
+    union, features = problem.union, problem.features
+
+    @cache
+    def fitted(sigma2: float) -> Memm:
+        return union.fitted(problem.events, union, sigma2=sigma2, **_SOLVER)
+
+    def accuracy(sigma2: float) -> float:
+        if not dev:
+            return 0.0
+        return -ErrorRate.of_tags(held, fitted(sigma2).tag(attributes, allowed)).percent
+
+    if dev:
+        held = Text.from_corpus(dev[0])
+        attributes, allowed = features.of(held), features.allowed(held)
+    usual = features.preset.usual_sigma2
+    sigma2 = field.priors.climb("capitalizer variance", usual, VARIANCES, accuracy)
+    return Capitalizer(features, fitted(sigma2), sigma2)
+
+
+def _teaches(cased: Corpus) -> bool:
+    return is_cased(cased) and not Text.from_corpus(cased).headings().all()

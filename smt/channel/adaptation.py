@@ -1,0 +1,100 @@
+"""Adapt the lexicons, the channel and the word models to a field."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from smt.align.grid import Grid
+from smt.align.links import AlignedCorpus
+from smt.align.model4 import count_events, log_of, smoothed
+from smt.base.arrays import Array, Doubles, padded, places_in, row_of_each
+from smt.base.priors import EVENTS
+from smt.channel.cepts import Cepts
+from smt.channel.field import Field
+from smt.channel.lexicon import Lexicon
+from smt.channel.model import Channel
+from smt.channel.word_events import WordEvents
+from smt.channel.word_models import WordModels
+from smt.maxent.bank_adaptation import MAX_EVENTS, Observed, adapt_bank
+from smt.maxent.bank_training import at_most
+from smt.text.corpus import UNKNOWN
+
+_TAU = 10
+_CHANCE = 0.75  # of a pair's links get no extra weight, as one alone may be a slip
+_MOST_LINKS = 1e6  # that a word gains, so that adapting again and again overflows nothing
+
+
+def entries(lexicon: Lexicon) -> tuple[Array, Array, Array]:
+    return row_of_each(lexicon.offsets), lexicon.english, lexicon.counts
+
+
+def adapt_lexicon(
+    lexicon: Lexicon,
+    field: Field,
+    count: Callable[[AlignedCorpus], Lexicon] = Lexicon.from_links,
+    name: str = "lexicon",
+) -> Lexicon:
+    """MAP by merging counts (Bacchiani and Roark 2003).
+
+    A word with B links in the background and n in the field counts each of those 1 + B / (τ + n)
+    times, so the field has up to half the say. A pair goes by the lesser of its words' weights.
+    """
+    from scipy.sparse import csr_array
+
+    old, sizes = entries(lexicon), field.sizes
+    if not len(field.text.aligned):
+        return Lexicon.of(*old, *sizes)
+    new = entries(count(field.text.aligned))
+    before, added = ([np.bincount(x[k], x[2], sizes[k]) for k in (0, 1)] for x in (old, new))
+
+    def weighted(tau: float) -> Doubles:
+        f, e = ((before[k].clip(max=_MOST_LINKS) / (tau + added[k]))[new[k]] for k in (0, 1))
+        return np.asarray(np.round(new[2] + (new[2] - _CHANCE) * np.minimum(f, e)))
+
+    def likelihood(tau: float) -> float:
+        """Of the held-out links between words that were ever linked, in both directions."""
+        more = weighted(tau)
+        c = held_before + np.append(more, 0)[held_places]
+        totals = [(before[k] + np.bincount(new[k], more, sizes[k]))[held[k]] for k in (0, 1)]
+        return float(np.sum(held[2][c > 0] * np.log(c[c > 0] ** 2 / np.prod(totals, 0)[c > 0])))
+
+    if len(field.dev.aligned):
+        held = entries(count(field.dev.aligned))
+        keys = [f.astype(np.int64) << 32 | e for f, e, _ in (old, new, held)]
+        held_before = np.append(old[2], 0)[places_in(keys[0], keys[2])]
+        held_places = places_in(keys[1], keys[2])
+    more = weighted(field.priors.climb(f"{name} events", _TAU, EVENTS, likelihood))
+    total = csr_array((old[2], old[:2]), sizes) + csr_array((more, new[:2]), sizes)
+    return Lexicon.of(row_of_each(total.indptr), total.indices, total.data, *sizes)
+
+
+def adapt_channel(channel: Channel, field: Field) -> Channel:
+    """t as the lexicon is, n under a Dirichlet prior, and the field's cepts. d stays as it is."""
+    aligned, (n_french, n_english) = field.text.aligned, field.sizes
+    lexicon = adapt_lexicon(channel.lexicon, field, Lexicon.from_viterbi, "channel")
+    classes = padded(channel.french_classes, n_french), padded(channel.english_classes, n_english)
+    fertility, cepts = padded(channel.model4.fertility, n_english), channel.cepts.grown(n_french)
+    if len(aligned):
+        counts = count_events(Grid.of(aligned.french, aligned.english), aligned.a, *classes)
+        seen = counts.fertility.any(axis=1)
+        tau = field.priors.chosen["channel events"]
+        fertility[seen] = log_of(smoothed(counts.fertility[seen], np.exp(fertility[seen]), tau))
+        cepts = cepts.after(Cepts.collect(aligned, candidates=6))
+    return Channel(lexicon, replace(channel.model4, fertility=fertility), *classes, cepts)
+
+
+def adapt_word_models(models: WordModels, field: Field) -> WordModels:
+    size, (text, dev) = field.sizes[1], (_observed(x.aligned) for x in (field.text, field.dev))
+    bank, origin = adapt_bank(models.bank, size, UNKNOWN, text, dev, field.priors, "word_models")
+    step = np.append(models.step, models.step.max(initial=0) + 1)[origin]  # the new come last
+    n_events = padded(models.n_events, size) + np.bincount(text.words, minlength=size)
+    stopping = padded(models.stopping, size)
+    return WordModels(bank, step.astype(np.int32), n_events.astype(np.int32), stopping)
+
+
+def _observed(aligned: AlignedCorpus) -> Observed:
+    events = WordEvents.of(aligned)
+    words = events.words()
+    tokens = at_most(MAX_EVENTS, np.flatnonzero(words > UNKNOWN).astype(np.int32))
+    return Observed(words[tokens], events.french[tokens], events.contexts(tokens))

@@ -1,0 +1,44 @@
+"""In an adapted model, what the field's own text says of each phrase pair."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from smt.base.arrays import Array, Floats
+from smt.base.errors import ModelError
+from smt.base.kernel import inline
+from smt.phrases.provenance import N_SCORES, STEP, Provenance
+from smt.phrases.table import PhraseTable
+from smt.search.records import NOTHING, Option
+from smt.search.scorer import Parts, Path, Scorer, Weights
+
+
+class FieldPairs(NamedTuple):
+    provenance: Provenance
+
+    @classmethod
+    def load(cls, parts: Parts, _: Weights) -> "FieldPairs":
+        if len(parts[Provenance].scores) != len(parts[PhraseTable].pair_count):
+            raise ModelError("the model's provenance does not fit its phrases; adapt it again")
+        return cls(parts[Provenance])
+
+    @staticmethod
+    def formula(parts: Parts, path: Path, _: Array) -> list[float]:
+        steps = (step for step in path.steps if not step.is_fixed)
+        pairs = [parts[PhraseTable].find(path.french_of(step), step.english)[1] for step in steps]
+        return list(STEP * parts[Provenance].scores[pairs].sum(axis=0, dtype=np.int64))
+
+    @inline
+    def prepare(self, option: Option, h: Floats) -> None:
+        if option.pair != NOTHING:
+            for m in range(N_SCORES):
+                h[m] = STEP * self.provenance.scores[option.pair, m]
+
+
+_WEIGHTS = {"field_e_f": 0.15, "field_f_e": 0.05, "field_seen": 0.1, "field_only": 0.0}
+SCORER = Scorer(
+    FieldPairs,
+    best=_WEIGHTS,
+    needs=[Provenance, PhraseTable],
+    meanings=dict.fromkeys(_WEIGHTS, "usual in the field"),
+)
