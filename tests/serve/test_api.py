@@ -20,7 +20,9 @@ PAIR = {"source": "fr", "target": "en"}
 def test_a_real_client_library(client, monkeypatch):
     monkeypatch.setenv("no_proxy", "*")
     library = LibreTranslateAPI(client.url, api_key="unneeded")
-    assert library.translate(FRENCH, "fr", "en") == library.translate(FRENCH, "auto", "en") == ENGLISH
+    assert (
+        library.translate(FRENCH, "fr", "en") == library.translate(FRENCH, "auto", "en") == ENGLISH
+    )
     assert library.languages() == [
         {"code": "fr", "name": "French", "targets": ["en"]},
         {"code": "en", "name": "English", "targets": []},
@@ -49,7 +51,9 @@ def test_every_kind_of_body(client, options):
 
 def test_the_space_between_sentences_stays(client):
     layout = "\t{0}  {0}\r\n\n {0} "
-    assert client.translate(layout.format(FRENCH)).json()["translatedText"] == layout.format(ENGLISH)
+    assert client.translate(layout.format(FRENCH)).json()["translatedText"] == layout.format(
+        ENGLISH
+    )
 
 
 def test_a_list_with_detection_and_alternatives(client, toy_model):
@@ -61,7 +65,9 @@ def test_a_list_with_detection_and_alternatives(client, toy_model):
     assert [each["language"] for each in answer["detectedLanguage"]] == ["fr", "fr", "en"]
 
 
-@given(st.lists(st.lists(st.integers(-9, 0), min_size=1, max_size=3), max_size=4), st.integers(1, 6))
+@given(
+    st.lists(st.lists(st.integers(-9, 0), min_size=1, max_size=3), max_size=4), st.integers(1, 6)
+)
 def test_alternatives_of_several_sentences_are_the_best_by_brute_force(scores, n):
     found = [[SimpleNamespace(score=s, text=str(s)) for s in sorted(row)[::-1]] for row in scores]
     versions = Text([""] * len(scores), [" "] * (len(scores) + 1)).versions(found, n)
@@ -77,7 +83,7 @@ def test_a_text_is_its_sentences_and_gaps(text):
 
 
 def test_html_keeps_its_marks_and_its_text_stays_text(client):
-    html = '<p>Le chat voit la <b>maison</b> bleue.</p><code>le chat</code> &lt;i&gt;'
+    html = "<p>Le chat voit la <b>maison</b> bleue.</p><code>le chat</code> &lt;i&gt;"
     assert client.translate(html, format="html", alternatives=1).json() == {
         "translatedText": "<p>The cat sees the blue <b>house</b>.</p><code>le chat</code> &lt;i&gt;",
         "alternatives": [],

@@ -79,7 +79,9 @@ def test_by_keyboard_alone(browser, client, toy_model):
     browser.shows("#why h3", f"{' '.join(phrase.french)} → {' '.join(phrase.english)}")
     assert browser.texts("#why mark") == phrase.french
     assert browser.texts(".rivals b") == [" ".join(rival.english) for rival in phrase.rivals]
-    assert phrase.rivals[0].reasons.keys() == {t[5:] for t in browser.texts(".rivals :first-child li")}
+    assert phrase.rivals[0].reasons.keys() == {
+        t[5:] for t in browser.texts(".rivals :first-child li")
+    }
     browser.press("ESCAPE")
     assert not browser["#why"].is_displayed()
 

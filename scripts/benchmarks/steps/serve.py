@@ -72,7 +72,15 @@ def measure(bench: Bench) -> Result:
 
 @contextmanager
 def started(model: str | None) -> Iterator[tuple[str, psutil.Process]]:
-    command = [sys.executable, "-m", "smt", "serve", "--port", "0", *(["-m", model] if model else [])]
+    command = [
+        sys.executable,
+        "-m",
+        "smt",
+        "serve",
+        "--port",
+        "0",
+        *(["-m", model] if model else []),
+    ]
     settings = os.environ | {"SMT_API_KEY": ""}
     with subprocess.Popen(command, env=settings, stderr=subprocess.PIPE, text=True) as server:
         try:
