@@ -1,12 +1,12 @@
 """Whose fault an error is: the search's, the model's, or the phrase table's.
 
-Forced decoding finds the best derivation of the reference (Germann et al. 2001). If that outscores the
-output, the search failed to find it. If it scores lower, no search would choose it, and the model is
-at fault. If there is none, the options or the window cannot say it. Then the oracle stands in: of the
-100 best from ten times the beam, the translation with the highest sentence BLEU.
+Forced decoding finds the best derivation of the reference (Germann et al. 2001). If that outscores
+the output, the search failed to find it. If it scores lower, no search would choose it, and the
+model is at fault. If there is none, the options or the window cannot say it. Then the oracle stands
+in: of the 100 best from ten times the beam, the translation with the highest sentence BLEU.
 
-This is the bundled model's `best` preset, in lower case, on lines taken at even steps through each test
-set. Each has one reference, so a good translation in other words counts as an error too.
+This is the bundled model's `best` preset, in lower case, on lines taken at even steps through each
+test set. Each has one reference, so a good translation in other words counts as an error too.
 """
 
 from collections import Counter

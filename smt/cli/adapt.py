@@ -94,13 +94,15 @@ def adapt(
         read_line_pairs(*each, encoding, numbers, tokenized, languages) if each else None
         for each in (files, dev_files)
     )
+    sources, targets = text or (None, None)
     with (
         workers(jobs),
         naming(dev_files and dev_files[0], dev_pairs),
         progress.step(f"Wrote {output}"),
     ):
         done = adaptation.adapt(
-            *text or (None, None),
+            sources,
+            targets,
             output,
             model=model,
             dev=dev,

@@ -51,9 +51,9 @@ _AFTER_LABEL = regex.compile(
     r"(?i)(?<=(?:version|article|section|clause|paragraph|§|chapter|figure|table|python|no\.) )"
 )
 _NOUN = regex.compile(
-    r" (?!(?:a|an|the|of|in|on|at|to|by|for|from|with|and|or|but|as|than|is|are|was|were|ha(?:s|d|ve)"
-    r"|will|would|that|this|these|those|wh\w+|last|next|per|each|every|over|under|since|if|it|we"
-    r"|they|he|she|you|i|ago|today|annually|\w{3,}ed)\b)\p{L}"
+    r" (?!(?:a|an|the|of|in|on|at|to|by|for|from|with|and|or|but|as|than|is|are|was|were"
+    r"|ha(?:s|d|ve)|will|would|that|this|these|those|wh\w+|last|next|per|each|every|over|under"
+    r"|since|if|it|we|they|he|she|you|i|ago|today|annually|\w{3,}ed)\b)\p{L}"
 )
 
 

@@ -6,8 +6,9 @@ from typing import Literal
 import regex
 from babel.dates import get_month_names
 
-from smt.languages.french_numbers import END, NUMBER_WORD, one_of, spelled_value
+from smt.languages.french_numbers import NUMBER_WORD, one_of, spelled_value
 from smt.languages.meaning import (
+    END,
     Date,
     Decade,
     Era,

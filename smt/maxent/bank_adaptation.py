@@ -110,7 +110,7 @@ def adapt_bank(
     weight, gain, at = bank.weight[origin], bank.gain[origin], places_in(cells[used], own)
     weight[used[at[at >= 0]]] = weights[at >= 0]
     new = (at < 0) & (np.abs(weights) >= _LEAST_WEIGHT)
-    features = (
+    features: tuple[Array, ...] = (
         np.append(cells, own[new]),
         np.append(weight, weights[new]),
         np.append(gain, weights[new] ** 2 * times[owners[new]] / 8),  # curvature: 1/4 an event
@@ -179,12 +179,12 @@ class _Lists(NamedTuple):
         stays = ~np.isin(word, self.words)
         word = np.append(word[stays], np.repeat(self.words, self.sizes))
         order = np.argsort(word, kind="stable")
-        outcome, base, bias = (
+        outcome, bases, biases = (
             np.append(old[stays], new[self.filled].astype(old.dtype))[order]
             for old, new in ((bank.outcome, self.numbers), (bank.base, base), (bank.bias, bias))
         )
         first = offsets_from(np.bincount(word, minlength=len(bank.first_row) - 1))
-        return bank._replace(first_outcome=first, outcome=outcome, base=base, bias=bias)
+        return bank._replace(first_outcome=first, outcome=outcome, base=bases, bias=biases)
 
 
 def _key(rows: Array, numbers: Array) -> Longs:

@@ -68,12 +68,12 @@ class _Given(NamedTuple):
 
     pooled: Array  # the table's p
     prior: Array  # the same, but for what an earlier field made of it
-    count: Array  # in the field, of the phrase that is given
+    total: Array  # in the field, of the phrase that is given
     variety: Array  # T
 
     def estimate(self, own: Array, tau: float, at: Array | slice = slice(None)) -> Array:
         mass = (own[at] - DISCOUNT).clip(0) + (tau + DISCOUNT * self.variety[at]) * self.prior[at]
-        return np.asarray(mass / (np.maximum(self.count[at], own[at]) + tau))
+        return np.asarray(mass / (np.maximum(self.total[at], own[at]) + tau))
 
 
 def adapt_phrases(old: PhraseTable, field: Field) -> list[PhraseTable | Provenance]:
@@ -84,7 +84,8 @@ def adapt_phrases(old: PhraseTable, field: Field) -> list[PhraseTable | Provenan
     # The new table's nodes and pairs are numbered as in the old one, or else after its last.
     nodes, new_nodes = _numbered(ours.french, theirs.french)
     pairs, new_pairs = _numbered(ours.pair, theirs.pair)
-    node = np.append(row_of_each(old.first_pair), nodes[row_of_each(new.first_pair)][new_pairs])
+    new_node = nodes[row_of_each(new.first_pair)][new_pairs]
+    node: Array = np.append(row_of_each(old.first_pair), new_node)
     phrases, occurrences = _english_phrases(field.text.aligned.english)
     phrase = places_in(phrases, np.append(ours.english, theirs.english[new_pairs]))
 
@@ -186,7 +187,7 @@ def _english_phrases(text: Corpus) -> tuple[Array, Longs]:
 
 def _trie(old: PhraseTable, new: PhraseTable, nodes: Longs, added: Longs) -> tuple[Array, ...]:
     """The breadth-first number of every node, and in that order their words and first children."""
-    parent = np.append(old.parents(), nodes[new.parents()[added]])
+    parent: Array = np.append(old.parents(), nodes[new.parents()[added]])
     word = np.append(old.word, new.word[added])
     depth = np.append(old.depths(), new.depths()[added])
     number, start = np.zeros(len(word), np.int64), 1

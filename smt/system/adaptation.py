@@ -226,7 +226,8 @@ def _bleu(model: Path, pairs: list[Pair], system: System, tokenized: bool) -> fl
     off = "capitalizer", "confidence", "memory"
     translator = Translator(model, preset=system.preset, without=off, tokenized=tokenized)
     lines = list(translator.translate_lines(f for f, _ in pairs))
-    return BLEU(lowercase=True, force=True).corpus_score(lines, [[e for _, e in pairs]]).score
+    references = [[e for _, e in pairs]]
+    return float(BLEU(lowercase=True, force=True).corpus_score(lines, references).score)
 
 
 def _record(info: dict[str, Any], step: dict[str, Any], remembered: int) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """From a field's lines to what the parts adapt on: tokens, links, tags and grown vocabularies."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import reduce
 from typing import NamedTuple
 
@@ -40,14 +40,15 @@ class Cutter(NamedTuple):
     max_length: int
     keep_all_pairs: bool
 
-    def corpus(self, lines: Sequence[str], side: int) -> Corpus:
+    def corpus(self, lines: Iterable[str], side: int) -> Corpus:
         language = None if self.tokenized else self.models.languages[side]
         return Corpus.from_lines(lines, language, self.models.folder.tokenization)
 
     def field(self, text: Lines, dev: Lines, priors: Priors) -> Field:
         """The held-out text is aligned too, but teaches nothing: neither a word nor a link."""
         models, n = self.models, len(text.french)
-        french, english = (self.corpus([*text[side], *dev[side]], side) for side in (0, 1))
+        french = self.corpus([*text.french, *dev.french], 0)
+        english = self.corpus([*text.english, *dev.english], 1)
         is_held = np.arange(len(french)) >= n
         aligned = self._aligned(french.lower(), english.lower(), n)
         keep = np.diff(aligned.links.offsets) > 0
@@ -84,10 +85,8 @@ class Cutter(NamedTuple):
 
     def _aligned(self, french: Corpus, english: Corpus, n: int) -> AlignedCorpus:
         """By an aligner that learns from the first n pairs and the background's lexicon."""
-        models, classes = (
-            self.models,
-            [np.zeros(len(x.vocabulary), np.int32) for x in (french, english)],
-        )
+        models = self.models
+        classes = [np.zeros(len(x.vocabulary), np.int32) for x in (french, english)]
         text = french.select(slice(n)), english.select(slice(n))
         if not len(usable_pairs(*text, self.max_length)):
             a = np.full(len(french.ids), NULL, np.int32)

@@ -6,8 +6,7 @@ from smt.casing import Capitalizer
 from smt.french import Reorderer, Tagger
 from smt.french.class_tags import ClassTags
 from smt.languages.record import has_rules
-from smt.system.importing import is_cased
-from smt.text.corpus import Corpus
+from smt.text.corpus import Corpus, is_cased
 from smt.text.language import FR_EN, Languages, is_unspaced, language_name
 
 _FEWEST_TOKENS = 4  # in the mean line of a text that has been cut into words

@@ -84,8 +84,9 @@ def test_a_text_is_its_sentences_and_gaps(text):
 
 def test_html_keeps_its_marks_and_its_text_stays_text(client):
     html = "<p>Le chat voit la <b>maison</b> bleue.</p><code>le chat</code> &lt;i&gt;"
+    english = "<p>The cat sees the blue <b>house</b>.</p><code>le chat</code> &lt;i&gt;"
     assert client.translate(html, format="html", alternatives=1).json() == {
-        "translatedText": "<p>The cat sees the blue <b>house</b>.</p><code>le chat</code> &lt;i&gt;",
+        "translatedText": english,
         "alternatives": [],
     }
 
