@@ -77,7 +77,7 @@ class Comparison:
             self.variances[system] = getattr(model, "sigma2", None)
             self.notes += [Text(f"Warning for {label(*system)}: {each}.") for each in warned]
 
-    def table(self, name, measure):
+    def errors(self, name, measure):
         rows = []
         for system, scores in self.scores.items():
             rates = [getattr(score, measure) for score in scores.values()]

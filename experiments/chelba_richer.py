@@ -35,7 +35,7 @@ def run(lab):
         "features and the 1-gram have no such rule."
     )
     compared = Comparison(lab, systems(lab))
-    yield from (compared.table(measure, measure) for measure in MEASURES)
+    yield from (compared.errors(measure, measure) for measure in MEASURES)
     yield from compared.notes
     scores = compared.scores
     rows = []

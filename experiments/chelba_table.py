@@ -38,7 +38,7 @@ def run(lab):
     ]
     yield Table("data", "The texts, in words.", ["Domain", "Train", "Development", "Test"], sizes)
     compared = Comparison(lab, systems(lab))
-    yield compared.table("paper", "tag_error")
+    yield compared.errors("paper", "tag_error")
     yield from compared.notes
     yield from claims(lab, compared.scores)
 

@@ -224,7 +224,8 @@ def _nbest_lists(sources: list[Source], translator: Translator, trial: _Trial) -
             columns = [translator._columns[name] for name in trial.weights]
             features = np.array([each.features for each in derivations])[:, columns]
         for name, (other, proportion) in _TIES.items():
-            features[:, at(other)] += proportion * features[:, at(name)]
+            if name in trial.weights:
+                features[:, at(other)] += proportion * features[:, at(name)]
         lists.append(
             (texts, features[:, [at(name) for name in trial.weights if name not in _TIES]])
         )

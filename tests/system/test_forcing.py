@@ -23,7 +23,7 @@ def translator(request, toy_model):
     return Translator(toy_model, preset=request.param)
 
 
-@pytest.mark.parametrize("line", ["maison bleue", "ne voit pas", "à Paris Quux"])
+@pytest.mark.parametrize("line", ["la maison bleue", "ne voit pas", "à Paris Quux"])
 def test_it_finds_the_best_derivation_of_each_english_and_of_no_other(translator, line):
     decoder, (source,) = translator._wide_decoder(), translator._prepare([(1, line)])
     printed = {id(step): (step, words) for step, words, _ in all_steps(decoder, source)}

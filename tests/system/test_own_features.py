@@ -188,9 +188,7 @@ def test_a_scorer_is_tuned_and_its_weight_stored_apart(toy_model, tmp_path, kind
     liked, other = ("rejects", "refuses")[:: 1 if "rejects" in plain.translate(LINE) else -1]
     pairs = [(f, e) for f, e in zip(*toy_pairs(30, 3), strict=True) if liked in e or other in e]
     french, english = [f for f, _ in pairs], [e.replace(liked, other) for _, e in pairs]
-    tuned = tune_model(
-        toy_model, french, english, output=model, scorers=[kind()], rounds=2, rerank=10
-    )
+    tuned = tune_model(toy_model, french, english, output=model, scorers=[kind()], rounds=3)
     assert tuned.weights["rejects"] * (1 if other == "rejects" else -1) > 0
 
     translator = Translator(model, scorers=[kind()])
