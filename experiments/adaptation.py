@@ -44,9 +44,7 @@ def run(lab):
     sizes, *curves = zip(*(row[1:] for row in rows if row[0] == EARTH), strict=True)
     series = [Series(name, sizes, y) for name, y in zip(systems, curves, strict=True)]
     yield Plot("amount", f"{EARTH}.", "Pairs of the field", "BLEU", series, log_x=True)
-    caption = (
-        f"The last {len(small[0]):,} Hansards pairs as the background, which can be retrained."
-    )
+    caption = f"The last {len(small[0]):,} Hansards pairs as a background to retrain."
     yield Table("pooled", caption, ["Field", "Pairs", "Pooled", "Adapted"], pooled)
 
     middle = lab.size(1, 0, 0)

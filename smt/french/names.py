@@ -40,7 +40,9 @@ TEMPLATES = (
     *("own[-1] own[0]", "own[0] own[1]", "kind[0] case[0]", "kind[0] length[0]"),
     *("kind[0] ending[0]", "kind[0] suffix[0]", "kind[0] accent[0]"),
 )
-RECIPE = Recipe(TEMPLATES, 400_000, min_count=10, sigma2=0.15, max_features=10_000)
+RECIPE = Recipe(
+    TEMPLATES, 400_000, min_count=10, sigma2=0.15, max_features=10_000, method="adagrad"
+)
 _SPELLING = {
     "word": str.lower,
     "case": lambda word: TAGS[tag_of(word)] + "-" * ("-" in word) + "." * ("." in word),
