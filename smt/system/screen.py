@@ -1,30 +1,33 @@
 """Drop the models' options that would invent a fact, lose one, or turn a word into its opposite.
 
-Loose translations teach such pairs. Few options touch a word that matters, so arrays pick those
-out, and plain Python judges them.
+Loose translations teach such pairs. Few options touch a fact or a negative word, so a kernel
+picks those out, and plain Python judges them.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cache
 
 import numpy as np
 
-from smt.base.arrays import Array, Ints
+from smt.base.arrays import Array, Bytes, Ints
+from smt.base.kernel import kernel
+from smt.base.records import Rows
 from smt.channel.lexicon import Lexicon
 from smt.languages.marks import single_marks
 from smt.languages.record import Facts, Polarity
 from smt.search.fixed import REJECTED
-from smt.search.records import MAX_WORDS
+from smt.search.records import MAX_WORDS, Option
 from smt.system.models import Models
 from smt.system.source import Source
 
-_PLAIN, _PUNCTUATION, _TELLING, _UNSEEN = range(4)  # how closely an English word is watched
+# A word's traits. A French word is a _MARK if it is any sign, and has _NOT if it may bring one.
+_SEEN, _MARK, _STOP, _COMMA, _NOT, _NEGATIVE_WORD, _STATES = (1 << k for k in range(7))
 _STOPS = frozenset([".", "?", "!", "...", ";", *"。？！؟।"])
 _FIELDS = "start", "covers", "length", "english", "linked"
 _LABEL = 5  # words
 _NEGATIVE = Polarity.NOT | Polarity.IMPLIED
 # Shares of a French word's links: to negative words, and to one of its translations.
-_MAY_NEGATE, _NEGATES, _LIKELY = 0.03, 0.2, 0.01
+_MAY_NEGATE, _NEGATES, _LIKELY, _CHANCE = 0.03, 0.2, 0.01, 0.001
 
 
 class Screen:
@@ -34,13 +37,13 @@ class Screen:
         self, models: Models, lexicon: Lexicon, offer: Callable[[Ints, Array], int]
     ) -> None:
         self.models, self.lexicon, self.offer = models, lexicon, offer
-        self.watch = np.full(len(models.english), _UNSEEN, np.uint8)
+        self.english = np.zeros(len(models.english), np.uint8)  # each word's traits
         source, target = models.source, models.target
         self.marks = single_marks(source.code) - {"'", "-"}  # those two also serve within words
         self.french_facts = cache(lambda f: source.facts(models.french.words[f], target))
         self.english_facts = cache(lambda word: target.facts(word, source))
         self.polarity = cache(target.polarity)
-        self.reversed, self.negativity = cache(self._reversed), cache(self._negativity)
+        self.reversed, self.traits = cache(self._reversed), cache(self._french_traits)
 
     def __call__(self, source: Source, room: Array) -> int:
         n = self.offer(source.sentence.french, room)
@@ -49,65 +52,54 @@ class Screen:
         french, options = source.sentence.french.tolist(), room[:n]
         facts = self._facts(source, french)
         # A line that does not end as a sentence does gains no stop, and a label no comma either.
-        banned = frozenset() if _STOPS.intersection(source.words[-3:]) else _STOPS
-        banned |= {","} if banned and len(french) <= _LABEL else set()
+        banned = 0 if _STOPS.intersection(source.words[-3:]) else _STOP
+        banned |= _COMMA if banned and len(french) <= _LABEL else 0
 
-        matters = (bool(a.stated or self.reversed(f)) for f, a in zip(french, facts, strict=True))
-        running = np.cumsum([0, *matters])
-        is_chosen = running[options["end"]] > running[options["start"]]
-        is_chosen |= self._watched(options) >= (_PUNCTUATION if banned else _TELLING)
-        chosen = np.flatnonzero(is_chosen)
-        fields = (options[name][chosen].tolist() for name in _FIELDS)
-        for o, start, covers, length, ids, linked in zip(chosen.tolist(), *fields, strict=True):
+        negating = {j for each in source.negations for j in each.positions}
+        given = [
+            self.traits(f)
+            | _STATES * bool(own.stated)
+            | _NOT * (j in negating)
+            | _MARK * (not word[0].isalnum())
+            for j, (f, own, word) in enumerate(zip(french, facts, source.words, strict=True))
+        ]
+        found = np.empty(n * MAX_WORDS, np.int32)
+        for e in set(found[: _unseen(options, self.english, found)].tolist()):
+            self.english[e] = self._english_traits(self.models.english.words[e])
+        unsure = found[: _sift(options, np.array(given, np.uint8), self.english, banned, found)]
+        fields = (options[name][unsure].tolist() for name in _FIELDS)
+        for o, start, covers, length, ids, linked in zip(unsure.tolist(), *fields, strict=True):
             places = [start + k for k in range(covers.bit_length()) if covers >> k & 1]
             words = [self.models.english.words[e] for e in ids[:length]]
-            adds_a_mark = not self.marks.isdisjoint(words) or (
-                not banned.isdisjoint(words) and all(source.words[j][0].isalnum() for j in places)
-            )
-            given = (
-                {
-                    e
-                    for e, bits in zip(ids[:length], linked, strict=False)
-                    if bits >> (j - start) & 1
-                }
-                for j in places
-            )
-            if (
-                adds_a_mark
-                or not _agree([facts[j] for j in places], [*map(self.english_facts, words)])
-                or not self._keeps_polarity(source, places, words, given)
-            ):
+            links = [(e, bits << start) for e, bits in zip(ids[:length], linked, strict=False)]
+            agrees = _agree([facts[j] for j in places], [*map(self.english_facts, words)])
+            if not agrees or any(self._is_reversed(french[j], j, links) for j in places):
                 options["fixed"][o] = REJECTED
         return n
 
-    def _watched(self, options: Array) -> Array:
-        """How closely each option's most telling English word is watched."""
-        english = options["english"] * (np.arange(MAX_WORDS) < options["length"][:, None])
-        for e in set(english[self.watch[english] == _UNSEEN].tolist()):
-            word = self.models.english.words[e]
-            tells = (
-                word in self.marks
-                or self.english_facts(word).stated
-                or self.polarity(word) & Polarity.NOT
-            )
-            self.watch[e] = (
-                _TELLING if tells else _PUNCTUATION if word in _STOPS | {","} else _PLAIN
-            )
-        levels: Array = self.watch[english].max(axis=1)
-        return levels
+    def _english_traits(self, word: str) -> int:
+        polarity = self.polarity(word)
+        tests = {
+            _SEEN: True,
+            _MARK: word in self.marks,
+            _STOP: word in _STOPS,
+            _COMMA: word == ",",
+            _NOT: polarity & Polarity.NOT,
+            _NEGATIVE_WORD: polarity & _NEGATIVE,
+            _STATES: self.english_facts(word).stated,
+        }
+        return sum(trait for trait, holds in tests.items() if holds)
 
-    def _keeps_polarity(
-        self, source: Source, places: list[int], words: list[str], given: Iterable[set[int]]
-    ) -> bool:
-        """`given` is the English linked to each French place."""
-        french, said = source.sentence.french[places].tolist(), [*map(self.polarity, words)]
-        if any(each & Polarity.NOT for each in said):
-            is_due = any(j in each.positions for each in source.negations for j in places)
-            return is_due or max(map(self.negativity, french)) >= _MAY_NEGATE
-        if any(each & Polarity.IMPLIED for each in said) or not any(map(self.reversed, french)):
-            return True
-        pairs = zip(map(self.reversed, french), given, strict=True)
-        return all(own and opposites.isdisjoint(own) for opposites, own in pairs if opposites)
+    def _french_traits(self, f: int) -> int:
+        may_negate = self._negativity(f) >= _MAY_NEGATE
+        return _NOT * may_negate | _NEGATIVE_WORD * bool(self.reversed(f))
+
+    def _is_reversed(self, f: int, j: int, links: list[tuple[int, int]]) -> bool:
+        """Whether a negative French word gets nothing, or its opposite, from positive English."""
+        if not self.reversed(f) or any(self.english[e] & _NEGATIVE_WORD for e, _ in links):
+            return False
+        own = {e for e, positions in links if positions >> j & 1}
+        return not own or not own.isdisjoint(self.reversed(f))
 
     def _facts(self, source: Source, french: list[int]) -> list[Facts]:
         """Words whose English is required state nothing more, and allow what that English says."""
@@ -129,18 +121,45 @@ class Screen:
         if base is None or base not in self.models.french:
             return frozenset()
         likely = (e for e, p in self._shares(self.models.french.id(base)) if p >= _LIKELY)
-        return frozenset(likely if self.negativity(f) >= _NEGATES else ())
+        return frozenset(likely if self._negativity(f) >= _NEGATES else ())
 
     def _negativity(self, f: int) -> float:
         words = self.models.english.words
-        return sum(
-            p for e, p in self._shares(f) if p > 1e-3 and self.polarity(words[e]) & _NEGATIVE
-        )
+        return sum(p for e, p in self._shares(f) if self.polarity(words[e]) & _NEGATIVE)
 
     def _shares(self, f: int) -> list[tuple[int, float]]:
         row = slice(*self.lexicon.offsets[f : f + 2])
         shares = self.lexicon.counts[row] / self.lexicon.french_totals[f, 0]
-        return list(zip(self.lexicon.english[row].tolist(), shares.tolist(), strict=True))
+        english, counts = self.lexicon.english[row], shares > _CHANCE
+        return list(zip(english[counts].tolist(), shares[counts].tolist(), strict=True))
+
+
+@kernel
+def _unseen(options: Rows[Option], english: Bytes, found: Ints) -> int:
+    """List the words whose traits are not yet known."""
+    n = 0
+    for o in range(len(options)):
+        for i in range(options[o].length):
+            found[n] = options[o].english[i]
+            n += english[found[n]] == 0
+    return n
+
+
+@kernel
+def _sift(options: Rows[Option], french: Bytes, english: Bytes, banned: int, unsure: Ints) -> int:
+    """Reject the options that add a mark or a "not", and list those that need a closer look."""
+    n = 0
+    for o in range(len(options)):
+        option, given, said = options[o], 0, 0
+        for k in range(option.end - option.start):
+            given |= french[option.start + k] * (option.covers >> k & 1)
+        for i in range(option.length):
+            said |= english[option.english[i]]
+        if said & _MARK or (said & banned and not given & _MARK) or said & ~given & _NOT:
+            option.fixed = REJECTED
+        elif (said | given) & _STATES or given & ~said & _NEGATIVE_WORD:
+            unsure[n], n = o, n + 1
+    return n
 
 
 def _agree(french: list[Facts], english: list[Facts]) -> bool:
