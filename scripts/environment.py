@@ -33,7 +33,8 @@ def main(extras: list[str]) -> None:
             venv.create(home, with_pip=True)
             target = f"{ROOT}[{','.join(extras)}]" if extras else str(ROOT)
             pip = [str(programs / "python"), "-m", "pip", "install", "--quiet", "-e", target]
-            pip.append("--no-compile")  # most of the time would go on modules that are never used
+            if not sys.dont_write_bytecode:  # Python then compiles just the modules that are used
+                pip.append("--no-compile")
             if subprocess.run(pip, stdin=subprocess.DEVNULL, stdout=sys.stderr).returncode:
                 sys.exit("pip could not install the dependencies; see its message above")
             for stamp in stamps:

@@ -26,7 +26,7 @@ from .report import Record, section
 
 STEPS = [
     *("align", "train", "lm", "translate", "start", "workers", "cluster"),
-    *("maxent", "casing", "tagger", "rate", "length", "memory", "serve"),
+    *("maxent", "casing", "tagger", "rate", "length", "memory", "confidence", "adapt", "serve"),
 ]
 KEPT = ("eflomal", "fast_align", "kenlm", "moses", "moses2", "crfsuite")
 BEAMS = (4, 6, 8, 20, 100)
@@ -42,9 +42,9 @@ def main(arguments: list[str] | None = None) -> None:
     failed = []
     for step in options.steps or STEPS:
         print(f"Measuring {step}", file=sys.stderr, flush=True)
-        sizes = options.pairs, options.lines, beams
+        sizes = options.pairs, options.lines, beams, options.again, options.released
         try:
-            record = _measure(step, Bench(options.data, options.out, model, *sizes, options.again))
+            record = _measure(step, Bench(options.data, options.out, model, *sizes))
         except SmtError as error:  # the other steps may still work
             print(error, file=sys.stderr)
             failed.append(step)
@@ -67,6 +67,7 @@ def _parse(arguments: list[str] | None) -> argparse.Namespace:
     add("--pairs", type=_count, metavar="N", help="train on only the last N pairs")
     add("--lines", type=_count, metavar="N", help="translate only the first N test lines")
     add("--beam", type=_count, nargs="+", metavar="N", help=f"by default {BEAMS}")
+    add("--released", type=_folder, metavar="DIR", help="a checkout of release 1.0.0")
     add("--moses", type=_folder, metavar="DIR", help="a built checkout of Moses")
     add("--path", type=_folder, nargs="+", default=[], metavar="DIR", help="peers not on the PATH")
     add(

@@ -2,8 +2,8 @@
 
 import unicodedata
 from bisect import bisect_left
+from collections.abc import Callable
 from functools import cached_property
-from typing import Any
 
 from smt.text.corpus import FIRST_WORD, Vocabulary
 from smt.text.language import language_name
@@ -81,11 +81,12 @@ class Lookalikes:
                 and (form := word.removesuffix(ending) + other) in self.vocabulary
             ):
                 return form
-        if not self._stemmer or len(stem := self._stemmer.stem(word)) < _SHORTEST_STEM:
+        stem_of = _stemmer(self.language)
+        if not stem_of or len(stem := stem_of(word)) < _SHORTEST_STEM:
             return None
         start = bisect_left(self._sorted, stem)
         near = self._sorted[start : bisect_left(self._sorted, f"{stem}\uffff", start)]
-        kin = [each for each in near if self._stemmer.stem(each) == stem]
+        kin = [each for each in near if stem_of(each) == stem]
 
         def closeness(form: str) -> tuple[int, int]:
             shared = sum(form[:k] == word[:k] for k in range(len(word) + 1))
@@ -103,9 +104,10 @@ class Lookalikes:
     def _sorted(self) -> list[str]:
         return sorted(self.vocabulary.index)
 
-    @cached_property
-    def _stemmer(self) -> Any:
-        from nltk.stem.snowball import SnowballStemmer
 
-        name = language_name(self.language).lower()
-        return SnowballStemmer(name) if name in SnowballStemmer.languages else None
+def _stemmer(language: str) -> Callable[[str], str] | None:
+    """A new one each time, since it holds the word that it works on."""
+    import snowballstemmer
+
+    name = language_name(language).lower()
+    return snowballstemmer.stemmer(name).stemWord if name in snowballstemmer.algorithms() else None

@@ -1,6 +1,7 @@
 """`smt adapt` on the toy model, with a field in which a `bureau` is a desk."""
 
 import json
+import re
 import shutil
 import tarfile
 from itertools import product
@@ -14,7 +15,7 @@ from smt.system.parts import Sizes
 from smt.system.shrinking import shrink
 from tests.compatibility.test_stored_models import FOLDER
 from tests.search.steps import check_against_formulas
-from tests.toy import PLACES, SUBJECTS, VERBS, contents
+from tests.toy import PLACES, SUBJECTS, VERBS, contents, toy_pairs
 
 THINGS = [
     ("le bureau", "the desk"),
@@ -117,9 +118,9 @@ def test_the_command_reads_a_memory_and_can_leave_it_out(adapted, toy_model, smt
 
 
 def test_english_alone_teaches_a_choice_of_words(toy_model, smt, tmp_path):
-    line, lines = "Le chat refuse la voiture.", [e for e in ENGLISH if "refuses" in e] * 4
+    line, lines = "Le chat refuse la voiture.", "\n".join(toy_pairs(600, seed=3)[1])
     other = "rejects" if "refuses" in Translator(toy_model).translate(line) else "refuses"
-    (text := tmp_path / "field.en").write_text("\n".join(lines).replace("refuses", other), "utf-8")
+    (text := tmp_path / "field.en").write_text(re.sub("refuses|rejects", other, lines), "utf-8")
     assert smt("adapt", "-m", toy_model, "--en", text, "-o", tmp_path / "model").code == 0
     assert Translator(tmp_path / "model").translate(line) == f"The cat {other} the car."
     assert "memory" not in ModelFolder(tmp_path / "model")

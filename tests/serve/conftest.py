@@ -47,6 +47,6 @@ def client(start, toy_model):
 def rated_model(toy_model, tmp_path_factory):
     """Its references never have "today", so it doubts that word."""
     folder = shutil.copytree(toy_model, tmp_path_factory.mktemp("rated") / "model")
-    french, english = toy_pairs(120, seed=5)
+    french, english = toy_pairs(800, seed=5)
     smt.learn_confidence(folder, french, [each.replace("today", "now") for each in english])
     return folder

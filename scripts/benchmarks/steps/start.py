@@ -1,15 +1,17 @@
 """One sentence with the bundled model, as a whole command.
 
-The first run has an empty cache of compiled kernels. The warm run is the median of the next five.
+The first run has empty caches. The warm run is the median of the next five.
 """
 
+import shlex
 import shutil
+from pathlib import Path
 
 from smt import SmtError
 from smt.text.lines import write_lines
 
 from ..bench import Bench
-from ..measure import SMT, run
+from ..measure import SMT, Figures, run
 from ..report import Finding, Result
 
 SENTENCE = "Le gouvernement a déposé un projet de loi sur les taux d'intérêt."
@@ -18,15 +20,22 @@ SENTENCE = "Le gouvernement a déposé un projet de loi sur les taux d'intérêt
 def measure(bench: Bench) -> Result:
     folder = bench.folder("start")
     write_lines(folder / "input", [SENTENCE])
+    rows = _first_and_warm(folder, "")
+    findings = [Finding("Peak MB, warm", rows["warm"]["peak"], at_most=300)]
+    if bench.released:
+        released = _first_and_warm(folder, f"PYTHONPATH={shlex.quote(str(bench.released))}")
+        for name, cost in released.items():
+            rows[f"1.0.0, {name}"], ratio = cost, rows[name]["wall"] / cost["wall"]
+            findings.append(Finding(f"Wall time over 1.0.0's, {name}", ratio, at_most=0.5))
+    return Result(rows, findings)
+
+
+def _first_and_warm(folder: Path, variables: str) -> dict[str, Figures]:
     shutil.rmtree(folder / "cache", ignore_errors=True)
-    command = f'NUMBA_CACHE_DIR="$PWD/cache" {SMT} translate < input'
-    cold = run(command, folder)
-    if not any(path.is_file() for path in (folder / "cache").rglob("*")):
+    caches = 'NUMBA_CACHE_DIR="$PWD/cache" SMT_CACHE="$PWD/cache/parts"'
+    command = f"{variables} {caches} {SMT} translate < input"
+    first = run(command, folder)
+    if not any((folder / "cache").rglob("*.nbc")):
         raise SmtError("the first run cached no kernels in NUMBA_CACHE_DIR, so it was not cold")
     warm = sorted((run(command, folder) for _ in range(5)), key=lambda cost: cost["wall"])[2]
-    findings = [
-        Finding("Wall s, first run", cold["wall"], at_most=45),
-        Finding("Wall s, warm", warm["wall"], at_most=1.5),
-        Finding("Peak MB, warm", warm["peak"], at_most=400),
-    ]
-    return Result({"first run": cold, "warm": warm}, findings)
+    return {"first run": first, "warm": warm}

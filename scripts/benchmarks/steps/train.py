@@ -1,7 +1,8 @@
-"""Training from raw text, before tuning, on one thread.
+"""Training from raw text, before tuning, on one thread, with `--memory 2.5G`.
 
 The parts that Moses also has are all of `smt train` but the steps marked *, so they include the
-word classes, the start of the process and the writing of the whole model.
+word classes, the start of the process and the writing of the whole model. The model is left in
+`work/train/model`.
 """
 
 import io
@@ -30,6 +31,7 @@ NOT_IN_MOSES = CONTEXT | {
     "Class language model",
     "Operation sequence model",
 }
+COMMAND = "train --fr train.fr --en train.en -o model -j 1 --memory 2.5G"
 SHARED = "smt's parts that Moses has"
 
 
@@ -40,7 +42,6 @@ def measure(bench: Bench) -> Result:
     steps = call(by_step, folder)
     whole = {name: steps.pop(name) for name in ("cpu", "wall", "peak")}
     whole["MB on disk"] = sum(file.stat().st_size for file in (folder / "model").iterdir()) / 1e6
-    shutil.rmtree(folder / "model")
     if unseen := NOT_IN_MOSES - set(steps):
         bench.notes.append(f"smt train did not report these steps: {', '.join(sorted(unseen))}.")
     pairs = (folder / "train.fr").read_bytes().count(b"\n")
@@ -60,8 +61,9 @@ def measure(bench: Bench) -> Result:
         stages = moses.train(bench)[1]
         rows["Moses"] = in_all(stages.values())
         rows |= {f"Moses: {stage}": cost for stage, cost in stages.items()}
-    ratios = faster(rows, SHARED, "Moses", 6) + faster(rows, "smt", "Moses", 2)
-    return Result(rows, [*ratios, Finding("Peak MB of smt", whole["peak"], at_most=6000)])
+    findings = faster(rows, SHARED, "Moses", 6) + faster(rows, "smt", "Moses", 5)
+    findings.append(Finding("Peak MB of smt", whole["peak"], at_most=2500))
+    return Result(rows, [*findings, Finding("MB on disk", whole["MB on disk"], at_most=1000)])
 
 
 def warm_up(bench: Bench, folder: Path) -> None:
@@ -76,7 +78,7 @@ def by_step() -> Figures:
     """Run `smt train`, and give each step the CPU time since the one before was reported."""
     with redirect_stderr(clock := StepClock()):
         try:
-            cli.main(["train", "--fr", "train.fr", "--en", "train.en", "-o", "model", "-j", "1"])
+            cli.main(COMMAND.split())
         except SystemExit as stop:
             if stop.code:
                 raise SmtError("smt train failed") from None

@@ -35,11 +35,14 @@ def measure(bench: Bench) -> Result:
     for preset, beam in [*systems, ("paper", default["paper"])]:
         cost = call(translate, folder, bench.model, preset, beam)
         rows[f"smt {preset}, beam {beam}"] = scored(cost, list(read_lines(folder / "output")))
-    findings = []
+    findings = [
+        Finding("Peak MB of best", rows[f"smt best, beam {default['best']}"]["peak"], at_most=1000),
+        Finding("Wall s to open the model", call(opened, folder, bench.model)["wall"], at_most=1),
+    ]
     if bench.has("Moses2", moses2.PROGRAMS):
         for limit, cost, english in moses2.translate(bench):
             rows[f"Moses2, pop limit {limit}"] = scored(cost, english)
-        findings = against_moses(rows, f"smt best, beam {default['best']}")
+        findings += against_moses(rows, f"smt best, beam {default['best']}")
         pairs = f"the last {bench.pairs:,}" if bench.pairs else "all the"
         bench.notes.append(f"Moses was trained on {pairs} pairs.")
     plot.draw(rows, bench.out / "speed.png")
@@ -53,7 +56,7 @@ def against_moses(rows: Rows, default: str) -> list[Finding]:
     good = [name for name in beams if rows[name]["BLEU"] >= rows[narrow]["BLEU"]]
     fastest = min(good or [default], key=lambda name: rows[name]["cpu"])
     findings = []
-    for ours, peer, target in (default, wide, 1), (fastest, narrow, 2):
+    for ours, peer, target in (default, wide, 3), (fastest, narrow, 2):
         gain = rows[ours]["BLEU"] - rows[peer]["BLEU"]
         findings += [*faster(rows, ours, peer, target), Finding("BLEU gained there", gain, 0)]
     return findings
@@ -66,6 +69,12 @@ def write_input(bench: Bench, folder: Path, lines: list[str]) -> int:
     model = Path(bench.model).name if bench.model else "bundled"
     bench.notes.append(f"smt translates with the model `{model}`.")
     return sum(len(tokenize(line, "fr")) for line in lines)
+
+
+def opened(model: str | None) -> Figures:
+    with timed() as cost:
+        Translator(model)
+    return cost
 
 
 def translate(model: str | None, preset: str, beam: int | None, jobs: int = 1) -> Figures:

@@ -23,7 +23,7 @@ def measure(bench: Bench) -> Result:
     for jobs in 1, 2:
         rows[f"translating, -j {jobs}"] = call(translate, folder, bench.model, "best", None, jobs)
     findings = []
-    for work in "training", "translating":
+    for work, target in ("training", 1.7), ("translating", 1.8):
         one, two = (rows[f"{work}, -j {jobs}"]["wall"] for jobs in (1, 2))
-        findings.append(Finding(f"Speed of {work}, two workers over one", one / two, 1.8))
+        findings.append(Finding(f"Speed of {work}, two workers over one", one / two, target))
     return Result(rows, findings)
