@@ -42,7 +42,9 @@ class Screen:
         self.marks = single_marks(source.code) - {"'", "-"}  # those two also serve within words
         self.french_facts = cache(lambda f: source.facts(models.french.words[f], target))
         self.english_facts = cache(lambda word: target.facts(word, source))
-        self.polarity = cache(target.polarity)
+        self.is_negative = cache(
+            lambda e: bool(target.polarity(models.english.words[e]) & _NEGATIVE)
+        )
         self.reversed, self.traits = cache(self._reversed), cache(self._french_traits)
 
     def __call__(self, source: Source, room: Array) -> int:
@@ -78,7 +80,7 @@ class Screen:
         return n
 
     def _english_traits(self, word: str) -> int:
-        polarity = self.polarity(word)
+        polarity = self.models.target.polarity(word)
         tests = {
             _SEEN: True,
             _MARK: word in self.marks,
@@ -124,8 +126,7 @@ class Screen:
         return frozenset(likely if self._negativity(f) >= _NEGATES else ())
 
     def _negativity(self, f: int) -> float:
-        words = self.models.english.words
-        return sum(p for e, p in self._shares(f) if self.polarity(words[e]) & _NEGATIVE)
+        return sum(p for e, p in self._shares(f) if self.is_negative(e))
 
     def _shares(self, f: int) -> list[tuple[int, float]]:
         row = slice(*self.lexicon.offsets[f : f + 2])
