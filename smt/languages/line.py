@@ -15,6 +15,7 @@ from smt.languages.record import Rules, rules_for
 from smt.languages.verbatim import TAKEN, find_codes, find_verbatim, stands_for_a_number
 from smt.text.detokenize import Spacing
 from smt.text.normalize import normalize
+from smt.text.sentences import split_sentences
 from smt.text.tokenize import THOUSANDS, tokenize
 
 Place = tuple[int, int]  # characters start:end
@@ -50,6 +51,7 @@ class Line(NamedTuple):
     spans: list[Span]
     marks: list[Mark]
     in_capitals: bool
+    stops: list[int]  # the tokens that end a sentence inside the line
 
 
 def read_line(
@@ -99,6 +101,8 @@ def read_line(
     paired = pair_marks(sorted(marks))
     spacings = {mark.start: mark.spacing for mark in paired}
     prose = " ".join(token for j, token in enumerate(tokens) if j not in taken)
+    ends = _places(text, split_sentences(text, source)[:-1])
+    stops = (last[end] - 1 for _, end in ends if end in last)
     return Line(
         tokens,
         [start > 0 and text[start - 1] == " " for start, _ in places],
@@ -106,6 +110,7 @@ def read_line(
         [span._replace(spacing=spacings.get(span.start, span.spacing)) for span in spans],
         paired,
         prose.isupper() and bool(_WORD.search(prose)),
+        [j for j in stops if j not in taken and tokens[j] in (".", "?", "!")],
     )
 
 

@@ -73,7 +73,7 @@ class UnitReader:
         in_term = {t for term in terms.values() for t in term.span}
         spans = {span.start: span for span in self._spans_outside(line, in_term)}
         marks = {m.start: m for m in line.marks if in_term.isdisjoint(range(m.start, m.end))}
-        units, t = found.units, 0
+        units, stops, t = found.units, set(line.stops), 0
         while t < len(tokens):
             u, span, mark = len(units), spans.get(t), marks.get(t)
             whole = terms.get(t) or span or mark
@@ -92,6 +92,9 @@ class UnitReader:
                 text = " ".join(tokens[t : mark.end]) if self.tokenized else mark.text
                 found.fixed.append(Fixed(u, u + len(own), (text,), "only", spacing=mark.spacing))
                 found.walls |= {u, u + len(own)}
+            elif t in stops:  # without it, a condition could move to the sentence before
+                found.fixed.append(Fixed(u, u + 1, (tokens[t],), "required"))
+                found.walls.add(u + 1)
             units += shown
             t = own.stop
         return found
