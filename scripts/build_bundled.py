@@ -9,6 +9,7 @@ import sys
 import zlib
 from collections.abc import Iterator, Mapping
 from hashlib import sha256
+from itertools import chain
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
@@ -17,6 +18,7 @@ from scripts.bundling import lexicons, text
 from scripts.bundling.cache import cached
 from scripts.bundling.weighting import Weigher
 from smt import BUNDLED, learn_confidence, show_progress, train, tune_model
+from smt.casing import Capitalizer
 from smt.corpora import locate
 from smt.french.dictionary import Dictionary
 from smt.lm import LanguageModel
@@ -32,17 +34,18 @@ SIZES = Sizes(
     ngrams=4_500_000,
     class_ngrams=1_000_000,
     phrase_pairs=2_300_000,
-    word_features=300_000,
+    word_features=220_000,
     french_context_weights=2_800_000,
     least_case_weight=0.05,
 )
 # So many pairs of each. newstest2013 is for choosing, and 2014 for reporting.
-TUNING = {f"wmt/newstest{year}": 220 for year in range(2008, 2013)}
+TUNING = {f"wmt/newstest{year}": 500 for year in range(2008, 2013)}
 TUNING |= {"flores/dev": 300, "wmt/newsdiscusstest2015": 300, "tatoeba/dev": 1000}
 CONFIDENCE = {f"wmt/newstest{year}": 1500 for year in range(2009, 2013)}
 CONFIDENCE |= {"hansards/dev": 300, "wmt/newsdiscusstest2015": 300, "tatoeba/dev": 300}
-THINNING = {"best": 1, "paper": 6}  # the slower search takes every sixth pair
-ROUNDS = 5
+THINNING = {"best": 1, "paper": 4}  # the slower search takes every fourth pair
+ROUNDS = 8
+CASE_SIGMA2 = 0.03  # chosen on newstest2013; more would suit the training text's own style
 
 
 def main(data: Path, work: Path, output: Path = BUNDLED) -> None:
@@ -63,7 +66,14 @@ def new_parts(data: Path, clean: Path, full: Models) -> Iterator[object]:
     yield weigher.lm(full[LanguageModel].order, SIZES.ngrams).in_vocabulary(full.english)
     yield weigher.class_lm(full[ClassModel], full.english, SIZES.class_ngrams)
     yield weigher.phrases(full[PhraseTable], full.french, full.english, SIZES.phrase_pairs)
+    yield capitalizer(clean)
     yield dictionary(data, clean, full)
+
+
+def capitalizer(clean: Path) -> Capitalizer:
+    """Without the technical text, whose menus and titles would teach it to capitalize anything."""
+    files = [clean / f"{each.name}.en" for each in text.SOURCES if each.kind != "technical"]
+    return Capitalizer.train(chain.from_iterable(map(read_lines, files)), sigma2=CASE_SIGMA2)
 
 
 def dictionary(data: Path, clean: Path, full: Models) -> Dictionary:

@@ -107,7 +107,7 @@ def entries(
             + 3 * max(likeness - 0.5, 0)
             + 0.4 * math.log1p(min(count, 300))
             - 0.7 * math.log(n_lemmas[gloss] or 1)
-            - 2.0 * len(words)
+            - 3.0 * len(words)
             - 10 * (not _VULGAR.isdisjoint(words))
         )
 

@@ -87,7 +87,7 @@ class Channel:
         n, d = coarsen(self.model4.fertility, 1 / 8), coarsen(self.model4.head, 1 / 16)
         tables = replace(self.model4, fertility=n, head=d)
         return replace(
-            self, lexicon=self.lexicon.pruned(0.01), model4=tables, cepts=self.cepts.pruned(12)
+            self, lexicon=self.lexicon.pruned(0.01, 3), model4=tables, cepts=self.cepts.pruned(12)
         )
 
     def to_arrays(self) -> Arrays:

@@ -24,7 +24,7 @@ from smt.phrases.table import (
 )
 from smt.text.corpus import Corpus
 
-_COARSE = 4  # orientation bytes are rounded to multiples of this
+_COARSE, _COARSE_COUNT = 8, 4  # the bytes of orientations and of c(e) become multiples of these
 # Chosen by the BLEU and the model scores of development text. The first two are in nats.
 _LEAST_GAIN = 0.5  # a whole pair also knows its order, and spares the search a step
 _MOST_GAIN = 4.0  # of a pair that no others build
@@ -44,7 +44,9 @@ def prune_phrases(table: PhraseTable, max_pairs: int, use: Array | None = None) 
     rounded = (table.orientation.astype(np.int32) + _COARSE // 2) // _COARSE * _COARSE
     return table._replace(
         orientation=np.minimum(rounded, 255).astype(np.uint8),
-        english_count=np.maximum(table.pair_count, table.english_count // _COARSE * _COARSE),
+        english_count=np.maximum(
+            table.pair_count, table.english_count // _COARSE_COUNT * _COARSE_COUNT
+        ),
     )
 
 

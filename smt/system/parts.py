@@ -243,7 +243,7 @@ PARTS = [
         "Lexical weights",
         lambda d: Lexicon.from_links(d.aligned),
         given=_BOTH,
-        shrink=lambda part, _: part.pruned(0.01),
+        shrink=lambda part, _: part.pruned(0.01, 3),
         adapt=adapt_lexicon,
         in_paper=False,
     ),

@@ -13,7 +13,6 @@ CASES = [
     line.split("\t")
     for line in Path(__file__).with_name("fidelity.tsv").read_text("utf-8").split("\n")[1:-1]
 ]
-NEED_VOCABULARY = {"Oui.", "Fichier"}
 FRAMES = [
     "Le ministre a parlé de {} hier soir.",
     "{} : voilà ce que nous ne savons pas.",
@@ -35,14 +34,21 @@ def translator(request, toy_model):
 
 
 def test_the_fidelity_cases(bundled):
-    cases = [case for case in CASES if case[1] not in NEED_VOCABULARY]
-    found = zip(cases, bundled.translate_lines(case[1] for case in cases), strict=True)
+    found = zip(CASES, bundled.translate_lines(case[1] for case in CASES), strict=True)
     wrong = [
         text
         for (_, _, must, must_not), text in found
         if not re.search(must, text) or (must_not and re.search(must_not, text))
     ]
-    assert len(cases) > 70 and wrong == []
+    assert len(CASES) > 70 and wrong == []
+
+
+def test_two_sentences_on_a_line_stay_apart(translator):
+    line = "Ne pas dépasser la dose prescrite. En cas de vertiges, consultez M. Roy ! Vite."
+    [[found]] = translator.search([line])
+    for stop in ".", "!":
+        j, i = found.french.index(stop), found.english.index(stop)
+        assert all((a <= j) == (b <= i) for a, b in found.links)
 
 
 def time(hour, minutes):
