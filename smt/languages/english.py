@@ -157,6 +157,7 @@ RULES = Rules(
         "only": "only",
         "privative": "without",
         "prefix": "not",
+        "answer": "no",
     },
     word_facts=_word_facts,
     target_stand_ins={

@@ -139,6 +139,7 @@ RULES = Rules(
     respellings=_inclusive_endings,
     negations=negations,
     opposite=_opposite,
+    comparatives=frozenset(["plus", "moins", "davantage"]),
     titles=frozenset(_TITLES.split()),
     source_stand_ins=_STAND_INS,
     write=write,

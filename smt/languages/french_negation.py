@@ -229,6 +229,8 @@ class _Sentence:
         if word == "non":
             if after in ("plus", "sans") or before == "ou" or (before, after) == (",", "?"):
                 return None
+            if before in _STOPS and after in _STOPS | {","}:
+                return [j], "answer"
             if after in ("pas", "point"):
                 return [j, j + 1], "plain"
             if self.tag(j + 1) in ("ADJ", "VERB", "ADP") and before not in _STOPS:

@@ -40,13 +40,14 @@ class Polarity(IntFlag):
     BEFORE_MORE = 64  # no, any
 
 
-NegationKind = Literal["plain", "no longer", "only", "privative", "prefix", "expletive"]
+NegationKind = Literal["plain", "no longer", "only", "privative", "prefix", "answer", "expletive"]
 
 
 class Negation(NamedTuple):
     """`plain` needs NOT, and `no longer` needs ANY_MORE too. `privative` needs NOT or IMPLIED.
 
-    A `prefix` needs PREFIX or IMPLIED. An `expletive` only looks like a negation, and is left out.
+    A `prefix` needs PREFIX or IMPLIED, and an `answer` needs "no". An `expletive` only looks like a
+    negation, and is left out.
     """
 
     carrier: int  # the word that says it: `pas`, or `ne` if that is alone
@@ -68,6 +69,7 @@ class Rules:
     respellings: Callable[[str], Iterable[tuple[int, int, str]]] = lambda line: ()
     negations: Callable[[Sequence[str], Sequence[str]], list[Negation]] = lambda words, tags: []
     opposite: Callable[[str], str | None] = lambda word: None  # less a prefix that may reverse it
+    comparatives: frozenset[str] = frozenset()  # none of these may go without a translation
     titles: frozenset[str] = frozenset()  # a capitalized word after one is a name
     source_stand_ins: Mapping[Kind, str] = field(default_factory=dict)  # a common word of each kind
     # As a target:

@@ -25,6 +25,7 @@ _NEEDS = {
     "only": (Polarity.ONLY, 0),
     "privative": (Polarity.NOT | Polarity.IMPLIED, 0),
     "prefix": (Polarity.PREFIX | Polarity.IMPLIED, 0),
+    "answer": (Polarity.NOT, Polarity.BEFORE_MORE),
 }
 Slots = Annotated[Bytes, ("u1", _SLOTS)]
 

@@ -21,7 +21,7 @@ from smt.system.models import Models
 from smt.system.source import Source
 
 # A word's traits. A French word is a _MARK if it is any sign, and has _NOT if it may bring one.
-_SEEN, _MARK, _STOP, _COMMA, _NOT, _NEGATIVE_WORD, _STATES = (1 << k for k in range(7))
+_SEEN, _MARK, _STOP, _COMMA, _NOT, _NEGATIVE_WORD, _STATES, _COMPARES = (1 << k for k in range(8))
 _STOPS = frozenset([".", "?", "!", "...", ";", *"。？！؟।"])
 _FIELDS = "start", "covers", "length", "english", "linked"
 _LABEL = 5  # words
@@ -58,10 +58,11 @@ class Screen:
         banned |= _COMMA if banned and len(french) <= _LABEL else 0
 
         negating = {j for each in source.negations for j in each.positions}
+        comparatives = self.models.source.comparatives
         given = [
             self.traits(f)
             | _STATES * bool(own.stated)
-            | _NOT * (j in negating)
+            | (_NOT if j in negating else _COMPARES * (word in comparatives))
             | _MARK * (not word[0].isalnum())
             for j, (f, own, word) in enumerate(zip(french, facts, source.words, strict=True))
         ]
@@ -148,7 +149,7 @@ def _unseen(options: Rows[Option], english: Bytes, found: Ints) -> int:
 
 @kernel
 def _sift(options: Rows[Option], french: Bytes, english: Bytes, banned: int, unsure: Ints) -> int:
-    """Reject the options that add a mark or a "not", and list those that need a closer look."""
+    """Reject the options that add a mark or a "not", or drop a "more". List the doubtful ones."""
     n = 0
     for o in range(len(options)):
         option, given, said = options[o], 0, 0
@@ -156,7 +157,8 @@ def _sift(options: Rows[Option], french: Bytes, english: Bytes, banned: int, uns
             given |= french[option.start + k] * (option.covers >> k & 1)
         for i in range(option.length):
             said |= english[option.english[i]]
-        if said & _MARK or (said & banned and not given & _MARK) or said & ~given & _NOT:
+        adds = said & _MARK or (said & banned and not given & _MARK) or said & ~given & _NOT
+        if adds or (given & _COMPARES and not said):
             option.fixed = REJECTED
         elif (said | given) & _STATES or given & ~said & _NEGATIVE_WORD:
             unsure[n], n = o, n + 1
