@@ -1,4 +1,4 @@
-"""Whatever a release stored opens, whole, and answers as it did. See format1/README.md."""
+"""Whatever a release stored opens, whole, and answers as it did. See each folder's README.md."""
 
 import hashlib
 import json
@@ -18,8 +18,14 @@ from smt.maxent import Classifier
 from smt.text import Corpus
 
 FOLDER = Path(__file__).with_name("format1")
-ARCHIVE_SHA256 = "d62284bf39c2ef72ed1faac9561cc26ba22e518eac7fe12e7b7cc91104d8f50b"
-RECORDED = json.loads((FOLDER / "answers.json").read_bytes())
+ARCHIVE_SHA256 = {
+    "format1": "d62284bf39c2ef72ed1faac9561cc26ba22e518eac7fe12e7b7cc91104d8f50b",
+    "format2": "90112828ff8e8539692361cc0221ac4514fe4eec570eefa1ae413f3f91a6c4df",
+}
+RECORDED = {
+    name: json.loads((FOLDER.with_name(name) / "answers.json").read_bytes())
+    for name in ARCHIVE_SHA256
+}
 FRENCH = [
     "Le chat voit la maison bleue.",
     "Marie ne cherche pas le bureau de poste à Paris.",
@@ -45,7 +51,7 @@ def translation(path):
         found = [best for [best] in translator.search(FRENCH)]
         answers[preset] = {
             "translations": [each.text for each in found],
-            "features": {name: found[0].features[name] for name in PART_FEATURES[preset]},
+            "features": {name: found[0].features.get(name) for name in PART_FEATURES[preset]},
             "weights": translator.weights,
         }
     answers["without context"] = Translator(path, preset="paper", without=["context"]).weights
@@ -59,6 +65,19 @@ def translation(path):
         pairs = {e: [*map(float, p.split()), *rest] for f, e, p, *rest in rows if f == "refuse"}
         answers["phrases"] = [len(rows), pairs]
     return answers
+
+
+def adapted(path):
+    """With the parts that only an adapted or a bundled model has."""
+    lines = ["Le chat voit le grès.", "D'accord !", "Marie voit le hibou."]
+    found = [best for [best] in Translator(path).search(lines)]
+    field = [each.from_memory for each in found], [each.text for each in found]
+    return {**translation(path), "field": field, "rated": 0 < found[0].confidence < 1}
+
+
+def pair(path):
+    translator = Translator(path)
+    return [translator.languages, translator.weights, *translator.translate_lines(ENGLISH[:2])]
 
 
 def aligner(path):
@@ -96,7 +115,7 @@ def result(path):
     return Result.load(path).to_json()
 
 
-KINDS = (translation, aligner, classifier, capitalizer, tagger, lm, result)
+KINDS = (translation, adapted, pair, aligner, classifier, capitalizer, tagger, lm, result)
 
 
 def answers_of(path):
@@ -115,23 +134,32 @@ def within(found, recorded):
 
 
 @pytest.fixture(scope="module")
-def stored(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("format1")
-    with tarfile.open(FOLDER / "models.tar.xz") as archive:
-        for member in archive:
-            (folder / member.name).parent.mkdir(exist_ok=True)
-            (folder / member.name).write_bytes(archive.extractfile(member).read())
-    return folder
+def unpacked(tmp_path_factory):
+    folders = {name: tmp_path_factory.mktemp(name) for name in RECORDED}
+    for name, folder in folders.items():
+        with tarfile.open(FOLDER.with_name(name) / "models.tar.xz") as archive:
+            for member in archive:
+                (folder / member.name).parent.mkdir(exist_ok=True)
+                (folder / member.name).write_bytes(archive.extractfile(member).read())
+    return folders
 
 
-def test_the_models_are_those_of_the_first_release(stored):
-    assert hashlib.sha256((FOLDER / "models.tar.xz").read_bytes()).hexdigest() == ARCHIVE_SHA256
-    assert set(RECORDED) <= {path.name for path in stored.iterdir()}
+@pytest.fixture
+def stored(unpacked):
+    return unpacked["format1"]
 
 
-@pytest.mark.parametrize("name", RECORDED)
-def test_a_stored_model_gives_its_recorded_answers(stored, name):
-    assert within(answers_of(stored / name), RECORDED[name]) == RECORDED[name]
+@pytest.mark.parametrize("release", RECORDED)
+def test_the_models_are_those_of_their_release(unpacked, release):
+    archive = (FOLDER.with_name(release) / "models.tar.xz").read_bytes()
+    assert hashlib.sha256(archive).hexdigest() == ARCHIVE_SHA256[release]
+    assert set(RECORDED[release]) <= {path.name for path in unpacked[release].iterdir()}
+
+
+@pytest.mark.parametrize(("release", "name"), [(r, n) for r in RECORDED for n in RECORDED[r]])
+def test_a_stored_model_gives_its_recorded_answers(unpacked, release, name):
+    recorded = RECORDED[release][name]
+    assert within(answers_of(unpacked[release] / name), recorded) == recorded
 
 
 def test_an_old_model_takes_a_new_part_and_keeps_the_rest(stored, tmp_path):
@@ -139,7 +167,7 @@ def test_an_old_model_takes_a_new_part_and_keeps_the_rest(stored, tmp_path):
     Capitalizer.load(stored / "capitalizer-adapted").save(model)
     translator = Translator(model)
     assert translator.translate("Le ministre voit la voiture.") == "The Minister sees the car."
-    weights = RECORDED["translation-best"]["best"]["weights"]
+    weights = RECORDED["format1"]["translation-best"]["best"]["weights"]
     assert within(translator.weights, weights) == weights
 
 
