@@ -15,8 +15,7 @@ _POLAR_WORDS = {
     Polarity.PREFIX: "not n't non never",
     Polarity.MORE: "more",
     Polarity.BEFORE_MORE: "no any nothing anything",
-    Polarity.ONLY: "only just but merely solely simply alone exclusively mere purely sole except "
-    "until barely",
+    Polarity.ONLY: "only just but merely solely simply alone exclusively mere purely sole barely",
     Polarity.IMPLIED: "fail fails failed failing failure lack lacks lacked lacking refuse refuses "
     "refused refusing refusal deny denies denied absent absence little few rarely seldom avoid "
     "avoiding prevent ignore ignored ignoring neglect neglected wrong free zero unless instead "

@@ -51,6 +51,11 @@ def test_two_sentences_on_a_line_stay_apart(translator):
         assert all((a <= j) == (b <= i) for a, b in found.links)
 
 
+def test_a_surname_is_no_country_and_a_restriction_is_not_reversed(bundled):
+    assert "François Hollande" in bundled.translate("Hier, François Hollande a visité Londres.")
+    assert "only" in bundled.translate("Ils n'ont été absorbés par le pays qu'après la guerre.")
+
+
 def time(hour, minutes):
     return f"à {hour} h {minutes:02}", f"{hour - 12}:{minutes:02} p.m."
 
