@@ -60,7 +60,6 @@ _LEVELS = 32
 _FIELD_WEIGHT = 2  # of an answer in adaptation
 # A name is copied above this p, for each use. A lost name is worse than a word left in French.
 _THRESHOLDS = np.array([1, 0.5, 0.25, 0.15, 0.5], np.float32)
-_SURE = 0.8
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,7 +133,7 @@ class Names:
         is_name: Bools = p > _THRESHOLDS[uses]
         # After a name that is no common word, as François is, Hollande is no country.
         ids = self.vocabulary.encode(map(str.lower, cased.vocabulary.words))[cased.ids]
-        is_proper = (p > _SURE) & (uses <= _INSIDE) & (self.records[ids, _LOWER].max(axis=1) <= 2)
+        is_proper = (p > 0.5) & (uses <= _INSIDE) & (self.records[ids, _LOWER].max(axis=1) <= 2)
         is_name[1:] |= is_proper[:-1] & (uses[1:] == _INSIDE)
         return is_name
 

@@ -66,6 +66,8 @@ class Screen:
             | _MARK * (not word[0].isalnum())
             for j, (f, own, word) in enumerate(zip(french, facts, source.words, strict=True))
         ]
+        for j in (j for each in source.negations if each.kind == "only" for j in each.positions):
+            given[j] &= ~_NOT  # "not … only" would say the opposite
         found = np.empty(n * MAX_WORDS, np.int32)
         for e in set(found[: _unseen(options, self.english, found)].tolist()):
             self.english[e] = self._english_traits(self.models.english.words[e])

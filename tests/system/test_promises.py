@@ -53,7 +53,8 @@ def test_two_sentences_on_a_line_stay_apart(translator):
 
 def test_a_surname_is_no_country_and_a_restriction_is_not_reversed(bundled):
     assert "François Hollande" in bundled.translate("Hier, François Hollande a visité Londres.")
-    assert "only" in bundled.translate("Ils n'ont été absorbés par le pays qu'après la guerre.")
+    english = bundled.translate("Ils n'ont été absorbés par le pays qu'après la guerre.")
+    assert "only" in english and not re.search("not|n't", english)
 
 
 def time(hour, minutes):
