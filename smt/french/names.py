@@ -60,6 +60,7 @@ _LEVELS = 32
 _FIELD_WEIGHT = 2  # of an answer in adaptation
 # A name is copied above this p, for each use. A lost name is worse than a word left in French.
 _THRESHOLDS = np.array([1, 0.5, 0.25, 0.15, 0.5], np.float32)
+_SETTLED = 9  # bits: a word that is translated so much more often gets no benefit of the doubt
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,9 +131,10 @@ class Names:
     def find(self, cased: Corpus, tags: Bytes) -> Bools:
         """Whether each token is to be copied."""
         p, uses = self.probabilities(cased, tags), _uses(cased)
-        is_name: Bools = p > _THRESHOLDS[uses]
-        # After a name that is no common word, as François is, Hollande is no country.
         ids = self.vocabulary.encode(map(str.lower, cased.vocabulary.words))[cased.ids]
+        translated, copied = self.records[ids, uses].astype(np.int8).T
+        is_name: Bools = p > np.where(translated - copied >= _SETTLED, 0.5, _THRESHOLDS[uses])
+        # After a name that is no common word, as François is, Hollande is no country.
         is_proper = (p > 0.5) & (uses <= _INSIDE) & (self.records[ids, _LOWER].max(axis=1) <= 2)
         is_name[1:] |= is_proper[:-1] & (uses[1:] == _INSIDE)
         return is_name

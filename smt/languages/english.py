@@ -37,6 +37,10 @@ _NEGATIVE_FORM = re.compile(
     r"\w{2,}(?:[ai]bl[ey]|bility|[ae]nt(?:ly)?|ate(?:ly)?|al(?:ly)?|ive"
     r"|ect(?:ly)?|ete|lid|lar|ure|ite)"
 )
+_OFFICES = (
+    "speaker chair chairman chairwoman chairperson president minister secretary commissioner "
+    "ambassador mayor justice governor premier prime deputy acting vice-president"
+)
 _NOT_NEGATIVE = frozenset(["nevertheless", "nonetheless", "immediate", "immediately"])
 
 
@@ -139,6 +143,7 @@ RULES = Rules(
     "en",
     find=find,
     negations=negations,
+    offices=frozenset(_OFFICES.split()),
     titles=frozenset(["mr.", "mrs.", "ms.", "dr.", "mr", "mrs", "ms", "dr"]),
     source_stand_ins={
         **_STAND_INS,

@@ -71,6 +71,7 @@ class Rules:
     opposite: Callable[[str], str | None] = lambda word: None  # less a prefix that may reverse it
     comparatives: frozenset[str] = frozenset()  # none of these may go without a translation
     titles: frozenset[str] = frozenset()  # a capitalized word after one is a name
+    offices: frozenset[str] = frozenset()  # unless it is one of these, as in `Mr. Speaker`
     source_stand_ins: Mapping[Kind, str] = field(default_factory=dict)  # a common word of each kind
     # As a target:
     negators: Mapping[NegationKind, str] = field(default_factory=dict)  # if the models have none

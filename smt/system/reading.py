@@ -71,6 +71,7 @@ class Reader(UnitReader):
         for u, text in enumerate(texts):
             # M. Côté is not Mr. Side, whatever a model says. In a heading, capitals tell nothing.
             after_title = is_name[u] and u > 0 and lowered[u - 1] in models.source.titles
+            after_title = after_title and lowered[u] not in models.source.offices
             is_sure = copied[u] and not found.line.in_capitals
             copied[u] = (is_sure or (after_title and text[0].isupper())) and u not in ruled
         taken = ruled.union(u for u, each in enumerate(copied) if each)
