@@ -32,7 +32,7 @@ from smt.text.corpus import Corpus
 from smt.text.language import FR_EN, Languages
 
 ORDER = 5
-# Viterbi is no worse in development BLEU, and takes a twentieth of the time.
+# The `best` search does not read the channel, and EM would lengthen its training by a fifth.
 _CHANNEL: dict[str, Estimate] = {"paper": "em", "best": "viterbi"}
 LINKS: dict[str, Any] = {"how": "posterior", "threshold": 0.1}  # chosen by development BLEU
 
