@@ -19,7 +19,7 @@ from smt.formats.moses import unescaped
 from smt.store import BUNDLED, Arrays, FilePath, ModelFolder, check_destination, write_model
 from smt.store.checkpoints import Checkpoints
 from smt.store.kinds import TRANSLATION
-from smt.system import held_out
+from smt.system import held_out, resources
 from smt.system.field_text import Cutter, Lines
 from smt.system.held_out import FEWEST_TO_CHOOSE, Pair
 from smt.system.memory import Memory, key_of
@@ -112,6 +112,7 @@ def adapt(
         if len(learn) < len(pairs) or judge.extra:
             progress.say("Learning again, from all the text")
             priors.can_choose = False
+            resources.give_back_memory()
             parts = learned(_lines(pairs, extra), Lines(), work.root / "all")
         memory = memory.with_pairs(pairs) if remember else Memory({})
         if memory.english:

@@ -1,7 +1,10 @@
 """What training may use of the machine: its memory, its cores and its disk."""
 
+import ctypes
+import gc
 import re
 import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -84,3 +87,11 @@ def check_disk(output: FilePath, tokens: int, steps: Path) -> None:
 
 def _folder_of(output: FilePath) -> Path:
     return next(each for each in Path(output).resolve().parents if each.exists())
+
+
+def give_back_memory() -> None:
+    """glibc keeps what a thread has freed for that thread, so the next step would add to it."""
+    gc.collect()
+    if sys.platform == "linux":
+        with suppress(AttributeError):  # another C library
+            ctypes.CDLL(None).malloc_trim(0)
