@@ -137,7 +137,8 @@ class Decoder:
             return found
         posteriors = option_posteriors(hypotheses, len(options), goal, self._scale)
         steps = (np.array([d.options, [len(step[2]) for step in d.steps]]) for d in found)
-        rows = (evidence(options, posteriors, *each) for each in steps)
+        used = np.flatnonzero(posteriors)  # in a kernel, this would make numba import scipy.linalg
+        rows = (evidence(options, posteriors, used, *each) for each in steps)
         return [d._replace(evidence=own) for d, own in zip(found, rows, strict=True)]
 
     def choices(self, problem: Problem, path: list[int]) -> tuple[Derivation, list[Choice]]:

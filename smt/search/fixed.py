@@ -83,7 +83,8 @@ def add_fixed(options: Rows[Option], n: int, rows: Ints, served: Bools) -> int:
             for i in range(row[_LENGTH]):
                 append_word(option, row[_ENGLISH + i], option.covers * (i == row[_LENGTH] - 1))
             option.fixed, kept = row[_INDEX], kept + 1
-            served[row[_START] : row[_END]] |= row[_FORCE] != _OFFERED or option.size == 1
+            for j in range(row[_START], row[_END]):  # a slice takes seconds to compile
+                served[j] |= row[_FORCE] != _OFFERED or option.size == 1
     return kept
 
 

@@ -52,14 +52,16 @@ def option_posteriors(
 
 
 @kernel
-def evidence(options: Rows[Option], posteriors: Doubles, chosen: Longs, lengths: Longs) -> Floats:
+def evidence(
+    options: Rows[Option], posteriors: Doubles, used: Longs, chosen: Longs, lengths: Longs
+) -> Floats:
     """A row for each word of the chosen options. A fixed phrase may be longer than its option.
 
     It holds the probability that the option which covers the word's French has that word too, the
-    size of its own option, and that option's features for each French word.
+    size of its own option, and that option's features for each French word. `used` lists the
+    options with any probability.
     """
     rows, n = np.zeros((lengths.sum(), FEATURES + len(options[0].features)), np.float32), 0
-    used = np.flatnonzero(posteriors)
     for step, o in enumerate(chosen):
         option = options[o]
         for k in range(lengths[step]):

@@ -33,7 +33,8 @@ def measure(bench: Bench) -> Result:
 def _first_and_warm(folder: Path, variables: str) -> dict[str, Figures]:
     shutil.rmtree(folder / "cache", ignore_errors=True)
     caches = 'NUMBA_CACHE_DIR="$PWD/cache" SMT_CACHE="$PWD/cache/parts"'
-    command = f"{variables} {caches} {SMT} translate < input"
+    # An installed package has its bytecode, so let a checkout write its own.
+    command = f"PYTHONDONTWRITEBYTECODE= {variables} {caches} {SMT} translate < input"
     first = run(command, folder)
     if not any((folder / "cache").rglob("*.nbc")):
         raise SmtError("the first run cached no kernels in NUMBA_CACHE_DIR, so it was not cold")
