@@ -8,6 +8,7 @@ if that is smaller. They are named `NAME@DTYPE@planes` or `NAME@DTYPE@deltas`.
 import math
 import mmap
 import struct
+import threading
 import zipfile
 import zlib
 from collections.abc import Mapping
@@ -30,6 +31,8 @@ _BLOCK = 1 << 16  # bytes unpacked at once
 _HEADER = 30  # bytes of a zip member's header before its name
 _LONGEST_NPY_HEADER = 4096
 _ZIP64 = 20  # bytes of its extra field for large sizes
+# numpy reads a header with `ast`, which in Python 3.11 may fail if two threads are in it.
+_PARSING = threading.Lock()
 
 
 def write_npz(path: Path, arrays: Mapping[str, Array], packed: bool) -> None:
@@ -115,7 +118,8 @@ def _view(content: memoryview) -> Array:
 def _read_header(stream: Any, size: int) -> tuple[tuple[int, ...], np.dtype[np.generic]]:
     np.lib.format.read_magic(stream)
     try:
-        shape, fortran_order, dtype = np.lib.format.read_array_header_1_0(stream)
+        with _PARSING:
+            shape, fortran_order, dtype = np.lib.format.read_array_header_1_0(stream)
     except (SyntaxError, TokenError, LookupError) as error:
         raise ValueError("an array's header makes no sense") from error
     if fortran_order or dtype.kind not in "biuf" or min(shape, default=-1) < 0:
