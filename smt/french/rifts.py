@@ -30,7 +30,7 @@ def _rifts(a: Ints, offsets: Longs) -> Bools:
         for j in range(offsets[s], offsets[s + 1]):
             rifts[j] = a[j] >= highest
             highest = max(highest, a[j])
-        lowest = 2**31 - 1
+        lowest = 2**31 - 1  # np.iinfo would make numba import scipy.linalg
         for j in range(offsets[s + 1] - 1, offsets[s] - 1, -1):
             if a[j] != NULL:
                 rifts[j] &= a[j] < lowest
