@@ -25,10 +25,10 @@ from smt.lm import LanguageModel
 from smt.phrases.class_lm import ClassModel
 from smt.phrases.table import PhraseTable
 from smt.store import Arrays, ModelFolder
-from smt.system.models import Models
-from smt.system.parts import Sizes
-from smt.system.shrinking import shrink
 from smt.text.lines import read_lines
+from smt.training.shrinking import shrink
+from smt.translate.models import Models
+from smt.translate.parts import Sizes
 
 SIZES = Sizes(
     ngrams=4_500_000,

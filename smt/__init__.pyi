@@ -15,16 +15,16 @@ from .explain.explanation import (
 from .explain.graph import Hypothesis as Hypothesis, SearchGraph as SearchGraph
 from .explain.rivals import PhraseChoice as PhraseChoice, Rival as Rival
 from .store import BUNDLED as BUNDLED
-from .system.adaptation import Adapted as Adapted, adapt as adapt
-from .system.exporting import export as export
-from .system.rating import rate as rate
-from .system.training import train as train
-from .system.translation import Swap as Swap, Translation as Translation
-from .system.translator import Translator as Translator
-from .system.tuning import (
+from .text.detokenize import detokenize as detokenize
+from .text.tokenize import tokenize as tokenize
+from .training.adaptation import Adapted as Adapted, adapt as adapt
+from .training.exporting import export as export
+from .training.pipeline import train as train
+from .training.rating import rate as rate
+from .training.tuning import (
     Tuned as Tuned,
     learn_confidence as learn_confidence,
     tune_model as tune_model,
 )
-from .text.detokenize import detokenize as detokenize
-from .text.tokenize import tokenize as tokenize
+from .translate.translation import Swap as Swap, Translation as Translation
+from .translate.translator import Translator as Translator

@@ -8,9 +8,10 @@ LAYERS = [
     "text languages formats corpora documents",
     "word_classes maxent lm align",
     "channel phrases french casing confidence",
-    "search scorers evaluate tune",
-    "system batch explain __init__",
-    "serve cli __main__",
+    "search scorers evaluate",
+    "translate explain",
+    "training __init__",
+    "batch serve cli __main__",
 ]
 LAYER = {name: depth for depth, names in enumerate(LAYERS) for name in names.split()}
 

@@ -15,8 +15,8 @@ import pytest
 from smt import SmtError, train, tune_model, workers
 from smt.base import progress
 from smt.store import ModelFolder, write_model
-from smt.system import tuning
 from smt.text.lines import write_lines
+from smt.training import tuning
 from tests.toy import contents, toy_pairs
 
 pytestmark = [

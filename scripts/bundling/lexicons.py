@@ -13,9 +13,9 @@ from scripts.bundling.words import replace_words
 from smt.channel.lexicon import Lexicon
 from smt.french.dictionary import N_FORMS, Dictionary, Entry
 from smt.french.unknown import without_accents
-from smt.system.models import Models
-from smt.system.reading import FEW_LINKS
 from smt.text.normalize import normalize
+from smt.translate.models import Models
+from smt.translate.reading import FEW_LINKS
 
 Lemma = tuple[str, str]  # its spelling and its tag
 Forms = set[tuple[str, str]]

@@ -1,6 +1,6 @@
 """Tasks on the workers of a Dask scheduler, through joblib's backend for it.
 
-What a run's tasks share goes to every worker once, as `smt.base.parcels`. Dask would hold it in
+What a run's tasks share goes to every worker once, as `smt.base.shared_data`. Dask would hold it in
 memory, in the scheduler and twice in each worker.
 """
 
@@ -20,7 +20,7 @@ import distributed
 import joblib
 from joblib._dask import DaskDistributedBackend
 
-from smt.base import parcels
+from smt.base import shared_data
 from smt.base.errors import SmtError
 
 PATIENCE = 10  # seconds to wait for the scheduler, and then for its first worker
@@ -51,7 +51,9 @@ def connect(address: str) -> Iterator["Cluster"]:
         except TimeoutError:
             raise SmtError(f"the cluster has no workers; run `dask worker {address}`") from None
         stack.callback(
-            _if_connected, client, partial(client.run, parcels.forget, client.id, on_error="ignore")
+            _if_connected,
+            client,
+            partial(client.run, shared_data.forget, client.id, on_error="ignore"),
         )
         yield Cluster(client)
 
@@ -75,12 +77,12 @@ class Cluster:
         self, function: Callable[..., Any], waves: Iterable[list[Any]], shared: tuple[Any, ...]
     ) -> Iterator[Any]:
         """Yield `function(item, *shared)` for the items of each wave, in order."""
-        common = [parcels.Parcel(value) for value in (function, *shared)]
+        common = [shared_data.Parcel(value) for value in (function, *shared)]
         for wave in waves:
             yield from map(pickle.loads, self._results(wave, common, _ATTEMPTS))
 
     def _results(
-        self, items: list[Any], common: list[parcels.Parcel], attempts: int
+        self, items: list[Any], common: list[shared_data.Parcel], attempts: int
     ) -> Iterator[bytes]:
         if not attempts:
             raise _failure(OSError("its workers do not get their data"))
@@ -101,15 +103,17 @@ class Cluster:
             else:
                 yield result
 
-    def _send(self, common: list[parcels.Parcel]) -> None:
+    def _send(self, common: list[shared_data.Parcel]) -> None:
         """A worker may have a parcel from the last run, as each pass of EM has the corpus."""
         sender, by_checksum = self._client.id, {each.checksum: each for each in common}
         senders = self._client.run_on_scheduler(lambda dask_scheduler: list(dask_scheduler.clients))
-        lacking = self._on(None, parcels.expect, sender, list(by_checksum), senders)
+        lacking = self._on(None, shared_data.expect, sender, list(by_checksum), senders)
         for checksum, parcel in by_checksum.items():
             workers = [worker for worker in lacking if checksum in lacking[worker]]
             for piece in parcel.pieces() if workers else ():
-                alive = self._on(workers, parcels.receive, sender, checksum, parcel.sizes, piece)
+                alive = self._on(
+                    workers, shared_data.receive, sender, checksum, parcel.sizes, piece
+                )
                 lacking = {w: each for w, each in lacking.items() if w in alive or w not in workers}
                 workers = list(alive)
 
@@ -142,7 +146,7 @@ class _Backend(DaskDistributedBackend):  # type: ignore[misc]
 def _work(release: str, sender: str, checksums: str, item: bytes) -> bytes | None:
     if release != _version():
         raise SmtError(f"a worker has maxent-smt {_version()}; install {release} there, as here")
-    if (values := parcels.opened(sender, checksums.split())) is None:
+    if (values := shared_data.opened(sender, checksums.split())) is None:
         return None
     function, *shared = values
     return _dumps(function(pickle.loads(item), *shared))

@@ -1,8 +1,8 @@
 """Tables too large to hold: made in pieces, streamed through the disk, and then mapped.
 
-Inside `budget`, whatever is put in a `Spool`, a `Shelf` or `zeros` moves to a nameless temporary
-file once it is large. The system may then drop its pages at will, and frees the file however the
-process ends. Outside, all of it stays in memory. Either way the values are the same.
+Inside `budget`, whatever is put in a `Spool`, a `SpilledDict` or `zeros` moves to a nameless
+temporary file once it is large. The system may then drop its pages at will, and frees the file
+however the process ends. Outside, all of it stays in memory. Either way the values are the same.
 """
 
 import mmap
@@ -85,7 +85,7 @@ class Spool:
             return np.frombuffer(mmap.mmap(self._file.fileno(), 0), self._dtype)
 
 
-class Shelf(Mapping[int, Value]):
+class SpilledDict(Mapping[int, Value]):
     """The results of shards, put away as they come and taken out one at a time, by key."""
 
     def __init__(self, items: Iterable[tuple[int, Value]]) -> None:

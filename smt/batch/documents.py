@@ -16,8 +16,8 @@ from smt.batch.writer import place
 from smt.documents.choice import ARCHIVES, SUFFIXES, is_binary, suffix_of
 from smt.explain.review import Review
 from smt.store import FilePath
-from smt.system.translator import Translator
 from smt.text.lines import open_output
+from smt.translate.translator import Translator
 
 
 def format_to_keep(path: FilePath, output: FilePath | None, settings: Settings) -> str | None:

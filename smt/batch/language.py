@@ -4,8 +4,8 @@ import re
 
 from smt.base.errors import warn_about
 from smt.store import FilePath
-from smt.system.translation import Translation
 from smt.text.language import Languages, looks_like_source
+from smt.translate.translation import Translation
 
 _SAMPLE = 1000  # words
 _FEWEST = 12  # words that the share of unknown ones can be taken from

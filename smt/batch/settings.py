@@ -13,8 +13,8 @@ from smt.base.errors import SmtError, check_choice
 from smt.documents.choice import InputFormat, suffix_of
 from smt.formats.glossary import read_glossary
 from smt.store import BUNDLED, FilePath, ModelFolder
-from smt.system.translator import RERANK, Translator
 from smt.text.language import Languages, languages_of
+from smt.translate.translator import RERANK, Translator
 
 Format = Literal["text", "jsonl", "html", "moses", "dot"]
 

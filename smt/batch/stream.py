@@ -16,9 +16,9 @@ from smt.batch.summary import Summary
 from smt.batch.writer import Writer, place
 from smt.explain.review import Review
 from smt.store import FilePath
-from smt.system.translation import Translation
-from smt.system.translator import Translator
 from smt.text.lines import open_output
+from smt.translate.translation import Translation
+from smt.translate.translator import Translator
 
 
 def stream(

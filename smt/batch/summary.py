@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from smt.base.errors import InputError, printable
 from smt.explain.review import needs_checking
-from smt.system.translation import Translation
+from smt.translate.translation import Translation
 
 _REMEMBERED = 5000  # unknown words, so that their count takes bounded memory
 _SHOWN = 5

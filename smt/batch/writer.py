@@ -11,9 +11,9 @@ from smt.batch.settings import Settings
 from smt.explain import page
 from smt.explain.review import Review
 from smt.formats.moses import dense_name, nbest_line
-from smt.system.translation import Translation
-from smt.system.translator import Translator
 from smt.text.lines import open_output
+from smt.translate.translation import Translation
+from smt.translate.translator import Translator
 
 # JSON allows these in a string, but some readers of lines would cut there.
 _BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}

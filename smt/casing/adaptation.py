@@ -7,7 +7,7 @@ from smt.casing.capitalizer import Capitalizer, Problem
 from smt.casing.evaluation import ErrorRate
 from smt.casing.recaser import training_text
 from smt.casing.text import Text
-from smt.channel.field import Field
+from smt.channel.domain import Domain
 from smt.maxent.memm import Memm
 from smt.text.corpus import Corpus, is_cased, joined
 
@@ -15,7 +15,7 @@ from smt.text.corpus import Corpus, is_cased, joined
 _SOLVER = {"method": "adagrad", "iterations": 4, "rate": 0.2}
 
 
-def adapt_capitalizer(capitalizer: Capitalizer, field: Field) -> Capitalizer:
+def adapt_capitalizer(capitalizer: Capitalizer, field: Domain) -> Capitalizer:
     """Text in lower case or all in headings would teach it wrongly, and is left out."""
     texts, dev = ([*filter(_teaches, each.cased_english)] for each in (field.text, field.dev))
     if not texts:

@@ -11,7 +11,7 @@ from smt.align.model4 import count_events, log_of, smoothed
 from smt.base.arrays import Array, Doubles, padded, places_in, row_of_each
 from smt.base.priors import EVENTS
 from smt.channel.cepts import Cepts
-from smt.channel.field import Field
+from smt.channel.domain import Domain
 from smt.channel.lexicon import Lexicon
 from smt.channel.model import Channel
 from smt.channel.word_events import WordEvents
@@ -31,7 +31,7 @@ def entries(lexicon: Lexicon) -> tuple[Array, Array, Array]:
 
 def adapt_lexicon(
     lexicon: Lexicon,
-    field: Field,
+    field: Domain,
     count: Callable[[AlignedCorpus], Lexicon] = Lexicon.from_links,
     name: str = "lexicon",
 ) -> Lexicon:
@@ -69,7 +69,7 @@ def adapt_lexicon(
     return Lexicon.of(row_of_each(total.indptr), total.indices, total.data, *sizes)
 
 
-def adapt_channel(channel: Channel, field: Field) -> Channel:
+def adapt_channel(channel: Channel, field: Domain) -> Channel:
     """t as the lexicon is, n under a Dirichlet prior, and the field's cepts. d stays as it is."""
     aligned, (n_french, n_english) = field.text.aligned, field.sizes
     lexicon = adapt_lexicon(channel.lexicon, field, Lexicon.from_viterbi, "channel")
@@ -84,7 +84,7 @@ def adapt_channel(channel: Channel, field: Field) -> Channel:
     return Channel(lexicon, replace(channel.model4, fertility=fertility), *classes, cepts)
 
 
-def adapt_word_models(models: WordModels, field: Field) -> WordModels:
+def adapt_word_models(models: WordModels, field: Domain) -> WordModels:
     size, (text, dev) = field.sizes[1], (_observed(x.aligned) for x in (field.text, field.dev))
     bank, origin = adapt_bank(models.bank, size, UNKNOWN, text, dev, field.priors, "word_models")
     step = np.append(models.step, models.step.max(initial=0) + 1)[origin]  # the new come last

@@ -15,9 +15,9 @@ from smt.cli.files import check_model, check_new_model, naming
 from smt.formats.bitext import read_line_pairs
 from smt.formats.moses import read_unescaped
 from smt.store.kinds import TRANSLATION
-from smt.system import adaptation
 from smt.text.language import languages_of
 from smt.text.paths import check_inputs
+from smt.training import adaptation
 
 app = Typer()
 

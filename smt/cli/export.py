@@ -9,7 +9,7 @@ from smt.base.errors import warn_if_idle
 from smt.cli import options
 from smt.cli.files import check_model
 from smt.store.kinds import TRANSLATION
-from smt.system import exporting
+from smt.training import exporting
 
 app = Typer()
 

@@ -8,7 +8,7 @@ from smt.base.errors import warn_if_idle
 from smt.cli import options
 from smt.cli.files import check_model
 from smt.store.kinds import TRANSLATION
-from smt.system.translator import Translator
+from smt.translate.translator import Translator
 
 TOP = 20
 

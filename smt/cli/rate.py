@@ -6,10 +6,10 @@ from smt.cli import options
 from smt.cli.files import check_model
 from smt.formats.bitext import stream_bitext
 from smt.store.kinds import TRANSLATION
-from smt.system import rating
 from smt.text.language import languages_of
 from smt.text.lines import write_lines
 from smt.text.paths import check_inputs, check_outputs
+from smt.training import rating
 
 app = Typer()
 

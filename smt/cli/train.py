@@ -14,10 +14,10 @@ from smt.cli.files import check_model, check_new_model, naming
 from smt.formats.bitext import read_bitext, read_line_pairs
 from smt.formats.moses import read_unescaped
 from smt.store.kinds import TRANSLATION
-from smt.system import importing, resources, training
-from smt.system.tuning import check_development_set
 from smt.text.language import Languages
 from smt.text.paths import check_inputs
+from smt.training import importing, pipeline, resources
+from smt.training.tuning import check_development_set
 
 app = Typer()
 
@@ -50,7 +50,7 @@ def train(
         Option(metavar="MODEL", help="Copy its parts that would be the same. May be repeated."),
     ] = None,
     order: Annotated[
-        int | None, Option(min=1, max=6, help=f"Of the language model. [default: {training.ORDER}]")
+        int | None, Option(min=1, max=6, help=f"Of the language model. [default: {pipeline.ORDER}]")
     ] = None,
     max_length: Annotated[
         int, Option(min=1, max=GREATEST_MAX_LENGTH, help="Pairs with more tokens get no links.")
@@ -116,13 +116,13 @@ def train(
     with resources.within(memory, output), workers(jobs, cluster), progress.step(f"Wrote {output}"):
         with progress.step("Reading and tokenizing"):
             text = read_bitext(*files, tokenized, encoding, numbers, tokenization, pair)
-        training.train(
+        pipeline.train(
             *text,
             output,
             languages=pair,
             dev=dev,
             preset=preset,
-            order=order or training.ORDER,
+            order=order or pipeline.ORDER,
             max_length=max_length,
             tagger=tagger,
             links=links,

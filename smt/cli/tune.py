@@ -13,8 +13,8 @@ from smt.cli import options
 from smt.cli.files import check_model, check_new_model, naming
 from smt.formats.bitext import read_line_pairs
 from smt.store.kinds import TRANSLATION
-from smt.system.tuning import ROUNDS, learn_confidence, tune_model
 from smt.text.language import languages_of
+from smt.training.tuning import ROUNDS, learn_confidence, tune_model
 
 app = Typer()
 

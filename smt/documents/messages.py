@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from smt.documents.segments import Kind, Mark, Piece, merged
+from smt.text.segment import Kind, Mark, Piece, merged
 
 _SYNTAX = re.compile(
     r"""(?P<code><(code|kbd|samp|tt)>[^<]{0,500}</\2>)"""

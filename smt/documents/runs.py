@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from smt.documents.segments import Mark, Piece
 from smt.documents.trees import XML, Element, name_of, namespace_of
+from smt.text.segment import Mark, Piece
 
 _UNSEEN = frozenset(["lang", "noProof", "webHidden", "bCs", "iCs", "szCs"])
 _EMPHASIS = frozenset(

@@ -8,10 +8,10 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import count, groupby
 
-from smt.documents.segments import Mark, Piece, kind_of, partners, text_of
 from smt.documents.splitting import Held, hugging, is_space
 from smt.documents.words import Word, whole_words, with_marks
 from smt.text.language import Languages
+from smt.text.segment import Mark, Piece, kind_of, partners, text_of
 
 MAX_MARKS = 999  # in a sentence: the translator's tags have three digits
 _TAG = re.compile(r"(</?\d+/?>|\{(?:nb)?\d+\})")

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
-from smt.documents.segments import Mark, Piece, Segment, kind_of, partners
+from smt.text.segment import Mark, Piece, Segment, kind_of, partners
 from smt.text.sentences import split_sentences
 
 UNSEEN = ("open", "close", "point")  # these take no room in the text

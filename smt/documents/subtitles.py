@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
 
-from smt.documents.segments import (
+from smt.documents.source import Source, Text
+from smt.text.segment import (
     Document,
     Kind,
     Mark,
@@ -18,7 +19,6 @@ from smt.documents.segments import (
     spelled,
     text_of,
 )
-from smt.documents.source import Source, Text
 
 _TIME = r"(?:(\d{1,4}):)?(\d{1,2}):(\d{1,2})(?:[.,:](\d{1,3}))?"
 _TIMING = re.compile(rf"\s*+{_TIME}\s*+-->\s*+{_TIME}.*")

@@ -5,11 +5,11 @@ from importlib import import_module
 
 from smt.base.errors import InputError, LineError
 from smt.documents.choice import format_of
-from smt.documents.segments import Document, Piece, Segment, merged
 from smt.documents.sentence import MAX_MARKS, Sentence
 from smt.documents.source import Source
 from smt.documents.splitting import released, split
 from smt.text.language import FR_EN, Languages
+from smt.text.segment import Document, Piece, Segment, merged
 
 Translate = Callable[[list[str]], Iterable[str]]
 

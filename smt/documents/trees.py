@@ -6,8 +6,8 @@ from typing import Any
 
 from lxml import etree
 
-from smt.documents.segments import Mark, Piece, Segment, spelled
 from smt.documents.source import Source
+from smt.text.segment import Mark, Piece, Segment, spelled
 
 Element = Any  # lxml's stubs know too little of it
 XML = "{http://www.w3.org/XML/1998/namespace}"

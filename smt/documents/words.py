@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from smt.documents.segments import Mark, Piece, kind_of, partners, text_of
 from smt.documents.splitting import UNSEEN
 from smt.languages.line import read_line
 from smt.text.language import Languages
+from smt.text.segment import Mark, Piece, kind_of, partners, text_of
 
 _SHORTENED = re.compile(r"(?:\d|\b[A-Z]+|\bn)$")  # what stands before a raised ending
 _ORDINAL = re.compile(r"(?<=\d)(?:st|nd|rd|th)\b")

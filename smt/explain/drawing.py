@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from smt.base.markup import Html, cell, tag
 
 if TYPE_CHECKING:
-    from smt.system.translation import Translation
+    from smt.translate.translation import Translation
 
 STYLE = """
 .smt .links { display: flex; flex-wrap: wrap; gap: 8px 0 }

@@ -11,9 +11,9 @@ from smt.channel.model import Channel
 from smt.channel.word_models import WordModels
 from smt.explain import page, wording
 from smt.explain.rivals import PhraseChoice
-from smt.system.models import Models
-from smt.system.translation import Translation
 from smt.text.corpus import FIRST_WORD, UNKNOWN
+from smt.translate.models import Models
+from smt.translate.translation import Translation
 
 _TRANSLATIONS = 20
 

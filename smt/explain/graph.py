@@ -10,8 +10,8 @@ from smt.base.errors import LineError, ModelError
 from smt.search.decoder import Decoder
 from smt.search.future_cost import future_cost
 from smt.search.records import NOTHING, Coverage
-from smt.system.source import Source
-from smt.system.spelling import french_words, spell
+from smt.translate.source import Source
+from smt.translate.spelling import french_words, spell
 
 MAX_GRAPH = 200_000  # a sentence's words times the beam
 MAX_GRAPH_WORDS = 500  # each hypothesis spells out its coverage

@@ -6,7 +6,7 @@ from html import escape
 
 from smt.base.markup import FOOT, head
 from smt.confidence import DOUBTFUL_SENTENCE, DOUBTFUL_WORD
-from smt.system.translation import Translation
+from smt.translate.translation import Translation
 
 _STYLE = """
 .smt table { border-collapse: collapse; table-layout: fixed; width: 100%; margin-top: .8em }

@@ -6,9 +6,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from smt.search.decoder import Decoder
-from smt.system.source import Source
-from smt.system.translation import Translation
-from smt.system.writing import Draft, Writer
+from smt.translate.source import Source
+from smt.translate.translation import Translation
+from smt.translate.writing import Draft, Writer
 
 _RIVALS = 5
 _NOISE = 1e-4  # of sums in single precision

@@ -14,7 +14,7 @@ import numpy as np
 from smt.align.links import AlignedCorpus
 from smt.base.arrays import Array, Bools, Bytes, Floats, Longs, rank_in_runs, row_of_each, take_rows
 from smt.casing.tags import AUC, LOC, PNC, TAGS, tag_of
-from smt.channel.field import Field
+from smt.channel.domain import Domain
 from smt.channel.lexicon import linked_tokens
 from smt.french.context import check_tags
 from smt.french.decision import BIAS, Decision, Examples, Recipe
@@ -103,7 +103,7 @@ class Names:
         records = np.concatenate([np.zeros_like(records[:FIRST_WORD]), records[known]])
         return cls(vocabulary, records, Decision.train(RECIPE, found, seed))
 
-    def adapted(self, field: Field) -> "Names":
+    def adapted(self, field: Domain) -> "Names":
         """The same model, with the field's answers added to the words' records."""
         aligned = field.text.aligned
         if not (len(aligned) and len(self.decision)):

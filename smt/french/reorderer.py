@@ -10,7 +10,7 @@ from smt.align.links import NULL, AlignedCorpus
 from smt.base.arrays import Bools, Bytes, Floats, Longs
 from smt.base.errors import listed
 from smt.base.priors import VARIANCES
-from smt.channel.field import Field, Sample
+from smt.channel.domain import Domain, Sample
 from smt.french.context import ATTRIBUTES, CommonWords, check_tags
 from smt.french.decision import BIAS, Decision, Examples, Preset, Recipe, recipe_for
 from smt.french.treebank import TAGS
@@ -113,7 +113,7 @@ class Reorderer:
         examples = Examples(_describe(words, aligned.french, tags), left[sample], answers[sample])
         return cls(words, Decision.train(recipe, examples, seed))
 
-    def adapted(self, field: Field) -> "Reorderer":
+    def adapted(self, field: Domain) -> "Reorderer":
         def examples(sample: Sample) -> Examples:
             text = _describe(self.words, sample.aligned.french.compact(), sample.tags)
             return Examples(text, *find_interchanges(sample.aligned, sample.tags))

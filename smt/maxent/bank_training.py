@@ -40,7 +40,9 @@ def each_word(
         tasks[-1].append((word, tokens[offsets[word] : offsets[word + 1]]))
         room -= counts[word]
     done = progress.track(parallel.run(_work_on, tasks, work, *shared), description, len(tasks))
-    return spill.Shelf((word, it) for results in done for word, it in results if it is not None)
+    return spill.SpilledDict(
+        (word, it) for results in done for word, it in results if it is not None
+    )
 
 
 def _work_on(

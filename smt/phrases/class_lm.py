@@ -11,7 +11,7 @@ import numpy as np
 
 from smt.base import spill
 from smt.base.arrays import Ints, Longs, padded
-from smt.channel.field import Field
+from smt.channel.domain import Domain
 from smt.lm import LanguageModel
 from smt.lm.adaptation import interpolated
 from smt.lm.ngrams import LOG_ZERO
@@ -47,7 +47,7 @@ class ClassModel:
         corpus = Corpus(spill.taken(symbol, english.ids), english.offsets, vocabulary)
         return cls(symbol, LanguageModel.train(corpus, order, prune, _quiet=True))
 
-    def adapted(self, field: Field) -> "ClassModel":
+    def adapted(self, field: Domain) -> "ClassModel":
         symbol = padded(self.symbol, field.sizes[1])
         if field.text.english and symbol.max() < _MOST_CLASSES:
             symbol[len(self.symbol) :] = self._classes_of_new_words(field.text.english, symbol)

@@ -12,7 +12,7 @@ import numpy as np
 from smt.align.links import AlignedCorpus
 from smt.base.arrays import Array, Bytes, Floats, Ints, Longs, padded
 from smt.base.kernel import kernel
-from smt.channel.field import Field, Sample
+from smt.channel.domain import Domain, Sample
 from smt.french.context import sentence_offsets
 from smt.french.treebank import TAGS
 from smt.maxent.bank import MAX_OUTCOMES, Bank, Likelihood, predict_word
@@ -61,7 +61,7 @@ class FrenchContextModels:
         banks = ((f, bank.keep(bank.gain >= least_gain)) for f, bank in models.items())
         return cls(Bank.join(banks, len(classes)), classes)
 
-    def adapted(self, field: Field) -> "FrenchContextModels":
+    def adapted(self, field: Domain) -> "FrenchContextModels":
         classes = padded(self.classes, field.sizes[0])
 
         def observed(sample: Sample) -> Observed:

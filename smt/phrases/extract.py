@@ -67,10 +67,10 @@ def extract_phrases(
     shards = _shards(tokens.french)
     shared = tokens, english_counts, longest_singleton, sparing
     extracted = parallel.run(_extract_shard, shards, *shared, wave=2)
-    tables = spill.Shelf(enumerate(progress.track(extracted, "Phrases", len(shards))))
+    tables = spill.SpilledDict(enumerate(progress.track(extracted, "Phrases", len(shards))))
     if only_significant:
         kept = significant_pairs(tables.values(), aligned)
-        tables = spill.Shelf(enumerate(map(PhraseTable.select, tables.values(), kept)))
+        tables = spill.SpilledDict(enumerate(map(PhraseTable.select, tables.values(), kept)))
     return _join(_fitted(tables))
 
 
@@ -174,7 +174,7 @@ def _fitted(tables: Mapping[int, PhraseTable]) -> Mapping[int, PhraseTable]:
     while (size := np.sum([_starts(t)[-1] for t in tables.values()], axis=0).max()) > MAX_TABLE:
         seen += 1
         warn(f"the phrase table is too large ({size:,} words); its rarest pairs are left out")
-        tables = spill.Shelf((k, t.select(_commoner(t, seen))) for k, t in tables.items())
+        tables = spill.SpilledDict((k, t.select(_commoner(t, seen))) for k, t in tables.items())
     return tables
 
 

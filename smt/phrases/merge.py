@@ -23,7 +23,7 @@ from smt.base.arrays import (
     take_rows,
 )
 from smt.base.priors import EVENTS
-from smt.channel.field import Field
+from smt.channel.domain import Domain
 from smt.phrases.extract import extract_phrases
 from smt.phrases.provenance import E_F, F_E, N_SCORES, ONLY, SEEN, STEP, Provenance
 from smt.phrases.table import (
@@ -76,7 +76,7 @@ class _Given(NamedTuple):
         return np.asarray(mass / (np.maximum(self.total[at], own[at]) + tau))
 
 
-def adapt_phrases(old: PhraseTable, field: Field) -> list[PhraseTable | Provenance]:
+def adapt_phrases(old: PhraseTable, field: Domain) -> list[PhraseTable | Provenance]:
     if not len(field.text.aligned):
         return [old]
     new = extract_phrases(field.text.aligned, only_significant=True)

@@ -16,7 +16,7 @@ from smt.base import parallel, spill
 from smt.base.arrays import Ints, Longs, offsets_from
 from smt.base.kernel import inline, kernel
 from smt.base.lookup import bit_length, find, mix
-from smt.channel.field import Field
+from smt.channel.domain import Domain
 from smt.lm import LanguageModel
 from smt.lm.adaptation import interpolated, renumbered
 from smt.phrases.tokens import BITS, FIRST, LAST, WORD, LinkedTokens
@@ -37,7 +37,7 @@ class OperationModel:
     def train(
         cls, aligned: AlignedCorpus, order: int = ORDER, prune: Sequence[int] = ()
     ) -> "OperationModel":
-        shards = spill.Shelf(enumerate(parallel.run(_Sequence.of, aligned.shards(), wave=2)))
+        shards = spill.SpilledDict(enumerate(parallel.run(_Sequence.of, aligned.shards(), wave=2)))
         # Operations seen once stand in for those never seen.
         (seen,) = spill.joined(([each.seen] for each in shards.values()), np.int64)
         seen.sort()
@@ -46,7 +46,7 @@ class OperationModel:
         corpus = Corpus(ids, offsets_from(lengths), Vocabulary.numbered(len(keys)))
         return cls(keys, LanguageModel.train(corpus, order, prune, _quiet=True))
 
-    def adapted(self, field: Field) -> "OperationModel":
+    def adapted(self, field: Domain) -> "OperationModel":
         if not len(field.text.aligned):
             return self
         text, dev = _Sequence.of(field.text.aligned), _Sequence.of(field.dev.aligned)

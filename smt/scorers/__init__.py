@@ -18,10 +18,10 @@ _FILES = [
     "smt.scorers.words",
     "smt.scorers.channel",
     "smt.scorers.phrases",
-    "smt.scorers.field",
+    "smt.scorers.domain",
     "smt.scorers.french_context",
     "smt.scorers.content",
-    "smt.scorers.guesses",
+    "smt.scorers.lm_estimates",
     "smt.scorers.forced",
 ]
 SCORERS: list[Scorer] = [import_module(file).SCORER for file in _FILES]

@@ -18,10 +18,10 @@ from starlette.routing import Route
 from smt.base.errors import ModelError, SmtError
 from smt.documents import SUFFIXES, translate_document, translate_html
 from smt.serve import views
+from smt.serve.downloads import Downloads, File
 from smt.serve.engine import Detected, Engine
 from smt.serve.fields import MAX_BODY, MAX_TEXT, MAX_UPLOAD, Fields, fields_of
-from smt.serve.lanes import SHORT, Lanes, Search
-from smt.serve.shelf import File, Shelf
+from smt.serve.request_queue import SHORT, RequestQueue, Search
 from smt.serve.texts import Text
 
 MAX_ALTERNATIVES = 20
@@ -41,8 +41,8 @@ Endpoint = Callable[[Request], Awaitable[Response]]
 
 
 class Api:
-    def __init__(self, engine: Engine, lanes: Lanes, key: str | None) -> None:
-        self._engine, self._lanes, self._key, self._shelf = engine, lanes, key, Shelf()
+    def __init__(self, engine: Engine, queue: RequestQueue, key: str | None) -> None:
+        self._engine, self._queue, self._key, self._downloads = engine, queue, key, Downloads()
 
     def application(self) -> Starlette:
         languages, settings = self._about()
@@ -140,7 +140,7 @@ class Api:
                 yield answer
 
         size = sum(map(len, texts)) + len(texts)
-        each = await self._lanes.run(lambda search: list(answers(search)), size, request.receive)
+        each = await self._queue.run(lambda search: list(answers(search)), size, request.receive)
         if isinstance(fields["q"], list):
             return {name: [answer[name] for answer in each] for name in each[0]}
         return each[0]
@@ -171,17 +171,17 @@ class Api:
 
             return translate_document(upload.file.read(), name.name, translate, pair)
 
-        self._shelf.check_room()
+        self._downloads.check_room()
         size = max(upload.size or 0, SHORT + 1)  # a small archive may hold much
-        content = await self._lanes.run(work, size, request.receive)
+        content = await self._queue.run(work, size, request.receive)
         file = File(f"{name.stem}_{pair.target}{name.suffix}", content)
-        url = f"{request.base_url}download_file/{self._shelf.put(file)}.{quote(file.name, '')}"
+        url = f"{request.base_url}download_file/{self._downloads.put(file)}.{quote(file.name, '')}"
         return {"translatedFileUrl": url, **(review if is_reviewed else {})}
 
     async def _download(self, request: Request) -> Response:
         """It needs no key, as in LibreTranslate: the address is the secret."""
         secret = request.path_params["name"].partition(".")[0]
-        file = (self._shelf.look if request.method == "HEAD" else self._shelf.take)(secret)
+        file = (self._downloads.look if request.method == "HEAD" else self._downloads.take)(secret)
         plain = re.sub(r"[^\w. -]", "_", file.name, flags=re.ASCII)
         naming = f"attachment; filename=\"{plain}\"; filename*=UTF-8''{quote(file.name, '')}"
         headers = {"Content-Disposition": naming}
@@ -198,7 +198,7 @@ class Api:
             ((best,),) = search(translator, [sentence], 1)
             return views.explanation(translator.explain(best))
 
-        return await self._lanes.run(work, len(sentence), request.receive)
+        return await self._queue.run(work, len(sentence), request.receive)
 
 
 def _is_surely(language: str, detected: Detected | None) -> bool:

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from smt.base.errors import check_choice
 from smt.store import BUNDLED, FilePath, ModelFolder
-from smt.system.models import Models
-from smt.system.translator import Translator
 from smt.text.corpus import Vocabulary
 from smt.text.normalize import normalize
+from smt.translate.models import Models
+from smt.translate.translator import Translator
 
 # It has a number and an unknown word, whose code is loaded only when first needed.
 _WARM_UP = "Le ministre ne zorglubait pas deux taux de 3 %."

@@ -13,7 +13,7 @@ from smt.base.parallel import worker_count
 from smt.serve.api import Api
 from smt.serve.engine import Engine
 from smt.serve.guard import Guard, is_loopback
-from smt.serve.lanes import Lanes
+from smt.serve.request_queue import RequestQueue
 from smt.store import FilePath
 
 MAX_CONNECTIONS = 256
@@ -39,8 +39,8 @@ def serving(
             f"other machines could reach {host or 'every address'}, so it needs a key; "
             "set SMT_API_KEY or give --api-key"
         )
-    with _listen(host, port) as listener, closing(Lanes(worker_count())) as lanes:
-        api = Api(Engine(model, preset, glossary), lanes, api_key or None)
+    with _listen(host, port) as listener, closing(RequestQueue(worker_count())) as queue:
+        api = Api(Engine(model, preset, glossary), queue, api_key or None)
         config = uvicorn.Config(
             Guard(api.application(), any_host=bool(api_key)),
             loop="asyncio",
@@ -60,7 +60,7 @@ def serving(
         try:
             yield url
         finally:
-            lanes.is_closing = server.should_exit = True
+            queue.is_closing = server.should_exit = True
             thread.join()
 
 

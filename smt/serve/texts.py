@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from heapq import nsmallest
 from typing import NamedTuple
 
-from smt.system.translation import Translation
 from smt.text.sentences import split_sentences
+from smt.translate.translation import Translation
 
 
 class Text(NamedTuple):

@@ -5,7 +5,7 @@ from typing import Any
 from smt.explain.explanation import Explanation
 from smt.explain.review import is_doubtful, needs_checking, pieces
 from smt.explain.wording import decided
-from smt.system.translation import Translation
+from smt.translate.translation import Translation
 
 
 def sentence(source: str, t: Translation, before: str) -> dict[str, Any]:

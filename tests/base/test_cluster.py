@@ -17,7 +17,7 @@ import pytest
 
 from smt import ModelError, SmtError, Translator, workers
 from smt.align import AlignedCorpus, Links, aligner
-from smt.base import parallel, parcels, spill
+from smt.base import parallel, shared_data, spill
 from smt.maxent import bank_training
 from smt.phrases import extract
 from smt.store import write_model
@@ -85,7 +85,7 @@ def test_shared_arrays_reach_each_worker_once_and_a_late_one_too(dask, monkeypat
         return item, os.getpid(), array.flags.writeable and array.sum()
 
     def counted(self, workers, function, *arguments):
-        if function is parcels.receive:
+        if function is shared_data.receive:
             sent.extend([len(arguments[-1])] * len(workers))
         return on(self, workers, function, *arguments)
 
@@ -157,7 +157,7 @@ def test_workers_build_a_table_that_they_have_no_room_for_though_one_is_killed(d
         )
 
     monkeypatch.setattr(extract, "_SHARD", 20_000)
-    monkeypatch.setattr(parcels, "PIECE", 1_000_000)
+    monkeypatch.setattr(shared_data, "PIECE", 1_000_000)
     room, unlimited = 45_000_000, psutil.RLIM_INFINITY
     with workers(cluster=dask.with_workers(2)):
         table(4_000)  # they load their kernels

@@ -38,10 +38,10 @@ def test_pieces_give_what_whole_arrays_would(rows, piece):
 def test_only_large_tables_go_to_the_disk_and_they_leave_no_file(tmp_path):
     with spill.budget(256_000, tmp_path):
         small, large = spill.zeros(250, np.int32), spill.zeros(100, np.int32, 3)
-        shelf = spill.Shelf((k, np.full(500, k)) for k in (2, 0))
+        spilled = spill.SpilledDict((k, np.full(500, k)) for k in (2, 0))
     assert (is_mapped(small), is_mapped(large), large.shape) == (False, True, (100, 3))
     assert large.flags.writeable and not large.any()
-    assert [(k, each.sum()) for k, each in shelf.items()] == [(0, 0), (2, 1000)]
+    assert [(k, each.sum()) for k, each in spilled.items()] == [(0, 0), (2, 1000)]
     assert not is_mapped(spill.zeros(10**6, np.int32)) and not list(tmp_path.iterdir())
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from smt import SmtError
-from smt.system import training
 from smt.text.lines import write_lines
+from smt.training import pipeline
 from tests.toy import toy_pairs
 
 sys.path.append(str(Path(__file__).parents[2] / "scripts"))
@@ -78,7 +78,7 @@ def test_a_failure_inside_a_pipeline_is_an_error(tmp_path):
 
 
 def test_the_steps_set_apart_from_moses_are_steps_of_training():
-    source = "".join(file.read_text() for file in Path(training.__file__).parent.glob("*.py"))
+    source = "".join(file.read_text() for file in Path(pipeline.__file__).parent.glob("*.py"))
     assert [step for step in train.NOT_IN_MOSES if f'"{step}"' not in source] == []
 
 

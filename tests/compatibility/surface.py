@@ -19,7 +19,7 @@ from typer.main import get_command
 from experiments.framework.command import app as experiment_app
 from smt.cli import build_app
 from smt.corpora import catalogue
-from smt.system.presets import SWITCHES
+from smt.translate.presets import SWITCHES
 
 ROOT = Path(__file__).parents[2]
 LISTING = Path(__file__).with_name("surface.txt")

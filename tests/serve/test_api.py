@@ -10,7 +10,7 @@ from hypothesis import given, strategies as st
 from libretranslatepy import LibreTranslateAPI
 
 from smt import Translator
-from smt.serve import api, shelf
+from smt.serve import api, downloads
 from smt.serve.texts import Text
 
 FRENCH, ENGLISH = "Le député voit la maison bleue.", "The member sees the blue house."
@@ -165,11 +165,11 @@ def test_a_file_is_given_once(client):
 
 
 def test_a_file_expires_and_makes_room(client, monkeypatch):
-    monkeypatch.setattr(shelf, "MAX_FILES", 1)
+    monkeypatch.setattr(downloads, "MAX_FILES", 1)
     url = client.upload("a.txt", FRENCH).json()["translatedFileUrl"]
     assert client.upload("a.txt", FRENCH).status_code == 429
     assert client.get(url).text.strip() == ENGLISH
-    monkeypatch.setattr(shelf, "LIFETIME", 0)
+    monkeypatch.setattr(downloads, "LIFETIME", 0)
     url = client.upload("a.txt", FRENCH).json()["translatedFileUrl"]
     time.sleep(0.01)
     assert client.get(url).status_code == 404

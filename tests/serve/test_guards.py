@@ -11,7 +11,7 @@ from unittest.mock import Mock
 import pytest
 
 from smt import Translator
-from smt.serve import fields, lanes, server
+from smt.serve import fields, request_queue, server
 from smt.serve.guard import is_loopback
 
 SHORT, LONG = "Le chat voit la maison.", "Marie aime le pays. " * 500
@@ -117,7 +117,7 @@ def held(monkeypatch):
 
 @pytest.mark.parametrize(("limit", "value"), [("MAX_LONG", 1), ("MAX_WAITING", 3_000)])
 def test_long_work_blocks_no_short_request_and_has_a_limit(client, held, monkeypatch, limit, value):
-    monkeypatch.setattr(lanes, limit, value)
+    monkeypatch.setattr(request_queue, limit, value)
     with ThreadPoolExecutor() as pool:
         long = pool.submit(client.translate, LONG[:2_000])
         assert held.reached.wait(60)
@@ -136,7 +136,7 @@ def test_work_stops_when_its_client_leaves(client, held, monkeypatch):
         assert held.reached.wait(60)
     assert client.translate(SHORT).ok  # by now the server has seen it go
     held.go.set()
-    monkeypatch.setattr(lanes, "MAX_LONG", 1)
+    monkeypatch.setattr(request_queue, "MAX_LONG", 1)
     while client.translate(f"{SHORT} " * 30).status_code == 429:
         time.sleep(0.01)
     assert held.turns == 1

@@ -12,7 +12,7 @@ import pytest
 from smt import ModelError, SmtError, Translator, tune_model
 from smt.store import ModelFolder, folder, updating, write_model
 from smt.text.lines import open_output, write_lines
-from smt.tune import tune_weights
+from smt.training.mert import tune_weights
 from tests.toy import contents, toy_pairs
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs modes and mapped files")
@@ -143,7 +143,7 @@ def test_two_tunings_of_one_model_at_once_are_both_kept(toy_model, tmp_path, mon
         return tune_model(model, *toy_pairs(8), preset="paper", without=without, rounds=1).weights
 
     model, both_have_decoded = shutil.copytree(toy_model, tmp_path / "m"), threading.Barrier(2)
-    monkeypatch.setattr("smt.system.tuning.tune_weights", together)
+    monkeypatch.setattr("smt.training.tuning.tune_weights", together)
     with ThreadPoolExecutor(2) as pool:
         whole, less = pool.map(tune, [[], ["context"]])
     assert ModelFolder(model).info["weights"] == {"paper": whole, "paper without context": less}

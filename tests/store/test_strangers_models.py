@@ -18,7 +18,7 @@ import pytest
 
 from smt import ModelError, SmtError, Translator, workers
 from smt.store import ModelFolder, Part, from_json, npz, write_model
-from smt.system.exporting import export
+from smt.training.exporting import export
 
 TEXT = ["M. Côté ne voit pas le taux d'intérêt de Xyz à Paris, mais le chat aime 2 livres bleus."]
 ODD_JSON = [None, -1, 10**30, 1e300, "x", [], {}, [[0]], ["x"], {"x": None}]

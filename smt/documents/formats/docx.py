@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from smt.documents.archive import Archive
 from smt.documents.runs import Look, Text, add_run, marked
-from smt.documents.segments import (
+from smt.documents.source import Source
+from smt.documents.trees import Element, attribute, name_of, namespace_of
+from smt.text.segment import (
     Document,
     Kind,
     Mark,
@@ -16,8 +18,6 @@ from smt.documents.segments import (
     merged,
     partners,
 )
-from smt.documents.source import Source
-from smt.documents.trees import Element, attribute, name_of, namespace_of
 
 _OTHER_TEXTS = "header", "footer", "footnotes", "endnotes", "comments"
 _PLACES = {"hdr": "header, ", "ftr": "footer, ", **{name: f"{name}, " for name in _OTHER_TEXTS}}

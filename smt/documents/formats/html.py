@@ -9,9 +9,9 @@ from html import escape, unescape
 from html.parser import HTMLParser
 from itertools import pairwise
 
-from smt.documents.segments import Document, Kind, Mark, Piece, Segment, merged, spelled
 from smt.documents.source import Edit, Source, Text, edited
 from smt.text.language import Languages
+from smt.text.segment import Document, Kind, Mark, Piece, Segment, merged, spelled
 
 MAX_DEPTH = 1000
 CODE = frozenset(["code", "kbd", "samp", "tt", "var"])

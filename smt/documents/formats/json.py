@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from functools import partial
 
 from smt.documents.messages import message
-from smt.documents.segments import Document, Segment, spelled
 from smt.documents.source import Edit, Source, Text
 from smt.languages.verbatim import find_verbatim
+from smt.text.segment import Document, Segment, spelled
 
 MAX_DEPTH = 256
 _TOKEN = re.compile(r'("(?:[^"\\]++|\\.)*+")(\s*+:)?|[\[\]{}]')

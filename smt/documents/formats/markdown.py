@@ -10,7 +10,8 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 from smt.documents.formats.html import CODE, Events, Markup, Page, tag_mark, tag_segments
-from smt.documents.segments import (
+from smt.documents.source import Edit, Source, Text, edited
+from smt.text.segment import (
     Document,
     Kind,
     Mark,
@@ -22,7 +23,6 @@ from smt.documents.segments import (
     spelled,
     text_of,
 )
-from smt.documents.source import Edit, Source, Text, edited
 
 _FRONT_MATTER = re.compile(r"(?s)(---|\+\+\+)[ \t]*\n(?!\n).*?(?<=\n)(?:\1|\.\.\.)[ \t]*(?:\n|\Z)")
 # What common extensions add, and CommonMark would take for text.

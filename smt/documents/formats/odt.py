@@ -6,9 +6,9 @@ from collections.abc import Hashable, Iterable, Iterator
 from lxml import etree
 
 from smt.documents.archive import Archive
-from smt.documents.segments import Document, Kind, Mark, Piece, Segment, merged
 from smt.documents.source import Source
 from smt.documents.trees import Element, around, fill, name_of, pieces_of
+from smt.text.segment import Document, Kind, Mark, Piece, Segment, merged
 
 _TEXT, _STYLE, _OFFICE, _FO, _SVG = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}"

@@ -1,8 +1,8 @@
 """Running text, as `--document` reads it."""
 
-from smt.documents.segments import Document, Segment, text_of
 from smt.documents.source import Source, Text
 from smt.text.paragraphs import join_lines
+from smt.text.segment import Document, Segment, text_of
 
 
 def read(source: Source) -> Document:

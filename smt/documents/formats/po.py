@@ -10,8 +10,8 @@ from typing import NamedTuple
 from babel.messages.plurals import get_plural
 
 from smt.documents.messages import message, with_shortcut, without_shortcut
-from smt.documents.segments import Document, Segment, spelled
 from smt.documents.source import Edit, Source, Text
+from smt.text.segment import Document, Segment, spelled
 
 _DECLARED = re.compile(rb"Content-Type:[^\n]{0,60}charset=([\w-]+)")
 _LINE = re.compile(

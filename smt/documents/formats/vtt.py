@@ -1,8 +1,8 @@
 """WebVTT."""
 
-from smt.documents.segments import Document
 from smt.documents.source import Source
 from smt.documents.subtitles import read_cues
+from smt.text.segment import Document
 
 
 def read(source: Source) -> Document:

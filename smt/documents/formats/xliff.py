@@ -6,7 +6,6 @@ from typing import NamedTuple
 from lxml import etree
 
 from smt.documents.messages import message
-from smt.documents.segments import Document, Kind, Mark, Piece, Segment, merged
 from smt.documents.source import Source
 from smt.documents.trees import (
     XML,
@@ -19,6 +18,7 @@ from smt.documents.trees import (
     pieces_of,
     serialized,
 )
+from smt.text.segment import Document, Kind, Mark, Piece, Segment, merged
 
 _RANGES: dict[str, Kind] = {
     **dict.fromkeys(["bpt", "bx", "sc", "sm"], "open"),

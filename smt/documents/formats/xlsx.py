@@ -11,11 +11,11 @@ from lxml import etree
 from smt.base.errors import warn_about
 from smt.documents.archive import Archive
 from smt.documents.runs import Text, add_run, marked, set_text
-from smt.documents.segments import Document, Segment, merged, text_of
 from smt.documents.source import Source
 from smt.documents.trees import Element, name_of, namespace_of
 from smt.formats.header import find, may_head, top_row
 from smt.formats.table import SAMPLE, Row, folded
+from smt.text.segment import Document, Segment, merged, text_of
 
 _ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
 _NEEDS_ESCAPE = re.compile(r"[\0-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")

@@ -1,0 +1,45 @@
+"""Translated files, which wait in memory to be fetched once."""
+
+import asyncio
+import secrets
+from typing import NamedTuple
+
+from starlette.exceptions import HTTPException
+
+LIFETIME = 600  # seconds
+MAX_FILES = 1_000
+MAX_SHELVED = 250_000_000  # bytes
+
+
+class File(NamedTuple):
+    name: str
+    content: bytes
+
+
+class Downloads:
+    def __init__(self) -> None:
+        self._files: dict[str, tuple[File, asyncio.TimerHandle]] = {}
+
+    def check_room(self) -> None:
+        """Call it before the work, so that none is done in vain."""
+        held = sum(len(file.content) for file, _ in self._files.values())
+        if len(self._files) >= MAX_FILES or held >= MAX_SHELVED:
+            message = "Slowdown: too many translated files are waiting; fetch them first"
+            raise HTTPException(429, message, {"Retry-After": "60"})
+
+    def put(self, file: File) -> str:
+        """The secret that fetches it."""
+        secret = secrets.token_hex(16)
+        timer = asyncio.get_running_loop().call_later(LIFETIME, self.take, secret)
+        self._files[secret] = file, timer
+        return secret
+
+    def look(self, secret: str) -> File:
+        if secret not in self._files:
+            raise HTTPException(404, "the file was fetched or has expired; translate it again")
+        return self._files[secret][0]
+
+    def take(self, secret: str) -> File:
+        file = self.look(secret)
+        self._files.pop(secret)[1].cancel()
+        return file

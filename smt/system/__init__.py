@@ -1,1 +1,0 @@
-"""The table of parts, and the pipelines that train, tune and translate."""

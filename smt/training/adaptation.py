@@ -1,0 +1,241 @@
+"""Adapting: hold out → align → adapt each part → tune → learn from all → a new model folder."""
+
+import shutil
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from smt.align.lengths import MAX_LENGTH, warn_of_long_pairs
+from smt.base import parallel, progress
+from smt.base.errors import SmtError, check_choice, listed, warn
+from smt.base.priors import Priors
+from smt.channel.domain import Domain
+from smt.formats.moses import unescaped
+from smt.store import BUNDLED, Arrays, FilePath, ModelFolder, check_destination, write_model
+from smt.store.checkpoints import Checkpoints
+from smt.store.kinds import TRANSLATION
+from smt.text.corpus import Corpus
+from smt.training import held_out, resources
+from smt.training.domain_text import Cutter, Lines
+from smt.training.held_out import FEWEST_TO_CHOOSE, Pair
+from smt.training.tuning import check_development_set, tune_model, without_escapes
+from smt.translate.memory import Memory, key_of
+from smt.translate.models import Models
+from smt.translate.parts import PART_OF, PARTS, Recipe
+from smt.translate.presets import System
+from smt.translate.translator import Translator
+
+ROUNDS = 4
+ADAPTED = [
+    recipe.name for recipe in PARTS if recipe.adapt and recipe.name not in ("french", "english")
+]
+
+Files = dict[str, Arrays | Path]
+
+
+@dataclass(frozen=True)
+class Adapted:
+    held_out: int  # pairs
+    # Lower-cased BLEU on those, without the memory, or None if there are none.
+    before: float | None
+    after: float | None
+    tuned: bool  # whether they also chose the priors and weights
+    remembered: int  # sentences that the model holds word for word
+
+
+def adapt(
+    french: Sequence[str] | None,
+    english: Sequence[str] | None,
+    output: FilePath,
+    *,
+    model: FilePath | None = None,
+    dev: tuple[Sequence[str], Sequence[str]] | None = None,
+    extra_english: Iterable[str] | None = None,
+    preset: str | None = None,
+    remember: bool = True,
+    frozen: Collection[str] = (),
+    rounds: int = ROUNDS,
+    max_length: int = MAX_LENGTH,
+    keep_all_pairs: bool = False,
+    tokenized: bool = False,
+) -> Adapted:
+    """Teach `model`, by default the bundled one, the field of some lines, and write a new folder.
+
+    With `french` None, only the models of English learn. They also learn from `extra_english`.
+    Priors, and the weights of `preset`, are chosen on `dev`, or else on pairs that are held out at
+    first. With 0 `rounds` the weights stay as they are, and so do the parts named in `frozen`.
+    The model holds the pairs word for word, and gives them back, unless `remember` is false.
+    """
+    background = ModelFolder(BUNDLED if model is None else model)
+    system = System.choose(background, preset, ())
+    frozen = [frozen] if isinstance(frozen, str) else frozen
+    for name in frozen:
+        check_choice("part", name, ADAPTED)
+    if rounds < 0:
+        raise SmtError(f"the number of rounds must be 0 or more, not {rounds}")
+    if Path(output).resolve().is_relative_to(background.path.resolve()):
+        raise SmtError(f"{output} would change the background model; choose another output")
+    check_destination(output, TRANSLATION)
+    models = Models(background)
+    cutter = Cutter(models, tokenized, max_length, keep_all_pairs)
+    pairs, extra = _text(cutter, french, english, extra_english)
+    memory = models.read(PART_OF[Memory]) if "memory" in background else Memory({})
+
+    learn, held = _split(pairs, dev, memory, cutter)
+    first, judge = _lines(learn, extra), _lines(held if len(held) >= FEWEST_TO_CHOOSE else [], None)
+    if extra and not (pairs or judge.french):
+        first, judge = (Lines(extra=each) for each in held_out.hold_out_english(extra))
+    priors, tunes = Priors(can_choose=any(judge)), bool(judge.french and rounds)
+    if not priors.can_choose:
+        progress.say("Too little text to choose on: the priors are defaults, and the weights stay")
+
+    work = Checkpoints(output, {}, "adapting")
+    work.remove()  # what a killed run left
+    learned = partial(_adapted_parts, cutter, priors, frozen)
+    try:
+        parts, info, tuned = learned(first, judge, work.root / "first"), background.info, Files()
+        before = after = None
+        if held:
+            write_model(trial := work.root / "trial", parts, info)
+            parts = {name: trial / f"{name}.npz" for name in parts}
+            before = _bleu(background.path, held, system, tokenized)
+            if tunes:
+                after = _tuned_bleu(trial, judge, system, rounds, tokenized)
+                info, tuned = ModelFolder(trial).info, {"confidence": trial / "confidence.npz"}
+            else:
+                after = _bleu(trial, held, system, tokenized)
+        if len(learn) < len(pairs) or judge.extra:
+            progress.say("Learning again, from all the text")
+            priors.can_choose = False
+            resources.give_back_memory()
+            parts = learned(_lines(pairs, extra), Lines(), work.root / "all")
+        memory = memory.with_pairs(pairs) if remember else Memory({})
+        if memory.english:
+            parts["memory"] = memory.to_arrays()
+        step = {"background": background.fingerprint, "pairs": len(pairs)}
+        step |= {"extra_english": len(extra or ()), "priors": dict(sorted(priors.chosen.items()))}
+        write_model(output, parts | tuned, _record(info, step, len(memory.english)))
+    finally:
+        work.remove()
+    return Adapted(len(held), before, after, tunes, len(memory.english))
+
+
+def _text(
+    cutter: Cutter,
+    french: Sequence[str] | None,
+    english: Sequence[str] | None,
+    extra: Iterable[str] | None,
+) -> tuple[list[Pair], Corpus | None]:
+    """The pairs with words on both sides, and the English that has no French."""
+    pairs: list[Pair] = []
+    alone = [
+        listed(each) for each in (english if french is None else None, extra) if each is not None
+    ]
+    if french is not None:
+        french, english = listed(french), listed(english or [])
+        if len(french) != len(english):
+            raise SmtError(f"there are {len(french):,} French lines but {len(english):,} English")
+        french, english = map(
+            list, unescaped("the text", french, english, tokenized=cutter.tokenized)
+        )
+        f, e = cutter.corpus(french, 0), cutter.corpus(english, 1)
+        warn_of_long_pairs(f, e, cutter.max_length)
+        pairs = [(french[n], english[n]) for n in np.flatnonzero(np.minimum(f.lengths, e.lengths))]
+        if pairs and (skipped := len(french) - len(pairs)):
+            progress.say(f"Skipped {skipped:,} of {len(french):,} pairs, which have an empty side")
+    [lines] = unescaped("the extra English", chain(*alone), tokenized=cutter.tokenized)
+    more = cutter.corpus(lines, 1)
+    if not (pairs or len(more.ids)):
+        raise SmtError("there are no words to learn from; give some pairs, or some English")
+    return pairs, more.select(more.lengths > 0) if len(more.ids) else None
+
+
+def _split(
+    pairs: list[Pair],
+    dev: tuple[Sequence[str], Sequence[str]] | None,
+    memory: Memory,
+    cutter: Cutter,
+) -> tuple[list[Pair], list[Pair]]:
+    """The pairs to learn from at first, and those to judge by."""
+    if dev is not None:
+        check_development_set(*listed(dev), cutter.tokenized, cutter.models.languages)
+        given = zip(*without_escapes(*dev, cutter.tokenized), strict=True)
+        usable, seen = (
+            [(f, e) for f, e in given if f.strip() and e.strip()],
+            memory.with_pairs(pairs),
+        )
+        new = [(f, e) for f, e in usable if key_of(f) not in seen.english]
+        if len(new) < len(usable):
+            warn(
+                f"{len(usable) - len(new):,} of the {len(usable):,} development pairs are also in "
+                "the text to learn from, and cannot judge it; they are left out"
+            )
+        if new:
+            return pairs, [new[n] for n in held_out.spread(min(len(new), held_out.MOST), len(new))]
+    return held_out.hold_out(pairs, memory.english)
+
+
+def _lines(pairs: list[Pair], extra: Corpus | None) -> Lines:
+    return Lines([f for f, _ in pairs], [e for _, e in pairs], extra)
+
+
+def _adapted_parts(
+    cutter: Cutter, priors: Priors, frozen: Collection[str], text: Lines, dev: Lines, copies: Path
+) -> Files:
+    """All the parts but the memory. One that has no way to adapt is taken over as it is."""
+    models, folder = cutter.models, cutter.models.folder
+    with progress.step("Aligning with the background's lexicon" if text.french else "Reading"):
+        field = cutter.field(text, dev, priors)
+    recipes = [each for each in reversed(PARTS) if each.adapt and each.name in folder]
+    parts: Files = {}
+    with progress.step("Adapting the parts"):
+        # No part is a task of a cluster, whose worker would need the whole background.
+        run = map if parallel.on_cluster() else parallel.run
+        for found in run(lambda recipe: _adapted(recipe, models, field, frozen), recipes):
+            parts |= found
+    copies.mkdir(parents=True, exist_ok=True)
+    for name in {*folder.names} - {*parts, "memory"}:  # a link would tie the two models together
+        parts[name] = Path(shutil.copyfile(folder.file(name), copies / f"{name}.npz"))
+    return dict(sorted(parts.items()))
+
+
+def _adapted(recipe: Recipe, models: Models, field: Domain, frozen: Collection[str]) -> Files:
+    assert recipe.adapt
+    if recipe.name in frozen:  # it must still learn how many words there are
+        field = field._replace(text=field.text.emptied(), dev=field.dev.emptied())
+    found = recipe.adapt(models.read(recipe), field)
+    return {
+        PART_OF[type(part)].name: part.to_arrays()
+        for part in (found if isinstance(found, list) else [found])
+    }
+
+
+def _tuned_bleu(model: Path, dev: Lines, system: System, rounds: int, tokenized: bool) -> float:
+    with progress.step(f"Tuning the {system.preset} preset"):
+        settings: dict[str, Any] = {"preset": system.preset, "tokenized": tokenized}
+        return tune_model(model, dev.french, dev.english, rounds=rounds, **settings).bleu
+
+
+def _bleu(model: Path, pairs: list[Pair], system: System, tokenized: bool) -> float:
+    from sacrebleu.metrics import BLEU
+
+    off = "capitalizer", "confidence", "memory"
+    translator = Translator(model, preset=system.preset, without=off, tokenized=tokenized)
+    lines = list(translator.translate_lines(f for f, _ in pairs))
+    references = [[e for _, e in pairs]]
+    return float(BLEU(lowercase=True, force=True).corpus_score(lines, references).score)
+
+
+def _record(info: dict[str, Any], step: dict[str, Any], remembered: int) -> dict[str, Any]:
+    """The background's record, with this adaptation after any earlier ones."""
+    data = dict(old) if isinstance(old := info.get("data"), dict) else {}
+    earlier = data.get("adaptations")
+    data["adaptations"] = [*(earlier if isinstance(earlier, list) else ()), step]
+    info = {name: value for name, value in info.items() if name != "user_text"} | {"data": data}
+    notice = f"memory.npz holds {remembered:,} sentences and their translations, word for word"
+    return {"user_text": notice, **info} if remembered else info

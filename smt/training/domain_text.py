@@ -1,0 +1,117 @@
+"""From a field's lines to what the parts adapt on: tokens, links, tags and grown vocabularies."""
+
+import warnings
+from collections.abc import Iterable, Sequence
+from functools import reduce
+from typing import NamedTuple
+
+import numpy as np
+
+from smt.align.corpus import corpus_of
+from smt.align.guided import guided_aligner
+from smt.align.lengths import usable_pairs
+from smt.align.links import NULL, AlignedCorpus, Links
+from smt.base import progress
+from smt.base.priors import Priors
+from smt.channel.adaptation import entries
+from smt.channel.domain import Domain, Sample
+from smt.channel.lexicon import Lexicon
+from smt.channel.model import Channel
+from smt.text.corpus import UNKNOWN, Corpus, Vocabulary, union
+from smt.training import rating
+from smt.training.pipeline import LINKS
+from smt.translate.models import Models
+from smt.translate.parts import PART_OF
+
+
+class Lines(NamedTuple):
+    """Pairs, and English that has no French. No line is empty."""
+
+    french: Sequence[str] = ()
+    english: Sequence[str] = ()
+    extra: Corpus | None = None  # it may be too large to hold as lines
+
+
+class Cutter(NamedTuple):
+    """Turns lines into a `Domain` for this background."""
+
+    models: Models
+    tokenized: bool
+    max_length: int
+    keep_all_pairs: bool
+
+    def corpus(self, lines: Iterable[str], side: int) -> Corpus:
+        language = None if self.tokenized else self.models.languages[side]
+        return Corpus.from_lines(lines, language, self.models.folder.tokenization)
+
+    def field(self, text: Lines, dev: Lines, priors: Priors) -> Domain:
+        """The held-out text is aligned too, but teaches nothing: neither a word nor a link."""
+        models, n = self.models, len(text.french)
+        french = self.corpus([*text.french, *dev.french], 0)
+        english = self.corpus([*text.english, *dev.english], 1)
+        is_held = np.arange(len(french)) >= n
+        aligned = self._aligned(french.lower(), english.lower(), n)
+        keep = np.diff(aligned.links.offsets) > 0
+        if (keep & ~is_held).any() and not self.keep_all_pairs:
+            likely = rating.find_translations(aligned.select(~is_held))
+            if dropped := np.count_nonzero(keep[:n] & ~likely):
+                progress.say(f"Dropped {dropped:,} of {n:,} pairs as unlikely translations")
+            keep[:n] &= likely
+
+        if keep[:n].any() and not keep[n:].any():  # there are no held-out links to choose by
+            priors.can_choose = False
+
+        def cased(rows: np.ndarray, lines: Lines) -> list[Corpus]:
+            texts = english.select(rows).compact(), lines.extra
+            return [each for each in texts if each is not None and len(each.ids)]
+
+        # A French word that is known must have some English, so only linked pairs bring theirs.
+        own = aligned.french.select(keep & ~is_held).compact().vocabulary
+        lowered = (each.lower().vocabulary for each in cased(~is_held, text))
+        words = union(models.french, own), reduce(union, lowered, models.english)
+
+        def sample(rows: np.ndarray, lines: Lines) -> Sample:
+            cased_french, texts = french.select(rows & keep), cased(rows, lines)
+            tags = models.tagger.tag(cased_french) if len(cased_french) else np.zeros(0, np.uint8)
+            in_ids = [each.lower().in_vocabulary(words[1]) for each in texts]
+            return Sample(
+                _in_ids(aligned.select(rows & keep), *words), cased_french, tags, in_ids, texts
+            )
+
+        return Domain(sample(~is_held, text), sample(is_held, dev), priors, self._earlier)
+
+    def _earlier(self, kind: type) -> object:
+        return self.models.read(PART_OF[kind]) if PART_OF[kind].name in self.models.folder else None
+
+    def _aligned(self, french: Corpus, english: Corpus, n: int) -> AlignedCorpus:
+        """By an aligner that learns from the first n pairs and the background's lexicon."""
+        models = self.models
+        classes = [np.zeros(len(x.vocabulary), np.int32) for x in (french, english)]
+        text = french.select(slice(n)), english.select(slice(n))
+        if not len(usable_pairs(*text, self.max_length)):
+            a = np.full(len(french.ids), NULL, np.int32)
+            return AlignedCorpus(french, english, a, Links.from_pairs([()] * len(french)), *classes)
+        lexicon = models[Lexicon] if "lexicon" in models.folder else models[Channel].lexicon
+        f, e, count = entries(lexicon)
+        f, e = (
+            models.french.ids_in(french.vocabulary)[f],
+            models.english.ids_in(english.vocabulary)[e],
+        )
+        ours = (f != UNKNOWN) & (e != UNKNOWN)
+        aligner = guided_aligner(*text, f[ours], e[ours], count[ours], self.max_length)
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "pairs with over")  # said while the lines had numbers
+            alignments = aligner.align(french, english, self.max_length)
+        return corpus_of(french, english, alignments, classes, **LINKS)
+
+
+def _in_ids(aligned: AlignedCorpus, french: Vocabulary, english: Vocabulary) -> AlignedCorpus:
+    """Its classes are all 0: each part has its own."""
+    return AlignedCorpus(
+        aligned.french.in_vocabulary(french),
+        aligned.english.in_vocabulary(english),
+        aligned.a,
+        aligned.links,
+        np.zeros(len(french), np.int32),
+        np.zeros(len(english), np.int32),
+    )

@@ -1,0 +1,23 @@
+"""A small copy of a translation model, such as the bundled one."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from smt.store import FilePath, ModelFolder, write_model
+from smt.translate.models import Models
+from smt.translate.parts import PARTS, Sizes
+
+
+def shrink(model: FilePath, output: FilePath, sizes: Sizes, new: Iterable[Any] = ()) -> None:
+    """Write a pruned, rounded and packed copy. Its weights need tuning again.
+
+    The parts in `new` join the model's, or replace those of their kind.
+    """
+    models = Models(folder := ModelFolder(model))
+    given, parts = {type(part): part for part in new}, {}
+    for recipe in PARTS:
+        if recipe.kind in given or recipe.name in folder:
+            whole = given[recipe.kind] if recipe.kind in given else models.read(recipe)
+            if (small := recipe.shrink(whole, sizes)) is not None:
+                parts[recipe.name] = small.to_arrays()
+    write_model(output, parts, folder.info, packed=True)

@@ -1,0 +1,258 @@
+"""Tune a model's weights for BLEU on a development set, learn its confidence, and store both."""
+
+import zlib
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain, count
+from typing import Any
+from uuid import uuid4
+
+import numpy as np
+
+from smt.base import parallel, progress
+from smt.base.arrays import Doubles, offsets_from
+from smt.base.errors import SmtError, listed
+from smt.confidence.model import Estimator
+from smt.formats.moses import escape, unescaped
+from smt.scorers import SCORERS
+from smt.search.decoder import Decoder
+from smt.store import Arrays, FilePath, Part, check_destination, from_json, updating
+from smt.store.checkpoints import Checkpoints, checksum
+from smt.store.kinds import TRANSLATION
+from smt.text.language import FR_EN, Languages, languages_of
+from smt.training.mert import tune_weights
+from smt.training.mert.pool import NBest
+from smt.translate import confidence, plugins
+from smt.translate.source import Source, check_length
+from smt.translate.translator import RERANK, Translator
+from smt.translate.writing import Draft
+
+NBEST = 100
+ROUNDS = 6
+Pair = tuple[int, str, str]  # its number, French and English
+# For each feature that keeps its default proportion to another: that one, and the proportion.
+_DEFAULTS = {name: weight for scorer in SCORERS for name, weight in scorer.best.items()}
+_TIES = {a: (b, _DEFAULTS[a] / _DEFAULTS[b]) for s in SCORERS for a, b in s.tied.items()}
+
+
+@dataclass(frozen=True)
+class Tuned:
+    weights: dict[str, float]
+    bleu: float  # lower-cased, on the development set
+
+
+def tune_model(
+    model: FilePath,
+    french: Sequence[str],
+    english: Sequence[str],
+    *,
+    output: FilePath | None = None,
+    preset: str | None = None,
+    without: Collection[str] = (),
+    seed: int = 0,
+    rounds: int = ROUNDS,
+    tokenized: bool = False,
+    weights: Mapping[str, float] | None = None,
+    window: int | None = None,
+    scorers: Iterable[Any] = (),
+    rerank: int = RERANK,
+) -> Tuned:
+    """Tune on parallel lines, and write the model with its new weights to `output` or in place.
+
+    A `Translator` with the same `preset`, `without` and `scorers` then uses them, and the
+    confidence that is learned with them. `weights` overrides those that tuning starts from, where
+    a new scorer has 0. A run without scorers that is stopped resumes from its last finished round.
+    Several systems of one model may be tuned at once.
+    """
+    destination = model if output is None else output
+    off = {"confidence", *([without] if isinstance(without, str) else without)}
+    scorers = plugins.checked(scorers)
+    search: dict[str, Any] = {"window": window, "scorers": scorers, "rerank": rerank}
+    system_of = partial(Translator, model, preset=preset, tokenized=tokenized, **search)
+    check_development_set(french, english, tokenized, languages_of(model))
+    check_destination(destination, TRANSLATION)
+    # Only a reranker needs to see capitals.
+    case = set() if any(map(plugins.reranks, scorers)) else {"capitalizer"}
+    translator = system_of(without=off | case, weights=weights)
+    initial = _initial(translator, weights or {})
+    pairs = _pairs_for(translator, french, english, tokenized)
+    sources = translator._prepare((n, f) for n, f, _ in pairs)
+    names, folder = list(translator.weights), translator._models.folder
+    system = translator._system.name
+    inputs = {"model": folder.fingerprint, "system": system, "pairs": pairs, "tokenized": tokenized}
+    # Nothing tells whether a scorer's code is still the same.
+    inputs |= {"window": window, "scorers": uuid4().hex if scorers else None}
+    done = Checkpoints(destination, inputs, f"rounds-{zlib.crc32(system.encode()):08x}")
+
+    def decode(weights: Doubles) -> Iterable[NBest]:
+        # The search for weights is quick and repeats itself, so only the lists need keeping.
+        step = checksum({"weights": weights})[:32]
+        if step not in done:
+            trial = _Trial(_named(names, weights))
+            batches = [sources[start:stop] for start, stop in parallel.spans(len(sources), 16)]
+            found = parallel.run(_nbest_lists, batches, translator, trial)
+            done.save(step, _to_arrays(list(chain.from_iterable(found))))
+        return _from_part(done.part(step))
+
+    result = tune_weights(decode, [e for _, _, e in pairs], initial, seed, rounds)
+    weights = {name: round(w, 6) for name, w in _named(names, result.weights).items()}
+    estimator = _estimator(system_of(without=off - {"capitalizer"}), weights, pairs)
+    with updating(destination, folder) as tuned:
+        confidence.store(tuned, translator._system, estimator, len(pairs))
+        tuned.info.setdefault("weights", {})[system] = weights
+    done.remove()
+    return Tuned(weights, max(result.bleu))
+
+
+def learn_confidence(
+    model: FilePath,
+    french: Sequence[str],
+    english: Sequence[str],
+    *,
+    output: FilePath | None = None,
+    preset: str | None = None,
+    without: Collection[str] = (),
+    tokenized: bool = False,
+) -> None:
+    """Learn confidence as `tune_model` does, but leave the weights as they are.
+
+    The lines must not be from the model's training text, or it will be too sure of itself.
+    """
+    destination = model if output is None else output
+    off = {"confidence", *([without] if isinstance(without, str) else without)} - {"capitalizer"}
+    check_development_set(french, english, tokenized, languages_of(model))
+    check_destination(destination, TRANSLATION)
+    translator = Translator(model, preset=preset, without=off, tokenized=tokenized)
+    pairs = _pairs_for(translator, french, english, tokenized)
+    estimator = _estimator(translator, translator.weights, pairs)
+    with updating(destination, translator._models.folder) as updated:
+        confidence.store(updated, translator._system, estimator, len(pairs))
+
+
+def _pairs_for(
+    translator: Translator, french: Sequence[str], english: Sequence[str], tokenized: bool
+) -> list[Pair]:
+    french, english = without_escapes(french, english, tokenized)
+    if tokenized and _has_escapes(translator._models.french.words):
+        french, english = (list(map(escape, side)) for side in (french, english))
+    return _usable_pairs(french, english)
+
+
+def _estimator(translator: Translator, weights: dict[str, float], pairs: list[Pair]) -> Estimator:
+    batches = [pairs[start:stop] for start, stop in parallel.spans(len(pairs), 32)]
+    found = parallel.run(_examples, batches, translator, _Trial(weights))
+    if examples := list(chain.from_iterable(progress.track(found, "Confidence", len(batches)))):
+        return translator._judge.learn(examples)
+    raise SmtError("no line of the development set gave any English words; give some text")
+
+
+def _initial(translator: Translator, given: Mapping[str, float]) -> Doubles:
+    """A new scorer starts at 0, so that the first round is the system without it."""
+    for name in given.keys() & _TIES.keys():
+        raise SmtError(f"{name} is tuned in proportion to {_TIES[name][0]}; leave its weight out")
+    known = {*translator._system.weights(translator._models.folder), *given}
+    initial = [w * (n in known) for n, w in translator.weights.items() if n not in _TIES]
+    if not any(initial):
+        raise SmtError("tuning cannot start from weights that are all 0")
+    return np.array(initial)
+
+
+def _named(names: list[str], weights: Doubles) -> dict[str, float]:
+    """The weights of all the features, given those of the free ones."""
+    free = dict(zip((name for name in names if name not in _TIES), weights.tolist(), strict=True))
+    return {n: _TIES[n][1] * free[_TIES[n][0]] if n in _TIES else free[n] for n in names}
+
+
+def check_development_set(
+    french: Sequence[str], english: Sequence[str], tokenized: bool, languages: Languages = FR_EN
+) -> None:
+    if len(listed(french)) != len(listed(english)):
+        source, target = languages.names
+        raise SmtError(f"there are {len(french):,} {source} lines but {len(english):,} {target}")
+    pairs = _usable_pairs(french, english)
+    if not pairs:
+        raise SmtError("no pair of the development set has words on both sides; give some text")
+    for number, line, _ in pairs:
+        check_length(
+            number, line, None if tokenized else languages.source, "split it, or leave it out"
+        )
+
+
+def _has_escapes(words: list[str]) -> bool:
+    """Release 1.0.0 left Moses's escapes in the words of a model."""
+    return sum("&apos;" in word for word in words) > sum("'" in word for word in words)
+
+
+def without_escapes(
+    french: Sequence[str], english: Sequence[str], tokenized: bool
+) -> tuple[list[str], list[str]]:
+    f, e = unescaped("the development set", french, english, tokenized=tokenized)
+    return list(f), list(e)
+
+
+def _usable_pairs(french: Sequence[str], english: Sequence[str]) -> list[Pair]:
+    numbered = zip(count(1), french, english)
+    return [(n, f, e) for n, f, e in numbered if f.strip() and e.strip()]
+
+
+@dataclass
+class _Trial:
+    """A round's weights. They travel to a worker without the decoder, which is made there."""
+
+    weights: dict[str, float]
+    _decoder: Decoder | None = None
+
+    def decoder(self, translator: Translator) -> Decoder:
+        self._decoder = self._decoder or translator._decoder_for(self.weights, translator.beam)
+        return self._decoder
+
+
+def _nbest_lists(sources: list[Source], translator: Translator, trial: _Trial) -> list[NBest]:
+    translator._models.folder.check_intact()
+    decoder, lists = trial.decoder(translator), list[NBest]()
+    at = list(trial.weights).index
+    for source in sources:
+        if translator._plugins.rerankers:
+            drafts = [Draft(source, d) for d in source.decode(decoder, translator._depth(1))]
+            found = [each.translation for each in translator._ranked([drafts], trial.weights)[0]]
+            texts = [each.text.lower() for each in found]
+            features = np.array([[each.features[name] for name in trial.weights] for each in found])
+        else:
+            derivations = source.decode(decoder, NBEST)
+            texts = [translator._writer.text(Draft(source, each)).lower() for each in derivations]
+            columns = [translator._columns[name] for name in trial.weights]
+            features = np.array([each.features for each in derivations])[:, columns]
+        for name, (other, proportion) in _TIES.items():
+            if name in trial.weights:
+                features[:, at(other)] += proportion * features[:, at(name)]
+        lists.append(
+            (texts, features[:, [at(name) for name in trial.weights if name not in _TIES]])
+        )
+    return lists
+
+
+def _examples(pairs: list[Pair], translator: Translator, trial: _Trial) -> list[confidence.Example]:
+    models, decoder, writer = translator._models, trial.decoder(translator), translator._writer
+    models.folder.check_intact()
+    sources = translator._prepare((n, f) for n, f, _ in pairs)
+    written = writer.write([Draft(s, s.decode(decoder, 1, True)[0]) for s in sources])
+    language = None if writer.tokenized else models.target.code
+    return [
+        confidence.example(each, reference, language, models.folder.tokenization)
+        for each, (_, _, reference) in zip(written, pairs, strict=True)
+        if each.draft.derivation.english
+    ]
+
+
+def _to_arrays(lists: list[NBest]) -> Arrays:
+    return {
+        "texts": from_json([texts for texts, _ in lists]),
+        "features": np.concatenate([features for _, features in lists]),
+    }
+
+
+def _from_part(part: Part) -> Iterable[NBest]:
+    texts, features = part.json("texts"), part.array("features", np.float64, None, None)
+    rows = np.split(features, offsets_from([len(each) for each in texts])[1:-1])
+    return zip(texts, rows, strict=True)

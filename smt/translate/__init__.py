@@ -1,0 +1,1 @@
+"""Open a model, and take a segment through analysis, transfer and synthesis."""

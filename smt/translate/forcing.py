@@ -1,0 +1,113 @@
+"""Forced decoding: the best derivation of a given English (Germann et al. 2001).
+
+The search is the usual one, but with a very wide beam, and only the options that occur in the
+English. Texts are compared as runs of letters, runs of digits and single marks. So case, spacing
+and the cuts between tokens do not matter, and the search decides none of them.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+import regex
+
+from smt.base.errors import SmtError
+from smt.scorers.forced import ANYWHERE, NOWHERE
+from smt.search.decoder import Decoder
+from smt.search.derivation import Derivation
+from smt.text.normalize import normalize
+from smt.translate.source import Source
+from smt.translate.spelling import Words, spell
+from smt.translate.translation import Translation
+
+FORCED_BEAM = 5_000
+MAX_FORCED = 500  # tokens on either side
+# The only token that is joined to a word letter to letter is n't.
+_ATOM = regex.compile(r"[\p{L}\p{M}]+?(?=[nN]'[tT]\b|[^\p{L}\p{M}]|$)|\d+|\S")
+Match = tuple[int, int, int]  # where in the English it begins, its length, and the option
+
+
+def widened(source: Source, free: Decoder) -> Source:
+    """With the rules and copies that the free search has, which a wider one might go without."""
+    attempt = source.settled(free)
+    return replace(attempt, fixed=free.options(attempt)[1]) if source.words else attempt
+
+
+def force(decoder: Decoder, source: Source, english: str, is_raw: bool) -> Derivation | None:
+    target = _atoms(english)
+    if (size := max(len(source.words), len(target))) > MAX_FORCED:
+        raise SmtError(f"forced decoding takes {MAX_FORCED} tokens a side, not {size:,}; split it")
+    for aside in source.asides:  # they are put back after the search
+        own = _atoms(aside.text)
+        at = next((i for i in range(len(target)) if target[i : i + len(own)] == own), None)
+        if at is None:
+            return None
+        target = target[:at] + target[at + len(own) :]
+    if not source.words:
+        return None if target else decoder.decode(source)[0]
+
+    options, fixed = decoder.options(source)
+    spelled = [each.english for each in spell(source, options, fixed, decoder.parts.english.words)]
+    matches = _on_a_path(list(_matches(spelled, target, is_raw)), len(target))
+    if not matches:
+        return None
+    used = options[[o for _, _, o in matches]]
+    if (used["size"] < used["end"] - used["start"]).any():
+        # Future costs know no gaps, and are finite only if each word has an option to itself.
+        singles = np.flatnonzero(options["size"] == 1)
+        firsts = singles[np.unique(options["start"][singles], return_index=True)[1]]
+        matches += [(NOWHERE, 0, o) for o in firsts.tolist()]
+    begins, lengths, numbers = np.array(sorted(matches, key=lambda match: match[2])).T
+    chosen, columns = options[numbers], source.sentence.columns.copy()
+    chosen["Forced"]["begin"], chosen["Forced"]["length"] = begins, lengths
+    columns["Forced"] = len(target) + 1
+    problem = replace(source, sentence=source.sentence._replace(columns=columns))
+    for best in decoder.derivations(decoder.search(problem, chosen, fixed)):
+        return best._replace(options=numbers[best.options].tolist())
+    return None
+
+
+def as_given(translation: Translation, english: str) -> Translation:
+    """With the case and spacing of that English, unless its tags are in other places."""
+    tokens = [normalize(token) for token in translation.english]
+    if _atoms(" ".join(tokens)) not in (target := _atoms(english), (*target, ".")):
+        return translation
+    given = iter(_ATOM.findall(normalize(english)))
+    tokens = [_ATOM.sub(lambda atom: next(given, atom[0]), token) for token in tokens]
+    return replace(translation, text=english.strip(), english=tokens)
+
+
+def _atoms(text: str) -> Words:
+    return tuple(_ATOM.findall(normalize(text).lower()))
+
+
+def _matches(spelled: list[Words], target: Words, is_raw: bool) -> Iterator[Match]:
+    """A last stop after another is not printed, so it may go one past the end."""
+    places, atoms_of = defaultdict(list), {w: _atoms(w) for w in set().union(*spelled)}
+    longer = (*target, ".") if is_raw and target[-1:] == (".",) else target
+    for i, atom in enumerate(longer):
+        places[atom].append(i)
+    for o, words in enumerate(spelled):
+        own = tuple(atom for word in words for atom in atoms_of[word])
+        if not own:
+            yield ANYWHERE, 0, o
+            continue
+        text = longer if words[-1] == "." else target
+        yield from ((i, len(own), o) for i in places[own[0]] if text[i : i + len(own)] == own)
+
+
+def _on_a_path(matches: list[Match], length: int) -> list[Match]:
+    """Those that are in some chain of matches from the English's start to its end."""
+    reached, finishing = {0}, {length, length + 1}
+    for begin, size, _ in (ordered := sorted(matches)):
+        if begin in reached:
+            reached.add(begin + size)
+    for begin, size, _ in reversed(ordered):
+        if begin + size in finishing:
+            finishing.add(begin)
+    if 0 not in finishing:
+        return []
+    return [
+        m for m in matches if m[0] == ANYWHERE or (m[0] in reached and m[0] + m[1] in finishing)
+    ]

@@ -1,0 +1,56 @@
+"""The parts of a translation model's folder, each opened when it is first wanted."""
+
+from collections.abc import Iterable
+from functools import cached_property, partial
+from typing import Any
+
+from smt.base import parallel
+from smt.french import Tagger
+from smt.french.class_tags import ClassTags
+from smt.french.unknown import Lookalikes
+from smt.languages.record import rules_for
+from smt.lm import LanguageModel
+from smt.search.scorer import Kind
+from smt.store import ModelFolder
+from smt.text.corpus import Vocabulary
+from smt.text.language import languages_of
+from smt.translate.parts import PART_OF, EnglishWords, Recipe
+
+
+class Models:
+    def __init__(self, folder: ModelFolder) -> None:
+        self.folder = folder
+        self._opened: dict[type, Any] = {}
+        self.languages = languages_of(folder)
+        self.source, self.target = map(rules_for, self.languages)
+        self.french = self[Vocabulary]
+        self.english, self.english_counts = self[EnglishWords]
+        self.n_french, self.n_english = len(self.french), len(self.english)
+
+    def __getitem__(self, kind: type[Kind]) -> Kind:
+        if kind not in self._opened:
+            self._opened[kind] = PART_OF[kind].lighten(self.read(PART_OF[kind]))
+        part: Kind = self._opened[kind]
+        return part
+
+    def read(self, recipe: Recipe) -> Any:
+        given = (getattr(self, name) for name in recipe.given)
+        return recipe.kind.from_part(self.folder.part(recipe.name), *given)
+
+    def open_together(self, kinds: Iterable[type]) -> None:
+        """The last in the table are the largest, and start first."""
+        wanted = set(kinds)
+        parallel.run_here(partial(self.__getitem__, k) for k in reversed(PART_OF) if k in wanted)
+
+    def follows(self, first: str, second: str) -> float:
+        """ln p(second | first) in the target, or 0 if the second is unknown."""
+        ids = self.english.encode([first, second])
+        return float(self[LanguageModel].log_probabilities(ids)[1]) if ids[1] else 0.0
+
+    @cached_property
+    def lookalikes(self) -> Lookalikes:
+        return Lookalikes(self.french, self.languages.source)
+
+    @property
+    def tagger(self) -> Tagger | ClassTags:
+        return self[ClassTags] if "class_tags" in self.folder else self[Tagger]

@@ -1,0 +1,53 @@
+"""A sentence's options as a reader would see them, with no stand-ins, but in lower case."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from smt.base.arrays import Array
+from smt.search.derivation import Derivation
+from smt.search.fixed import Fixed
+from smt.search.records import NOTHING
+from smt.translate.source import Source
+from smt.translate.writing import Draft, as_printed
+
+Words = tuple[str, ...]
+_FIELDS = "start", "end", "covers", "fixed", "length", "english"
+_NONE = np.zeros(0)
+
+
+class Spelled(NamedTuple):
+    french: Words
+    english: Words
+
+
+def french_words(source: Source) -> list[Words]:
+    """The tokens behind each word of the search. A compound word may be read as several."""
+    pieces = Counter(source.origin)
+    return [
+        tuple(source.tokens[t].lower() for t in source.units[u]) if pieces[u] == 1 else (w.lower(),)
+        for u, w in zip(source.origin, source.spelled, strict=True)
+    ]
+
+
+def spell(
+    source: Source, options: Array, fixed: Sequence[Fixed], spellings: Sequence[str]
+) -> Iterator[Spelled]:
+    words, ruled = french_words(source), {j for f in source.fixed if f.printed for j in f.span}
+    french, coverage = Words(), None
+    for start, end, covers, rule, length, ids in zip(
+        *(options[name].tolist() for name in _FIELDS), strict=True
+    ):
+        if coverage != (start, covers):
+            coverage = start, covers
+            french = tuple(
+                t for j in range(start, end) if covers >> (j - start) & 1 for t in words[j]
+            )
+        phrase = None if rule == NOTHING else fixed[rule]
+        english = list(phrase.english) if phrase else [spellings[e] for e in ids[:length]]
+        if not ruled.isdisjoint(range(start, end)):
+            step = start, end, range(len(english)), phrase
+            english = as_printed(Draft(source, Derivation([], english, [], [step], _NONE, 0.0)))
+        yield Spelled(french, tuple(map(str.lower, english)))

@@ -1,0 +1,209 @@
+"""A line as the units that the models see, and the English that rules or the user fix for them."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import NamedTuple
+
+from smt.formats.moses import unescape
+from smt.languages.line import Line, Span, read_line
+from smt.languages.marks import Mark
+from smt.search.fixed import Fixed, Force
+from smt.search.records import MAX_SPAN, MAX_WORDS
+from smt.text.detokenize import Spacing
+from smt.text.tokenize import tokenize
+from smt.translate.models import Models
+
+Glossary = Mapping[tuple[str, ...], tuple[str, ...]]  # lower-cased French tokens to English tokens
+# The models know a word seen less often, and a number, less well than a stand-in of its kind.
+_COMMON, _FAMILIAR = 5, 300
+_YEAR, _A_YEAR = re.compile("1[5-9][0-9]{2}|20[0-9]{2}"), "1998"
+_LONGEST_PHRASE = 6
+
+
+class Unit(NamedTuple):
+    """A token, or a stand-in for the tokens of a span."""
+
+    text: str
+    tokens: range
+
+
+class InlineMark(NamedTuple):
+    """A tag, emoji or list mark. The models do not see it, and it is put back by the links."""
+
+    tokens: range
+    text: str
+    spacing: Spacing
+    partner: int | None  # the first token of the mark that it pairs with
+
+    @property
+    def opens(self) -> bool:
+        return self.partner is not None and self.partner > self.tokens.start
+
+    @property
+    def holds_nothing(self) -> bool:
+        return self.partner == self.tokens.stop
+
+
+@dataclass(eq=False)
+class Units:
+    """Positions in `fixed`, `walls` and `ordered` count units."""
+
+    line: Line
+    units: list[Unit] = field(default_factory=list)
+    fixed: list[Fixed] = field(default_factory=list)
+    asides: list[InlineMark] = field(default_factory=list)
+    walls: set[int] = field(default_factory=set)  # no word moves past one, and no phrase spans it
+    ordered: list[range] = field(default_factory=list)  # numbers and placeholders
+
+
+@dataclass(frozen=True, eq=False)
+class UnitReader:
+    models: Models
+    tokenized: bool
+    glossary: Glossary
+
+    def units(self, raw: str) -> Units:
+        found, words = Units(line := self._line(raw, self.tokenized)), self.models.french.index
+        tokens = line.tokens
+        if self.tokenized:  # only a model of release 1.0.0 has Moses's escapes in its words
+            tokens = [token if token.lower() in words else unescape(token) for token in tokens]
+        terms = {term.start: term for term in self._terms(line)}
+        in_term = {t for term in terms.values() for t in term.span}
+        spans = {span.start: span for span in self._spans_outside(line, in_term)}
+        marks = {m.start: m for m in line.marks if in_term.isdisjoint(range(m.start, m.end))}
+        units, stops, t = found.units, set(line.stops), 0
+        while t < len(tokens):
+            u, span, mark = len(units), spans.get(t), marks.get(t)
+            whole = terms.get(t) or span or mark
+            own = range(t, whole.end if whole else t + 1)
+            shown = [Unit(tokens[k], range(k, k + 1)) for k in own]
+            if t in terms:
+                found.fixed.append(terms[t]._replace(start=u, end=u + len(own)))
+            elif span and span.source_stand_in:
+                shown = self._add_span(found, span, shown)
+            elif span or (mark and not units and mark.role == "kept"):
+                text = span.renderings[0] if span else mark.text if mark else ""
+                text = " ".join(tokens[t : own.stop]) if self.tokenized else text
+                shown, spacing = [], (span or marks[t]).spacing
+                _add_aside(found, InlineMark(own, text, spacing, _partner(line, mark, marks)))
+            elif mark:
+                text = " ".join(tokens[t : mark.end]) if self.tokenized else mark.text
+                found.fixed.append(Fixed(u, u + len(own), (text,), "only", spacing=mark.spacing))
+                found.walls |= {u, u + len(own)}
+            elif t in stops:  # without it, a condition could move to the sentence before
+                found.fixed.append(Fixed(u, u + 1, (tokens[t],), "required"))
+                found.walls.add(u + 1)
+            units += shown
+            t = own.stop
+        return found
+
+    def _line(self, raw: str, tokenized: bool) -> Line:
+        codes = self.models.source.code, self.models.target.code
+        return read_line(raw, *codes, self.models.folder.tokenization, tokenized)
+
+    def _terms(self, line: Line) -> Iterator[Fixed]:
+        """The glossary's terms, from the left and the longest first. None cuts into a copy."""
+        words, start = [token.lower() for token in line.tokens] if self.glossary else [], 0
+        inner = {t for s in line.spans if s.is_copy for t in range(s.start + 1, s.end)}
+        while start < len(words):
+            for end in range(min(start + MAX_SPAN, len(words)), start, -1):
+                english = self.glossary.get(tuple(words[start:end]))
+                if english and inner.isdisjoint((start, end)):
+                    yield Fixed(start, end, english, "only")
+                    start = end - 1
+                    break
+            start += 1
+
+    def _spans_outside(self, line: Line, in_term: set[int]) -> Iterator[Span]:
+        """What a term leaves of a span is read again."""
+        for span in line.spans:
+            if in_term.isdisjoint(own := range(span.start, span.end)):
+                yield span
+                continue
+            for run in (
+                list(run) for taken, run in groupby(own, in_term.__contains__) if not taken
+            ):
+                for each in self._line(" ".join(line.tokens[t] for t in run), True).spans:
+                    yield each._replace(start=run[0] + each.start, end=run[0] + each.end)
+
+    def _add_span(self, found: Units, span: Span, shown: list[Unit]) -> list[Unit]:
+        """The models see its own words if they know them well, and else one word of its kind."""
+        models, u, words = self.models, len(found.units), [unit.text.lower() for unit in shown]
+        is_known = len(words) <= _LONGEST_PHRASE and all(word in models.french for word in words)
+        if span.is_copy and (len(words) > 1 or span.kind not in ("code", "number")):
+            is_known = False  # the pieces of an address are no words
+        if is_known and span.kind == "number" and span.certain:
+            is_known = self._is_common(span.renderings[0], _FAMILIAR)
+        if (
+            is_known
+            and all(map(str.isalpha, words))
+            and not (span.certain and self._adds_up(words))
+        ):
+            return shown  # the models may word it as they like, and `OptionFilter` keeps its facts
+        if span.kind == "number" and _YEAR.fullmatch(span.renderings[0]):
+            span = span._replace(source_stand_in=_A_YEAR, target_stand_in=(_A_YEAR,))
+        if stands_in := not is_known and (span.certain or len(shown) == 1 or len(shown) > MAX_SPAN):
+            shown = [Unit(span.source_stand_in, range(span.start, span.end))]
+        force: Force = "required" if span.certain or stands_in else "offered"
+        whole = Fixed(u, u + len(shown), span.target_stand_in, force, spacing=span.spacing)
+        seen_as: dict[tuple[str, ...], Fixed] = {}
+        for phrase in (
+            f for each in span.renderings for f in self._phrases(whole, span, each, stands_in)
+        ):
+            if force == "required" or phrase.force != "accepted":
+                seen_as.setdefault(phrase.english, phrase)
+        found.fixed += seen_as.values()
+        if span.certain and span.kind not in ("entity", "era", "numero"):
+            found.ordered.append(whole.span)
+        return shown
+
+    def _phrases(self, whole: Fixed, span: Span, rendering: str, stands_in: bool) -> list[Fixed]:
+        """A rendering as its own words and as its stand-in. One is an option, and the models'
+        options may contain either."""
+        words = tokenize(rendering, self.models.target.code, self.models.folder.tokenization)
+        printed = [rendering] if span.is_copy else rendering.split(" ")
+        if self.tokenized:
+            printed = rendering.split() if span.is_copy else words
+        stand_in = whole._replace(printed=tuple(printed))
+        own = stand_in._replace(english=tuple(words))
+        if span.kind in ("number", "ordinal") and not span.is_copy and "".join(words).isalpha():
+            own = own._replace(printed=None)  # `three` may need a capital
+        least = _FAMILIAR if span.kind == "number" else _COMMON
+        if (
+            len(words) > MAX_WORDS
+            or (span.is_copy and stands_in)
+            or not all(self._is_common(w, least) for w in words)
+        ):
+            return [stand_in, own._replace(force="accepted")]
+        return [own, stand_in._replace(force="accepted")] if stands_in else [own]
+
+    def _adds_up(self, words: list[str]) -> bool:
+        """Whether several words make one value, as in `soixante et onze`, or none does."""
+        facts = (self.models.source.facts(word).allowed for word in words)
+        return sum(any(f.isdigit() and len(f) <= 4 for f in each) for each in facts) != 1
+
+    def _is_common(self, word: str, least: int) -> bool:
+        return bool(self.models.english_counts[self.models.english.id(word.lower())] >= least)
+
+
+def _partner(line: Line, mark: Mark | None, marks: Mapping[int, Mark]) -> int | None:
+    start = None if mark is None or mark.partner is None else line.marks[mark.partner].start
+    return start if start in marks else None
+
+
+def _add_aside(found: Units, aside: InlineMark) -> None:
+    """A lone one is a wall, as a line break is. So is the place between `</li>` and `<li>`."""
+    t = aside.tokens.start
+    closes = any(a.tokens.stop == t and not a.opens for a in found.asides[-1:])
+    is_seam = aside.opens and closes and not (found.line.spaced[t] or aside.holds_nothing)
+    if aside.partner is None or is_seam:
+        found.walls.add(len(found.units))
+    if aside.partner is not None:  # the space inside a pair is as it came
+        before, after = aside.spacing
+        inner = found.line.spaced[aside.tokens.stop if aside.opens else t]
+        aside = aside._replace(
+            spacing=Spacing(before, inner) if aside.opens else Spacing(inner, after)
+        )
+    found.asides.append(aside)

@@ -1,5 +1,0 @@
-"""Weights for the decoder's features that maximize BLEU on a development set. Internal."""
-
-from smt.tune.rounds import Tuning, tune_weights
-
-__all__ = ["Tuning", "tune_weights"]
