@@ -21,6 +21,15 @@ _FAULTS = (
 )
 
 
+def unpacked_size(data: bytes) -> int:
+    """The bytes that a document holds, read from an archive's directory without unpacking it."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            return max(len(data), sum(member.file_size for member in archive.infolist()))
+    except _FAULTS:
+        return len(data)
+
+
 class Archive:
     def __init__(self, source: Source, what: str) -> None:
         self._source, self._what = source, what
