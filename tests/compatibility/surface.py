@@ -1,13 +1,12 @@
 """The public surface as lines of text: what docs/api.md names, and every command's arguments.
 
-`python -m tests.compatibility.surface` records additions in surface.txt, and refuses a break.
+`python -m tests.compatibility.surface` prints it. surface.txt holds that of the last release.
 """
 
 import ast
 import dis
 import inspect
 import re
-import sys
 from enum import Enum
 from functools import cache
 from importlib import import_module
@@ -22,7 +21,6 @@ from smt.corpora import catalogue
 from smt.translate.presets import SWITCHES
 
 ROOT = Path(__file__).parents[2]
-LISTING = Path(__file__).with_name("surface.txt")
 OPERATORS = {"len()": "__len__", "[]": "__getitem__", "in": "__contains__"}
 
 
@@ -80,8 +78,8 @@ def current():
     return sorted(set(lines))
 
 
-def recorded():
-    return LISTING.read_text("utf-8").splitlines()
+def released():
+    return Path(__file__).with_name("surface.txt").read_text("utf-8").splitlines()
 
 
 def broken(old, new):
@@ -93,6 +91,24 @@ def broken(old, new):
         if line not in new
         and not (line.endswith(")") and _extends(calls.get(line.partition("(")[0]), line))
     ]
+
+
+def unexplained(lines, changelog):
+    """The broken lines that the unreleased upgrade steps do not name in backticks."""
+    newest = re.split(r"^## ", changelog, flags=re.M)[1]
+    steps = newest.partition("### Upgrading")[2] if newest.startswith("Unreleased") else ""
+    named = set(re.findall(r"[\w-]+", " ".join(re.findall("`(.+?)`", steps, re.S))))
+    gone = [line for line in lines if _subject(line) in named]
+    # The step for a class, command or flag that is gone also covers its members or values.
+    covered = tuple(line + end for line in gone for end in " .(:")
+    return [line for line in lines if line not in gone and not line.startswith(covered)]
+
+
+def _subject(line):
+    """The name, member, command, flag or accepted value that a line is about."""
+    if line.startswith("$"):
+        return re.sub(r" (VALUE|repeats|argument \d+|needs\(.*)", "", line).split()[-1]
+    return re.match(r"[\w.]+", line)[0].rpartition(".")[2]
 
 
 def _describe(path, value, entry):
@@ -179,8 +195,4 @@ def _parameters(line):
 
 
 if __name__ == "__main__":
-    lines = current()
-    if lost := broken(recorded(), lines):
-        sys.exit("\n".join(["Nothing was recorded, since these promises are broken:", *lost]))
-    lines = sorted({*recorded(), *lines})  # a signature that has grown keeps its released line
-    LISTING.write_text("".join(f"{line}\n" for line in lines), "utf-8")
+    print(*current(), sep="\n")

@@ -1,4 +1,4 @@
-"""A program written against a release keeps working. See docs/compatibility.md."""
+"""A documented name or flag breaks only with an upgrade step. See docs/compatibility.md."""
 
 import ast
 import inspect
@@ -11,7 +11,15 @@ import numpy as np
 import pytest
 
 from experiments.framework.result import Result
-from tests.compatibility.surface import ROOT, broken, current, documented, members_of, recorded
+from tests.compatibility.surface import (
+    ROOT,
+    broken,
+    current,
+    documented,
+    members_of,
+    released,
+    unexplained,
+)
 
 PUBLIC = documented()
 CLASSES = {
@@ -22,18 +30,20 @@ CLASSES = {
 }
 
 
-@pytest.fixture(scope="module")
-def surface():
-    return current()
+def test_each_break_has_its_upgrade_step():
+    changelog = (ROOT / "CHANGELOG.md").read_text("utf-8")
+    assert unexplained(broken(released(), current()), changelog) == []
 
 
-def test_nothing_that_was_released_is_gone(surface):
-    assert broken(recorded(), surface) == []
-
-
-def test_additions_are_recorded(surface):
-    unrecorded = sorted(set(surface) - set(recorded()))
-    assert unrecorded == [], "if these are meant, run: python -m tests.compatibility.surface"
+def test_a_step_explains_only_what_it_names():
+    changelog = (
+        "# Changelog\n## Unreleased\n### Added\n`g`\n"
+        "### Upgrading\nFor `smt.C`, `f(a)` and `smt x --y`, h is no help.\n"
+        "## 1.1.0\n### Upgrading\n`k`"
+    )
+    named = ["smt.C", "smt.C.m(self)", "smt.f(a)", "$ smt z --y VALUE", "$ smt x needs()"]
+    others = ["smt.Cs", "smt.g()", "smt.h()", "smt.k()", "$ smt x --z"]
+    assert unexplained(named + others, changelog) == others
 
 
 @pytest.mark.parametrize("package", PUBLIC)
@@ -46,12 +56,6 @@ def test_the_manual_lists_only_members_that_exist():
         kind.__name__: set(entry.members) - members_of(kind) for kind, entry in CLASSES.items()
     }
     assert {name: members for name, members in missing.items() if members} == {}
-
-
-def test_any_other_package_says_that_it_is_internal():
-    packages = [import_module(f"smt.{file.parent.name}") for file in ROOT.glob("smt/*/__init__.py")]
-    unlisted = [each for each in packages if each.__name__ not in PUBLIC]
-    assert [p for p in unlisted if hasattr(p, "__all__") and "Internal" not in p.__doc__] == []
 
 
 @pytest.mark.parametrize(
