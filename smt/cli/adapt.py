@@ -47,7 +47,7 @@ def adapt(
         ),
     ] = None,
     no_memory: Annotated[
-        bool, Option("--no-memory", help="Keep your sentences out of the model.")
+        bool, Option("--no-memory", help="Store no whole sentences. Their phrases stay readable.")
     ] = False,
     preset: options.PresetOfModel = None,
     rounds: Annotated[
@@ -66,10 +66,11 @@ def adapt(
     encoding: options.Encoding = None,
     jobs: options.Jobs = None,
     as_json: options.Json = False,
+    force: Annotated[bool, Option("--force", help="Replace a model that is at -o.")] = False,
 ) -> None:
     """Teach a model a new field from a small translation memory, or from English alone.
 
-    The new model holds your sentences and gives them back, unless you say --no-memory.
+    The new model holds your text, even with --no-memory: share it only as you would the text.
 
     Example: smt adapt --pairs memory.tmx -o model
     """
@@ -90,6 +91,7 @@ def adapt(
     numbers = options.column_numbers(columns, pairs, dev_pairs)
     check_inputs(*files or (), *dev_files or (), *alone)
     check_new_model(output, TRANSLATION)
+    adaptation.check_output(output, force)
     text, dev = (
         read_line_pairs(*each, encoding, numbers, tokenized, languages) if each else None
         for each in (files, dev_files)
@@ -114,12 +116,13 @@ def adapt(
             max_length=max_length,
             keep_all_pairs=keep_all_pairs,
             tokenized=tokenized,
+            force=force,
         )
-    if done.remembered:
-        progress.say(
-            f"{output} holds your text: {done.remembered:,} sentences, word for word. "
-            "To leave them out, give --no-memory"
-        )
+    whole = f"{done.remembered:,} sentences word for word, and " if done.remembered else ""
+    progress.say(
+        f"{output} holds your text: {whole}its words, numbers and phrases. "
+        "Share the model only with those who may read the text"
+    )
     if as_json:
         options.print_json(asdict(done))
     elif done.held_out:

@@ -63,13 +63,15 @@ def adapt(
     max_length: int = MAX_LENGTH,
     keep_all_pairs: bool = False,
     tokenized: bool = False,
+    force: bool = False,
 ) -> Adapted:
     """Teach `model`, by default the bundled one, the field of some lines, and write a new folder.
 
     With `french` None, only the models of English learn. They also learn from `extra_english`.
     Priors, and the weights of `preset`, are chosen on `dev`, or else on pairs that are held out at
     first. With 0 `rounds` the weights stay as they are, and so do the parts named in `frozen`.
-    The model holds the pairs word for word, and gives them back, unless `remember` is false.
+    The model holds the pairs word for word, and gives them back, unless `remember` is false; even
+    then their phrases can be read from it. A model at `output` is replaced only with `force`.
     """
     background = ModelFolder(BUNDLED if model is None else model)
     system = System.choose(background, preset, ())
@@ -80,17 +82,20 @@ def adapt(
         raise SmtError(f"the number of rounds must be 0 or more, not {rounds}")
     if Path(output).resolve().is_relative_to(background.path.resolve()):
         raise SmtError(f"{output} would change the background model; choose another output")
-    check_destination(output, TRANSLATION)
+    check_output(output, force)
     models = Models(background)
     cutter = Cutter(models, tokenized, max_length, keep_all_pairs)
     pairs, extra = _text(cutter, french, english, extra_english)
     memory = models.read(PART_OF[Memory]) if "memory" in background else Memory({})
 
     learn, held = _split(pairs, dev, memory, cutter)
-    first, judge = _lines(learn, extra), _lines(held if len(held) >= FEWEST_TO_CHOOSE else [], None)
-    if extra and not (pairs or judge.french):
-        first, judge = (Lines(extra=each) for each in held_out.hold_out_english(extra))
-    priors, tunes = Priors(can_choose=any(judge)), bool(judge.french and rounds)
+    first, tuning = (
+        _lines(learn, extra),
+        _lines(held if len(held) >= FEWEST_TO_CHOOSE else [], None),
+    )
+    if extra and not (pairs or tuning.french):
+        first, tuning = (Lines(extra=each) for each in held_out.hold_out_english(extra))
+    priors, tunes = Priors(can_choose=any(tuning)), bool(tuning.french and rounds)
     if not priors.can_choose:
         progress.say("Too little text to choose on: the priors are defaults, and the weights stay")
 
@@ -98,18 +103,18 @@ def adapt(
     work.remove()  # what a killed run left
     learned = partial(_adapted_parts, cutter, priors, frozen)
     try:
-        parts, info, tuned = learned(first, judge, work.root / "first"), background.info, Files()
+        parts, info, tuned = learned(first, tuning, work.root / "first"), background.info, Files()
         before = after = None
         if held:
             write_model(trial := work.root / "trial", parts, info)
             parts = {name: trial / f"{name}.npz" for name in parts}
             before = _bleu(background.path, held, system, tokenized)
             if tunes:
-                after = _tuned_bleu(trial, judge, system, rounds, tokenized)
+                after = _tuned_bleu(trial, tuning, system, rounds, tokenized)
                 info, tuned = ModelFolder(trial).info, {"confidence": trial / "confidence.npz"}
             else:
                 after = _bleu(trial, held, system, tokenized)
-        if len(learn) < len(pairs) or judge.extra:
+        if len(learn) < len(pairs) or tuning.extra:
             progress.say("Learning again, from all the text")
             priors.can_choose = False
             resources.give_back_memory()
@@ -119,10 +124,21 @@ def adapt(
             parts["memory"] = memory.to_arrays()
         step = {"background": background.fingerprint, "pairs": len(pairs)}
         step |= {"extra_english": len(extra or ()), "priors": dict(sorted(priors.chosen.items()))}
+        check_output(output, force)  # another run may have written it meanwhile
         write_model(output, parts | tuned, _record(info, step, len(memory.english)))
     finally:
         work.remove()
     return Adapted(len(held), before, after, tunes, len(memory.english))
+
+
+def check_output(output: FilePath, force: bool) -> None:
+    """Refuse to replace a model, whose memory may be the only copy of its translations."""
+    check_destination(output, TRANSLATION)
+    if not force and Path(output, "model.json").exists():
+        raise SmtError(
+            f"{output} already holds a model, which would be lost with any memory in it; "
+            "choose another output, or give --force"
+        )
 
 
 def _text(
@@ -161,7 +177,7 @@ def _split(
     memory: Memory,
     cutter: Cutter,
 ) -> tuple[list[Pair], list[Pair]]:
-    """The pairs to learn from at first, and those to judge by."""
+    """The pairs to learn from at first, and the held-out pairs."""
     if dev is not None:
         check_development_set(*listed(dev), cutter.tokenized, cutter.models.languages)
         given = zip(*without_escapes(*dev, cutter.tokenized), strict=True)
@@ -173,7 +189,7 @@ def _split(
         if len(new) < len(usable):
             warn(
                 f"{len(usable) - len(new):,} of the {len(usable):,} development pairs are also in "
-                "the text to learn from, and cannot judge it; they are left out"
+                "the text to learn from, so they cannot test it; they are left out"
             )
         if new:
             return pairs, [new[n] for n in held_out.spread(min(len(new), held_out.MOST), len(new))]
@@ -199,14 +215,14 @@ def _adapted_parts(
         for found in run(lambda recipe: _adapted(recipe, models, field, frozen), recipes):
             parts |= found
     copies.mkdir(parents=True, exist_ok=True)
-    for name in {*folder.names} - {*parts, "memory"}:  # a link would tie the two models together
+    for name in {*folder.names} - {*parts, "memory"}:  # copied, so that the models share no file
         parts[name] = Path(shutil.copyfile(folder.file(name), copies / f"{name}.npz"))
     return dict(sorted(parts.items()))
 
 
 def _adapted(recipe: Recipe, models: Models, field: Domain, frozen: Collection[str]) -> Files:
     assert recipe.adapt
-    if recipe.name in frozen:  # it must still learn how many words there are
+    if recipe.name in frozen:  # adapt it on no text, so that it fits the larger vocabulary
         field = field._replace(text=field.text.emptied(), dev=field.dev.emptied())
     found = recipe.adapt(models.read(recipe), field)
     return {
@@ -236,6 +252,7 @@ def _record(info: dict[str, Any], step: dict[str, Any], remembered: int) -> dict
     data = dict(old) if isinstance(old := info.get("data"), dict) else {}
     earlier = data.get("adaptations")
     data["adaptations"] = [*(earlier if isinstance(earlier, list) else ()), step]
-    info = {name: value for name, value in info.items() if name != "user_text"} | {"data": data}
-    notice = f"memory.npz holds {remembered:,} sentences and their translations, word for word"
-    return {"user_text": notice, **info} if remembered else info
+    notice = "the words, numbers and phrases of the text that it learned can be read from its parts"
+    if remembered:
+        notice += f", and memory.npz holds {remembered:,} sentences and their translations in full"
+    return {**info, "data": data, "user_text": notice}

@@ -109,12 +109,17 @@ def test_the_command_reads_a_memory_and_can_leave_it_out(adapted, toy_model, smt
     assert done.code == 0 and "holds your text: 60 sentences" in done.err
     assert done.out.startswith("BLEU on 12 held-out pairs: ") and "after" in done.out
     first = contents(folder)
-    smt("adapt", "-m", toy_model, "--pairs", tmx, "-o", folder, "--jobs", 1)
+    again = "adapt", "--pairs", tmx, "-o", folder
+    refused = smt(*again, "-m", adapted[0])
+    assert refused.code == 1 and "give --force" in refused.err and contents(folder) == first
+    with pytest.raises(SmtError, match="already holds a model"):
+        adapt(None, ["Rock."], folder, model=toy_model)
+    assert smt(*again, "-m", toy_model, "--jobs", 1, "--force").code == 0
     assert contents(folder) == first
-    # Nor does the memory of an earlier adaptation stay.
-    done = smt("adapt", "-m", adapted[0], "--pairs", tmx, "-o", folder, "--no-memory", "--json")
-    assert json.loads(done.out)["remembered"] == 0 and "holds your text" not in done.err
-    assert "user_text" not in record(folder) and not (folder / "memory.npz").exists()
+    # Nor does the memory of an earlier adaptation stay, but the phrases do.
+    done = smt(*again, "-m", adapted[0], "--no-memory", "--json", "--force")
+    assert json.loads(done.out)["remembered"] == 0 and "holds your text: its words" in done.err
+    assert "phrases" in record(folder)["user_text"] and not (folder / "memory.npz").exists()
 
 
 def test_english_alone_teaches_a_choice_of_words(toy_model, smt, tmp_path):
@@ -148,7 +153,7 @@ def backgrounds(toy_model, folder):
 def test_any_background_will_do(toy_model, tmp_path):
     presets = []
     for background in backgrounds(toy_model, tmp_path):
-        adapt(FRENCH[:45], ENGLISH[:45], output := tmp_path / "model", model=background)
+        adapt(FRENCH[:45], ENGLISH[:45], output := tmp_path / "model", model=background, force=True)
         assert set(ModelFolder(background).names) < set(ModelFolder(output).names)
         shutil.rmtree(background)
         translator = Translator(output)
