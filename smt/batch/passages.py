@@ -8,7 +8,7 @@ from typing import NamedTuple
 from smt.base.errors import InputError
 from smt.batch.settings import Settings
 from smt.documents.choice import format_of, is_binary
-from smt.documents.source import MAX_FILE, Source
+from smt.documents.source import MAX_FILE, InputFile
 from smt.documents.translating import Job
 from smt.formats import table
 from smt.formats.column import Column, read_column
@@ -55,7 +55,7 @@ def read_document(path: FilePath, format: str, settings: Settings) -> Job:
     if settings.tokenized:
         raise InputError(path, "a document is raw text; drop --tokenized")
     options = settings.languages, settings.encoding, settings.column, settings.header
-    source, data = Source(b"", str(path), *options), bytearray()
+    source, data = InputFile(b"", str(path), *options), bytearray()
     for block in read_bytes(path):
         data += block
         source.check_size(len(data), MAX_FILE)

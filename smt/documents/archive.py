@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from urllib.parse import unquote
 
-from smt.documents.source import MAX_FILE, Source
+from smt.documents.source import MAX_FILE, InputFile
 from smt.documents.trees import Element, parse, serialized
 from smt.store.npz import MAX_EXPANSION, expands_too_far
 
@@ -31,7 +31,7 @@ def unpacked_size(data: bytes) -> int:
 
 
 class Archive:
-    def __init__(self, source: Source, what: str) -> None:
+    def __init__(self, source: InputFile, what: str) -> None:
         self._source, self._what = source, what
         self._parts: dict[str, tuple[Element, int]] = {}  # each with a hash of it as it was
         self._parsed = 0

@@ -20,7 +20,7 @@ Edit = tuple[int, int, str | Callable[[], str]]  # characters start:end, and wha
 
 
 @dataclass(eq=False)
-class Source:
+class InputFile:
     data: bytes
     name: str
     languages: Languages = FR_EN
@@ -50,10 +50,13 @@ class Source:
             warn_about(self.name, problem)  # tools put a template's own language there
 
 
-class Text:
+Source = InputFile
+
+
+class TextFile:
     """The characters of a file, with LF ending its lines. `declared` finds a stated encoding."""
 
-    def __init__(self, source: Source, declared: re.Pattern[bytes] | None = None) -> None:
+    def __init__(self, source: InputFile, declared: re.Pattern[bytes] | None = None) -> None:
         data, encoding = source.data, source.encoding
         source.check_size(len(data))
         if NOT_TEXT.match(data):

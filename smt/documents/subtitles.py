@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
 
-from smt.documents.source import Source, Text
+from smt.documents.source import InputFile, TextFile
 from smt.text.segment import (
     Document,
     Kind,
@@ -44,8 +44,8 @@ class Line:
     earlier: "Line | None" = field(default=None, repr=False)  # in its sentence
 
 
-def read_cues(source: Source, is_vtt: bool) -> Document:
-    file = Text(source)
+def read_cues(source: InputFile, is_vtt: bool) -> Document:
+    file = TextFile(source)
     cues = list(_cues(source, file, is_vtt))
     groups: list[list[Line]] = []
     for line in (line for cue in cues for line in cue):
@@ -76,12 +76,12 @@ def read_cues(source: Source, is_vtt: bool) -> Document:
     return Document(segments, write)
 
 
-def _end(file: Text, line: Line) -> int:
+def _end(file: TextFile, line: Line) -> int:
     end = file.text.find("\n", file.starts[line.number - 1])
     return len(file.text) if end < 0 else end
 
 
-def _cues(source: Source, file: Text, is_vtt: bool) -> Iterator[list[Line]]:
+def _cues(source: InputFile, file: TextFile, is_vtt: bool) -> Iterator[list[Line]]:
     lines = file.text.split("\n")
     if is_vtt and not lines[0].startswith("WEBVTT"):
         raise source.fault("WebVTT begins with WEBVTT; add that line, or give --input-format", 1)

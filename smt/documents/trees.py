@@ -6,7 +6,7 @@ from typing import Any
 
 from lxml import etree
 
-from smt.documents.source import Source
+from smt.documents.source import InputFile
 from smt.text.segment import Mark, Piece, Segment, spelled
 
 Element = Any  # lxml's stubs know too little of it
@@ -14,7 +14,7 @@ XML = "{http://www.w3.org/XML/1998/namespace}"
 MAX_DEPTH = 256  # libxml2's own
 
 
-def parse(source: Source, data: bytes, part: str = "") -> Element:
+def parse(source: InputFile, data: bytes, part: str = "") -> Element:
     """No entity is expanded, and no other file or address is opened."""
     parser = etree.XMLParser(resolve_entities=False, no_network=True, strip_cdata=False)
     what = f"its part {part[:80]}" if part else "this"

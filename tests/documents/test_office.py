@@ -19,7 +19,7 @@ from openpyxl.xml.constants import REL_NS, SHARED_STRINGS
 from smt import SmtWarning
 from smt.base.errors import InputError
 from smt.documents import archive, translate_document
-from smt.documents.source import Source
+from smt.documents.source import InputFile
 from smt.documents.translating import Job
 from tests.documents.doubles import by, lines_of, shout
 
@@ -240,7 +240,7 @@ def test_every_text_cell_and_nothing_else(workbook):
 @pytest.mark.filterwarnings("ignore::smt.SmtWarning")
 @pytest.mark.parametrize("column", ["avis", 2, "B"])
 def test_one_column_though_its_strings_are_shared(workbook, column):
-    _, rows = values(Job(Source(workbook, "a", column=column), "xlsx").run(shout))
+    _, rows = values(Job(InputFile(workbook, "a", column=column), "xlsx").run(shout))
     assert [row[:2] for row in rows[:3]] == [
         ["Nom", "Avis"],
         ["Bon", "bON"],
@@ -248,7 +248,7 @@ def test_one_column_though_its_strings_are_shared(workbook, column):
     ]
     assert rows[3][0] == "Oui"
     with pytest.raises(InputError, match="choose from 1 'Nom', 2 'Avis'"):
-        Job(Source(workbook, "a", column="note"), "xlsx")
+        Job(InputFile(workbook, "a", column="note"), "xlsx")
 
 
 @pytest.mark.filterwarnings("ignore::smt.SmtWarning")

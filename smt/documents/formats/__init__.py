@@ -1,1 +1,1 @@
-"""A file for each format of document. Its `read` takes a `Source` and gives a `Document`."""
+"""A file for each format of document. Its `read` takes an `InputFile` and gives a `Document`."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from smt.documents.archive import Archive
 from smt.documents.runs import Look, Text, add_run, marked
-from smt.documents.source import Source
+from smt.documents.source import InputFile
 from smt.documents.trees import Element, attribute, name_of, namespace_of
 from smt.text.segment import (
     Document,
@@ -48,7 +48,7 @@ class Holder(NamedTuple):
     usual: Element | None
 
 
-def read(source: Source) -> Document:
+def read(source: InputFile) -> Document:
     archive = Archive(source, ".docx")
     main = archive.main("document")
     steps: list[tuple[Segment, Callable[[], None]]] = []

@@ -9,7 +9,7 @@ from html import escape, unescape
 from html.parser import HTMLParser
 from itertools import pairwise
 
-from smt.documents.source import Edit, Source, Text, edited
+from smt.documents.source import Edit, InputFile, TextFile, edited
 from smt.text.language import Languages
 from smt.text.segment import Document, Kind, Mark, Piece, Segment, merged, spelled
 
@@ -97,8 +97,8 @@ _DECLARED = re.compile(rf"(?i)<(?:meta|\?xml)\b[^<>]{{0,200}}?{_CHARSET}".encode
 _TEMPLATE = re.compile(r"(\{\{[^{}]{0,500}\}\}|\{%[^{}]{0,500}%\})")
 
 
-def read(source: Source) -> Document:
-    file = Text(source, _DECLARED)
+def read(source: InputFile) -> Document:
+    file = TextFile(source, _DECLARED)
     page = Page(source, file.text, file.line)
     return Document(page.segments, lambda: file.written(page.edits))
 
@@ -174,7 +174,7 @@ class Events(HTMLParser):
 class Page:
     """Finds the segments of some HTML, and the edits that write their translations."""
 
-    def __init__(self, source: Source, text: str, line: Callable[[int], int]) -> None:
+    def __init__(self, source: InputFile, text: str, line: Callable[[int], int]) -> None:
         self.segments: list[Segment] = []
         self.edits: list[Edit] = []
         self._source, self._text, self._line = source, text, line

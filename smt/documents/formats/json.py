@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from smt.documents.messages import message
-from smt.documents.source import Edit, Source, Text
+from smt.documents.source import Edit, InputFile, TextFile
 from smt.languages.verbatim import find_verbatim
 from smt.text.segment import Document, Segment, spelled
 
@@ -26,8 +26,8 @@ _CLASSES = re.compile(
 _PUNCTUATION = "\"'«»“”()[].,;:!?…*"
 
 
-def read(source: Source) -> Document:
-    file = Text(source)
+def read(source: InputFile) -> Document:
+    file = TextFile(source)
     strings = list(_strings(source, file))
     try:
         json.loads(file.text, parse_int=str)
@@ -42,7 +42,7 @@ def read(source: Source) -> Document:
     return Document(segments, lambda: file.written(edits, may_have_bom=file.had_bom))
 
 
-def _strings(source: Source, file: Text) -> Iterator[tuple[str, re.Match[str]]]:
+def _strings(source: InputFile, file: TextFile) -> Iterator[tuple[str, re.Match[str]]]:
     """Each string that is a value, with the nearest key."""
     keys = [""]
     for match in _TOKEN.finditer(file.text):

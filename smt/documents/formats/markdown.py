@@ -10,7 +10,7 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 from smt.documents.formats.html import CODE, Events, Markup, Page, tag_mark, tag_segments
-from smt.documents.source import Edit, Source, Text, edited
+from smt.documents.source import Edit, InputFile, TextFile, edited
 from smt.text.segment import (
     Document,
     Kind,
@@ -42,8 +42,8 @@ _EXTENSIONS: dict[str, Kind] = {"stop": "stop", "point": "point"}
 _TAGS = {"em": "em", "strong": "strong", "s": "del"}
 
 
-def read(source: Source) -> Document:
-    file = Text(source)
+def read(source: InputFile) -> Document:
+    file = TextFile(source)
     reader = _Reader(source, file)
     return Document(reader.segments, lambda: file.written(reader.edits))
 
@@ -86,7 +86,7 @@ class _Kept(Markup):
 
 
 class _Reader:
-    def __init__(self, source: Source, file: Text) -> None:
+    def __init__(self, source: InputFile, file: TextFile) -> None:
         self.segments: list[Segment] = []
         self.edits: list[Edit] = []
         self._source, self._file, self._references = source, file, dict[str, Any]()

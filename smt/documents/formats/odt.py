@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterable, Iterator
 from lxml import etree
 
 from smt.documents.archive import Archive
-from smt.documents.source import Source
+from smt.documents.source import InputFile
 from smt.documents.trees import Element, around, fill, name_of, pieces_of
 from smt.text.segment import Document, Kind, Mark, Piece, Segment, merged
 
@@ -23,7 +23,7 @@ _SPACES = re.compile(r"[ \t\r\n]+")
 _LONGEST_GAP = 2  # spaces: more lay the text out
 
 
-def read(source: Source) -> Document:
+def read(source: InputFile) -> Document:
     archive = Archive(source, ".odt")
     if _MANIFEST in archive and archive.part(_MANIFEST).findall(".//{*}encryption-data"):
         raise source.fault("it has a password; save it with none")

@@ -1,12 +1,12 @@
 """Running text, as `--document` reads it."""
 
-from smt.documents.source import Source, Text
+from smt.documents.source import InputFile, TextFile
 from smt.text.paragraphs import join_lines
 from smt.text.segment import Document, Segment, text_of
 
 
-def read(source: Source) -> Document:
-    file = Text(source)
+def read(source: InputFile) -> Document:
+    file = TextFile(source)
     paragraphs = [each for block in join_lines([file.text.split("\n")]) for each in block]
     segments = [Segment([each.text], each.line, flows=True) for each in paragraphs]
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from babel.messages.plurals import get_plural
 
 from smt.documents.messages import message, with_shortcut, without_shortcut
-from smt.documents.source import Edit, Source, Text
+from smt.documents.source import Edit, InputFile, TextFile
 from smt.text.segment import Document, Segment, spelled
 
 _DECLARED = re.compile(rb"Content-Type:[^\n]{0,60}charset=([\w-]+)")
@@ -36,8 +36,8 @@ class Entry:
     strings: dict[str, String] = field(default_factory=dict)
 
 
-def read(source: Source) -> Document:
-    file = Text(source, _DECLARED)
+def read(source: InputFile) -> Document:
+    file = TextFile(source, _DECLARED)
     segments, edits = list[Segment](), list[Edit]()
     for entry in _entries(source, file):
         strings = entry.strings
@@ -59,7 +59,7 @@ def read(source: Source) -> Document:
     return Document(segments, lambda: file.written(edits, may_have_bom=False))  # msgfmt takes none
 
 
-def _entries(source: Source, file: Text) -> Iterator[Entry]:
+def _entries(source: InputFile, file: TextFile) -> Iterator[Entry]:
     entry, key, end = Entry(), "", -1
     for number, line in enumerate([*file.text.split("\n"), "#"], 1):
         start, end = end + 1, end + 1 + len(line)
@@ -88,7 +88,7 @@ def _entries(source: Source, file: Text) -> Iterator[Entry]:
         entry.strings[key] = String(old.start, end, old.text + text)
 
 
-def _header(source: Source, file: Text, header: String) -> Iterator[Edit]:
+def _header(source: InputFile, file: TextFile, header: String) -> Iterator[Edit]:
     """A template's blanks are filled, and the encoding is the new one."""
     target = source.languages.target
     named = re.search(r"(?m)^Language: *([a-z]{2,3}\b\S*|[a-z]{2,3}_\w+)", header.text)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from lxml import etree
 
 from smt.documents.messages import message
-from smt.documents.source import Source
+from smt.documents.source import InputFile
 from smt.documents.trees import (
     XML,
     Element,
@@ -33,7 +33,7 @@ class Unit(NamedTuple):
     parts: list[tuple[Element | None, Segment]]  # each with the element to fill, if there is one
 
 
-def read(source: Source) -> Document:
+def read(source: InputFile) -> Document:
     source.check_size(len(source.data))
     root = parse(source, source.data)
     if name_of(root) != "xliff":

@@ -11,7 +11,7 @@ from lxml import etree
 from smt.base.errors import warn_about
 from smt.documents.archive import Archive
 from smt.documents.runs import Text, add_run, marked, set_text
-from smt.documents.source import Source
+from smt.documents.source import InputFile
 from smt.documents.trees import Element, name_of, namespace_of
 from smt.formats.header import find, may_head, top_row
 from smt.formats.table import SAMPLE, Row, folded
@@ -45,13 +45,13 @@ class Cell(NamedTuple):
         return "".join(each.text for each in _texts(self.string))
 
 
-def read(source: Source) -> Document:
+def read(source: InputFile) -> Document:
     book = _Workbook(source)
     return Document([segment for segment, _ in book.strings.values()], book.written)
 
 
 class _Workbook:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: InputFile) -> None:
         self._source, self._archive = source, (archive := Archive(source, ".xlsx"))
         self._main = archive.main("workbook")
         tables = [
