@@ -4,7 +4,8 @@ import re
 
 from smt.base.errors import warn_about
 from smt.store import FilePath
-from smt.text.language import Languages, looks_like_source
+from smt.text.detection import looks_like_source
+from smt.text.language import Languages
 from smt.translate.translation import Translation
 
 _SAMPLE = 1000  # words

@@ -14,7 +14,8 @@ from smt.formats import moses
 from smt.formats.pairs import Columns, read_pairs, side_options
 from smt.store import FilePath
 from smt.text.corpus import Corpus
-from smt.text.language import FR_EN, SAMPLE, Languages, looks_like_source
+from smt.text.detection import looks_like_source
+from smt.text.language import FR_EN, SAMPLE, Languages
 from smt.text.lines import read_lines
 from smt.text.paths import check_inputs
 

@@ -7,7 +7,8 @@ from smt.base.errors import InputError, warn_about
 from smt.formats import header, table
 from smt.formats.table import Row
 from smt.store import FilePath
-from smt.text.language import FR_EN, Languages, looks_like_source
+from smt.text.detection import looks_like_source
+from smt.text.language import FR_EN, Languages
 from smt.text.lines import read_lines
 
 _ARROW = re.compile(r"\|\|\||[-=]>|→|=")

@@ -9,7 +9,8 @@ from smt.base.errors import InputError, name_of
 from smt.formats import header, table
 from smt.formats.table import Row
 from smt.store import FilePath
-from smt.text.language import FR_EN, SAMPLE, Languages, language_named, looks_like_source
+from smt.text.detection import looks_like_source
+from smt.text.language import FR_EN, SAMPLE, Languages, language_named
 from smt.text.lines import read_text, split_lines
 
 Columns = tuple[int, int]  # of the source and of the target, from 1

@@ -1,37 +1,18 @@
-"""A pair of languages: its codes, its names, and which of the two a text is plainly in."""
+"""A pair of languages: its codes, its names and its scripts."""
 
 import re
-from collections.abc import Iterable
 from functools import cache, lru_cache
-from itertools import islice
 from typing import NamedTuple
-
-import regex
 
 from smt.base.errors import ModelError, SmtError
 from smt.store import BUNDLED, FilePath, ModelFolder
 from smt.text.normalize import composed
 
-SAMPLE = 1_000  # lines
-_ENOUGH = 8  # telling words
-# Neither list has a word that the other language uses much, such as "a", "on", "as" or "but".
-_COMMONEST = {
-    "fr": re.compile(
-        "le|la|les|l|de|des|du|d|un|une|et|est|que|qu|qui|je|tu|il|elle|nous|vous|ils|ne|n|pas|"
-        "dans|pour|sur|avec|au|aux|ce|c|cette|sont|mais|ou|où|à|en|j|se|très|été"
-    ),
-    "en": re.compile(
-        "the|of|and|to|is|in|that|it|you|he|she|we|they|i|not|for|with|this|are|was|were|have|has|"
-        "be|will|would|from|at|by|my|your|what|do"
-    ),
-}
-_WITHOUT_A_RIVAL = 0.3  # their share of a text: Spanish has "de", "la" and "que" too
+SAMPLE = 1_000  # lines that are read to tell a file's language or layout
 # French and English are spelled out here, which spares most runs the loading of babel.
 _SPELLINGS = {"fr": "French fr fra fre français francais", "en": "English en eng anglais"}
 _NAMED = re.compile(r"(\w+?)(?:-[a-z0-9]{1,8}|_[a-z0-9]{2,4})*")  # BCP 47, or a locale's region
 _CODES = re.compile(r"([a-z]{2,3})-([a-z]{2,3})")
-_WORD = re.compile(r"[^\W\d_]+")
-_LETTERS = {"Jpan": "Hira Kana Han", "Kore": "Hang", "Hans": "Han", "Hant": "Han"}
 _UNSPACED = frozenset(["Jpan", "Hans", "Hant", "Thai", "Laoo", "Khmr", "Mymr", "Tibt"])
 
 
@@ -80,18 +61,7 @@ def language_name(code: str) -> str:
 
 def is_unspaced(code: str) -> bool:
     """Whether the language is written with no spaces between its words."""
-    return _script(code) in _UNSPACED
-
-
-def looks_like_source(lines: Iterable[str], languages: Languages = FR_EN) -> bool | None:
-    """True if the first lines are plainly in the source language, False if in the target."""
-    words = [word for line in islice(lines, SAMPLE) for word in _WORD.findall(line[:1000].lower())]
-    counts = [_telling(code, words) for code in languages]
-    most = max(counts)
-    has_rival = all(code in _COMMONEST for code in languages)
-    if most < max(_ENOUGH, 3 * min(counts), len(words) * (0.1 if has_rival else _WITHOUT_A_RIVAL)):
-        return None
-    return most == counts[0]
+    return script_of(code) in _UNSPACED
 
 
 @lru_cache(maxsize=64)
@@ -100,20 +70,6 @@ def language_named(name: str, languages: Languages = FR_EN) -> str | None:
     name = composed(name.strip()).lower()
     base = match[1] if (match := _NAMED.fullmatch(name)) else name
     return next((code for code in languages if base in _spellings(code, languages)), None)
-
-
-def _telling(code: str, words: list[str]) -> int:
-    """The words that point to a language: its commonest, or any in a script other than Latin."""
-    if code in _COMMONEST:
-        return sum(map(bool, map(_COMMONEST[code].fullmatch, words)))
-    script = _script(code)
-    try:
-        letter = regex.compile(
-            "|".join(rf"\p{{{s}}}" for s in _LETTERS.get(script, script).split())
-        )
-    except regex.error:  # Unicode has no such script
-        return 0
-    return 0 if script == "Latn" else sum(map(bool, map(letter.match, words)))
 
 
 @cache
@@ -131,7 +87,8 @@ def _shortest(code: str) -> str:
     return short if len(short) == 2 else code
 
 
-def _script(code: str) -> str:
+def script_of(code: str) -> str:
+    """The ISO 15924 code of the language's usual script."""
     likely = "" if code in _SPELLINGS else _table("likely_subtags").get(code, "")
     return likely.split("_")[1] if likely else "Latn"
 

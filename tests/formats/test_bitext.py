@@ -15,7 +15,7 @@ from smt.formats import moses, tmx as tmx_format
 from smt.formats.bitext import read_bitext, read_line_pairs
 from smt.formats.pairs import read_pairs
 from smt.store import npz
-from smt.text.language import looks_like_source
+from smt.text.detection import looks_like_source
 from smt.text.lines import read_lines, write_lines
 from tests.toy import toy_pairs
 
