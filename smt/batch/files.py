@@ -8,13 +8,14 @@ from pathlib import Path
 from smt.base import progress
 from smt.base.errors import InputError, SmtError, warn
 from smt.batch.documents import format_to_keep, write_document
-from smt.batch.ledger import Ledger, checksum
-from smt.batch.places import pair_up, protect
+from smt.batch.ledger import Ledger, NotOursError, checksum
+from smt.batch.places import is_original, pair_up, protect
 from smt.batch.settings import Settings
 from smt.batch.stream import stream
 from smt.batch.summary import Summary
 from smt.batch.writer import reviewing
 from smt.store import FilePath
+from smt.text.paths import check_outputs
 
 
 def translate_files(
@@ -25,13 +26,14 @@ def translate_files(
     """Translate files one after another into a file, or to standard output.
 
     `-` is standard input, whose lines are answered as they arrive. A file is written whole or not
-    at all, and never over an input, the glossary or the model.
+    at all, and never over an input, the glossary or the model. One in the source language is
+    replaced only with `force`.
     """
     start, summary, files = time.perf_counter(), Summary(), _listed(inputs)
     output = None if str(output) == "-" else output
     if folder := next((path for path in files if Path(path).is_dir()), None):
         raise InputError(folder, "this is a folder; name a folder for its translations with -o")
-    settings = settings or Settings()
+    given = settings = settings or Settings()
     formats = [format for path in files if (format := format_to_keep(path, output, settings))]
     if formats and len(files) > 1:
         raise SmtError("a document cannot share its output with other files; name a folder with -o")
@@ -40,13 +42,18 @@ def translate_files(
     if is_table and len(files) > 1:
         raise SmtError("several tables cannot share one output; name a folder with -o")
     protect(files, [output], settings)
+    if output and not settings.force and settings.format == "text" and is_original(output, given):
+        raise SmtError(
+            f"{output} is in {settings.languages.names[0]}, so it may be an original; "
+            "choose another output, or give --force"
+        )
     with reviewing(settings) as review:
         translator, _ = settings.load()
         if formats:
             write_document(files[0], formats[0], output, translator, settings, summary, review)
         else:
             stream(files, output, translator, settings, summary, review)
-    summary.seconds = time.perf_counter() - start
+    summary.files, summary.seconds = len(files), time.perf_counter() - start
     return summary
 
 
@@ -57,14 +64,21 @@ def translate_to_folder(
 
     A file is skipped if an earlier run finished it from the same input, model and settings, and no
     review needs its sentences. One that cannot be read goes into the summary's `failures` with a
-    warning, and the rest go on.
+    warning, and the rest go on. Without `force`, a file in `folder` that `smt` did not write, or
+    that has changed since, is left as it is with a warning.
     """
     from importlib.metadata import version
 
     start, summary, ledger = time.perf_counter(), Summary(), Ledger(Path(folder))
     given = settings or Settings()
     settings = given.for_output(None)
-    pairs = pair_up(_listed(inputs), Path(folder), settings, ledger)
+    pairs, written = [], 0
+    for source, target in pair_up(_listed(inputs), Path(folder), settings, ledger):
+        if problem := _unwritable(target):
+            summary.failures.append(error := InputError(source, problem))
+            warn(str(error))
+        else:
+            pairs.append((source, target))
     protect((source for source, _ in pairs), (target for _, target in pairs), settings)
     translator, fingerprint = settings.load()
     fingerprint += f" {version('maxent-smt')}"
@@ -78,18 +92,41 @@ def translate_to_folder(
                 if not review and ledger.is_finished(target, origin):
                     summary.skipped += 1
                     continue
-                with ledger.writing(target, origin):
+                with ledger.writing(target, origin, settings.force) as draft:
                     if format:
-                        write_document(
-                            source, format, target, translator, settings, summary, review
-                        )
+                        write_document(source, format, draft, translator, settings, summary, review)
                     else:
-                        stream([source], target, translator, settings, summary, review)
+                        stream([source], draft, translator, settings, summary, review)
+                written += 1
+            except NotOursError:
+                if ledger.was_made_from(target, origin):  # only the user's edits are new
+                    summary.skipped += 1
+                else:
+                    summary.kept.append(target)
+                warn(_why_kept(target, ledger, given))
             except InputError as error:
                 summary.failures.append(error)
                 warn(f"{error} ({target} is out of date)" if target.exists() else str(error))
-    summary.seconds = time.perf_counter() - start
+    summary.files, summary.seconds = written, time.perf_counter() - start
     return summary
+
+
+def _unwritable(target: Path) -> str | None:
+    """Why this one output cannot be written: its name is too long, say, or a folder has it."""
+    try:
+        check_outputs([target], all_written=False)
+    except SmtError as error:
+        return str(error)
+    return f"{target} is no regular file" if target.exists() and not target.is_file() else None
+
+
+def _why_kept(target: Path, ledger: Ledger, settings: Settings) -> str:
+    if target in ledger:
+        return f"{target} has changed since smt wrote it, so it stays; --force replaces it"
+    if is_original(target, settings):
+        language = settings.languages.names[0]
+        return f"{target} is in {language}, so it stays; are the two folders swapped?"
+    return f"{target} was not written by smt, so it stays; --force replaces it"
 
 
 def _listed(inputs: FilePath | Iterable[FilePath]) -> list[FilePath]:

@@ -1,16 +1,20 @@
-"""Where each translation goes, and where none may."""
+"""Choose the path of each output, and refuse those that would destroy a file."""
 
 import os
 import unicodedata
+import warnings
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from smt.base.errors import InputError, SmtError
 from smt.batch.ledger import Ledger
-from smt.batch.passages import can_reread
+from smt.batch.passages import can_reread, document_format, read_passages
 from smt.batch.settings import Settings
+from smt.explain.review import is_review
 from smt.store import FilePath
-from smt.text.language import Languages
+from smt.text.language import Languages, looks_like_source
 from smt.text.lines import split_packing
 from smt.text.paths import check_outputs
 
@@ -41,12 +45,6 @@ def pair_up(
                 raise SmtError(
                     f"{other} and {source} would both be written to {target}; "
                     "rename one, or name a folder that holds both"
-                )
-            # Beside a.fr, an a.en that we did not write is likely a reference translation.
-            is_beside = target.exists() and target.parent.samefile(source.parent)
-            if is_beside and target not in outputs and not target.samefile(source):
-                raise SmtError(
-                    f"{target} exists beside its {languages.names[0]}; choose another output folder"
                 )
     return list(pairs.values())
 
@@ -87,6 +85,21 @@ def _english_name(name: str, settings: Settings, languages: Languages) -> str:
     return ".".join([stem, *suffixes]) + packing
 
 
+def is_original(path: FilePath, settings: Settings) -> bool:
+    """Whether a file that is about to be replaced by a translation is in the source language."""
+    if not can_reread(path) or settings.nbest or settings.explain:
+        return False
+    settings = replace(settings, encoding=None)
+    with suppress(SmtError), warnings.catch_warnings(action="ignore"):
+        is_bilingual = document_format(path, settings) in ("po", "xliff")
+        if not is_bilingual and settings.format in (None, "text"):
+            passages = next(read_passages(path, settings), [])
+            lines = [each for passage in passages for each in passage.sentences]
+            # Counted three times over, one sentence can be evidence enough.
+            return bool(looks_like_source(lines * 3, settings.languages))
+    return False
+
+
 def protect(
     inputs: Iterable[FilePath], outputs: Iterable[FilePath | None], settings: Settings
 ) -> None:
@@ -96,6 +109,8 @@ def protect(
         page = Path(settings.review).resolve()
         if any(Path(each).resolve().is_relative_to(page) for each in outputs if each is not None):
             raise SmtError(f"{settings.review} is also the output; give the review another name")
+        if page.is_file() and not (settings.force or is_review(page)):
+            raise SmtError(f"{settings.review} is no review page; name another, or give --force")
         outputs.append(settings.review)
     check_outputs(outputs, [*inputs, settings.glossary, *model.glob("*")], all_written=False)
     for output in outputs:

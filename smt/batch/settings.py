@@ -1,4 +1,4 @@
-"""Everything that decides what a file's translation will be."""
+"""The options of a run that translates files."""
 
 import hashlib
 import json
@@ -52,6 +52,7 @@ class Settings:
     nbest: int | None = None
     explain: bool = False
     review: FilePath | None = None  # a page of French beside English, least sure first
+    force: bool = False  # replace files that would be left alone as the user's own
 
     def __post_init__(self) -> None:
         check_choice("input format", self.input_format or "text", get_args(InputFormat))
@@ -129,5 +130,5 @@ class Settings:
         facts = {**values, "model": model, "without": sorted(self.without)}
         # Nothing tells whether a scorer's code is still the same.
         facts |= {"weights": translator.weights, "scorers": uuid4().hex if self.scorers else None}
-        del facts["review"]
+        del facts["review"], facts["force"]
         return translator, hashlib.sha256(json.dumps(facts).encode()).hexdigest()

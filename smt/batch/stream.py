@@ -55,7 +55,6 @@ def stream(
             if settings.column is not None and summary.sentences == before:
                 warn_about(path, f"column {settings.column!r} has no text to translate")
         out.write(writer.foot)
-    summary.files += len(inputs)
 
 
 def _count_passages(path: FilePath, settings: Settings) -> int | None:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from smt.base.errors import InputError, printable
 from smt.explain.review import needs_checking
@@ -13,7 +14,7 @@ _SHOWN = 5
 
 @dataclass
 class Summary:
-    """Print it to read it."""
+    """The counts of one run. Its `str` is the closing message of `smt translate`."""
 
     files: int = 0  # translated in this run
     skipped: int = 0  # finished by an earlier run
@@ -24,6 +25,7 @@ class Summary:
     commonest_unknown: Counter[str] = field(default_factory=Counter)
     seconds: float = 0.0
     to_check: int = 0  # sentences with a warning or a low confidence
+    kept: list[Path] = field(default_factory=list)  # the user's files, where outputs were to go
 
     def count(self, translation: Translation) -> None:
         self.sentences += bool(translation.french)

@@ -32,6 +32,9 @@ def translate(
         str | None,
         Option("--output", "-o", metavar="PATH", help="A file, or a folder for a file each."),
     ] = None,
+    force: Annotated[
+        bool, Option("--force", help="Replace files that smt did not write, or that were edited.")
+    ] = False,
     input_format: Annotated[
         InputFormat | None, Option(help="Overrides the format that a file's name implies.")
     ] = None,
@@ -128,6 +131,7 @@ def translate(
         nbest=nbest,
         explain=explain,
         review=review,
+        force=force,
     )
     check_model(model, TRANSLATION)
     warn_if_idle("--seed", seed, "translation involves no chance")
@@ -142,6 +146,11 @@ def translate(
     if summary.failures:
         names = ", ".join(str(failure.path) for failure in summary.failures)
         raise SmtError(f"not translated: {names}; mend or remove them, and run this again")
+    if summary.kept:
+        raise SmtError(
+            f"left {len(summary.kept):,} of your own files in {output} alone; "
+            "choose another folder, or give --force to replace them"
+        )
 
 
 def _weight(given: str) -> tuple[str, float]:

@@ -3,11 +3,13 @@
 import sqlite3
 from collections.abc import Iterator
 from html import escape
+from pathlib import Path
 
 from smt.base.markup import FOOT, head
 from smt.confidence import DOUBTFUL_SENTENCE, DOUBTFUL_WORD
 from smt.translate.translation import Translation
 
+_TITLE = "Translations to check"
 _STYLE = """
 .smt table { border-collapse: collapse; table-layout: fixed; width: 100%; margin-top: .8em }
 .smt :is(th, td) { text-align: left; vertical-align: top; padding: .5em .7em;
@@ -29,6 +31,13 @@ _UNRATED = """This model has not learned confidence, so those with most warnings
 def needs_checking(translation: Translation) -> bool:
     confidence = translation.confidence
     return bool(translation.warnings) or (confidence is not None and confidence < DOUBTFUL_SENTENCE)
+
+
+def is_review(file: Path) -> bool:
+    """Whether a file is an earlier review page, or empty, so that a new one may replace it."""
+    with file.open("rb") as stream:
+        start = stream.read(1000)
+    return not start or f"<title>{_TITLE}</title>".encode() in start
 
 
 class Review:
@@ -56,7 +65,7 @@ class Review:
     def page(self) -> Iterator[str]:
         counts = "SELECT count(*), count(confidence), total(is_doubtful) FROM rows"
         total, rated, doubtful = self.rows.execute(counts).fetchone()
-        yield head("Translations to check", _STYLE)
+        yield head(_TITLE, _STYLE)
         yield f"<p>Sentences to check: <b>{doubtful:,.0f} of {total:,}</b>.\n"
         yield f"{_RATED if rated == total else _UNRATED}</p>\n<table>\n"
         yield "<thead><tr><th>Confidence</th><th>French</th><th>English</th></tr></thead>\n"

@@ -4,6 +4,7 @@ The writers of an output take turns, by a lock that ends with its process. So a 
 holder of the lock finds was left by a killed run.
 """
 
+import hashlib
 import os
 import shutil
 import threading
@@ -109,4 +110,6 @@ def _clear(target: Path) -> None:
 
 
 def _beside(target: Path, what: str) -> Path:
-    return target.parent / f".{target.name}.smt.{what}"
+    name = os.fsencode(target.name)  # most file systems allow 255 bytes
+    short = target.name if len(name) <= 200 else hashlib.sha256(name).hexdigest()
+    return target.parent / f".{short}.smt.{what}"

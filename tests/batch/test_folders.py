@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from smt import SmtError, Translator
+from smt import SmtError, SmtWarning, Translator
 from smt.batch import Settings, translate_files, translate_to_folder
 
 CAT, HOUSE = "Le chat voit la maison.\n", "The cat sees the house.\n"
@@ -75,8 +75,60 @@ def test_a_changed_input_or_output_is_not_finished(settings):
     assert done(settings) == (1, 2)
     assert "likes" in Path("out/a.txt").read_text()
     Path("out/a.txt").unlink()
-    Path("out/b.en").write_text("The cat")
-    assert done(settings) == (2, 1)
+    assert done(settings) == (1, 2)
+
+
+def test_an_edited_translation_stays(settings, smt):
+    command = "translate", "in", "-o", "out", "-m", "model"
+    smt(*command)
+    Path("out/b.en").write_text("Mine")
+    outcome = smt(*command)
+    assert outcome.code == 0 and "has changed since smt wrote it" in outcome.err
+    Path("in/b.fr").write_text(CAT * 2)  # now the edited file is also out of date
+    outcome = smt(*command, "--review", "review.html")
+    assert outcome.code == 1 and "--force" in outcome.err and contents("out")["b.en"] == b"Mine"
+    assert "Skipped 2 files" in smt(*command, "--force").err
+    assert Path("out/b.en").read_text() == HOUSE * 2
+
+
+def test_swapped_folders_keep_the_french(settings, smt):
+    Path("in/a.txt").write_text("Le député ne voit pas la maison, et le chat est dans la ville.\n")
+    done(settings)
+    french = contents("in")
+    outcome = smt("translate", "out", "-o", "in", "-m", "model")
+    assert outcome.code == 1 and "folders swapped?" in outcome.err
+    outcome = smt("translate", "out/a.txt", "-o", "in/a.txt", "-m", "model")
+    assert outcome.code == 1 and "may be an original" in outcome.err
+    assert french.items() <= contents("in").items()
+    assert smt("translate", "in/b.fr", "-o", "in/a.txt", "-m", "model", "--force").code == 0
+
+
+def test_a_file_saved_during_its_translation_stays(settings, monkeypatch):
+    search = Translator.search
+
+    def save_meanwhile(*arguments):
+        Path("out/b.en").write_text("Mine")
+        return search(*arguments)
+
+    monkeypatch.setattr(Translator, "search", save_meanwhile)
+    with pytest.warns(SmtWarning, match="not written by smt"):
+        assert done(settings, "in/b.fr") == (0, 0)
+    assert contents("out") == {"b.en": b"Mine"}
+
+
+def test_a_review_replaces_only_a_review(settings):
+    settings = replace(settings, review="page.html")
+    assert done(settings) == done(settings) == (3, 0)
+    Path("page.html").write_text("<p>Ma page</p>")
+    with pytest.raises(SmtError, match="no review page"):
+        done(settings)
+
+
+def test_a_long_name_stops_no_other_file(settings):
+    Path("in", name := "é" * 124 + ".txt").write_text(CAT)
+    assert done(settings) == (4, 0) and contents("out")[name] == HOUSE.encode()
+    with pytest.warns(SmtWarning, match="cannot write it"):  # .jsonl takes it past 255 bytes
+        assert done(replace(settings, format="jsonl")) == (3, 0)
 
 
 def test_a_changed_model_glossary_or_setting_is_not_finished(settings):
@@ -111,8 +163,9 @@ def test_translations_inside_the_input_folder_are_not_translated_again(settings)
 
 def test_a_reference_beside_its_french_is_kept(settings):
     Path("in/b.en").write_text("Mine")
-    with pytest.raises(SmtError, match="exists beside its French"):
-        done(settings, "in/b.fr", "in")
+    with pytest.warns(SmtWarning, match="not written by smt"):
+        assert translate_to_folder("in/b.fr", "in", settings).kept == [Path("in/b.en")]
+    assert Path("in/b.en").read_text() == "Mine"
     Path("in/b.en").unlink()
     assert [done(settings, "in/b.fr", "in") for _ in range(2)] == [(1, 0), (0, 1)]
 
