@@ -14,7 +14,8 @@ from smt.batch.passages import can_reread, document_format, read_passages
 from smt.batch.settings import Settings
 from smt.explain.review import is_review
 from smt.store import FilePath
-from smt.text.language import Languages, looks_like_source
+from smt.text.detection import looks_like_source
+from smt.text.language import Languages
 from smt.text.lines import split_packing
 from smt.text.paths import check_outputs
 
