@@ -26,9 +26,9 @@ from smt.phrases.class_lm import ClassModel
 from smt.phrases.table import PhraseTable
 from smt.store import Arrays, ModelFolder
 from smt.text.lines import read_lines
+from smt.training.recipes import Sizes
 from smt.training.shrinking import shrink
 from smt.translate.models import Models
-from smt.translate.parts import Sizes
 
 SIZES = Sizes(
     ngrams=4_500_000,

@@ -12,6 +12,7 @@ from scripts.bundling.cache import cached
 from scripts.bundling.text import KINDS, SOURCES
 from smt.base.arrays import Floats, offsets_from, row_of_each
 from smt.lm import LanguageModel
+from smt.lm.adaptation import train_quietly
 from smt.lm.mixture import mixture
 from smt.phrases.class_lm import ClassModel
 from smt.phrases.prune import occurrences, prune_phrases
@@ -81,10 +82,7 @@ class Weigher:
         self, name: str, texts: list[Corpus], order: int, rare: Sequence[Sequence[int]], size: int
     ) -> LanguageModel:
         def make() -> Arrays:
-            members = [
-                LanguageModel.train(text, order, rare[len(text.ids) > _LONG], _quiet=True)
-                for text in texts
-            ]
+            members = [train_quietly(text, order, rare[len(text.ids) > _LONG]) for text in texts]
             return mixture(members, weights).pruned(size).to_arrays()
 
         weights = [kind.in_lm for kind in KINDS.values()]

@@ -15,19 +15,18 @@ import numpy as np
 from smt.align.grid import Emissions, Expectation, Grid, cell_of, pair_of
 from smt.align.links import NULL
 from smt.align.model4 import (
-    MAX_FERTILITY,
     Cepts,
     Counts,
-    D,
-    Model4Tables,
     centre_of,
     column_of,
     count_pair,
+    estimate_tables,
     find_cepts,
     log_of,
     off_diagonal,
     smoothed,
 )
+from smt.align.model4_tables import MAX_FERTILITY, D
 from smt.base.arrays import Doubles, Floats, Ints
 from smt.base.kernel import inline, kernel
 from smt.store import Arrays, Part
@@ -50,7 +49,7 @@ class FertilityModel(NamedTuple):
 
     @classmethod
     def from_counts(cls, counts: Counts, f_classes: Ints, e_classes: Ints) -> "FertilityModel":
-        tables = Model4Tables.from_counts(counts)
+        tables = estimate_tables(counts)
         absolute = log_of(smoothed(counts.absolute, np.full(2 * D + 1, 1 / (2 * D + 1))))
         return cls(tables.fertility, tables.head, tables.rest, absolute, f_classes, e_classes)
 

@@ -11,7 +11,7 @@ from smt.base import spill
 from smt.base.arrays import Array, Bools, Ints, Longs, offsets_from, row_of_each
 from smt.store import Arrays, Part, nested
 from smt.text.corpus import Corpus
-from smt.word_classes.exchange import MAX_CLASSES
+from smt.word_classes import MAX_CLASSES
 
 NULL = -1  # the position of the English word that is not there
 POSITIONS = 1 << 15  # links are held in 16 bits
@@ -55,7 +55,7 @@ class Links:
         return list(zip(self.j[row].tolist(), self.i[row].tolist(), strict=True))
 
     def _repr_html_(self) -> str:
-        return links_cell(self)
+        return links_cell(self.__getitem__, len(self), len(self.j))
 
     def select(self, pairs: Array | slice) -> "Links":
         (j, _), (i, offsets) = (spill.rows_of(x, self.offsets, pairs) for x in (self.j, self.i))

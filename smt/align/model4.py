@@ -4,19 +4,16 @@ The French words of an English word are its cept, φ is their number, and the ce
 ceiling of their mean position. Positions count from 0, and the centre is −1 before the first cept.
 """
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from smt.align.grid import Grid, pair_of
 from smt.align.links import NULL
+from smt.align.model4_tables import MAX_FERTILITY, D, Model4Tables
 from smt.base.arrays import Array, Doubles, Floats, Ints
 from smt.base.kernel import inline, kernel
-from smt.store import Arrays, Part
 
-MAX_FERTILITY = 9
-D = 20  # greater displacements count as this one
 FERTILITY_PRIOR = 4.0  # in events, toward the distribution over all words
 DISTORTION_PRIOR = 50.0
 
@@ -130,45 +127,19 @@ def count_pair(
             counts.absolute[column_of(off_diagonal(j, a[j], len(f), len(e)))] += weight
 
 
-@dataclass(frozen=True, eq=False)
-class Model4Tables:
-    """Natural logarithms of distributions over the last axis, but for the probability `p1`."""
-
-    fertility: Floats  # n(φ|e) at [e, φ]
-    # d_1(j − centre | class of the previous cept's word, class of f_j) at [·, ·, displacement + D].
-    # The last row is for the first cept.
-    head: Floats
-    rest: Floats  # d_>1(j − previous position | class of f_j) at [·, distance]; 0 never occurs
-    p1: float  # that an ordinary French word is followed by one from NULL
-
-    @classmethod
-    def from_counts(cls, counts: Counts) -> "Model4Tables":
-        """The M-step. Each distribution is smoothed toward one with a condition fewer."""
-        phi, displacement = np.arange(MAX_FERTILITY + 1), np.arange(-D, D + 1)
-        any_word = smoothed(counts.fertility.sum(axis=0), _peaked(phi, 0.25))
-        any_head = smoothed(counts.head.sum(axis=(0, 1)), _peaked(displacement, 0.6))
-        by_french = smoothed(counts.head.sum(axis=0), any_head, DISTORTION_PRIOR)
-        any_rest = smoothed(counts.rest.sum(axis=0), _peaked(np.arange(D + 1), 0.5, first=1e-9))
-        return cls(
-            log_of(smoothed(counts.fertility, any_word, FERTILITY_PRIOR)),
-            log_of(smoothed(counts.head, by_french, DISTORTION_PRIOR)),
-            log_of(smoothed(counts.rest, any_rest, DISTORTION_PRIOR)),
-            float(smoothed(counts.spawned, np.array([0.9, 0.1]))[1]),
-        )
-
-    def to_arrays(self) -> Arrays:
-        tables = {"fertility": self.fertility, "head": self.head, "rest": self.rest}
-        return {**tables, "p1": np.array([self.p1])}
-
-    @classmethod
-    def from_part(cls, part: Part) -> "Model4Tables":
-        """The caller checks that its word ids and classes lie within the tables."""
-        fertility = part.array("fertility", np.float32, None, MAX_FERTILITY + 1)
-        head = part.array("head", np.float32, None, None, 2 * D + 1)
-        rest = part.array("rest", np.float32, head.shape[1], D + 1)
-        p1 = float(part.array("p1", np.float64, 1)[0])
-        part.require(fertility.size and head.size and 0 < p1 < 1, "a Model 4 table is not valid")
-        return cls(fertility, head, rest, p1)
+def estimate_tables(counts: Counts) -> Model4Tables:
+    """The M-step. Each distribution is smoothed toward one with a condition fewer."""
+    phi, displacement = np.arange(MAX_FERTILITY + 1), np.arange(-D, D + 1)
+    any_word = smoothed(counts.fertility.sum(axis=0), _peaked(phi, 0.25))
+    any_head = smoothed(counts.head.sum(axis=(0, 1)), _peaked(displacement, 0.6))
+    by_french = smoothed(counts.head.sum(axis=0), any_head, DISTORTION_PRIOR)
+    any_rest = smoothed(counts.rest.sum(axis=0), _peaked(np.arange(D + 1), 0.5, first=1e-9))
+    return Model4Tables(
+        log_of(smoothed(counts.fertility, any_word, FERTILITY_PRIOR)),
+        log_of(smoothed(counts.head, by_french, DISTORTION_PRIOR)),
+        log_of(smoothed(counts.rest, any_rest, DISTORTION_PRIOR)),
+        float(smoothed(counts.spawned, np.array([0.9, 0.1]))[1]),
+    )
 
 
 def smoothed(counts: Array, prior: Doubles, events: float = 1.0) -> Doubles:

@@ -1,20 +1,12 @@
-"""Pairs drawn as grids, with their links over the gold ones, in one self-contained HTML page."""
+"""The links of a pair drawn as an HTML grid."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from html import escape
-from typing import TYPE_CHECKING
 
-from smt.base.errors import SmtError
-from smt.base.markup import FOOT, Html, cell, head, tag
-from smt.text.corpus import Corpus
+from smt.base.markup import Html, cell, tag
 
-if TYPE_CHECKING:
-    from smt.align.gold import Gold
-    from smt.align.links import Links
-
-MAX_CELLS = 2_000_000
 _SHOWN, _SHOWN_CELLS = 6, 10_000  # of the pairs of `Links`, in a notebook
-_STYLE = """
+STYLE = """
 .smt table.grid td, .smt .key { width: 20px; min-width: 20px; height: 20px; padding: 0;
   border: 1px solid var(--rule); text-align: center; line-height: 20px; print-color-adjust: exact }
 .smt .key { display: inline-block; vertical-align: middle }
@@ -25,67 +17,26 @@ _STYLE = """
 .smt .sure { background: #4a90e299 } .smt .possible { background: var(--fill) }
 .smt .wrong { color: var(--red) }
 """
-_LEGEND = """<p><span class="key">●</span> link &emsp;
-<span class="key sure"></span> sure in the gold &emsp;
-<span class="key possible"></span> possible in the gold &emsp;
-<span class="key wrong">✕</span> link that the gold lacks</p>"""
-_HEAD = head("Word alignments", _STYLE)
 
 
-class _Page(str):
-    def _repr_html_(self) -> str:
-        return cell([self.removeprefix(_HEAD).removesuffix(FOOT)], _STYLE)
-
-
-def draw_links(
-    french: Corpus,
-    english: Corpus,
-    links: "Links",
-    pairs: Iterable[int],
-    gold: "Gold | None" = None,
-    gold_start: int = 0,
-) -> str:
-    """An HTML page of these pairs, which a notebook draws. The gold begins at `gold_start`."""
-    pairs = list(pairs)
-    check_pairs(french, english, pairs)
+def links_cell(row: Callable[[int], list[tuple[int, int]]], n_pairs: int, n_links: int) -> str:
+    """The first pairs, for a notebook. Links know no words, so positions stand for them."""
     grids = []
-    for s in pairs:
-        sure = possible = []
-        if gold and 0 <= s - gold_start < len(gold):
-            sure, possible = gold.sure[s - gold_start], gold.possible[s - gold_start]
-        marks = dict.fromkeys(possible, "possible") | dict.fromkeys(sure, "sure")
-        f, e = (side.vocabulary.decode(side[s]) for side in (french, english))
-        grids.append(_titled(f"Line {s + 1}", _grid(f, e, set(links[s]), marks)))
-    return _Page(f"{_HEAD}{_LEGEND if gold else ''}{tag('div', *grids, kind='beside')}{FOOT}")
-
-
-def links_cell(links: "Links") -> str:
-    """The first pairs. Links know no words, so positions stand for them."""
-    grids = []
-    for s in range(min(len(links), _SHOWN)):
-        J, I = (max((link[side] + 1 for link in links[s]), default=0) for side in (0, 1))
+    for s, links in enumerate(map(row, range(min(n_pairs, _SHOWN)))):
+        J, I = (max((link[side] + 1 for link in links), default=0) for side in (0, 1))
         f, e = ([str(position) for position in range(n)] for n in (J, I))
         fits = 0 < J * I <= _SHOWN_CELLS
-        grid = _grid(f, e, set(links[s]), {}) if fits else [f"{len(links[s]):,} links"]
-        grids.append(_titled(f"Pair {s}", grid))
-    summary = f"{len(links.j):,} links in {len(links):,} pairs. French runs across, English down."
-    return cell([tag("p", summary), tag("div", *grids, kind="beside")], _STYLE)
+        drawn = grid(f, e, set(links), {}) if fits else [f"{len(links):,} links"]
+        grids.append(titled(f"Pair {s}", drawn))
+    summary = f"{n_links:,} links in {n_pairs:,} pairs. French runs across, English down."
+    return cell([tag("p", summary), tag("div", *grids, kind="beside")], STYLE)
 
 
-def _titled(title: str, grid: Iterable[str]) -> Html:
+def titled(title: str, grid: Iterable[str]) -> Html:
     return tag("div", tag("h2", title), Html("\n".join(grid)), kind="scroll")
 
 
-def check_pairs(french: Corpus, english: Corpus, pairs: list[int]) -> None:
-    """Refuse pairs that cannot be drawn."""
-    for s in pairs:
-        if not 0 <= s < len(french):
-            raise SmtError(f"there is no line {s + 1:,} to draw; the text has {len(french):,}")
-    if (french.lengths[pairs] * english.lengths[pairs]).sum() > MAX_CELLS:
-        raise SmtError(f"the grids would have over {MAX_CELLS:,} cells; choose fewer with --line")
-
-
-def _grid(
+def grid(
     f: list[str], e: list[str], links: set[tuple[int, int]], gold: dict[tuple[int, int], str]
 ) -> Iterator[str]:
     yield '<table class="grid"><thead lang="fr"><tr><th></th>'

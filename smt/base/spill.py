@@ -19,7 +19,6 @@ from numpy.typing import DTypeLike
 
 from smt.base.arrays import Array, Longs, offsets_from, take_rows
 from smt.base.errors import SmtError
-from smt.base.parallel import spans
 
 Value = TypeVar("Value")
 
@@ -127,7 +126,7 @@ def joined(rows: Iterable[Sequence[Array]], *dtypes: DTypeLike) -> list[Array]:
 
 
 def pieces(size: int) -> list[slice]:
-    return [slice(*span) for span in spans(size, PIECE)]
+    return [slice(start, min(start + PIECE, size)) for start in range(0, size, PIECE)]
 
 
 def by_piece(values: Callable[[slice], Any], size: int, dtype: DTypeLike) -> Array:

@@ -3,11 +3,13 @@
 from functools import cache, reduce
 
 from smt.base.priors import VARIANCES
-from smt.casing.capitalizer import Capitalizer, Problem
+from smt.casing.capitalizer import Capitalizer
 from smt.casing.evaluation import ErrorRate
 from smt.casing.recaser import training_text
-from smt.casing.text import Text
+from smt.casing.text import CaseText
+from smt.casing.training import Problem
 from smt.channel.domain import Domain
+from smt.maxent import memm_training
 from smt.maxent.memm import Memm
 from smt.text.corpus import Corpus, is_cased, joined
 
@@ -20,12 +22,13 @@ def adapt_capitalizer(capitalizer: Capitalizer, field: Domain) -> Capitalizer:
     texts, dev = ([*filter(_teaches, each.cased_english)] for each in (field.text, field.dev))
     if not texts:
         return capitalizer
-    problem = Problem(capitalizer, training_text(reduce(joined, texts)), "adagrad", 0)
+    text = training_text(reduce(joined, texts))
+    problem = Problem(capitalizer.features, capitalizer.memm, text, "adagrad", 0)
     union, features = problem.union, problem.features
 
     @cache
     def fitted(sigma2: float) -> Memm:
-        return union.fitted(problem.events, union, sigma2=sigma2, **_SOLVER)
+        return memm_training.fitted(union, problem.events, union, sigma2=sigma2, **_SOLVER)
 
     def accuracy(sigma2: float) -> float:
         if not dev:
@@ -33,7 +36,7 @@ def adapt_capitalizer(capitalizer: Capitalizer, field: Domain) -> Capitalizer:
         return -ErrorRate.of_tags(held, fitted(sigma2).tag(attributes, allowed)).percent
 
     if dev:
-        held = Text.from_corpus(dev[0])
+        held = CaseText.from_corpus(dev[0])
         attributes, allowed = features.of(held), features.allowed(held)
     usual = features.preset.usual_sigma2
     sigma2 = field.priors.climb("capitalizer variance", usual, VARIANCES, accuracy)
@@ -41,4 +44,4 @@ def adapt_capitalizer(capitalizer: Capitalizer, field: Domain) -> Capitalizer:
 
 
 def _teaches(cased: Corpus) -> bool:
-    return is_cased(cased) and not Text.from_corpus(cased).headings().all()
+    return is_cased(cased) and not CaseText.from_corpus(cased).headings().all()

@@ -8,7 +8,7 @@ import numpy as np
 
 from smt.base.arrays import Array, Longs, row_of_each
 from smt.casing.tags import TAGS
-from smt.casing.text import Text
+from smt.casing.text import CaseText
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,7 +19,7 @@ class ErrorRate:
     chances: Longs
 
     @classmethod
-    def of_tags(cls, text: Text, tags: Array) -> "ErrorRate":
+    def of_tags(cls, text: CaseText, tags: Array) -> "ErrorRate":
         line_of_error = row_of_each(text.pieces.offsets)[tags != text.tags]
         return cls(np.bincount(line_of_error, minlength=len(text.pieces)), text.pieces.lengths)
 
@@ -59,7 +59,7 @@ class Evaluation:
     confusion: Longs
 
     @classmethod
-    def of(cls, text: Text, tags: Array, lines: list[str], recased: list[str]) -> "Evaluation":
+    def of(cls, text: CaseText, tags: Array, lines: list[str], recased: list[str]) -> "Evaluation":
         errors = [
             sum(map(str.__ne__, line.split(), other.split()))
             for line, other in zip(lines, recased, strict=True)

@@ -18,7 +18,7 @@ from smt.casing.table import (
     count_cases,
 )
 from smt.casing.tags import AUC, CAP, LOC, MXC, PNC
-from smt.casing.text import Text
+from smt.casing.text import CaseText
 from smt.maxent.templates import Attributes
 from smt.text.corpus import FIRST_WORD, START, UNKNOWN, Vocabulary
 
@@ -149,7 +149,7 @@ class Features:
     def __init__(self, preset: str, tables: Sequence[CaseTable]) -> None:
         self.name, self.preset, self.tables = preset, PRESETS[preset], list(tables)
 
-    def of(self, text: Text, training: bool = False) -> Attributes:
+    def of(self, text: CaseText, training: bool = False) -> Attributes:
         """In `training`, the last table is the text's own."""
         attributes = Attributes.of_words(text.words, self.preset.functions)
         attributes.add("first", text.first, ("no", "yes"))
@@ -171,7 +171,7 @@ class Features:
             attributes.add(f"kin{k}", ids, _NAMES[codes[_HABITS.index("rough"), 1]].tolist())
         return attributes
 
-    def allowed(self, text: Text) -> Array:
+    def allowed(self, text: CaseText) -> Array:
         """The tags that each token may have, as bits."""
         plain, words = self.preset.plain, text.words.vocabulary.words
         is_plain = np.array([bool(plain and plain.fullmatch(word)) for word in words])

@@ -11,7 +11,7 @@ from smt.base.errors import SmtError, listed, warn
 from smt.casing.evaluation import Evaluation
 from smt.casing.table import CaseTable
 from smt.casing.tags import AUC, MXC, TAGS, spell, tag_of, with_case_of
-from smt.casing.text import Text, key_of, pieces_of
+from smt.casing.text import CaseText, key_of, pieces_of
 from smt.text.corpus import Corpus
 
 _BATCH = 20_000  # lines
@@ -25,14 +25,14 @@ class Recaser(ABC):
         """One for each text learned from, the latest last."""
 
     @abstractmethod
-    def _tag(self, text: Text) -> Array:
+    def _tag(self, text: CaseText) -> Array:
         """A tag for each token, from `text.words` alone."""
 
     def apply(self, lines: Iterable[str]) -> list[str]:
         """Recase lines of raw text. Their present case is ignored, and nothing else changes."""
         remaining, recased = iter(listed(lines)), []
         while batch := list(islice(remaining, _BATCH)):
-            text = Text.from_lines(batch)
+            text = CaseText.from_lines(batch)
             recased += self._spell(batch, text, self._tag(text))
         return recased
 
@@ -59,13 +59,13 @@ class Recaser(ABC):
     def evaluate(self, lines: Iterable[str]) -> Evaluation:
         """Recase cased text, and compare the result with it."""
         lines = list(listed(lines))
-        text = Text.from_lines(lines)
+        text = CaseText.from_lines(lines)
         if not text.cased.any():
             raise SmtError("the text to evaluate on has no words; give cased text")
         tags = self._tag(text)
         return Evaluation.of(text, tags, lines, self._spell(lines, text, tags))
 
-    def _spell(self, lines: list[str], text: Text, tags: Array) -> list[str]:
+    def _spell(self, lines: list[str], text: CaseText, tags: Array) -> list[str]:
         """Spell each distinct (piece, tag) once, and put the lines together again."""
         pairs, pair_of = np.unique(text.pieces.ids * len(TAGS) + tags, return_inverse=True)
         forms = []
@@ -85,10 +85,12 @@ class Recaser(ABC):
         return all(sum(t.times_seen(word) for t in self.tables) >= _WELL_KNOWN for word in words)
 
 
-def training_text(source: Corpus | Iterable[str]) -> Text:
+def training_text(source: Corpus | Iterable[str]) -> CaseText:
     """Cased lines or a cased corpus, without the headings."""
     text = (
-        Text.from_corpus(source) if isinstance(source, Corpus) else Text.from_lines(listed(source))
+        CaseText.from_corpus(source)
+        if isinstance(source, Corpus)
+        else CaseText.from_lines(listed(source))
     )
     if not text.cased.any():
         raise SmtError("the text to learn case from has no words; give cased text")

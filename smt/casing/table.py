@@ -6,7 +6,7 @@ import numpy as np
 
 from smt.base.arrays import Ints
 from smt.casing.tags import CAP, LOC, MXC, PNC, tag_of
-from smt.casing.text import Text, key_of
+from smt.casing.text import CaseText, key_of
 from smt.store import Arrays, Part, from_strings
 from smt.text.corpus import FIRST_WORD, Vocabulary
 
@@ -25,7 +25,7 @@ class CaseTable:
     mixed: dict[str, str]
 
     @classmethod
-    def count(cls, text: Text) -> "CaseTable":
+    def count(cls, text: CaseText) -> "CaseTable":
         forms = text.pieces.vocabulary.words[FIRST_WORD:]
         rarest_first = np.argsort(text.pieces.counts()[FIRST_WORD:], kind="stable").tolist()
         mixed = {
@@ -48,7 +48,7 @@ class CaseTable:
         return cls(vocabulary, np.ascontiguousarray(counts.T), mixed)
 
 
-def count_cases(text: Text, tokens: slice) -> Ints:
+def count_cases(text: CaseText, tokens: slice) -> Ints:
     """The table's counts in some of the tokens. A sentence's start is no evidence of CAP."""
     ids, tags, first = text.words.ids[tokens], text.tags[tokens], text.first[tokens]
     size = len(text.words.vocabulary) * _COLUMNS

@@ -43,7 +43,7 @@ _KINDS = {".": _PERIOD, "?": _MARK, "!": _MARK, '"': _QUOTE, ")": _BRACKET, ":":
 
 
 @dataclass(frozen=True, eq=False)
-class Text:
+class CaseText:
     """`pieces` are as written, with the spaces after them, and grouped by line.
 
     `words` are the same tokens in lower case and one spelling, and grouped by sentence. `first`
@@ -55,18 +55,18 @@ class Text:
     first: Bools
 
     @classmethod
-    def from_lines(cls, lines: Iterable[str]) -> "Text":
+    def from_lines(cls, lines: Iterable[str]) -> "CaseText":
         return cls._from_pieces(Corpus.from_tokens(map(pieces_of, lines)))
 
     @classmethod
-    def from_corpus(cls, corpus: Corpus) -> "Text":
+    def from_corpus(cls, corpus: Corpus) -> "CaseText":
         """The same as from each sentence's tokens joined by spaces, but cutting each type once."""
         tokens = corpus.vocabulary.words[FIRST_WORD:]
         cut = Corpus.from_tokens([[]] * FIRST_WORD + [pieces_of(f"{t} ") for t in tokens])
         return cls._from_pieces(expanded(corpus, cut))
 
     @classmethod
-    def _from_pieces(cls, pieces: Corpus) -> "Text":
+    def _from_pieces(cls, pieces: Corpus) -> "CaseText":
         spellings = pieces.vocabulary.words[FIRST_WORD:]
         keys = [key_of(piece) for piece in spellings]
         vocabulary = Vocabulary(dict.fromkeys([*keys, _OPENING_QUOTE]))
@@ -102,7 +102,7 @@ class Text:
         may_lead[1:] |= self.words.ids == self.words.vocabulary.id(_OPENING_QUOTE)
         return self.first & may_lead[:-1]
 
-    def select(self, lines: Array | slice) -> "Text":
+    def select(self, lines: Array | slice) -> "CaseText":
         return self._from_pieces(self.pieces.select(lines).compact())
 
     def headings(self) -> Bools:

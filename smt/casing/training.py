@@ -1,17 +1,26 @@
-"""Training on a sample of the events, and the search for σ²."""
+"""Train or adapt the capitalizer: sample the events, fit them, and search for σ²."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import cache
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from smt.base import progress
 from smt.base.arrays import Floats
-from smt.base.errors import warn
+from smt.base.errors import SmtError, check_choice, warn
 from smt.casing.evaluation import ErrorRate
-from smt.casing.features import Preset
+from smt.casing.features import Features, Preset
+from smt.casing.recaser import training_text
+from smt.casing.table import CaseTable
 from smt.casing.tags import PNC
-from smt.casing.text import Text
+from smt.casing.text import CaseText
+from smt.maxent.fitting import METHODS
+from smt.maxent.memm import Memm
+from smt.maxent.memm_training import extended, fitted
+from smt.text.corpus import Corpus
 
 Fitted = TypeVar("Fitted")
 Allowance = Callable[[ErrorRate, ErrorRate], float]
@@ -21,7 +30,91 @@ _ALL_EVENTS = 200_000  # a text with no more words is never sampled
 _MOST_EVENTS = 1_000_000
 
 
-def event_counts(text: Text, preset: Preset, seed: int) -> Floats:
+_TUNING_TOKENS = 400_000  # the best σ² for the summed likelihood hardly moves with more text
+_FEWEST_WITHHELD = 500  # tokens: on fewer, the search would follow noise
+_TOLERANCE = 2e-5
+
+
+class Fit(NamedTuple):
+    """The fields of a `Capitalizer`."""
+
+    features: Features
+    memm: Memm
+    sigma2: float
+
+
+def adapt(
+    features: Features,
+    memm: Memm,
+    text: Corpus | Iterable[str],
+    dev: Corpus | Iterable[str] | None,
+    sigma2: float | None,
+    method: str,
+    seed: int,
+) -> Fit:
+    """Fit the text with the prior centred on `memm`. See `Capitalizer.adapted`."""
+    check_choice("method", method, METHODS)
+    if sigma2 is not None and not 0 < sigma2 < math.inf:
+        raise SmtError(f"sigma2 must be a number above 0, not {sigma2}")
+    learn, usual = training_text(text), features.preset.usual_sigma2
+
+    def tuned(text: CaseText, dev: CaseText, allowance: Allowance | None) -> Fit:
+        problem = Problem(features, memm, text, method, seed)
+        attributes, allowed = problem.features.of(dev), problem.features.allowed(dev)
+
+        def errors(model: Fit) -> ErrorRate:
+            rate = ErrorRate.of_tags(dev, model.memm.tag(attributes, allowed))
+            progress.say(f"sigma2 {model.sigma2:g}: {rate.percent:.2f}% of held-out tags wrong")
+            return rate
+
+        return search_variance(usual, problem.fit, errors, allowance)
+
+    if sigma2 is None and dev is not None:
+        allowance = one_paired_standard_error if features.tables else one_standard_error
+        return tuned(learn, training_text(dev), allowance)
+    if sigma2 is None:
+        sigma2 = tuned(*withheld, None).sigma2 if (withheld := _withhold(learn)) else usual
+    return Problem(features, memm, learn, method, seed).fit(sigma2, None)
+
+
+class Problem:
+    """A text's events and the union of features, to be fitted under several variances."""
+
+    def __init__(self, old: Features, memm: Memm, text: CaseText, method: str, seed: int) -> None:
+        self.features = Features(old.name, [*old.tables, CaseTable.count(text)])
+        self.method, self.seed, self.from_nothing = method, seed, not old.tables
+        # The background's table stays as it is, and the new one enters through features of its
+        # own. They start at weight 0, so the union is still exactly the background model.
+        more = old.preset.templates_of_table(len(old.tables))
+        memm = replace(memm, predicates=memm.predicates.with_templates(more))
+        self.union, self.events = extended(
+            memm,
+            self.features.of(text, training=True),
+            text.tags,
+            old.preset.min_count if self.from_nothing else 1,
+            event_counts(text, old.preset, seed),
+        )
+
+    def fit(self, sigma2: float, near: Fit | None) -> Fit:
+        memm, events, union = near.memm if near else self.union, self.events, self.union
+        if near is None and self.from_nothing and self.method == "lbfgs":
+            # Two stochastic passes get further from zero than thirty steps of L-BFGS.
+            head_start = {"method": "adagrad", "iterations": 2, "rate": 0.1, "seed": self.seed}
+            memm = fitted(memm, events, union, sigma2=sigma2, **head_start)
+        memm = fitted(memm, events, union, sigma2=sigma2, method=self.method, tolerance=_TOLERANCE)
+        return Fit(self.features, memm, sigma2)
+
+
+def _withhold(text: CaseText) -> tuple[CaseText, CaseText] | None:
+    """Text to fit and text to tune on. They are consecutive, so that they share few documents."""
+    size, offsets = min(len(text), _TUNING_TOKENS), text.pieces.offsets
+    start, cut = np.searchsorted(offsets, [len(text) - size, len(text) - size // 10]).tolist()
+    if min(offsets[cut] - offsets[start], len(text) - offsets[cut]) < _FEWEST_WITHHELD:
+        return None
+    return text.select(slice(start, cut)), text.select(slice(cut, None))
+
+
+def event_counts(text: CaseText, preset: Preset, seed: int) -> Floats:
     """The weight of each token's event: 0 for PNC, which is certain, and for those not drawn.
 
     Most events teach nothing new: yet another `the` in lower case. So in a large text a word's

@@ -10,7 +10,7 @@ from smt.base.arrays import Array
 from smt.casing.recaser import Recaser, training_text
 from smt.casing.table import CaseTable
 from smt.casing.tags import CAP, LOC, PNC
-from smt.casing.text import Text
+from smt.casing.text import CaseText
 from smt.text.corpus import Corpus
 
 VOCABULARY = 100_000
@@ -38,7 +38,7 @@ class UnigramCapitalizer(Recaser):
         usual[np.argsort(-counts.sum(axis=1), kind="stable")[VOCABULARY:]] = LOC
         return usual
 
-    def _tag(self, text: Text) -> Array:
+    def _tag(self, text: CaseText) -> Array:
         tags = self._usual[text.words.in_vocabulary(self.table.vocabulary).ids]
         tags[text.first & (tags == LOC)] = CAP
         return np.where(text.cased, tags, PNC)

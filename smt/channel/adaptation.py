@@ -10,9 +10,11 @@ from smt.align.links import AlignedCorpus
 from smt.align.model4 import count_events, log_of, smoothed
 from smt.base.arrays import Array, Doubles, padded, places_in, row_of_each
 from smt.base.priors import EVENTS
+from smt.channel.cept_training import collect_cepts, merge_cepts
 from smt.channel.cepts import Cepts
 from smt.channel.domain import Domain
 from smt.channel.lexicon import Lexicon
+from smt.channel.lexicon_training import linked_lexicon, viterbi_lexicon
 from smt.channel.model import Channel
 from smt.channel.word_events import WordEvents
 from smt.channel.word_models import WordModels
@@ -32,7 +34,7 @@ def entries(lexicon: Lexicon) -> tuple[Array, Array, Array]:
 def adapt_lexicon(
     lexicon: Lexicon,
     field: Domain,
-    count: Callable[[AlignedCorpus], Lexicon] = Lexicon.from_links,
+    count: Callable[[AlignedCorpus], Lexicon] = linked_lexicon,
     name: str = "lexicon",
 ) -> Lexicon:
     """MAP by merging counts (Bacchiani and Roark 2003).
@@ -72,15 +74,18 @@ def adapt_lexicon(
 def adapt_channel(channel: Channel, field: Domain) -> Channel:
     """t as the lexicon is, n under a Dirichlet prior, and the field's cepts. d stays as it is."""
     aligned, (n_french, n_english) = field.text.aligned, field.sizes
-    lexicon = adapt_lexicon(channel.lexicon, field, Lexicon.from_viterbi, "channel")
+    lexicon = adapt_lexicon(channel.lexicon, field, viterbi_lexicon, "channel")
     classes = padded(channel.french_classes, n_french), padded(channel.english_classes, n_english)
-    fertility, cepts = padded(channel.model4.fertility, n_english), channel.cepts.grown(n_french)
+    fertility, cepts = (
+        padded(channel.model4.fertility, n_english),
+        Cepts.of(channel.cepts.rows, n_french),
+    )
     if len(aligned):
         counts = count_events(Grid.of(aligned.french, aligned.english), aligned.a, *classes)
         seen = counts.fertility.any(axis=1)
         tau = field.priors.chosen["channel events"]
         fertility[seen] = log_of(smoothed(counts.fertility[seen], np.exp(fertility[seen]), tau))
-        cepts = cepts.after(Cepts.collect(aligned, candidates=6))
+        cepts = merge_cepts(cepts, collect_cepts(aligned, candidates=6))
     return Channel(lexicon, replace(channel.model4, fertility=fertility), *classes, cepts)
 
 

@@ -10,10 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.align.links import NULL, AlignedCorpus
-from smt.base import parallel
-from smt.base.arrays import Array, Doubles, Ints, Longs, offsets_from, rank_in_runs
-from smt.base.kernel import inline, kernel
+from smt.base.arrays import Ints, Longs, offsets_from, rank_in_runs
+from smt.base.kernel import kernel
 from smt.base.lookup import mix
 from smt.store import Arrays, Part
 
@@ -24,11 +22,7 @@ NONE = -1
 # The columns of a row: French words, whether a gap precedes the last of them, English words.
 GAPPED = MAX_FRENCH
 ENGLISH = GAPPED + 1
-_WIDTH = ENGLISH + MAX_ENGLISH
-
-CANDIDATES = 24  # for each French pattern
-_LEAST_SHARE = 0.002  # of the count of the pattern's first word
-_PART_COUNT = 0.1  # a word of a longer cept is weak evidence that it can stand alone
+WIDTH = ENGLISH + MAX_ENGLISH
 
 
 class Cepts(NamedTuple):
@@ -41,38 +35,15 @@ class Cepts(NamedTuple):
     rows: Ints
 
     @classmethod
-    def collect(cls, aligned: AlignedCorpus, candidates: int = CANDIDATES) -> "Cepts":
-        shards = (aligned.select(slice(*span)) for span in parallel.spans(len(aligned), 50_000))
-        counted = list(parallel.run(_count_shard, shards))
-        rows, count = _merge(*(np.concatenate(each) for each in zip(*counted, strict=True)))
-        is_plain = (rows[:, 1] == NONE) & (rows[:, ENGLISH + 1] == NONE)
-        share = count / np.maximum(aligned.french.counts()[rows[:, 0]], 1)
-        keep = (is_plain | (count >= 2)) & ((share >= _LEAST_SHARE) | (count >= 20))
-        rows, count = rows[keep], count[keep]
-        rows = rows[np.lexsort((-count, *rows[:, GAPPED::-1].T))]
-        rows = rows[rank_in_runs(_hash_rows(rows[:, :ENGLISH].copy())) < candidates]
-        return cls._index(rows, len(aligned.french.vocabulary))
-
-    @classmethod
-    def _index(cls, rows: Ints, n_french: int) -> "Cepts":
+    def of(cls, rows: Ints, n_french: int) -> "Cepts":
         return cls(offsets_from(np.bincount(rows[:, 0], minlength=n_french)), rows)
 
     def pruned(self, candidates: int) -> "Cepts":
-        keep = rank_in_runs(_hash_rows(self.rows[:, :ENGLISH].copy())) < candidates
-        return self._index(self.rows[keep], len(self.offsets) - 1)
-
-    def grown(self, n_french: int) -> "Cepts":
-        return self._index(self.rows, n_french)
-
-    def after(self, newer: "Cepts") -> "Cepts":
-        """The cepts of both, each French pattern's newer ones first."""
-        rows = np.concatenate([newer.rows, self.rows])
-        rows = rows[np.sort(np.unique(_hash_rows(rows), return_index=True)[1])]
-        rows = rows[np.lexsort(rows[:, GAPPED::-1].T)]
-        return self._index(rows, len(newer.offsets) - 1).pruned(CANDIDATES)
+        keep = rank_in_runs(hash_rows(self.rows[:, :ENGLISH].copy())) < candidates
+        return self.of(self.rows[keep], len(self.offsets) - 1)
 
     def to_arrays(self) -> Arrays:
-        return {f"column{c}": self.rows[:, c] - NONE for c in range(_WIDTH)}
+        return {f"column{c}": self.rows[:, c] - NONE for c in range(WIDTH)}
 
     @classmethod
     def from_part(cls, part: Part, n_french: int, n_english: int) -> "Cepts":
@@ -83,89 +54,13 @@ class Cepts(NamedTuple):
             part.array(f"column{c}", np.int32, len(first), below=limit + 1) + NONE
             for c, limit in enumerate(limits)
         ]
-        return cls._index(np.stack(columns, axis=1), n_french)
-
-
-def _count_shard(shard: AlignedCorpus) -> tuple[Ints, Doubles]:
-    french, english = shard.french, shard.english
-    rows = np.full((3 * len(french.ids), _WIDTH), NONE, np.int32)
-    count = np.ones(len(rows))
-    n = _list_cepts(french.ids, french.offsets, english.ids, english.offsets, shard.a, rows, count)
-    return _merge(rows[:n], count[:n])
-
-
-def _merge(rows: Array, count: Array) -> tuple[Ints, Doubles]:
-    _, first, inverse = np.unique(_hash_rows(rows), return_index=True, return_inverse=True)
-    return rows[first], np.bincount(inverse, count).astype(np.float64)
+        return cls.of(np.stack(columns, axis=1), n_french)
 
 
 @kernel
-def _hash_rows(rows: Ints) -> Longs:
+def hash_rows(rows: Ints) -> Longs:
     keys = np.zeros(len(rows), np.int64)
     for r in range(len(rows)):
         for value in rows[r]:
             keys[r] = mix(keys[r], value)
     return keys
-
-
-@kernel
-def _list_cepts(
-    french: Ints,
-    french_offsets: Longs,
-    english: Ints,
-    english_offsets: Longs,
-    a: Ints,
-    rows: Ints,
-    count: Doubles,
-) -> int:
-    n = 0
-    tablet = np.empty(MAX_FRENCH + 1, np.int64)  # the French tokens of one English word
-    for s in range(len(french_offsets) - 1):
-        first, stop = french_offsets[s], french_offsets[s + 1]
-        e = english[english_offsets[s] : english_offsets[s + 1]]
-        for j in range(first, stop):
-            if a[j] == NULL:
-                rows[n, 0], rows[n, GAPPED] = french[j], 0
-                n += 1
-        infertile = 0
-        for i in range(len(e)):
-            fertility = 0
-            for j in range(first, stop):
-                if a[j] == i and fertility <= MAX_FRENCH:
-                    tablet[fertility] = j
-                    fertility += 1
-            if fertility == 0:
-                infertile += 1
-                continue
-            if fertility > 1:
-                for k in range(fertility):
-                    _write(rows[n], french, tablet[k : k + 1], e[i : i + 1])
-                    count[n] = _PART_COUNT
-                    n += 1
-            if _is_compact(tablet[:fertility]):
-                _write(rows[n], french, tablet[:fertility], e[i : i + 1])
-                n += 1
-                if infertile:
-                    inserted = min(infertile, MAX_ENGLISH - 1)
-                    _write(rows[n], french, tablet[:fertility], e[i - inserted : i + 1])
-                    n += 1
-            infertile = 0
-    return n
-
-
-@inline
-def _is_compact(tablet: Longs) -> bool:
-    """Adjacent words, except that a short gap may come before the last."""
-    n = len(tablet)
-    if n == 1 or n > MAX_FRENCH:
-        return n == 1
-    return bool(tablet[n - 2] - tablet[0] == n - 2 and tablet[-1] - tablet[-2] <= MAX_GAP + 1)
-
-
-@inline
-def _write(row: Ints, french: Ints, tablet: Longs, english: Ints) -> None:
-    for k in range(len(tablet)):
-        row[k] = french[tablet[k]]
-    row[GAPPED] = tablet[-1] - tablet[0] >= len(tablet)
-    for k in range(len(english)):
-        row[ENGLISH + k] = english[k]

@@ -16,15 +16,31 @@ from smt.align.em import Direction
 from smt.align.fertility import FertilityModel
 from smt.align.grid import Emissions, Grid, batches
 from smt.align.links import NULL, AlignedCorpus
-from smt.align.model4 import Counts
+from smt.align.model4 import Counts, count_events, estimate_tables
+from smt.align.model4_tables import Model4Tables
 from smt.align.pairs import index_cells
 from smt.base import parallel, progress
 from smt.base.arrays import Doubles, Floats, Ints, Longs, row_of_each, take_rows
 from smt.base.kernel import kernel
+from smt.channel.cept_training import collect_cepts
+from smt.channel.cepts import Cepts
 from smt.channel.lexicon import LEAST_COUNT, NULL_WORD, Lexicon, translation_probabilities
+from smt.channel.lexicon_training import viterbi_lexicon
 
 PASSES = ("model3", "model4")
 PLAUSIBLE = 0.01  # the least posterior under the HMM of a link that the climb tries
+
+
+def train_tables(
+    aligned: AlignedCorpus, passes: Sequence[str]
+) -> tuple[Lexicon, Model4Tables, Cepts]:
+    """Count in the Viterbi alignment, and then make these passes of EM."""
+    classes = aligned.french_classes, aligned.english_classes
+    lexicon = viterbi_lexicon(aligned)
+    counts = count_events(Grid.of(aligned.french, aligned.english), aligned.a, *classes)
+    if passes:
+        aligned, lexicon, counts = reestimate(aligned, lexicon, counts, passes)
+    return lexicon, estimate_tables(counts), collect_cepts(aligned)
 
 
 def reestimate(

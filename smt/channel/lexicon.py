@@ -7,13 +7,10 @@ With absolute discounting, so that one chance link does not make a rare word cer
 An expected count below 1 so loses D in proportion. t(e|f) is the mirror image.
 """
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
-from smt.align.links import NULL, AlignedCorpus
-from smt.base import parallel
 from smt.base.arrays import Array, Doubles, Floats, Floats2, Ints, Longs, offsets_from, row_of_each
 from smt.base.kernel import inline
 from smt.base.lookup import find
@@ -33,26 +30,6 @@ class Lexicon(NamedTuple):
     counts: Floats  # c(f,e): whole numbers, unless they are EM's
     french_totals: Floats2  # for each word: its links, its reserved mass Σ D, its share p
     english_totals: Floats2
-
-    @classmethod
-    def from_viterbi(cls, aligned: AlignedCorpus) -> "Lexicon":
-        """t(f|e) where every French word comes from one English word or from NULL."""
-        return cls._count(_generated, aligned)
-
-    @classmethod
-    def from_links(cls, aligned: AlignedCorpus) -> "Lexicon":
-        """From symmetrized links, an unlinked word of either side counting with NULL."""
-        return cls._count(_linked, aligned)
-
-    @classmethod
-    def _count(cls, list_pairs: "_Lister", aligned: AlignedCorpus) -> "Lexicon":
-        from scipy.sparse import csr_array
-
-        sizes = len(aligned.french.vocabulary), len(aligned.english.vocabulary)
-        total = csr_array(sizes, dtype=np.int64)
-        for f, e, count in parallel.run(_count_shard, aligned.shards(), list_pairs, wave=2):
-            total += csr_array((count, (f, e)), sizes)
-        return cls.of(row_of_each(total.indptr), total.indices, total.data, *sizes)
 
     @classmethod
     def of(cls, f: Array, e: Array, count: Array, n_french: int, n_english: int) -> "Lexicon":
@@ -95,37 +72,6 @@ class Lexicon(NamedTuple):
         offsets = offsets_from(part.array("lengths", np.int32, n_french, below=n_english + 1))
         part.require(offsets[-1] == len(e), "the lexicon's rows do not add up")
         return cls.of(row_of_each(offsets), e, count, n_french, n_english)
-
-
-_Lister = Callable[[AlignedCorpus], tuple[Array, Array]]
-
-
-def _count_shard(aligned: AlignedCorpus, list_pairs: _Lister) -> tuple[Longs, Longs, Longs]:
-    french, english = list_pairs(aligned)
-    pairs, count = np.unique(french.astype(np.int64) << 32 | english, return_counts=True)
-    return pairs >> 32, pairs & 0xFFFFFFFF, count
-
-
-def _generated(aligned: AlignedCorpus) -> tuple[Array, Array]:
-    starts = aligned.english.offsets[row_of_each(aligned.french.offsets)]
-    generators = aligned.english.ids.take(starts + aligned.a, mode="clip")
-    generators[aligned.a == NULL] = NULL_WORD
-    return aligned.french.ids, generators
-
-
-def _linked(aligned: AlignedCorpus) -> tuple[Array, Array]:
-    j, i = linked_tokens(aligned)
-    lone_french, lone_english = np.delete(aligned.french.ids, j), np.delete(aligned.english.ids, i)
-    french = [aligned.french.ids[j], lone_french, np.full_like(lone_english, NULL_WORD)]
-    english = [aligned.english.ids[i], np.full_like(lone_french, NULL_WORD), lone_english]
-    return np.concatenate(french), np.concatenate(english)
-
-
-def linked_tokens(aligned: AlignedCorpus) -> tuple[Longs, Longs]:
-    """The two ends of every link, as indices into the corpora's `ids`."""
-    pair = row_of_each(aligned.links.offsets)
-    french, english = aligned.french.offsets[pair], aligned.english.offsets[pair]
-    return french + aligned.links.j, english + aligned.links.i
 
 
 def _totals(words: Array, count: Array, size: int) -> Floats:

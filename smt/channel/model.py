@@ -7,9 +7,8 @@ from typing import Literal, get_args
 
 import numpy as np
 
-from smt.align.grid import Grid
 from smt.align.links import NULL, AlignedCorpus
-from smt.align.model4 import Model4Tables, count_events
+from smt.align.model4_tables import Model4Tables
 from smt.base.arrays import Doubles, Ints, coarsen
 from smt.base.errors import check_choice
 from smt.channel.cepts import Cepts
@@ -32,15 +31,11 @@ class Channel:
     @classmethod
     def train(cls, aligned: AlignedCorpus, estimate: Estimate = "em") -> "Channel":
         """Count t, n and d in the Viterbi alignment, and with "em" go on by Model 3 and 4 EM."""
-        check_choice("channel estimate", estimate, get_args(Estimate))
-        classes = aligned.french_classes, aligned.english_classes
-        lexicon = Lexicon.from_viterbi(aligned)
-        counts = count_events(Grid.of(aligned.french, aligned.english), aligned.a, *classes)
-        if estimate == "em":
-            from smt.channel.em import reestimate  # translating needs none of the aligner
+        from smt.channel.em import PASSES, train_tables
 
-            aligned, lexicon, counts = reestimate(aligned, lexicon, counts)
-        return cls(lexicon, Model4Tables.from_counts(counts), *classes, Cepts.collect(aligned))
+        check_choice("channel estimate", estimate, get_args(Estimate))
+        lexicon, tables, cepts = train_tables(aligned, PASSES if estimate == "em" else ())
+        return cls(lexicon, tables, aligned.french_classes, aligned.english_classes, cepts)
 
     def translations(self, e: int) -> Doubles:
         """t(f|e) for every French word."""

@@ -13,15 +13,9 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.align.links import AlignedCorpus
-from smt.base import spill
 from smt.base.arrays import Bytes, Floats, Ints, Longs
-from smt.base.errors import check_choice
 from smt.channel.templates import TEMPLATES, WINDOW, key_of, rekeyed, split_key
-from smt.channel.word_events import WordEvents
-from smt.channel.word_selection import MIN_EVENTS, grow, withheld_pairs
 from smt.maxent.bank import MAX_OUTCOMES, Bank, Likelihood
-from smt.maxent.bank_training import each_word
-from smt.maxent.fitting import METHODS
 from smt.store import Arrays, Part, from_json
 from smt.text.corpus import END, START
 
@@ -67,19 +61,9 @@ class WordModels:
 
         `seed` picks the withheld text. `method` is the solver, "lbfgs" or "iis".
         """
-        check_choice("method", method, METHODS)
-        events, n_words = WordEvents.of(aligned), len(aligned.english.vocabulary)
-        withheld = withheld_pairs(len(aligned), seed)
-        grown = each_word(grow, events.words(), MIN_EVENTS, "word models", events, withheld, method)
-        n_events, stopping = np.zeros(n_words, np.int32), np.zeros((n_words, 3), np.float32)
-        for e, each in grown.items():
-            n_events[e], stopping[e] = each.n_events, each.withheld
-        return cls(
-            Bank.join(((e, each.bank) for e, each in grown.items()), n_words),
-            spill.joined(([each.step] for each in grown.values()), np.int32)[0],
-            n_events,
-            stopping,
-        )
+        from smt.channel.word_selection import grow_all
+
+        return cls(*grow_all(aligned, seed, method))
 
     @cached_property
     def tables(self) -> WordTables:
@@ -150,8 +134,11 @@ class WordModels:
 
     def likelihoods(self, aligned: AlignedCorpus) -> dict[int, Likelihood]:
         """Score each modelled word's events in other text with the same vocabularies."""
+        from smt.channel.word_events import WordEvents
+        from smt.maxent.bank_training import likelihoods
+
         events = WordEvents.of(aligned)
-        return dict(each_word(_score, events.words(), 1, "scoring", events, self.bank))
+        return likelihoods(self.bank, events.words(), events.french, events.contexts)
 
     def pruned(self, max_features: int) -> "WordModels":
         """Only the features of highest gain, rounded: about 6 bytes each, packed."""
@@ -177,9 +164,3 @@ class WordModels:
             part.array("n_events", np.int32, n_english),
             part.array("stopping", np.float32, n_english, 3),
         )
-
-
-def _score(e: int, tokens: Ints, events: WordEvents, bank: Bank) -> Likelihood | None:
-    if not bank.has(e):
-        return None
-    return Likelihood.of(bank, e, events.french[tokens], events.contexts(tokens))

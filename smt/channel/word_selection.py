@@ -4,11 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.base.arrays import Bools, Ints
+from smt.align.links import AlignedCorpus
+from smt.base import spill
+from smt.base.arrays import Bools, Floats, Ints
+from smt.base.errors import check_choice
 from smt.channel.word_events import WordEvents
 from smt.maxent import Model, fit, select
 from smt.maxent.bank import Bank, Likelihood
-from smt.maxent.bank_training import Outcomes, at_most, events_of, one_word
+from smt.maxent.bank_training import Outcomes, at_most, each_word, events_of, one_word
+from smt.maxent.fitting import METHODS
 from smt.text.corpus import UNKNOWN
 
 # Chosen by the likelihood of later text, and by time. σ² and gains are for the summed likelihood.
@@ -28,6 +32,23 @@ class Grown(NamedTuple):
     step: Ints  # when each feature was chosen
     n_events: int
     withheld: Likelihood
+
+
+def grow_all(aligned: AlignedCorpus, seed: int, method: str) -> tuple[Bank, Ints, Ints, Floats]:
+    """The fields of `WordModels`."""
+    check_choice("method", method, METHODS)
+    events, n_words = WordEvents.of(aligned), len(aligned.english.vocabulary)
+    withheld = withheld_pairs(len(aligned), seed)
+    grown = each_word(grow, events.words(), MIN_EVENTS, "word models", events, withheld, method)
+    n_events, stopping = np.zeros(n_words, np.int32), np.zeros((n_words, 3), np.float32)
+    for e, each in grown.items():
+        n_events[e], stopping[e] = each.n_events, each.withheld
+    return (
+        Bank.join(((e, each.bank) for e, each in grown.items()), n_words),
+        spill.joined(([each.step] for each in grown.values()), np.int32)[0],
+        n_events,
+        stopping,
+    )
 
 
 def withheld_pairs(n_pairs: int, seed: int) -> Bools:

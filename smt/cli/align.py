@@ -9,7 +9,7 @@ from typer import Option
 from smt.align import Aligner, draw_links, read_gold, write_links
 from smt.align.em import Method
 from smt.align.lengths import GREATEST_MAX_LENGTH, MAX_LENGTH
-from smt.align.picture import check_pairs
+from smt.align.page import check_pairs
 from smt.align.symmetrize import THRESHOLD, Symmetrization, check_symmetrization
 from smt.base import parallel, progress
 from smt.base.errors import SmtError, warn_if_idle

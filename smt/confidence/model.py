@@ -26,9 +26,11 @@ class Estimator(NamedTuple):
     @classmethod
     def train(cls, measured: Measured, right: Doubles, chrf: Doubles) -> "Estimator":
         """`right` has an item for each word and `chrf` for each sentence, all from 0 to 1."""
-        words = Scale.free(measured.words, right, WORD_SIGMA2)
+        from smt.confidence.training import fit_free, fit_linear
+
+        words = fit_free(measured.words, right, WORD_SIGMA2)
         means = measured.of_sentences(words.probabilities(measured.words))
-        return cls(words, Scale.linear(means, chrf, SENTENCE_SIGMA2))
+        return cls(words, fit_linear(means, chrf, SENTENCE_SIGMA2))
 
     def estimate(self, measured: Measured) -> tuple[Doubles, Doubles]:
         """The confidence of each word, and of each sentence."""

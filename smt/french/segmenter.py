@@ -5,33 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from smt.align.links import AlignedCorpus
-from smt.base.arrays import Bytes, Floats, Ints, Longs, take_rows
+from smt.base.arrays import Bytes, Floats, Ints, Longs
 from smt.french.context import ATTRIBUTES, CommonWords, check_tags, sentence_offsets
-from smt.french.decision import BIAS, Decision, Examples, Growth, Preset, Recipe, recipe_for
-from smt.french.rifts import MAX_SEGMENT, best_cuts, find_rifts
+from smt.french.decision import Decision, Growth, Preset
+from smt.french.rifts import MAX_SEGMENT, best_cuts
 from smt.store import Arrays, Part, nested
-
-# The cut falls between offsets 0 and 1, so the context is three words on each side.
-_PAPER = (BIAS, *(f"{name}[{k}]" for name in ATTRIBUTES for k in range(-2, 4)), "tag[0] tag[1]")
-_CONJUNCTIONS = (
-    *("word[-1] word[0]", "word[0] word[1]", "word[1] word[2]"),
-    *("tag[-1] word[0]", "word[0] tag[1]", "tag[0] word[1]", "word[1] tag[2]"),
-    *("class[-1] class[0]", "class[0] class[1]", "class[1] class[2]"),
-    *("tag[-2] tag[-1] tag[0]", "tag[-1] tag[0] tag[1] tag[2]", "tag[1] tag[2] tag[3]"),
-    *("tag[0] word[1] tag[2]", "tag[-1] word[0] tag[1]"),
-)
-RECIPES = {
-    "paper": Recipe(_PAPER, 50_000, min_count=5, sigma2=1.0, max_features=3000, select=True),
-    "best": Recipe(
-        _PAPER + _CONJUNCTIONS,
-        1_200_000,
-        min_count=10,
-        sigma2=0.1,
-        max_features=60_000,
-        method="adagrad",
-    ),
-}
-_COMMON_WORDS = 15_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,19 +40,11 @@ class Segmenter:
         50,000 events. `best` adds conjunctions and fits all its features at once, on 1,200,000.
         `method`, "lbfgs" or "iis", replaces the preset's solver.
         """
-        recipe = recipe_for(RECIPES, preset, max_events, max_features, method)
-        french = aligned.french
-        check_tags(french.ids, tags)
-        # A pair that the aligner skipped says nothing about rifts.
-        shuffled = np.random.default_rng(seed).permutation(aligned.linked_pairs())
-        sample = shuffled[np.cumsum(french.lengths[shuffled] - 1) <= recipe.max_events]
-        tokens, offsets = take_rows(french.offsets, np.sort(sample))
+        from smt.french.decision_training import recipe_for
+        from smt.french.segmenter_training import RECIPES, learn_rifts
 
-        words = CommonWords.of(aligned, _COMMON_WORDS)
-        inner = np.delete(np.arange(len(tokens)), offsets[1:] - 1)
-        text = words.describe(french.ids[tokens], offsets, tags[tokens])
-        rifts = find_rifts(aligned.a[tokens], offsets)
-        return cls(words, Decision.train(recipe, Examples(text, inner, rifts[inner]), seed))
+        recipe = recipe_for(RECIPES, preset, max_events, max_features, method)
+        return cls(*learn_rifts(aligned, tags, seed, recipe))
 
     @property
     def n_features(self) -> int:

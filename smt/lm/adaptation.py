@@ -8,11 +8,17 @@ from smt.base.arrays import Doubles, Ints, padded
 from smt.base.priors import Priors
 from smt.lm.mixture import mixture
 from smt.lm.model import LanguageModel
+from smt.lm.training import train_tables
 from smt.text.corpus import END, UNKNOWN, Corpus, Vocabulary
 
 _EQUAL_SHARE = 100_000  # tokens: by default a text this long counts as much as the background
 _LEAST_SHARE = 0.01
 _EM_PASSES = 20
+
+
+def train_quietly(corpus: Corpus, order: int, prune: Sequence[int] = ()) -> LanguageModel:
+    """For a small text or a small vocabulary, where fallback discounts are to be expected."""
+    return LanguageModel(train_tables(corpus, order, prune, quiet=True), corpus.vocabulary)
 
 
 def renumbered(lm: LanguageModel, old_ids: Ints, vocabulary: Vocabulary) -> LanguageModel:
@@ -32,7 +38,7 @@ def interpolated(
     """All the texts have the model's vocabulary."""
     if not texts:
         return lm
-    models = [lm, *(LanguageModel.train(text, lm.order, _quiet=True) for text in texts)]
+    models = [lm, *(train_quietly(text, lm.order) for text in texts)]
     sizes = np.sqrt([1, *(min(len(text.ids) / _EQUAL_SHARE, 1) for text in texts)])
     usual = (sizes / sizes.sum()).round(4).clip(_LEAST_SHARE)
     shares = priors.settle(name, usual.tolist(), lambda: _shares(models, dev[0], usual))

@@ -6,14 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from smt.base import spill
 from smt.base.arrays import Array, Doubles, Ints, Longs, coarsen
 from smt.base.errors import SmtError
-from smt.lm import arpa, kneser_ney, ngrams, query, trie
-from smt.lm.counts import count_ngrams
-from smt.lm.prune import prune as prune_levels
+from smt.lm import ngrams, query, trie
 from smt.store import Arrays, FilePath, ModelFolder, Part, write_model
-from smt.text.corpus import END, FIRST_WORD, START, UNKNOWN, Corpus, Vocabulary
+from smt.text.corpus import FIRST_WORD, UNKNOWN, Corpus, Vocabulary
 
 
 @dataclass(frozen=True)
@@ -39,29 +36,15 @@ class LanguageModel:
     vocabulary: Vocabulary
 
     @classmethod
-    def train(
-        cls, corpus: Corpus, order: int = 5, prune: Sequence[int] = (), *, _quiet: bool = False
-    ) -> "LanguageModel":
+    def train(cls, corpus: Corpus, order: int = 5, prune: Sequence[int] = ()) -> "LanguageModel":
         """Estimate an interpolated modified Kneser-Ney model.
 
         `prune` drops the n-grams seen at most `prune[n - 1]` times, and its last number serves
-        all higher orders: (0, 0, 1) drops the singletons from trigrams up. `_quiet` gives no
-        warning when discounts fall back, as they always do over a few word classes.
+        all higher orders: (0, 0, 1) drops the singletons from trigrams up.
         """
-        thresholds = _thresholds(order, prune)
-        seen = corpus.counts() > 0
-        if not seen.any():
-            raise SmtError("a language model needs some words to learn from, and the text has none")
-        if seen[START] or seen[END]:
-            raise ValueError("START and END are added in training, and may not be in the corpus")
-        seen[:FIRST_WORD] = True
-        unigram = np.where(seen, ngrams.renumbering(seen), np.int32(UNKNOWN))
-        words = int(seen.sum())
-        trie.check_size(words, len(corpus.ids) + 2 * len(corpus))
-        counts = count_ngrams(spill.taken(unigram, corpus.ids), corpus.offsets, words, order)
-        return cls(
-            trie.pack(kneser_ney.estimate(counts, thresholds, _quiet), unigram), corpus.vocabulary
-        )
+        from smt.lm.training import train_tables
+
+        return cls(train_tables(corpus, order, prune), corpus.vocabulary)
 
     @property
     def order(self) -> int:
@@ -113,7 +96,9 @@ class LanguageModel:
                 f"cannot prune to {max_ngrams:,} n-grams, as the model has "
                 f"{self.ngram_counts[0]:,} unigrams; allow at least that many"
             )
-        return self._with(prune_levels(trie.unpack(self.tables), max_ngrams))
+        from smt.lm.prune import prune
+
+        return self._with(prune(trie.unpack(self.tables), max_ngrams))
 
     def quantized(self, step: float = 1 / 8) -> "LanguageModel":
         """The model with its logarithms rounded to multiples of `step`, a power of two.
@@ -144,6 +129,8 @@ class LanguageModel:
 
     def write_arpa(self, path: FilePath | None) -> None:
         """Write an ARPA file, compressed if its name asks for that. None is standard output."""
+        from smt.lm import arpa
+
         ids = np.zeros(self.ngram_counts[0], np.int32)
         ids[self.tables.unigram] = np.arange(len(self.vocabulary))
         arpa.write_arpa(path, trie.unpack(self.tables), self.vocabulary.decode(ids[FIRST_WORD:]))
@@ -151,6 +138,8 @@ class LanguageModel:
     @classmethod
     def read_arpa(cls, path: FilePath, encoding: str | None = None) -> "LanguageModel":
         """Read an ARPA file. Its words are the vocabulary, until `in_vocabulary` gives another."""
+        from smt.lm import arpa
+
         levels, words = arpa.read_arpa(path, encoding)
         vocabulary = Vocabulary(words)
         return cls(trie.pack(levels, np.arange(len(vocabulary), dtype=np.int32)), vocabulary)
@@ -178,15 +167,3 @@ class LanguageModel:
 
 def _exp(x: float) -> float:
     return math.exp(min(x, 700))  # only an absurd ARPA file could overflow
-
-
-def _thresholds(order: int, prune: Sequence[int]) -> list[int]:
-    if not 1 <= order <= trie.MAX_ORDER:
-        raise SmtError(f"the order must be from 1 to {trie.MAX_ORDER}, not {order}")
-    given = list(prune) or [0]
-    if given[0] != 0 or given != sorted(given) or len(given) > order:
-        raise SmtError(
-            f"cannot prune by {given}: give at most {order} counts that start at 0 and never "
-            "fall, such as 0,0,1"
-        )
-    return given + given[-1:] * (order - len(given))

@@ -11,7 +11,7 @@ from smt.base.grouping import group
 from smt.base.kernel import kernel
 from smt.base.lookup import FREE, probe
 from smt.maxent import Events, Model
-from smt.maxent.bank import ABSENT, MAX_OUTCOMES, Bank
+from smt.maxent.bank import ABSENT, MAX_OUTCOMES, Bank, Likelihood
 
 Result = TypeVar("Result")
 
@@ -49,6 +49,19 @@ def _work_on(
     task: list[tuple[int, Ints]], work: Callable[..., Result | None], *shared: Any
 ) -> list[tuple[int, Result | None]]:
     return [(word, work(word, tokens, *shared)) for word, tokens in task]
+
+
+def likelihoods(
+    bank: Bank, words: Ints, observed: Array, contexts: Callable[[Ints], Ints]
+) -> dict[int, Likelihood]:
+    """Score each modelled word's events. `words` and `observed` have an item for each token."""
+    return dict(each_word(_score, words, 1, "scoring", bank, observed, contexts))
+
+
+def _score(
+    word: int, tokens: Ints, bank: Bank, observed: Array, contexts: Callable[[Ints], Ints]
+) -> Likelihood | None:
+    return Likelihood.of(bank, word, observed[tokens], contexts(tokens)) if bank.has(word) else None
 
 
 def at_most(limit: int, tokens: Ints) -> Ints:

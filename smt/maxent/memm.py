@@ -7,7 +7,7 @@ the templates, then the previous tag, then (at order 2) the previous two tags jo
 """
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 from typing import Any
@@ -16,8 +16,6 @@ import numpy as np
 
 from smt.base import parallel
 from smt.base.arrays import Array, Doubles, Ints, Longs, coarsen, row_of_each
-from smt.maxent.events import Events
-from smt.maxent.fitting import fit
 from smt.maxent.model import Model
 from smt.maxent.templates import Attributes, Encoded, Predicates
 from smt.maxent.viterbi import FLOOR, best_tags
@@ -40,7 +38,7 @@ class Memm:
         if order not in (1, 2) or not 1 <= n_tags <= MAX_TAGS:
             raise ValueError(f"need order 1 or 2 and 1 to {MAX_TAGS} tags, got {order}, {n_tags}")
         none = np.zeros(0, np.int32)
-        model = Model.from_pairs(none, none, _n_histories(n_tags, order), n_tags)
+        model = Model.from_pairs(none, none, n_histories(n_tags, order), n_tags)
         return cls(Predicates(templates), model, order)
 
     @classmethod
@@ -54,60 +52,9 @@ class Memm:
         **settings: Any,
     ) -> "Memm":
         """Train with a zero-mean prior, which is to adapt the uniform model: see `adapted`."""
-        return cls.blank(n_tags, templates, order).adapted(text, tags, **settings)
+        from smt.maxent.memm_training import adapted
 
-    def adapted(
-        self,
-        text: Attributes,
-        tags: Array,
-        sigma2: float = 1.0,
-        min_count: int = 1,
-        method: str = "lbfgs",
-        iterations: int | None = 100,
-        tolerance: float = 1e-5,
-        counts: Array | None = None,
-    ) -> "Memm":
-        """Fit the union of features to new text, with the prior centred on the present weights.
-
-        This is the MAP adaptation of Chelba and Acero (2004). `sigma2` is for the summed
-        log-likelihood; `min_count` and `counts` are those of `extended`.
-        """
-        union, events = self.extended(text, tags, min_count, counts)
-        return union.fitted(
-            events, union, sigma2=sigma2, method=method, iterations=iterations, tolerance=tolerance
-        )
-
-    def fitted(self, events: Events, centre: "Memm", **settings: Any) -> "Memm":
-        """`fit` from the present weights, with the prior centred on others of the same features."""
-        # A feature whose predicate never fires stays at the centre, so the solver need not see it.
-        live = events.predicate_counts()[self.model.predicates] > 0
-        weights = centre.model.weights.copy()
-        weights[live] = fit(events, self.model.keep(live), mean=weights[live], **settings).weights
-        return replace(self, model=self.model._replace(weights=weights))
-
-    def extended(
-        self, text: Attributes, tags: Array, min_count: int = 1, counts: Array | None = None
-    ) -> tuple["Memm", Events]:
-        """The same distribution with a text's features added at weight 0, and the text's events.
-
-        A new feature must occur `min_count` times. `counts` weighs each token's event; a token
-        with count 0 is only context for its neighbours.
-        """
-        if tags.shape != (len(text),) or (counts is not None and counts.shape != tags.shape):
-            raise ValueError(f"need one tag and one count for each of the {len(text)} tokens")
-        positions = np.arange(len(text)) if counts is None else np.flatnonzero(counts)
-        predicates, new_id = self.predicates.extended(text, min_count, positions)
-        n_predicates = len(predicates) + _n_histories(self.n_tags, self.order)
-        histories = len(predicates) + self._histories(text.offsets, tags, positions)
-        events = Events.from_matrix(
-            np.hstack([predicates.ids(text, positions), histories]),
-            tags[positions],
-            n_predicates,
-            self.n_tags,
-            None if counts is None else counts[positions],
-        )
-        old = self._renumbered(predicates, new_id, self.model)
-        return replace(old, model=old.model.union(Model.seen(events, min_count))), events
+        return adapted(cls.blank(n_tags, templates, order), text, tags, tolerance=1e-5, **settings)
 
     @property
     def n_tags(self) -> int:
@@ -133,7 +80,7 @@ class Memm:
         model = self.model.keep(np.abs(self.model.weights) >= threshold)
         model = model._replace(weights=coarsen(model.weights, _STEP).astype(np.float64))
         used = np.diff(model.offsets)[: len(self.predicates)] > 0
-        return self._renumbered(self.predicates.subset(used), np.cumsum(used) - 1, model)
+        return self.renumbered(self.predicates.subset(used), np.cumsum(used) - 1, model)
 
     def to_arrays(self) -> Arrays:
         return {
@@ -151,28 +98,18 @@ class Memm:
         predicates = Predicates.from_part(part.child("predicates"), attributes)
         model = Model.from_part(part.child("model"))
         part.require(model.n_outcomes == n_tags <= MAX_TAGS, "it has the wrong number of tags")
-        expected = len(predicates) + _n_histories(n_tags, order)
+        expected = len(predicates) + n_histories(n_tags, order)
         part.require(model.n_predicates == expected, "its weights do not match its predicates")
         return cls(predicates, model, order)
 
-    def _renumbered(self, predicates: Predicates, new_id: Array, model: Model) -> "Memm":
+    def renumbered(self, predicates: Predicates, new_id: Array, model: Model) -> "Memm":
         """Move a model's features to other predicates, given the new id of each of ours."""
-        n_predicates = len(predicates) + _n_histories(self.n_tags, self.order)
+        n_predicates = len(predicates) + n_histories(self.n_tags, self.order)
         owners = np.concatenate([new_id, np.arange(len(predicates), n_predicates)])
         moved = Model.from_pairs(
             owners[model.predicates], model.outcomes, n_predicates, self.n_tags, model.weights
         )
         return Memm(predicates, moved, self.order)
-
-    def _histories(self, offsets: Longs, tags: Array, positions: Array) -> Ints:
-        """The history predicates at each position, counted from the first of them."""
-        starts, width = offsets[row_of_each(offsets)[positions]], self.n_tags + 1
-        last, second = (
-            np.where(positions - k >= starts, tags[np.maximum(positions - k, 0)], self.n_tags)
-            for k in (1, 2)
-        )
-        both = [last, width + second.astype(np.int32) * width + last]
-        return np.column_stack(both[: self.order]).astype(np.int32)
 
     @cached_property
     def _transitions(self) -> Doubles:
@@ -188,7 +125,7 @@ class Memm:
         return factors
 
 
-def _n_histories(n_tags: int, order: int) -> int:
+def n_histories(n_tags: int, order: int) -> int:
     width = n_tags + 1  # with the boundary
     return width if order == 1 else width + width * width
 

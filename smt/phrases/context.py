@@ -10,24 +10,13 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.align.links import AlignedCorpus
-from smt.base.arrays import Array, Bytes, Floats, Ints, Longs, padded
+from smt.base.arrays import Array, Bytes, Floats, Ints, Longs
 from smt.base.kernel import kernel
-from smt.channel.domain import Domain, Sample
 from smt.french.context import sentence_offsets
 from smt.french.treebank import TAGS
 from smt.maxent.bank import MAX_OUTCOMES, Bank, Likelihood, predict_word
-from smt.maxent.bank_adaptation import MAX_EVENTS, Observed, adapt_bank
-from smt.maxent.bank_training import at_most, each_word
-from smt.phrases.context_keys import WIDTH, word_keys
-from smt.phrases.context_training import (
-    MIN_EVENTS,
-    OTHER,
-    FrenchEvents,
-    extend_key,
-    learn,
-)
+from smt.phrases.context_keys import OTHER, WIDTH, extend_key, word_keys
 from smt.store import Arrays, Part
-from smt.text.corpus import UNKNOWN
 
 __all__ = ["MAX_OUTCOMES", "OTHER", "ContextTables", "FrenchContextModels", "extend_key"]
 
@@ -55,25 +44,11 @@ class FrenchContextModels:
 
         Weights worth less than `least_gain`, in nats over all the word's events, are left out.
         """
+        from smt.phrases.context_training import FrenchEvents, learn_all
+
         classes = np.array(aligned.french_classes, np.int32)
         events = FrenchEvents.of(aligned, _checked(tags, len(aligned.french.ids)), classes)
-        models = each_word(learn, events.words, MIN_EVENTS, "French context", events, seed)
-        banks = ((f, bank.keep(bank.gain >= least_gain)) for f, bank in models.items())
-        return cls(Bank.join(banks, len(classes)), classes)
-
-    def adapted(self, field: Domain) -> "FrenchContextModels":
-        classes = padded(self.classes, field.sizes[0])
-
-        def observed(sample: Sample) -> Observed:
-            events = FrenchEvents.of(sample.aligned, sample.tags, classes)
-            tokens = at_most(MAX_EVENTS, np.flatnonzero(events.words > UNKNOWN).astype(np.int32))
-            return Observed(events.words[tokens], events.observed[tokens], events.contexts(tokens))
-
-        events = observed(field.text), observed(field.dev)
-        bank, _ = adapt_bank(
-            self.bank, len(classes), OTHER, *events, field.priors, "french_context"
-        )
-        return FrenchContextModels(bank, classes)
+        return cls(learn_all(events, seed, least_gain), classes)
 
     @property
     def tables(self) -> ContextTables:
@@ -92,10 +67,13 @@ class FrenchContextModels:
 
     def likelihoods(self, aligned: AlignedCorpus, tags: Bytes) -> dict[int, Likelihood]:
         """Score each modelled word's events in other text with the same vocabularies."""
+        from smt.maxent.bank_training import likelihoods
+        from smt.phrases.context_training import FrenchEvents
+
         if len(aligned.french.vocabulary) != len(self.classes):
             raise ValueError("the text must be in the vocabularies of the training corpus")
         events = FrenchEvents.of(aligned, _checked(tags, len(aligned.french.ids)), self.classes)
-        return dict(each_word(_score, events.words, 1, "scoring", events, self.bank))
+        return likelihoods(self.bank, events.words, events.observed, events.contexts)
 
     def pruned(self, max_weights: int) -> "FrenchContextModels":
         """Only the weights of highest gain, rounded: a little over 2 bytes each, packed."""
@@ -119,12 +97,6 @@ def _checked(tags: Array, n_tokens: int) -> Bytes:
     if n_tokens and not 0 <= tags.min() <= tags.max() < len(TAGS):
         raise ValueError(f"need tags in range({len(TAGS)}), got {tags.min()} to {tags.max()}")
     return np.require(tags, np.uint8, ("C", "W"))
-
-
-def _score(f: int, tokens: Ints, events: FrenchEvents, bank: Bank) -> Likelihood | None:
-    if not bank.has(f):
-        return None
-    return Likelihood.of(bank, f, events.observed[tokens], events.contexts(tokens))
 
 
 @kernel

@@ -117,3 +117,15 @@ def _content_words(ids: Ints, tags: Bytes, j: int, keys: Ints) -> None:
                         break
                 if keys[WIDTH - 1] != ABSENT:
                     return
+
+
+OTHER = -1  # no tuple of words has this key
+
+
+@inline
+def extend_key(key: int, e: int) -> int:
+    """The key of a tuple of English words with `e` appended. The empty tuple has key 0.
+
+    The 42 bits never overflow the product, and short tuples get small keys, which pack well.
+    """
+    return (np.int64(key) * 1_048_583 + e + 1) & (1 << 42) - 1  # type: ignore[return-value]

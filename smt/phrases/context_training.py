@@ -8,13 +8,11 @@ import numpy as np
 from smt.align.links import AlignedCorpus
 from smt.base import spill
 from smt.base.arrays import Array, Bytes, Doubles, Ints, Longs
-from smt.base.kernel import inline, kernel
+from smt.base.kernel import kernel
 from smt.maxent import Events, Model, fit
 from smt.maxent.bank import Bank
-from smt.maxent.bank_training import Outcomes, at_most, events_of, one_word
-from smt.phrases.context_keys import corpus_keys
-
-OTHER = -1  # no tuple of words has this key
+from smt.maxent.bank_training import Outcomes, at_most, each_word, events_of, one_word
+from smt.phrases.context_keys import OTHER, corpus_keys, extend_key
 
 # Chosen by the likelihood of later text, and by time. σ² and gains are for the summed likelihood.
 MIN_EVENTS = 30
@@ -26,15 +24,6 @@ _SIGMA2 = 0.15
 _BIAS_SIGMA2 = 10.0
 _RATE = 0.075
 _TOLERANCE = 1e-3
-
-
-@inline
-def extend_key(key: int, e: int) -> int:
-    """The key of a tuple of English words with `e` appended. The empty tuple has key 0.
-
-    The 42 bits never overflow the product, and short tuples get small keys, which pack well.
-    """
-    return (np.int64(key) * 1_048_583 + e + 1) & (1 << 42) - 1  # type: ignore[return-value]
 
 
 class FrenchEvents(NamedTuple):
@@ -79,6 +68,12 @@ def _link_keys(
         for link in range(offsets[s], offsets[s + 1]):
             token = french_offsets[s] + j[link]
             keys[token] = extend_key(keys[token], english[english_offsets[s] + i[link]])
+
+
+def learn_all(events: FrenchEvents, seed: int, least_gain: float) -> Bank:
+    models = each_word(learn, events.words, MIN_EVENTS, "French context", events, seed)
+    banks = ((f, bank.keep(bank.gain >= least_gain)) for f, bank in models.items())
+    return Bank.join(banks, len(events.classes))
 
 
 def learn(word: int, tokens: Ints, corpus: FrenchEvents, seed: int) -> Bank | None:

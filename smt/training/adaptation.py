@@ -23,16 +23,17 @@ from smt.text.corpus import Corpus
 from smt.training import held_out, resources
 from smt.training.domain_text import Cutter, Lines
 from smt.training.held_out import FEWEST_TO_CHOOSE, Pair
+from smt.training.recipes import RECIPES, Recipe
 from smt.training.tuning import check_development_set, tune_model, without_escapes
 from smt.translate.memory import Memory, key_of
 from smt.translate.models import Models
-from smt.translate.parts import PART_OF, PARTS, Recipe
+from smt.translate.parts import PART_OF
 from smt.translate.presets import System
 from smt.translate.translator import Translator
 
 ROUNDS = 4
 ADAPTED = [
-    recipe.name for recipe in PARTS if recipe.adapt and recipe.name not in ("french", "english")
+    recipe.name for recipe in RECIPES if recipe.adapt and recipe.name not in ("french", "english")
 ]
 
 Files = dict[str, Arrays | Path]
@@ -86,7 +87,7 @@ def adapt(
     models = Models(background)
     cutter = Cutter(models, tokenized, max_length, keep_all_pairs)
     pairs, extra = _text(cutter, french, english, extra_english)
-    memory = models.read(PART_OF[Memory]) if "memory" in background else Memory({})
+    memory = models.read(Memory) if "memory" in background else Memory({})
 
     learn, held = _split(pairs, dev, memory, cutter)
     first, tuning = (
@@ -207,7 +208,7 @@ def _adapted_parts(
     models, folder = cutter.models, cutter.models.folder
     with progress.step("Aligning with the background's lexicon" if text.french else "Reading"):
         field = cutter.field(text, dev, priors)
-    recipes = [each for each in reversed(PARTS) if each.adapt and each.name in folder]
+    recipes = [each for each in reversed(RECIPES) if each.adapt and each.name in folder]
     parts: Files = {}
     with progress.step("Adapting the parts"):
         # No part is a task of a cluster, whose worker would need the whole background.
@@ -224,7 +225,7 @@ def _adapted(recipe: Recipe, models: Models, field: Domain, frozen: Collection[s
     assert recipe.adapt
     if recipe.name in frozen:  # adapt it on no text, so that it fits the larger vocabulary
         field = field._replace(text=field.text.emptied(), dev=field.dev.emptied())
-    found = recipe.adapt(models.read(recipe), field)
+    found = recipe.adapt(models.read(recipe.kind), field)
     return {
         PART_OF[type(part)].name: part.to_arrays()
         for part in (found if isinstance(found, list) else [found])

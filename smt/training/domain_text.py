@@ -81,7 +81,7 @@ class Cutter(NamedTuple):
         return Domain(sample(~is_held, text), sample(is_held, dev), priors, self._earlier)
 
     def _earlier(self, kind: type) -> object:
-        return self.models.read(PART_OF[kind]) if PART_OF[kind].name in self.models.folder else None
+        return self.models.read(kind) if PART_OF[kind].name in self.models.folder else None
 
     def _aligned(self, french: Corpus, english: Corpus, n: int) -> AlignedCorpus:
         """By an aligner that learns from the first n pairs and the background's lexicon."""

@@ -19,6 +19,7 @@ from smt.confidence.model import Confidence, Estimator
 from smt.formats import moses
 from smt.french import Tagger
 from smt.french.class_tags import ClassTags
+from smt.french.class_tags_training import train_class_tags
 from smt.lm.trie import MAX_ORDER
 from smt.maxent.fitting import METHODS
 from smt.store import Arrays, FilePath, ModelFolder, Part, check_destination, from_json, write_model
@@ -27,8 +28,8 @@ from smt.store.kinds import TRANSLATION
 from smt.text.corpus import Corpus
 from smt.text.language import FR_EN, Languages
 from smt.training import importing, other_pairs, rating, resources
+from smt.training.recipes import CHOICES, RECIPES, Data, Recipe
 from smt.training.tuning import check_development_set, tune_model, without_escapes
-from smt.translate.parts import CHOICES, PARTS, Data, Recipe
 from smt.translate.presets import DEFAULT_BEAM
 
 ORDER = 5
@@ -134,14 +135,14 @@ def train(
         data = {"pairs": len(french), **sums}
         done = Checkpoints(output, {"version": version("maxent-smt"), **settings, **data})
 
-        recipes = [each for each in PARTS if each.learn and (each.in_paper or preset == "best")]
+        recipes = [each for each in RECIPES if each.learn and (each.in_paper or preset == "best")]
         recipes = [each for each in recipes if each.kind not in left_out]
         copies, dropped = _same_parts(donors, recipes, settings, data)
         tokens = sum(len(each.ids) for each in (french, english, extra) if each is not None)
         if missing := [recipe for recipe in recipes if recipe.name not in copies]:
             resources.check_disk(output, tokens, done.root)
             steps_at_once = budget.share_out(tokens)
-            any_tagger = pos_tagger or ClassTags.train(french)
+            any_tagger = pos_tagger or train_class_tags(french)
             aligned, tags = _aligned_and_tagged(
                 french, english, own_links, any_tagger, max_length, done
             )

@@ -9,6 +9,7 @@ import numpy as np
 from smt.align.links import AlignedCorpus
 from smt.base.arrays import Bools
 from smt.channel.lexicon import Lexicon
+from smt.channel.lexicon_training import linked_lexicon
 from smt.channel.model import Channel
 from smt.channel.rating import Rater
 from smt.formats.bitext import in_step
@@ -56,9 +57,7 @@ def rate(
 
 def find_translations(aligned: AlignedCorpus) -> Bools:
     """Which pairs to learn from."""
-    rater = Rater(
-        Lexicon.from_links(aligned), aligned.french.vocabulary, aligned.english.vocabulary
-    )
+    rater = Rater(linked_lexicon(aligned), aligned.french.vocabulary, aligned.english.vocabulary)
     ratings = rater.rate(aligned.french, aligned.english)
     words = aligned.french.lengths + aligned.english.lengths
     least = LEAST_RATING * np.maximum(_FEW_WORDS / words, 1)

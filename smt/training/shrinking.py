@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from typing import Any
 
 from smt.store import FilePath, ModelFolder, write_model
+from smt.training.recipes import RECIPE_OF, Recipe, Sizes
 from smt.translate.models import Models
-from smt.translate.parts import PARTS, Sizes
+from smt.translate.parts import PARTS
 
 
 def shrink(model: FilePath, output: FilePath, sizes: Sizes, new: Iterable[Any] = ()) -> None:
@@ -15,9 +16,9 @@ def shrink(model: FilePath, output: FilePath, sizes: Sizes, new: Iterable[Any] =
     """
     models = Models(folder := ModelFolder(model))
     given, parts = {type(part): part for part in new}, {}
-    for recipe in PARTS:
-        if recipe.kind in given or recipe.name in folder:
-            whole = given[recipe.kind] if recipe.kind in given else models.read(recipe)
-            if (small := recipe.shrink(whole, sizes)) is not None:
-                parts[recipe.name] = small.to_arrays()
+    for name, kind, *_ in PARTS:
+        if kind in given or name in folder:
+            whole = given[kind] if kind in given else models.read(kind)
+            if (small := RECIPE_OF.get(kind, Recipe(kind)).shrink(whole, sizes)) is not None:
+                parts[name] = small.to_arrays()
     write_model(output, parts, folder.info, packed=True)

@@ -14,7 +14,7 @@ from smt.search.scorer import Kind
 from smt.store import ModelFolder
 from smt.text.corpus import Vocabulary
 from smt.text.language import languages_of
-from smt.translate.parts import PART_OF, EnglishWords, Recipe
+from smt.translate.parts import PART_OF, EnglishWords
 
 
 class Models:
@@ -29,13 +29,14 @@ class Models:
 
     def __getitem__(self, kind: type[Kind]) -> Kind:
         if kind not in self._opened:
-            self._opened[kind] = PART_OF[kind].lighten(self.read(PART_OF[kind]))
+            self._opened[kind] = self.read(kind)
         part: Kind = self._opened[kind]
         return part
 
-    def read(self, recipe: Recipe) -> Any:
-        given = (getattr(self, name) for name in recipe.given)
-        return recipe.kind.from_part(self.folder.part(recipe.name), *given)
+    def read(self, kind: type) -> Any:
+        """A part, opened anew and not kept."""
+        given = (getattr(self, name) for name in PART_OF[kind].given)
+        return PART_OF[kind].kind.from_part(self.folder.part(PART_OF[kind].name), *given)
 
     def open_together(self, kinds: Iterable[type]) -> None:
         """The last in the table are the largest, and start first."""

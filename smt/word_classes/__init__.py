@@ -1,1 +1,3 @@
 """Word classes, learned from a text's bigrams."""
+
+MAX_CLASSES = 5000

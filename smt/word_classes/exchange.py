@@ -17,9 +17,9 @@ from smt.base.arrays import Doubles, Ints, Longs, offsets_from
 from smt.base.errors import SmtError
 from smt.base.kernel import inline, kernel
 from smt.text.corpus import FIRST_WORD, START, UNKNOWN, Corpus
+from smt.word_classes import MAX_CLASSES
 
 BOUNDARY_CLASS = 0
-MAX_CLASSES = 5000
 _TABULATED = 1 << 16
 
 

@@ -9,7 +9,8 @@ import pytest
 
 from smt.align import NULL, Aligner, em, fertility, hmm, ibm
 from smt.align.grid import Emissions, Grid
-from smt.align.model4 import Counts, D, Model4Tables, count_events
+from smt.align.model4 import Counts, count_events, estimate_tables
+from smt.align.model4_tables import D, Model4Tables
 from smt.store import Part
 from smt.text.corpus import START, Corpus
 
@@ -297,7 +298,7 @@ def test_model4_tables_count_by_hand_and_sum_to_one():
     assert set(map(tuple, np.argwhere(counts.rest))) == {(f("loi"), 2), (f("passé"), 1)}
     assert counts.spawned.tolist() == [4, 1]
 
-    tables = Model4Tables.from_part(Part(Model4Tables.from_counts(counts).to_arrays()))
+    tables = Model4Tables.from_part(Part(estimate_tables(counts).to_arrays()))
     for table in (tables.fertility, tables.head, tables.rest):
         assert np.abs(np.exp(table).sum(axis=-1) - 1).max() < 1e-5
     assert tables.p1 == pytest.approx(1.1 / 6)

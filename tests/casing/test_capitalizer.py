@@ -9,7 +9,8 @@ from smt.base.errors import ModelError, SmtError, SmtWarning
 from smt.casing import Capitalizer, UnigramCapitalizer
 from smt.casing.features import Features
 from smt.casing.table import CaseTable
-from smt.casing.text import Text
+from smt.casing.text import CaseText
+from smt.maxent.memm_training import extended
 from smt.store import ModelFolder, Part, from_json, write_model
 from smt.text.corpus import Corpus
 from smt.text.lines import read_lines
@@ -36,7 +37,7 @@ def test_the_baseline_takes_the_usual_form_and_a_first_capital(unigram):
 def test_the_paper_preset_has_the_eleven_predicates_and_the_cut_off():
     lines = ["Primetime continues"] * 5 + ["Rare"] * 4
     memm = Capitalizer.train(lines, preset="paper").memm
-    text = Features("paper", []).of(Text.from_lines(["primetime continues", "rare"]))
+    text = Features("paper", []).of(CaseText.from_lines(["primetime continues", "rare"]))
     first, _, rare = memm.predicates.ids(text)
     values = [memm.predicates.name(p).partition("=")[2] for p in first]
     assert values == ["primetime", "<s>", "continues", "p", "pr", "pri", "e", "me", "ime"]
@@ -45,14 +46,14 @@ def test_the_paper_preset_has_the_eleven_predicates_and_the_cut_off():
 
 
 def test_the_features_of_a_training_word_do_not_show_its_own_tag():
-    text = Text.from_lines(["We saw Zorglub"] + ["We saw it"] * 20)
+    text = CaseText.from_lines(["We saw Zorglub"] + ["We saw it"] * 20)
     features = Features("best", [CaseTable.count(text)])
 
     def usual(attributes):
         ids, values = attributes.columns["usual0"]
         return values[ids[2]]
 
-    unknown = usual(features.of(Text.from_lines(["we saw nobody"])))
+    unknown = usual(features.of(CaseText.from_lines(["we saw nobody"])))
     assert usual(features.of(text, training=True)) == unknown != usual(features.of(text))
 
 
@@ -115,10 +116,10 @@ def test_adaptation_learns_the_new_style_and_keeps_the_rest(model, speeches):
 
 @pytest.mark.parametrize("preset", ["best", "paper"])
 def test_with_a_vanishing_variance_the_adapted_model_is_the_background(news, speeches, preset):
-    text = Text.from_lines(speeches + news)
+    text = CaseText.from_lines(speeches + news)
 
     def log_probabilities(model):
-        union, events = model.memm.extended(model.features.of(text), text.tags)
+        union, events = extended(model.memm, model.features.of(text), text.tags)
         return union.model.log_probabilities(events)
 
     background = Capitalizer.train(news, preset=preset)

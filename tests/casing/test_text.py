@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given, strategies as st
 
 from smt.casing.tags import AUC, CAP, LOC, MXC, PNC, lower, spell, tag_of
-from smt.casing.text import Text, pieces_of
+from smt.casing.text import CaseText, pieces_of
 from smt.text.corpus import Corpus
 
 
@@ -46,8 +46,8 @@ def test_raw_text_in_any_case_and_tokens_give_the_same_words():
     line = "Mr. O’Neil didn't say \"U.S. small-talk\" - he said AT&T's 3.5% (or so)."
     expected = ["mr o'neil did n't say `` u.s small - talk \" -- he said at&t 's 3.5 % ( or so ) ."]
     for variant in line, line.lower(), line.upper():
-        assert words(Text.from_lines([variant])) == expected
-    assert words(Text.from_corpus(Corpus.from_lines([line], "en"))) == expected
+        assert words(CaseText.from_lines([variant])) == expected
+    assert words(CaseText.from_corpus(Corpus.from_lines([line], "en"))) == expected
 
 
 @pytest.mark.parametrize(
@@ -61,23 +61,23 @@ def test_raw_text_in_any_case_and_tokens_give_the_same_words():
     ],
 )
 def test_first_words(line, firsts):
-    text = Text.from_lines([line, ""])
+    text = CaseText.from_lines([line, ""])
     assert text.words.vocabulary.decode(text.words.ids[text.first]) == firsts.split()
 
 
 def test_only_a_quote_may_precede_a_forced_capital():
-    text = Text.from_lines(['"yes', "(a) no", "so"])
+    text = CaseText.from_lines(['"yes', "(a) no", "so"])
     assert text.words.vocabulary.decode(text.words.ids[text.needs_capital]) == ["yes", "so"]
 
 
 def test_headings():
     headings = ["ORAL QUESTIONS", "HEALTH", "THE VOTE IS CLOSED.", "Business of the House"]
     body = ["OK.", "Mr. Jean Roy (Hull, Lib.):", "He joined NATO", "Yes", "", "Thank you, Mary."]
-    found = Text.from_lines(headings + body).headings()
+    found = CaseText.from_lines(headings + body).headings()
     assert np.flatnonzero(found).tolist() == list(range(len(headings)))
 
 
 @pytest.mark.parametrize("second", ['" he said " no', ") he said"])
 def test_a_line_has_the_same_sentences_whatever_line_came_before(second):
-    alone, after = Text.from_lines([second]), Text.from_lines(["it ends.", second])
+    alone, after = CaseText.from_lines([second]), CaseText.from_lines(["it ends.", second])
     assert after.words.lengths.tolist() == [3, *alone.words.lengths.tolist()]

@@ -5,7 +5,7 @@ import pytest
 
 from smt.casing import Capitalizer, ErrorRate, training
 from smt.casing.features import PRESETS
-from smt.casing.text import Text
+from smt.casing.text import CaseText
 from smt.casing.training import (
     VARIANCES,
     event_counts,
@@ -16,13 +16,13 @@ from smt.casing.training import (
 
 
 def test_a_small_text_keeps_every_event_with_case():
-    counts = event_counts(Text.from_lines(["We sold 15, he said."]), PRESETS["best"], 0)
+    counts = event_counts(CaseText.from_lines(["We sold 15, he said."]), PRESETS["best"], 0)
     assert counts.tolist() == [1, 1, 0, 0, 1, 1, 0]
 
 
 def test_the_sample_keeps_exceptions_and_is_unbiased(monkeypatch):
     monkeypatch.setattr(training, "_ALL_EVENTS", 0)
-    text = Text.from_lines(["We saw the bank."] * 1000 + ["We saw the Bank."] * 20)
+    text = CaseText.from_lines(["We saw the bank."] * 1000 + ["We saw the Bank."] * 20)
     samples = np.array([event_counts(text, PRESETS["best"], seed) for seed in range(50)])
     assert (samples > 0).sum(axis=1).mean() == pytest.approx(1020 * 4 / 5, rel=0.02)
     assert (samples[:, 5003::5] == 1).all()

@@ -8,6 +8,7 @@ from smt import SmtError
 from smt.align import NULL, AlignedCorpus, Links
 from smt.channel.cepts import ENGLISH, GAPPED, NONE
 from smt.channel.lexicon import NULL_WORD, Lexicon, translation_probabilities
+from smt.channel.lexicon_training import linked_lexicon, viterbi_lexicon
 from smt.channel.model import Channel
 from smt.store import Part
 from smt.text.corpus import Corpus
@@ -32,13 +33,13 @@ def test_translation_probability_by_hand(aligned):
     # "the" has 3 links to 2 words; "le" has 2 of all 14 links; there are 13 French ids.
     le, the = aligned.french.vocabulary.id("le"), aligned.english.vocabulary.id("the")
     expected = (2 - 0.5 + 0.5 * 2 * (2 + 1) / (14 + 13)) / 3
-    lexicon = Lexicon.from_viterbi(aligned)
+    lexicon = viterbi_lexicon(aligned)
     assert translation_probabilities(lexicon, le, the)[0] == pytest.approx(expected)
     assert lexicon.translations(the)[le] == pytest.approx(expected)
 
 
 @pytest.mark.parametrize(
-    "make", [Lexicon.from_viterbi, Lexicon.from_links, lambda a: Channel.train(a).lexicon]
+    "make", [viterbi_lexicon, linked_lexicon, lambda a: Channel.train(a).lexicon]
 )
 def test_both_directions_sum_to_one(aligned, make):
     french, english = range(len(aligned.french.vocabulary)), range(len(aligned.english.vocabulary))

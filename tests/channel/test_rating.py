@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from hypothesis import given, strategies as st
 
-from smt.channel.lexicon import Lexicon
+from smt.channel.lexicon_training import linked_lexicon
 from smt.channel.rating import LOWEST, Rater
 from smt.text.corpus import Corpus
 from tests.linked import linked
@@ -17,7 +17,7 @@ PAIRS = [
     ("hapax hapax", "zebra zebra", "0-0 1-1"),
 ]
 ALIGNED = linked(PAIRS)
-RATER = Rater(Lexicon.from_links(ALIGNED), ALIGNED.french.vocabulary, ALIGNED.english.vocabulary)
+RATER = Rater(linked_lexicon(ALIGNED), ALIGNED.french.vocabulary, ALIGNED.english.vocabulary)
 
 
 def rated(*pairs):

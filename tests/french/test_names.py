@@ -7,6 +7,7 @@ from hypothesis import given, strategies as st
 from smt.base.errors import ModelError
 from smt.french import names
 from smt.french.names import Names
+from smt.french.names_training import _earlier, train_names
 from smt.store import Part
 from smt.text.corpus import Corpus
 from tests.linked import linked
@@ -19,7 +20,7 @@ def learn(pairs):
         for f, e in pairs
     ]
     cased = Corpus.from_tokens(f.split() for f, _ in pairs)
-    return Names.train(linked(rows), cased, np.zeros(len(cased.ids), np.uint8))
+    return train_names(linked(rows), cased, np.zeros(len(cased.ids), np.uint8))
 
 
 def copied(model, *lines):
@@ -76,8 +77,8 @@ def test_a_tiny_or_uncased_corpus_teaches_no_copying(pairs):
 
 def test_uses():
     lines = ['- Oui , dit Paul : " Va à l\' ONU . "', "LA LOI 101", "", "2 Tours"]
-    uses = names._uses(Corpus.from_tokens(line.split() for line in lines))
-    assert [names._USES[use] for use in uses if use] == [
+    uses = names.uses_of(Corpus.from_tokens(line.split() for line in lines))
+    assert [names.USES[use] for use in uses if use] == [
         *("opening", "inside", "opening", "acronym", "heading", "heading", "inside")
     ]
 
@@ -89,7 +90,7 @@ def test_a_training_record_holds_only_earlier_stretches(tokens):
     for row, (word, stretch, _, _) in zip(expected, tokens, strict=True):
         for other, when, cell, counts in tokens:
             row[cell] += counts and other == word and when < stretch
-    found = names._earlier(*map(np.array, zip(*tokens, strict=True)))
+    found = _earlier(*map(np.array, zip(*tokens, strict=True)))
     assert found.ravel().tolist() == [n.bit_length() for n in expected.ravel().tolist()]
 
 

@@ -7,13 +7,18 @@ from hypothesis import given, strategies as st
 
 from smt.base import parallel
 from smt.base.errors import ModelError
-from smt.maxent import memm as memm_module
+from smt.maxent import memm as memm_module, memm_training
 from smt.maxent.memm import Memm
+from smt.maxent.memm_training import extended
 from smt.maxent.templates import Attributes
 from smt.store import Part
 from smt.text.corpus import Corpus
 
 TEMPLATES = ["", "word[0]", "word[1]"]
+
+
+def train(text, tags, n_tags, templates, order=2, sigma2=1.0):
+    return memm_training.adapted(Memm.blank(n_tags, templates, order), text, tags, sigma2=sigma2)
 
 
 def attributes(sentences):
@@ -26,14 +31,14 @@ def random_text(rng, n_sentences, words="abcd"):
 
 
 def random_memm(rng, order, spread=2.0):
-    memm, _ = Memm.blank(3, TEMPLATES, order).extended(*random_text(rng, 30))
+    memm, _ = extended(Memm.blank(3, TEMPLATES, order), *random_text(rng, 30))
     weights = rng.normal(0, spread, memm.model.n_features)
     return replace(memm, model=memm.model._replace(weights=weights))
 
 
 def log_probabilities(memm, text, tags):
     """Through the training events, which share no code with the Viterbi search."""
-    union, events = memm.extended(text, np.asarray(tags))
+    union, events = extended(memm, text, np.asarray(tags))
     return union.model.log_probabilities(events)
 
 
@@ -55,8 +60,8 @@ def test_viterbi_equals_enumeration(seed, order, masked):
 
 def test_only_order_two_learns_a_pattern_of_period_three():
     text, tags = attributes([["a"] * 9] * 5), np.tile([0, 0, 1], 15)
-    assert (Memm.train(text, tags, 2, [""], order=2).tag(text) == tags).all()
-    assert (Memm.train(text, tags, 2, [""], order=1).tag(text) != tags).any()
+    assert (train(text, tags, 2, [""], order=2).tag(text) == tags).all()
+    assert (train(text, tags, 2, [""], order=1).tag(text) != tags).any()
 
 
 def test_tags_do_not_depend_on_chunks_or_workers(monkeypatch):
@@ -71,7 +76,7 @@ def test_tags_do_not_depend_on_chunks_or_workers(monkeypatch):
 
 def test_a_long_sentence_does_not_underflow():
     tags = np.tile([0, 0, 1], 20_000)
-    memm = Memm.train(attributes([["a"] * 9]), tags[:9], 2, [""])
+    memm = train(attributes([["a"] * 9]), tags[:9], 2, [""])
     assert (memm.tag(attributes([["a"] * len(tags)])) == tags).all()
 
 
@@ -89,14 +94,17 @@ def test_adaptation_tends_to_the_background_as_the_variance_vanishes(method):
     before = log_probabilities(background, text, tags)
     gaps = [
         np.abs(log_probabilities(adapted, text, tags) - before).max()
-        for adapted in (background.adapted(text, tags, s, method=method) for s in (1, 1e-3, 1e-8))
+        for adapted in (
+            memm_training.adapted(background, text, tags, sigma2=s, method=method)
+            for s in (1, 1e-3, 1e-8)
+        )
     ]
     assert gaps[0] > 1 > gaps[1] > 1e-5 > gaps[2]
 
 
 def test_a_token_of_count_zero_is_only_context():
     text, tags = attributes([["a", "b"]]), np.array([1, 0])
-    memm, events = Memm.blank(2, ["word[0]"], 1).extended(text, tags, counts=np.array([0, 3.0]))
+    memm, events = extended(Memm.blank(2, ["word[0]"], 1), text, tags, counts=np.array([0, 3.0]))
     assert [memm.predicates.name(p) for p in range(len(memm.predicates))] == ["word[0]=b"]
     assert (events.predicates.tolist(), events.total) == ([0, 1 + 1], 3)
 

@@ -12,7 +12,7 @@ from smt.align.guided import guided_aligner
 from smt.base.priors import Priors
 from smt.channel.adaptation import adapt_lexicon, entries
 from smt.channel.domain import Domain, Sample
-from smt.channel.lexicon import Lexicon
+from smt.channel.lexicon_training import linked_lexicon
 from smt.lm import LanguageModel
 from smt.lm.adaptation import interpolated
 from smt.maxent.bank import MAX_OUTCOMES, Bank, Likelihood
@@ -24,6 +24,7 @@ from smt.phrases.table import COUNT_OF_CODE, PhraseTable
 from smt.store import Part
 from smt.text import Corpus
 from smt.training.held_out import hold_out, spread
+from smt.training.recipes import RECIPE_OF
 from smt.translate.parts import PARTS
 from tests.linked import linked
 
@@ -50,7 +51,7 @@ def pairs_of(table, aligned):
 
 
 def test_every_part_that_goes_by_word_ids_can_follow_a_growing_vocabulary():
-    assert [recipe.name for recipe in PARTS if recipe.given and not recipe.adapt] == []
+    assert [part.name for part in PARTS if part.given and not RECIPE_OF[part.kind].adapt] == []
 
 
 WORD_FOR_WORD = st.lists(
@@ -112,7 +113,7 @@ def test_a_field_has_at_most_half_the_say_in_a_lexicon():
     old = [("faille", "flaw", "0-0")] * 1000 + [("faute", "fault", "0-0")] * 1000
     new = [("faille", "fault", "0-0")] * 40 + [("grès", "sandstone", "0-0")] * 3
     both, background, field = split(old, new, **{"lexicon events": 10})
-    f, e, counts = entries(adapt_lexicon(Lexicon.from_links(background), field))
+    f, e, counts = entries(adapt_lexicon(linked_lexicon(background), field))
     words = zip(both.french.vocabulary.decode(f), both.english.vocabulary.decode(e), strict=True)
     assert dict(zip(words, counts, strict=True)) == {
         ("faille", "flaw"): 1000,

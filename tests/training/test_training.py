@@ -10,8 +10,8 @@ from smt.evaluate import score
 from smt.lm import LanguageModel
 from smt.text.lines import write_lines
 from smt.training import pipeline
+from smt.training.recipes import RECIPES, Sizes
 from smt.training.shrinking import shrink
-from smt.translate.parts import PARTS, Sizes
 from tests.toy import contents, toy_pairs
 
 
@@ -86,7 +86,7 @@ def test_the_paper_preset_has_the_papers_parts_and_copies_the_rest(tmp_path, mon
 def test_iterative_scaling_can_train_every_part_of_the_papers(tmp_path, monkeypatch):
     for solver in "lbfgs", "adagrad":
         monkeypatch.setattr(f"smt.maxent.fitting.{solver}", None)
-    monkeypatch.setattr(pipeline, "PARTS", [each for each in PARTS if each.name != "names"])
+    monkeypatch.setattr(pipeline, "RECIPES", [each for each in RECIPES if each.name != "names"])
     train(*toy_pairs(200), tmp_path / "m", preset="paper", method="iis")
     french, english = toy_pairs(20, seed=1)
     lines = list(Translator(tmp_path / "m").translate_lines(french))

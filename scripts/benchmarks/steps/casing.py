@@ -11,7 +11,7 @@ from itertools import islice
 import numpy as np
 
 from smt.casing import TAGS, Capitalizer
-from smt.casing.text import Text
+from smt.casing.text import CaseText
 from smt.text.lines import read_lines, write_lines
 
 from ..bench import Bench, digest
@@ -68,7 +68,7 @@ def recase() -> Figures:
 def fit_crf(test_file: str) -> Figures:
     import pycrfsuite
 
-    train, test = (Text.from_lines(list(read_lines(file))) for file in ("train", test_file))
+    train, test = (CaseText.from_lines(list(read_lines(file))) for file in ("train", test_file))
     trainer = pycrfsuite.Trainer(params={"c2": 0.3, "max_iterations": 100}, verbose=False)
     tags = np.split(np.array(TAGS)[train.tags], train.words.offsets[1:-1])
     for words, row in zip(train.words.sentences(), tags, strict=True):

@@ -1,0 +1,133 @@
+"""Train a yes-or-no MaxEnt model, and adapt it to a domain."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from smt.base.arrays import Array, Bools, Longs, coarsen
+from smt.base.errors import SmtError, check_choice
+from smt.french.decision import Decision, Growth
+from smt.maxent import Events, Model, fit, select
+from smt.maxent.fitting import METHODS
+from smt.maxent.templates import Attributes, Predicates
+
+BIAS = ""  # the template that always fires; it comes first, and so is predicate 0
+_STEP = 1 / 64  # of the stored weights
+
+
+class Recipe(NamedTuple):
+    """How a preset trains. `sigma2` is for the summed log-likelihood."""
+
+    templates: Sequence[str]
+    max_events: int
+    min_count: int  # of a predicate
+    sigma2: float
+    max_features: int
+    select: bool = False  # one by one with the withheld stop, or else all at once
+    method: str = "iis"
+
+
+def recipe_for(
+    recipes: Mapping[str, Recipe],
+    preset: str,
+    max_events: int | None,
+    max_features: int | None,
+    method: str | None,
+) -> Recipe:
+    """A preset's recipe, with the settings that are not None."""
+    check_choice("preset", preset, recipes)
+    recipe = recipes[preset]
+    if method is not None:
+        check_choice("method", method, METHODS)
+    for name, limit in ("events", max_events), ("features", max_features):
+        if limit is not None and limit < 0:
+            raise SmtError(f"the number of {name} must be 0 or more, not {limit}")
+    return recipe._replace(
+        max_events=recipe.max_events if max_events is None else max_events,
+        max_features=recipe.max_features if max_features is None else max_features,
+        method=method or recipe.method,
+    )
+
+
+class Examples(NamedTuple):
+    """Positions of a text, in order, and the right answer at each."""
+
+    text: Attributes
+    positions: Longs
+    answers: Bools
+
+
+def train_decision(recipe: Recipe, examples: Examples, seed: int) -> Decision:
+    """With too few examples for any feature, p(yes|x) is 1/2."""
+    text, positions, answers = examples
+    predicates = Predicates.collect(recipe.templates, text, recipe.min_count, positions)
+    weights, growth = np.zeros(len(predicates), np.float32), None
+    if len(predicates):
+        matrix = predicates.ids(text, positions)
+        events = Events.from_matrix(matrix, answers.astype(np.int32), len(predicates), 2)
+        if recipe.select:
+            model, growth = _grow(recipe, events, predicates)
+        else:
+            model = _fit_and_prune(recipe, events, seed)
+        # Rounded now, so that a stored model decides exactly as a fresh one does.
+        weights[model.predicates] = coarsen(model.weights, _STEP)
+    return Decision(predicates.subset(weights != 0), weights[weights != 0], growth)
+
+
+def adapt_decision(decision: Decision, examples: Examples, sigma2: float) -> Decision:
+    """By MAP, with the prior centred on its weights, and on 0 for new predicates."""
+    text, positions, answers = examples
+    predicates, new_id = decision.predicates.extended(text, 1, positions)
+    matrix, size = predicates.ids(text, positions), len(predicates)
+    events = Events.from_matrix(matrix, answers.astype(np.int32), size, 2)
+    centre = _yes_features(np.arange(size), events)
+    centre.weights[new_id] = decision.weights
+    model = fit(events, centre, sigma2=sigma2, mean=centre.weights, tolerance=1e-4)
+    weights = coarsen(model.weights, _STEP)
+    return Decision(predicates.subset(weights != 0), weights[weights != 0])
+
+
+def log_likelihood(decision: Decision, examples: Examples) -> float:
+    text, positions, answers = examples
+    p = np.exp(decision.log_probabilities(text, positions), dtype=np.float64)
+    return float(np.log(np.where(answers, p, 1 - p) + 1e-9).sum())
+
+
+def _grow(recipe: Recipe, events: Events, predicates: Predicates) -> tuple[Model, Growth]:
+    """The paper's Algorithm 2, until the last fifth of the events stops gaining; then fit all."""
+    is_withheld = np.arange(events.n_events) >= 0.8 * events.n_events
+    selection = select(
+        events.take(~is_withheld),
+        events.take(is_withheld),
+        start=_yes_features(np.arange(1), events),
+        candidates=_yes_features(np.arange(1, len(predicates)), events),
+        sigma2=recipe.sigma2,
+        max_features=recipe.max_features,
+        gain="approximate",
+        min_gain=0.1,  # nats in all: on easy text the withheld likelihood would creep up for ever
+        patience=100,
+        tolerance=1e-5,
+        method=recipe.method,
+    )
+    names = [predicates.name(p) for p in selection.predicates.tolist()]
+    growth = Growth(names, selection.training, selection.withheld, selection.n_kept)
+    return fit(events, selection.model, method=recipe.method, sigma2=recipe.sigma2), growth
+
+
+def _fit_and_prune(recipe: Recipe, events: Events, seed: int) -> Model:
+    """Fit all the features at once, keep those that matter most, and fit again."""
+    refit = partial(fit, events, method=recipe.method, sigma2=recipe.sigma2, rate=0.07, seed=seed)
+    # A few AdaGrad passes predict as well as the optimum here, in a fifth of the time.
+    first, second = (1, 2) if recipe.method == "adagrad" else (None, None)
+    model = refit(_yes_features(np.arange(events.n_predicates), events), iterations=first)
+    # Dropping a feature that fires n times costs likelihood roughly in proportion to n λ².
+    cost = np.bincount(events.predicates) * model.weights**2
+    keep = np.zeros(model.n_features, np.bool_)
+    keep[np.argsort(-cost, kind="stable")[: recipe.max_features]] = True
+    return refit(model.keep(keep), iterations=second)
+
+
+def _yes_features(predicates: Array, events: Events) -> Model:
+    return Model.from_pairs(predicates, np.ones_like(predicates), events.n_predicates, 2)

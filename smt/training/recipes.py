@@ -1,0 +1,239 @@
+"""How each part of a translation model is learned, adapted and shrunk."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from smt.align.links import AlignedCorpus
+from smt.base.arrays import Bytes
+from smt.casing import Capitalizer
+from smt.casing.adaptation import adapt_capitalizer
+from smt.channel.adaptation import adapt_channel, adapt_lexicon, adapt_word_models
+from smt.channel.domain import Domain
+from smt.channel.lexicon import Lexicon
+from smt.channel.lexicon_training import linked_lexicon
+from smt.channel.model import Channel, Estimate
+from smt.channel.word_models import WordModels
+from smt.confidence.model import Confidence
+from smt.french import Reorderer, Segmenter, Tagger
+from smt.french.class_tags import ClassTags
+from smt.french.decision import Preset
+from smt.french.names import Names
+from smt.french.names_training import adapt_names, train_names
+from smt.french.reorderer_adaptation import adapt_reorderer
+from smt.lm import LanguageModel
+from smt.lm.adaptation import grown, interpolated
+from smt.phrases.class_lm import ClassModel
+from smt.phrases.class_lm_training import adapt_class_lm, train_class_lm
+from smt.phrases.context import FrenchContextModels
+from smt.phrases.context_adaptation import adapt_french_context
+from smt.phrases.extract import extract_phrases
+from smt.phrases.merge import adapt_phrases
+from smt.phrases.operations import OperationModel
+from smt.phrases.operations_training import adapt_operations, train_operations
+from smt.phrases.provenance import Provenance
+from smt.phrases.prune import prune_phrases
+from smt.phrases.table import PhraseTable
+from smt.text.corpus import Corpus, Vocabulary
+from smt.translate.parts import PART_OF, EnglishWords
+
+
+class Rare(NamedTuple):
+    """What a model does without. By default it is nothing."""
+
+    class_ngrams: tuple[int, ...] = ()  # as `LanguageModel.train` prunes
+    operation_ngrams: tuple[int, ...] = ()
+    long_pairs: bool = False  # most of those seen once
+    least_context_gain: float = 0.0  # nats
+
+
+LARGE = 10_000_000  # French tokens: with so many, rare events are most of a model and of little use
+_LEFT_OUT = Rare((0, 0, 0, 1), (0, 0, 1), True, 0.03)  # chosen by development BLEU
+
+
+class Data(NamedTuple):
+    """All that the parts learn from."""
+
+    aligned: AlignedCorpus
+    cased_french: Corpus
+    tagger: Tagger | ClassTags
+    tags: Bytes  # of the French tokens
+    english: Corpus  # with any that has no French
+    cased_english: Corpus
+    order: int
+    seed: int
+    keep_all_phrases: bool
+    preset: Preset
+    channel: Estimate
+    method: str | None  # the MaxEnt solver, or None for each part's own
+
+    @property
+    def rare(self) -> Rare:
+        return _LEFT_OUT if len(self.aligned.french.ids) >= LARGE else Rare()
+
+
+class Sizes(NamedTuple):
+    """How much of each part a shrunk model keeps."""
+
+    ngrams: int
+    class_ngrams: int
+    phrase_pairs: int
+    word_features: int
+    french_context_weights: int
+    least_case_weight: float
+
+
+class Recipe(NamedTuple):
+    """A part of `translate/parts.py` with no recipe is only ever taken over as it is."""
+
+    kind: Any  # the part's class
+    title: str = ""  # in reports of progress
+    learn: Callable[[Data], Any] | None = None  # None if it does not come from the training text
+    # It gives the part for a domain, or a list of parts. A part with none is taken over as it is,
+    # so it must not go by word ids.
+    adapt: Callable[[Any, Domain], Any] | None = None
+    shrink: Callable[[Any, Sizes], Any] = lambda part, _: part  # it may give None, for no part
+    in_paper: bool = True  # else only a "best" model has it
+    choices: tuple[str, ...] = ()  # which of `CHOICES` change it
+    is_parallel: bool = False  # learning it fills the workers; the others run side by side
+
+    @property
+    def name(self) -> str:
+        return PART_OF[self.kind].name
+
+
+def _learn_phrases(data: Data) -> PhraseTable:
+    if data.keep_all_phrases:
+        return extract_phrases(data.aligned)
+    return extract_phrases(data.aligned, sparing=data.rare.long_pairs, only_significant=True)
+
+
+def _adapt_lm(lm: LanguageModel, field: Domain) -> LanguageModel:
+    lm = grown(lm, field.text.aligned.english.vocabulary)
+    return interpolated(lm, field.text.english, field.dev.english, field.priors, "lm shares")
+
+
+def _adapt_english(words: EnglishWords, field: Domain) -> EnglishWords:
+    counts = np.pad(words.counts, (0, field.sizes[1] - len(words.counts)))
+    counts = sum((text.counts() for text in field.text.english), counts)
+    return EnglishWords(field.text.aligned.english.vocabulary, counts)
+
+
+CHOICES = "preset", "channel", "method"  # settings that change only some parts
+RECIPES = [
+    Recipe(
+        Vocabulary,
+        "French words",
+        lambda d: d.aligned.french.vocabulary,
+        lambda _, field: field.text.aligned.french.vocabulary,
+    ),
+    Recipe(
+        EnglishWords,
+        "English words",
+        lambda d: EnglishWords(d.english.vocabulary, d.english.counts()),
+        _adapt_english,
+    ),
+    Recipe(Tagger, "Tagger", lambda d: d.tagger),
+    Recipe(ClassTags, "Classes for tags", lambda d: d.tagger),
+    Recipe(
+        Capitalizer,
+        "Capitalizer",
+        lambda d: Capitalizer.train(
+            d.cased_english, preset=d.preset, method=d.method or "lbfgs", seed=d.seed
+        ),
+        adapt_capitalizer,
+        lambda part, sizes: part.pruned(sizes.least_case_weight),
+        choices=("preset", "method"),
+    ),
+    Recipe(
+        LanguageModel,
+        "Language model",
+        lambda d: LanguageModel.train(d.english, d.order),
+        _adapt_lm,
+        lambda part, sizes: part.pruned(sizes.ngrams).quantized(),
+    ),
+    Recipe(
+        Channel,
+        "Channel model",
+        lambda d: Channel.train(d.aligned, d.channel),
+        adapt_channel,
+        lambda part, _: part.pruned(),
+        choices=("channel",),
+        is_parallel=True,
+    ),
+    Recipe(
+        Segmenter,
+        "Segmenter",
+        lambda d: Segmenter.train(d.aligned, d.tags, d.seed, d.preset, method=d.method),
+        choices=("preset", "method"),
+    ),
+    Recipe(
+        Reorderer,
+        "Reorderer",
+        lambda d: Reorderer.train(d.aligned, d.tags, d.seed, d.preset, method=d.method),
+        adapt_reorderer,
+        choices=("preset", "method"),
+    ),
+    Recipe(
+        Names,
+        "Names",
+        lambda d: train_names(d.aligned, d.cased_french, d.tags, d.seed),
+        adapt_names,
+    ),
+    Recipe(
+        WordModels,
+        "Word models",
+        lambda d: WordModels.train(d.aligned, d.seed, d.method or "lbfgs"),
+        adapt_word_models,
+        lambda part, sizes: part.pruned(sizes.word_features),
+        choices=("method",),
+        is_parallel=True,
+    ),
+    Recipe(
+        ClassModel,
+        "Class language model",
+        lambda d: train_class_lm(d.english, prune=d.rare.class_ngrams),
+        adapt_class_lm,
+        lambda part, sizes: replace(part, lm=part.lm.pruned(sizes.class_ngrams).quantized()),
+        in_paper=False,
+    ),
+    Recipe(
+        OperationModel,
+        "Operation sequence model",
+        lambda d: train_operations(d.aligned, prune=d.rare.operation_ngrams),
+        adapt_operations,
+        lambda *_: None,  # it gains the least for its size
+        in_paper=False,
+    ),
+    Recipe(
+        Lexicon,
+        "Lexical weights",
+        lambda d: linked_lexicon(d.aligned),
+        adapt_lexicon,
+        lambda part, _: part.pruned(0.01, 3),
+        in_paper=False,
+    ),
+    Recipe(
+        PhraseTable,
+        "Phrase table",
+        _learn_phrases,
+        adapt_phrases,
+        lambda part, sizes: prune_phrases(part, sizes.phrase_pairs),
+        in_paper=False,
+        is_parallel=True,
+    ),
+    Recipe(
+        FrenchContextModels,
+        "French context models",
+        lambda d: FrenchContextModels.train(d.aligned, d.tags, d.seed, d.rare.least_context_gain),
+        adapt_french_context,
+        lambda part, sizes: part.pruned(sizes.french_context_weights),
+        in_paper=False,
+        is_parallel=True,
+    ),
+    Recipe(Provenance, shrink=lambda *_: None),  # it goes by the numbers of the phrase pairs
+    Recipe(Confidence, shrink=lambda *_: None),  # tuning the small model learns it again
+]
+RECIPE_OF = {recipe.kind: recipe for recipe in RECIPES}
