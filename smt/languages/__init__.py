@@ -1,1 +1,1 @@
-"""One record of rules for each language, and the reading of a raw line by them."""
+"""One folder of rules for each language, and the reading of a raw line by them."""

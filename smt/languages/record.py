@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 
 from smt.languages.meaning import Found, Kind, Meaning
 
-_RECORDS = {"fr": "smt.languages.french", "en": "smt.languages.english"}
+_FOLDERS = {"fr": "french", "en": "english"}
 _DIGITS = re.compile(r"\d+(?:[.,\xa0]\d+)*")
 _GROUP_MARK = re.compile(r"[.,\xa0](?=\d{3}(?!\d))")
 _SIGNS = {"$": "dollar", "€": "euro", "£": "pound", "¥": "yen", "¢": "cent", "%": "percent"}
@@ -97,13 +97,15 @@ class Rules:
 
 
 def has_rules(code: str) -> bool:
-    return code in _RECORDS
+    return code in _FOLDERS
 
 
 @cache
 def rules_for(code: str) -> Rules:
-    record: Rules = import_module(_RECORDS[code]).RULES if code in _RECORDS else Rules(code)
-    return record
+    if not has_rules(code):
+        return Rules(code)
+    rules: Rules = import_module(f"smt.languages.{_FOLDERS[code]}.rules").RULES
+    return rules
 
 
 def fact_table(stated: Mapping[str, str], allowed: Mapping[str, str]) -> dict[str, Facts]:

@@ -6,9 +6,8 @@ Every repetition that can fail is bounded or starts at a word's edge, so the tim
 from collections.abc import Iterator
 from typing import cast
 
-import regex
-
 from smt.languages.meaning import Found, Kind
+from smt.text.patterns import lazy_pattern
 
 TAKEN = "\ufffc"  # masks the characters that an earlier span has
 
@@ -67,23 +66,23 @@ _PATTERNS: dict[str, str] = {
     r"|(?<![\w.])(?!etc\.)[a-z]{2,30}(?:\.[a-z][a-zA-Z\d]{1,30}){1,5}\b(?<=\w{4})"
     r"|(?<![^\s(\"])\.[a-z]{3,20}\b",
 }
-_VERBATIM = regex.compile(
-    "|".join(f"(?P<{kind}>{each})" for kind, each in _PATTERNS.items()), regex.V1
+_VERBATIM = lazy_pattern(
+    "(?V1)" + "|".join(f"(?P<{kind}>{each})" for kind, each in _PATTERNS.items())
 )
 # Most lines have nothing to copy, and this says so far sooner.
-_SIGN = regex.compile(
+_SIGN = lazy_pattern(
     r"[`<\[\]{%&@#$\\/_+^\p{So}\p{Extended_Pictographic}\u20e3]|\.[a-zA-Z7]|--|[:;]-?[()DPp]"
     r"|\d[ .)-]\d|\d[A-Z]? [A-Z\d]|\(\)"
 )
 _PART = r"[\w\p{N}]++"
-_WITH_DIGITS = regex.compile(
+_WITH_DIGITS = lazy_pattern(
     rf"(?<![\w\p{{N}}]){_PART}(?:(?:-(?!\w')|(?<=\d)[.,:/–+×](?=\d)|(?<=\d)\.(?=[a-z]\b)){_PART})*+"
 )
-_PLAIN = regex.compile("[0-9]+")
-_DIGIT = regex.compile(r"\p{N}")
-_HAS_A_WORD = regex.compile(r"(?:^|-)(?:\p{L}?\p{Ll}{2,}|\p{Lu}{6,})(?:-|$)|^(?:à|\p{Ll}{4,})\d")
-_NUMERIC_DATE = regex.compile(r"\d\d?([/.-])\d\d?\1\d\d(?:\d\d)?|\d{4}-\d\d-\d\d")
-_COUNT = regex.compile(r"%(?:\(\w+\))?[^a-zA-Z]*l*[diuf]|\{\W*(?:n|nb\w*|count|nombre|total)\W*\}")
+_PLAIN = lazy_pattern("[0-9]+")
+_DIGIT = lazy_pattern(r"\p{N}")
+_HAS_A_WORD = lazy_pattern(r"(?:^|-)(?:\p{L}?\p{Ll}{2,}|\p{Lu}{6,})(?:-|$)|^(?:à|\p{Ll}{4,})\d")
+_NUMERIC_DATE = lazy_pattern(r"\d\d?([/.-])\d\d?\1\d\d(?:\d\d)?|\d{4}-\d\d-\d\d")
+_COUNT = lazy_pattern(r"%(?:\(\w+\))?[^a-zA-Z]*l*[diuf]|\{\W*(?:n|nb\w*|count|nombre|total)\W*\}")
 
 
 def find_verbatim(line: str) -> Iterator[Found]:

@@ -5,10 +5,10 @@ from hypothesis import given, strategies as st
 from text_to_num import text2num
 
 from smt import detokenize, tokenize
-from smt.languages import french_writing
-from smt.languages.english_negation import negations
-from smt.languages.french_mending import mend
-from smt.languages.french_numbers import ordinal_value
+from smt.languages.english.negation import negations
+from smt.languages.french import writing as french_writing
+from smt.languages.french.mending import mend
+from smt.languages.french.numbers import ordinal_value
 from smt.languages.line import read_line
 from smt.languages.meaning import Ordinal
 

@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import regex
-from babel.dates import get_month_names
 
-from smt.languages.english_spans import cardinal
+from smt.languages.english.writing import MONTHS, cardinal
 from smt.languages.meaning import (
     END,
     START,
@@ -22,8 +21,9 @@ from smt.languages.meaning import (
     Percent,
     Time,
 )
+from smt.text.patterns import lazy_pattern
 
-_MONTHS = {name.lower(): month for month, name in get_month_names(locale="en").items()}
+_MONTHS = {name.lower(): month for month, name in enumerate(MONTHS, 1)}
 _SPELLED = {cardinal(value): value for value in range(13, 100)}
 _SCALES = {"thousand": 3, "million": 6, "billion": 9, "trillion": 12}
 _SHORT_SCALES = {"k": 3, "m": 6, "bn": 9, "b": 9}  # only in a sum of money
@@ -46,11 +46,11 @@ _FORMS = [
     rf"(?P<spelled>(?i:{'|'.join(sorted(_SPELLED, key=len, reverse=True))}))"
     r"(?! (?:hundred|thousand|[mb]illion))",
 ]
-_SPAN = regex.compile(rf"{START}(?:{'|'.join(_FORMS)}){END}")
-_AFTER_LABEL = regex.compile(
+_SPAN = lazy_pattern(rf"{START}(?:{'|'.join(_FORMS)}){END}")
+_AFTER_LABEL = lazy_pattern(
     r"(?i)(?<=(?:version|article|section|clause|paragraph|§|chapter|figure|table|python|no\.) )"
 )
-_NOUN = regex.compile(
+_NOUN = lazy_pattern(
     r" (?!(?:a|an|the|of|in|on|at|to|by|for|from|with|and|or|but|as|than|is|are|was|were"
     r"|ha(?:s|d|ve)|will|would|that|this|these|those|wh\w+|last|next|per|each|every|over|under"
     r"|since|if|it|we|they|he|she|you|i|ago|today|annually|\w{3,}ed)\b)\p{L}"

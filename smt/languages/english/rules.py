@@ -1,12 +1,11 @@
 """The rules of English."""
 
-import re
-
-from smt.languages.english_negation import negations
-from smt.languages.english_numbers import find
-from smt.languages.english_spans import cardinal, ordinal, write
+from smt.languages.english.negation import negations
+from smt.languages.english.spans import find
+from smt.languages.english.writing import cardinal, ordinal, write
 from smt.languages.meaning import Kind
 from smt.languages.record import Facts, Polarity, Rules, fact_table
+from smt.text.patterns import lazy_pattern
 
 _POLAR_WORDS = {
     Polarity.NOT: "not n't no never nothing nobody no-one none cannot neither nor nowhere without "
@@ -27,7 +26,7 @@ _POLARITY = {
     for words in _POLAR_WORDS.values()
     for word in words.split()
 }
-_NEGATIVE_FORM = re.compile(
+_NEGATIVE_FORM = lazy_pattern(
     r"non-?\w{3,}.*|no-.+|.+-free|\w{3,}less(?:ly|ness)?"
     r"|un(?!der(?!e[dm]|iv)|i(?:t|on|v|f|q|l|s)|til|cle|animo)[\w-]{3,}"
     r"|dis(?:a[bdfgllp]|b[ae]l|co(?:mf|n[nt])|hon|in|l[io]|o[br]|pl(?:ea)"

@@ -2,31 +2,30 @@
 
 from collections.abc import Iterator
 
-import regex
-
-from smt.languages import french_numbers, french_spans
-from smt.languages.french_mending import mend
-from smt.languages.french_negation import negations
-from smt.languages.french_writing import write
+from smt.languages.french import numbers, spans
+from smt.languages.french.mending import mend
+from smt.languages.french.negation import negations
+from smt.languages.french.writing import write
 from smt.languages.meaning import Kind
 from smt.languages.record import Facts, Polarity, Rules, fact_table
+from smt.text.patterns import lazy_pattern
 
 _FEMININE = "e|[nltsfv]e|ère|euse|t?rice|ice|ive|ienne|enne|elle|esse"
-_INCLUSIVE = regex.compile(
+_INCLUSIVE = lazy_pattern(
     rf"(?i)(?<=\p{{L}}{{2}})(?:[·•⋅‧∙](?:{_FEMININE}|ale)(?:[·•⋅‧∙.]?s)?"
     rf"|\((?:{_FEMININE}|x)?s?\)(?<!\(\))(?:\(s\)|s)?"
     rf"|([.-])(?:{_FEMININE})\1s|(?<=[éiutdl])[.-]e|(?<=[éiut])-es(?<!qui-es)|(?<=é|ant|ent)\.es)"
     r"(?![\w'-]|\.\w)"
 )
-_MAY_BE_INCLUSIVE = regex.compile(r"[·•⋅‧∙]|\w[(]|(?i:[.-](?:e|es|s)\b)")
-_REVERSING = regex.compile(
+_MAY_BE_INCLUSIVE = lazy_pattern(r"[·•⋅‧∙]|\w[(]|(?i:[.-](?:e|es|s)\b)")
+_REVERSING = lazy_pattern(
     r"(?:non-|dés(?=[aeéiouh])|dé(?!montr)|mal|mé|in|im(?=[bmp])|il(?=l)|ir(?=r))-?(\w{4,})"
 )
 _TITLES = "m. mm. mme mme. mlle mlle. dr dr. me pr monsieur madame mademoiselle docteur"
 
 _FACTS = fact_table(
     stated={
-        **french_numbers.CURRENCIES,
+        **numbers.CURRENCIES,
         "franc": "",
         "1000000": "million millions",
         "1000000000": "milliard milliards",
@@ -79,13 +78,13 @@ def _word_facts(word: str) -> Facts:
     if word in _FACTS:
         return _FACTS[word]
     values = set()
-    whole = french_numbers.spelled_value(word)
+    whole = numbers.spelled_value(word)
     for part in word.split("-") if whole is None else [word]:
         is_ordinal = part.endswith(("ième", "ièmes"))
-        read = french_numbers.ordinal_value if is_ordinal else french_numbers.spelled_value
+        read = numbers.ordinal_value if is_ordinal else numbers.spelled_value
         if (value := read(part)) is not None:
             values.add(str(value))
-    if word.endswith(("ième", "ièmes")) and (whole := french_numbers.ordinal_value(word)):
+    if word.endswith(("ième", "ièmes")) and (whole := numbers.ordinal_value(word)):
         values = {str(whole)}
     return Facts(frozenset(values if whole is not None else ()), frozenset(values))
 
@@ -135,7 +134,7 @@ _STAND_INS: dict[Kind, str] = {
 
 RULES = Rules(
     "fr",
-    find=french_spans.find,
+    find=spans.find,
     respellings=_inclusive_endings,
     negations=negations,
     opposite=_opposite,

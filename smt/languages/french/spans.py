@@ -2,9 +2,7 @@
 
 from collections.abc import Iterator
 
-import regex
-
-from smt.languages.french_numbers import (
+from smt.languages.french.numbers import (
     NUMBER_WORD,
     ORDINAL_WORD,
     read_digits,
@@ -12,24 +10,26 @@ from smt.languages.french_numbers import (
     read_roman,
     read_words,
 )
-from smt.languages.french_times import read_date, read_decade, read_era, read_time
+from smt.languages.french.times import read_date, read_decade, read_era, read_time
 from smt.languages.meaning import (
     START,
     Found,
     Numbered,
 )
+from smt.text.patterns import lazy_pattern
 
-_START = regex.compile(
+_START = lazy_pattern(
     START + r"(?:(?P<digit>\d|(?<![^\s(\[=\ufffc])[-+±]\d|(?:US)?\p{Sc} ?\d)"
-    rf"|(?P<word>(?i:{NUMBER_WORD}|{ORDINAL_WORD}|premier)\b)"
+    r"|(?P<word>(?i:(?!une? (?!heure|milli))"  # the article starts no span
+    rf"(?:{NUMBER_WORD}|{ORDINAL_WORD}|premier))\b)"
     r"|(?P<other>[IVXLivx]+(?:e|è|ème|er|re|ère)?\b|[nN](?:°|º|o(?= \d))"
     r"|(?:av|ap)[a-zè]*\.? ?J))"
 )
-_CITATION = regex.compile(
+_CITATION = lazy_pattern(
     r"\d++(?:\.\d++)?(?:\([\d.]{1,5}\)(?:[a-z]\))?|(?<=alinéas? [\d.]+)[a-z]\))"
     r"(?:\([a-zA-Z]{1,4}\))*|(?<=[\[{])\d+(?:,\d+)+(?=[\]}])"
 )
-_NUMERO = regex.compile(r"[nN](?:[°º]s?(?= ?[\dA-Z])|o(?= \d))")
+_NUMERO = lazy_pattern(r"[nN](?:[°º]s?(?= ?[\dA-Z])|o(?= \d))")
 
 
 def find(line: str) -> Iterator[Found]:

@@ -3,10 +3,10 @@
 The language model sees to most of this. It cannot beside a name, a number or a rare word.
 """
 
-import re
 from collections.abc import Container, Sequence
 
 from smt.languages.record import Follows
+from smt.text.patterns import lazy_pattern
 
 _ELIDED = {
     **{f"{letter}e": f"{letter}'" for letter in ("d", "j", "l", "m", "n", "s", "t", "qu")},
@@ -20,18 +20,18 @@ _CONTRACTED = {
     **{"à lequel": "auquel", "à lesquels": "auxquels", "à lesquelles": "auxquelles"},
     **{"de de": "de", "de d'": "d'", "de du": "du", "de des": "de"},
 }
-_VOWEL = re.compile(
+_VOWEL = lazy_pattern(
     r"(?!(?:et|ou|oui|onz\w+)$)(?:[aeiouàâéèêëîïôöùûœæ][\w'.-]|[aày]$|yeux$|h(?:"
     r"abi|alei|alluc|ameç|armon|ebdo|ect|erb|eure|exa|ier$|ilar|ipp[oi]|irond|is[pt]|iver|om[moié]"
     r"|onn[êe]|onor|or[ailmort]|os[pt]|uil|uissi|uître|um[abeio]|y|ôp|ôt"
     r"|é(?:b[er]|gém|lic|m|p|r[éi][dst](?!s)|roï|sit|tér)))"
 )
 # Before any other h, the models' own choice stands: Hélène and Hector differ from Hugo.
-_UNSURE = re.compile(r"(?!h(?:a[imnrsu]|éros|o[cnu]|uit))h\w")
-_AFTER_CE = re.compile(r"(?P<elides>est|était|étaient|eût)|à|a|au|aux|en|avec|après|avant|y")
-_INFINITIVE = re.compile(r"\w+(?:er|ir|re)")
-_FEMININE = re.compile(r"\w+(?:ion|té|[^gm]e)")
-_SUBJECT = re.compile(r"(?:-t)?(-(?:il|elle|on))")
+_UNSURE = lazy_pattern(r"(?!h(?:a[imnrsu]|éros|o[cnu]|uit))h\w")
+_AFTER_CE = lazy_pattern(r"(?P<elides>est|était|étaient|eût)|à|a|au|aux|en|avec|après|avant|y")
+_INFINITIVE = lazy_pattern(r"\w+(?:er|ir|re)")
+_FEMININE = lazy_pattern(r"\w+(?:ion|té|[^gm]e)")
+_SUBJECT = lazy_pattern(r"(?:-t)?(-(?:il|elle|on))")
 
 
 def mend(words: Sequence[str], frozen: Container[int], follows: Follows) -> list[str]:

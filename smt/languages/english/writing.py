@@ -4,9 +4,6 @@ import re
 from dataclasses import replace
 from decimal import Decimal
 
-from babel.dates import get_month_names
-from babel.numbers import get_currency_name
-
 from smt.languages.meaning import (
     Date,
     Decade,
@@ -23,6 +20,8 @@ from smt.languages.meaning import (
     Time,
 )
 
+_YEAR = "January February March April May June July August September October November December"
+MONTHS = _YEAR.split()
 _SMALL = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
     "sixteen seventeen eighteen nineteen"
@@ -66,7 +65,7 @@ def write(meaning: Meaning) -> list[str]:
         case Hours(first, last):
             return [f"{_clock(first)[0]} to {_clock(last)[0]}"]
         case Date(days, month, year, is_range):
-            name = get_month_names(locale="en")[month]
+            name = MONTHS[month - 1]
             day = (" to " if is_range else " and ").join(map(str, days))
             if year:
                 return [f"{name} {day}, {year}", f"{day} {name} {year}"]
@@ -145,6 +144,8 @@ def _money(money: Money) -> list[str]:
     signed = [minus + sign + figures.removeprefix(minus)] if sign else []
     name = _NAMES.get(currency, currency)
     if is_code:
+        from babel.numbers import get_currency_name
+
         name = get_currency_name(currency, 1 if is_one else 2, "en")
     elif not name[-1].isalpha():
         return signed

@@ -4,8 +4,6 @@ import re
 from dataclasses import replace
 from decimal import Decimal
 
-from babel.dates import get_month_names
-
 from smt.languages.meaning import (
     Date,
     Decade,
@@ -19,6 +17,8 @@ from smt.languages.meaning import (
 )
 from smt.text.tokenize import THOUSANDS as GLUE
 
+_YEAR = "janvier février mars avril mai juin juillet août septembre octobre novembre décembre"
+MONTHS = _YEAR.split()
 _SMALL = (
     "zéro un deux trois quatre cinq six sept huit neuf dix onze douze treize quatorze quinze seize"
 )
@@ -58,7 +58,7 @@ def write(meaning: Meaning) -> list[str]:
                 return ["midi" if hours else "minuit"]
             return [f"{hours}{GLUE}h", f"{hours} heure{'s' * (hours > 1)}"]
         case Date((day,), month, year):
-            name = get_month_names(locale="fr")[month]
+            name = MONTHS[month - 1]
             return [f"{day}{'er' * (day == 1)} {name} {year or ''}".strip()]
         case Decade(digits):
             return [f"années {digits}", *[f"années {digits[2:]}"] * digits.startswith("19")]

@@ -1,10 +1,10 @@
 """Find the negations of a French sentence."""
 
-import re
 from collections.abc import Sequence
 from itertools import takewhile
 
 from smt.languages.record import Negation, NegationKind
+from smt.text.patterns import lazy_pattern
 
 
 def _set(words: str) -> frozenset[str]:
@@ -45,13 +45,13 @@ _COMPARATIVES = _set(
     "plus moins mieux meilleur meilleure meilleurs pire davantage autrement plutôt"
 )
 # Verbs that `ne` negates alone. `Ne cesse de` is "keeps", which needs no negative word.
-_MODAL = re.compile(
+_MODAL = lazy_pattern(
     r"peu[xt]|peuvent|pouv\w+|pourr\w+|puis|puiss\w+|pu|pu[ts]|sai[st]|sav(?:ai\w+|ons|ez|ent)"
     r"|saur\w+|sut?|os(?:e|es|ent|ai\w*|ons|ez|er\w*|é|a)"
 )
-_AUXILIARY = re.compile(r"ai?|as|av(?:ons|ez|ai\w+|oir)|ont|aur\w+|ait|aient|ayant")
-_FEARS = re.compile(r"crai[gn]\w+|peur|évit\w+|empêch\w+|redout\w+|avant|moins|sans")
-_REPORTS = re.compile(
+_AUXILIARY = lazy_pattern(r"ai?|as|av(?:ons|ez|ai\w+|oir)|ont|aur\w+|ait|aient|ayant")
+_FEARS = lazy_pattern(r"crai[gn]\w+|peur|évit\w+|empêch\w+|redout\w+|avant|moins|sans")
+_REPORTS = lazy_pattern(
     r"croire|dire|nier|accepter|admettre|imaginer|penser|affirmer|prétendre|garantir|tolérer"
     r"|permettre|supposer|concevoir|ignorer|oublier|conclure|comprendre|exclure|prouver|assurer"
 )

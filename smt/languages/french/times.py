@@ -4,9 +4,9 @@ from dataclasses import replace
 from typing import Literal
 
 import regex
-from babel.dates import get_month_names
 
-from smt.languages.french_numbers import NUMBER_WORD, one_of, spelled_value
+from smt.languages.french.numbers import NUMBER_WORD, spelled_value
+from smt.languages.french.writing import MONTHS
 from smt.languages.meaning import (
     END,
     Date,
@@ -18,17 +18,19 @@ from smt.languages.meaning import (
     Number,
     Time,
 )
+from smt.text.patterns import lazy_pattern, one_of
 
 Match = regex.Match[str]
+_SHORT_MONTHS = "janv. févr. mars avr. mai juin juil. août sept. oct. nov. déc."
 _MONTHS = {
     spelling: month
-    for width in ("wide", "abbreviated")
-    for month, name in get_month_names(width, locale="fr").items()
+    for names in (MONTHS, _SHORT_MONTHS.split())
+    for month, name in enumerate(names, 1)
     for spelling in (name, name.replace("é", "e").replace("û", "u"))
 }
 _SPELLED = rf"(?i:(?:{NUMBER_WORD})(?:[ -](?:et[ -])?(?:{NUMBER_WORD})){{0,2}})"
 _FIVES = r"(?:(?:vingt|trente|quarante|cinquante)(?:[ -]cinq)?|cinq|dix|quinze)(?! fois| jours)"
-_TIME = regex.compile(
+_TIME = lazy_pattern(
     rf"(?:(?P<hours>\d\d?) ?(?P<unit>[hH]|(?i:heures?))|(?P<hours>{_SPELLED}) (?P<unit>heures?))"
     rf"(?:(?: ?(?P<minutes>[0-5]\d)(?!\d| \d{{3}}|,\d)|(?<=res?) (?P<minutes>{_FIVES}))"
     r"(?: ?(?P<min>min|mn|minutes)\b(?: ?(?P<seconds>[0-5]?\d) ?s\b)?)?"
@@ -36,41 +38,41 @@ _TIME = regex.compile(
     r"(?: (?P<part>du matin|du soir|de l'après-midi))?(?!/)"
 )
 _FRACTIONS = {"et demie": 30, "et quart": 15, "moins le quart": -15}
-_MORNING = regex.compile(r"matin|\b(?:1[2-9]|2\d) ?h")
-_EVENING = regex.compile(r"(?:hier|demain|[ie]) soir\b|après-midi")
-_DASH = regex.compile(r" ?[-–] ?")
-_BEFORE_CLOCK = regex.compile(
+_MORNING = lazy_pattern(r"matin|\b(?:1[2-9]|2\d) ?h")
+_EVENING = lazy_pattern(r"(?:hier|demain|[ie]) soir\b|après-midi")
+_DASH = lazy_pattern(r" ?[-–] ?")
+_BEFORE_CLOCK = lazy_pattern(
     r"(?i)(?<=(?:\b(?:à|vers|dès|avant|après|environs de|coup de|partir de)|^a"
     r"|\bil (?:est|était|sera)(?: \w+ment| maintenant| déjà| presque)?) )"
 )
-_BEFORE_DURATION = regex.compile(
+_BEFORE_DURATION = lazy_pattern(
     r"(?i)(?<=\b(?:dur(?:e|é|ée|ent|era|ait|ant|er)(?: de)?|pendant|en|toutes les|ces|dans"
     r"|depuis|il y a|dans les|(?:limit|rédui|supérieur|inférieur|estim|équival)\w{0,6} à"
     r"|(?:moins|plus|près|bout|délai|semaine|journée|période|vol|trajet|retard|temps) de)"
     r"(?: environ| presque)? )"
 )
-_AFTER_DURATION = regex.compile(
+_AFTER_DURATION = lazy_pattern(
     r"(?i) (?:par |plus t[aô]|d'affilée|auparavant|d'avance|de (?:route|vol|marche|train|travail"
     r"|retard|cours|sommeil|voiture|trajet|plus|moins)\b)"
 )
-_RANGE_OF_HOURS = regex.compile(r"(?i) (?:à|et|jusqu'à) \d\d? ?h")
-_BEFORE_RANGE_END = regex.compile(r"(?i)(?<=\d ?(?:h|heures)(?: ?\d\d)? et )")
-_ALWAYS = regex.compile(
+_RANGE_OF_HOURS = lazy_pattern(r"(?i) (?:à|et|jusqu'à) \d\d? ?h")
+_BEFORE_RANGE_END = lazy_pattern(r"(?i)(?<=\d ?(?:h|heures)(?: ?\d\d)? et )")
+_ALWAYS = lazy_pattern(
     r"(?:(?P<day>24) ?(?:h|heures)(?: sur | ?/ ?)24|7 ?(?:j|jours)(?: sur | ?/ ?)7)\b"
 )
 _DAY = r"(?:1er|premier|3[01]|[12]\d|0?[1-9])"
-_DATE = regex.compile(
+_DATE = lazy_pattern(
     rf"(?i)(?P<day>{_DAY})(?:(?P<joint> au | et |[-–])(?P<day>{_DAY}))?"
     rf" (?P<month>{one_of(_MONTHS)})(?![\w-])(?: (?P<year>[12]\d{{3}}){END})?"
 )
-_DECADE = regex.compile(
+_DECADE = lazy_pattern(
     r"(?<=(?i:années) (?:\d*0 (?:et|à|ou) )?)(?:(?:1\d|20)?\d0|(?:vingt|trente|quarante|cinquante"
     rf"|(?:soixante|quatre-vingts?)(?:-dix)?)(?! et un)){END}(?! ans)(?P<century>(?= du ))?"
 )
-_ERA = regex.compile(
+_ERA = lazy_pattern(
     r"(?:(?P<before>av(?:\.|ant)?)|ap(?:r?\.|r|rès)) ?(?:J\.?-?C\b(?:\.(?! *$))?|Jésus-Christ)"
 )
-_AFTER_YEAR = regex.compile(r"(?<=(?:\d|siècles?|ans|millénaire) )")
+_AFTER_YEAR = lazy_pattern(r"(?<=(?:\d|siècles?|ans|millénaire) )")
 
 
 def read_time(line: str, start: int) -> Found | None:

@@ -1,12 +1,9 @@
 """Read French numbers and ordinals, with their scale words, currencies and units."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
 
 import regex
-from babel import Locale
-from babel.numbers import get_currency_name, get_territory_currencies
 from text_to_num import alpha2digit, text2num  # type: ignore[import-untyped]
 
 from smt.languages.meaning import (
@@ -19,6 +16,7 @@ from smt.languages.meaning import (
     Ordinal,
     Percent,
 )
+from smt.text.patterns import lazy_pattern, one_of
 
 CURRENCIES = {
     "dollar": "dollar dollars",
@@ -63,64 +61,60 @@ ORDINAL_WORD = (
     "(?:un|deux|trois|quatr|cinqu|six|sept|huit|neuv|dix|onz|douz|treiz|quatorz|quinz|seiz|vingt"
     "|trent|quarant|cinquant|soixant|cent)ième"
 )
-_AMBIGUOUS = regex.compile(r"(?i)une?|deux|neuf|cents?|mille|\w+ cents|(?:huit|quinze)(?= jours)")
+_AMBIGUOUS = lazy_pattern(r"(?i)une?|deux|neuf|cents?|mille|\w+ cents|(?:huit|quinze)(?= jours)")
 _UNSIGNED = (
     r"(?>[1-9]\d{0,2}(?: \d{3})+(?!\d)(?:,\d+)?|[1-9]\d{0,2}(?:\.\d{3})+(?!\d)(?:,\d+)?"
     r"|[1-9]\d{0,2}(?:,\d{3}){2,}(?!\d)|\d+(?:[,.]\d+)?)"
 )
 
 
-def one_of(words: Iterable[str]) -> str:
-    return "|".join(map(regex.escape, sorted(words, key=len, reverse=True)))
-
-
-_DIGITS = regex.compile(rf"(?P<first>[-+±]?{_UNSIGNED})(?:[-–](?P<last>{_UNSIGNED}))?")
-_WORDS = regex.compile(
+_DIGITS = lazy_pattern(rf"(?P<first>[-+±]?{_UNSIGNED})(?:[-–](?P<last>{_UNSIGNED}))?")
+_WORDS = lazy_pattern(
     rf"(?i)(?:{NUMBER_WORD})\b(?:[ -](?:et[ -](?=une?\b|onze))?"
     rf"(?:{NUMBER_WORD}|millions?|milliards?)\b){{0,20}}"
 )
-_SCALE = regex.compile(r"(?i) (mille|million|milliard|billion)(?:(?<!mille)s)?\b(?!-)")
-_HALF = regex.compile(r" et demie?\b")
-_REST = regex.compile(
+_SCALE = lazy_pattern(r"(?i) (mille|million|milliard|billion)(?:(?<!mille)s)?\b(?!-)")
+_HALF = lazy_pattern(r" et demie?\b")
+_REST = lazy_pattern(
     r" (?=\d{3}|\d+ mill)([1-9]\d{0,2}(?: \d{3}){0,3})(?: (mille|million)s?)?(?![\w%]| %|[.,]\d)"
 )
-_POINT = regex.compile(rf" virgule ((?:zéro ){{0,5}})({_WORDS.pattern.removeprefix('(?i)')})")
-_HUNDREDTHS = regex.compile(
+_POINT = lazy_pattern(rf" virgule ((?:zéro ){{0,5}})({_WORDS.pattern.removeprefix('(?i)')})")
+_HUNDREDTHS = lazy_pattern(
     r"(?:(?<=[€$£])| (?=\d\d(?:$|[.,;!?)]| (?:le|la|par|pour)\b)))(\d\d)(?!\w|[.,]\d)"
 )
-_HEIGHT = regex.compile(r"([12]) ?m ?(\d\d)(?!\w|[.,]\d)")
-_OF = regex.compile(r" (?:de |d')(?!(?:entre|ces?|cette|ses|[nv]os|leurs?|mes|la|l|eux|elles)\b)")
-_PERCENT = regex.compile(
+_HEIGHT = lazy_pattern(r"([12]) ?m ?(\d\d)(?!\w|[.,]\d)")
+_OF = lazy_pattern(r" (?:de |d')(?!(?:entre|ces?|cette|ses|[nv]os|leurs?|mes|la|l|eux|elles)\b)")
+_PERCENT = lazy_pattern(
     r"(?i) ?%| p\. ?(?:100|cent)\b| pour 100\b(?! ?[\d,]\d| \p{L}+s\b)"
     r"| (?P<spelled>pour[ -]?cents?)\b(?! (?:mille|\d))"
 )
-_SIGN = regex.compile(
+_SIGN = lazy_pattern(
     rf" ?(?:(?P<scale>{one_of(_SHORT_SCALES)}) ?|de |d')?(?:(?P<sign>\p{{Sc}})"
     rf"(?:(?<=\$) ?(?P<country>{one_of(_DOLLARS)})(?!\w))?(?!\d{3}|\d\b)|(?P<code>[A-Z]{{3}})\b)"
 )
-_SIGN_FIRST = regex.compile(r"((?:US)?\p{Sc}) ?")
-_NAME = regex.compile(r" (?:de |d')?(\p{L}+)((?: [\p{L}-]+){0,2})")
-_UNIT = regex.compile(
+_SIGN_FIRST = lazy_pattern(r"((?:US)?\p{Sc}) ?")
+_NAME = lazy_pattern(r" (?:de |d')?(\p{L}+)((?: [\p{L}-]+){0,2})")
+_UNIT = lazy_pattern(
     rf"(?P<space> ?)(?P<unit>{one_of(_UNITS)})(?P<power>[²³]|(?<=m)[23])?"
     rf"(?:/(?P<per>{one_of(_PER)})(?P<per_power>[²³23])?)?(?![\w\p{{N}}']|-\w|\.\w)"
 )
-_ENDS = regex.compile(rf"{END}|(?<=\d)(?=\p{{Ll}}{{3,}}\b)")  # `22ans` lacks its space
-_PLURAL_NOUN = regex.compile(
+_ENDS = lazy_pattern(rf"{END}|(?<=\d)(?=\p{{Ll}}{{3,}}\b)")  # `22ans` lacks its space
+_PLURAL_NOUN = lazy_pattern(
     r" (?!(?:[dlcms]es|dans|sous|vers|sans|mais|puis|plus|pas|aux)\b)\p{Ll}+[sx]\b"
 )
-_ORDINAL = regex.compile(
+_ORDINAL = lazy_pattern(
     rf"(\d{{1,6}})(?:ers?|res?|ères?|i?[èe]mes?|[eè]s?|ʳ?ᵉʳ?|nde?|E(?= \p{{Lu}}{{3}})){END}"
 )
-_SPELLED_ORDINAL = regex.compile(
+_SPELLED_ORDINAL = lazy_pattern(
     rf"(?i)(?:(?:{NUMBER_WORD}|et)[ -](?<!une? )){{0,5}}{ORDINAL_WORD}(?![\w-])"
 )
-_ROMAN_NUMERAL = regex.compile(
+_ROMAN_NUMERAL = lazy_pattern(
     r"(?P<numeral>(?=[IVX]|LX)(?:XL|L?X{0,3})(?:IX|IV|V?I{0,3})|[ivx]+(?=(?:e|ème) siècle))"
     r"(?P<ending>e|è|ème|er|re|ère)?(?![\w']|[-.]\w)"
 )
-_AFTER_NAME = regex.compile(r"(?<=\b\p{Lu}\p{Ll}{2,} )")
-_MID_SENTENCE = regex.compile(r"(?<=[\p{L},][ '])\p{Lu}\p{Ll}")
-_AFTER_LABEL = regex.compile(
+_AFTER_NAME = lazy_pattern(r"(?<=\b\p{Lu}\p{Ll}{2,} )")
+_MID_SENTENCE = lazy_pattern(r"(?<=[\p{L},][ '])\p{Lu}\p{Ll}")
+_AFTER_LABEL = lazy_pattern(
     r"(?i)(?<=(?:version|article|section|paragraphe|§|chapitre|code|numéro|n°) )"
 )
 
@@ -246,6 +240,9 @@ def _money(line: str, end: int, amount: Number) -> tuple[int, Money] | None:
 @cache
 def _codes() -> frozenset[str]:
     """Those in use, less the ones that are also words."""
+    from babel import Locale
+    from babel.numbers import get_territory_currencies
+
     lands = map(str, Locale("fr").territories)
     codes = {code for land in lands for code in get_territory_currencies(land)}
     return frozenset(codes) - {"ALL", "TOP", "SOS", "CUP", "PHP", "GEL"}
@@ -253,6 +250,9 @@ def _codes() -> frozenset[str]:
 
 @cache
 def _currency_names() -> dict[str, str]:
+    from babel import Locale
+    from babel.numbers import get_currency_name
+
     names = {
         get_currency_name(code, n, "fr").lower(): code
         for code in sorted(Locale("fr").currencies)

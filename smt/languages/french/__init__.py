@@ -1,0 +1,1 @@
+"""The rules of French, as a source and as a target. `rules.py` gathers them."""
