@@ -1,13 +1,15 @@
 """A file as passages: sentences to translate, and the way to put their English back."""
 
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from smt.base.errors import InputError
 from smt.batch.settings import Settings
-from smt.documents.choice import format_of, is_binary
+from smt.documents.choice import format_of, format_of_content, is_binary
 from smt.documents.source import MAX_FILE, InputFile
 from smt.documents.translating import Job
 from smt.formats import table
@@ -36,19 +38,37 @@ def read_passages(path: FilePath, settings: Settings) -> Iterator[list[Passage]]
     if settings.column is not None:
         return _table(path, settings.column, settings)
     blocks = read_blocks(path, settings.encoding)
+    if not (settings.input_format or can_reread(path)):
+        blocks = _unless_markup(path, blocks)
     pieces = (lines[n : n + _BLOCK] for lines in blocks for n in range(0, len(lines), _BLOCK))
     return _text(pieces, settings.document, settings.languages.source)
 
 
 def document_format(path: FilePath, settings: Settings) -> str | None:
-    """None is text. With the options that are about lines of text, whatever can be is read so."""
+    """None is text. Options about lines of text make it so, but not for JSON, XML or an archive."""
     if settings.input_format:
         return None if settings.input_format == "text" else settings.input_format
     options = settings.document, settings.tokenized, settings.nbest, settings.explain
-    if not (any(options) or settings.format or settings.column is not None):
-        return format_of(path)
-    start = next(read_bytes(path), b"") if is_binary(path) and can_reread(path) else b""
-    return format_of(path) if NOT_TEXT.match(start) else None
+    is_about_lines = any(options) or settings.format or settings.column is not None
+    start = _first_bytes(path)
+    is_text = not (format_of_content(start) or (is_binary(path) and NOT_TEXT.match(start)))
+    return None if is_about_lines and is_text else format_of(path, start)
+
+
+def _first_bytes(path: FilePath) -> bytes:
+    """The start of a file, if it can be seen and still be read afterwards."""
+    if str(path) == "-" and not sys.stdin.isatty() and hasattr(sys.stdin.buffer, "peek"):
+        return bytes(sys.stdin.buffer.peek())
+    return next(read_bytes(path), b"") if can_reread(path) else b""
+
+
+def _unless_markup(path: FilePath, blocks: Iterator[list[str]]) -> Iterator[list[str]]:
+    """Refuse JSON or XML that a pipe brings too late to choose its reader."""
+    first = next(blocks, [])
+    if format := format_of_content("\n".join(first).encode()):
+        remedy = "text" if format == "xml" else format
+        raise InputError(path, f"this is {format.upper()}; give --input-format {remedy}")
+    yield from chain([first], blocks)
 
 
 def read_document(path: FilePath, format: str, settings: Settings) -> Job:
