@@ -106,7 +106,7 @@ def graph_of(decoder: Decoder, source: Source) -> SearchGraph:
     losers[0] = NOTHING
     winners = np.setdiff1d(np.arange(len(rows)), losers).tolist()
     winner_of = {loser: winner for winner in winners for loser in _losers(losers, winner)}
-    spelled = list(spell(source, found.options, found.fixed, decoder.parts.english.words))
+    spelled = list(spell(source, found.options, found.rules, decoder.parts.english.words))
 
     hypotheses = []
     fields = rows[["previous", "option", "gap", "ahead", "score", "is_dropped"]].tolist()

@@ -38,8 +38,9 @@ def phrase_choices(
     source = source.settled(decoder)  # whose options the path numbers
     derivation, choices = decoder.choices(source, path)
     writer, starting = replace(writer, capitalizer=None), defaultdict(list)
-    for phrase in source.fixed:
-        starting[phrase.start].append(phrase)
+    for constraint in source.constraints:
+        if constraint.english:
+            starting[constraint.start].append(constraint)
 
     # A span is one word of the search, but may be several tokens; and a tag is in no step.
     step_of = {i: s for s, (_, _, own, _) in enumerate(derivation.steps) for i in own}
@@ -51,7 +52,9 @@ def phrase_choices(
     for choice, own in zip(choices, places, strict=True):
         js = sorted({j for word in choice.french for j in source.units[source.origin[word]]})
         french, english = [t.french[j] for j in js], [t.english[i] for i in own]
-        bare = replace(source, asides=[], fixed=[f for j in choice.french for f in starting[j]])
+        bare = replace(
+            source, asides=[], constraints=[c for j in choice.french for c in starting[j]]
+        )
         seen, rivals = {" ".join(english).lower()}, list[Rival]()
         for other, terms in sorted(choice.rivals, key=lambda rival: rival[1].sum()):
             words = [token.text for token in writer.tokens(Draft(bare, other), other.english)[0]]

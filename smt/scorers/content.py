@@ -11,13 +11,13 @@ from smt.base.arrays import (
 from smt.base.kernel import inline
 from smt.french import TAGS
 from smt.search.records import Option
-from smt.search.scorer import Parts, Path, Scorer, Text
+from smt.search.scorer import Batch, Parts, Path, Scorer
 
 
 class DroppedContent(NamedTuple):
     @staticmethod
-    def annotate(_: Parts, text: Text) -> Bools:
-        return np.isin(TAGS, ["NOUN", "PROPN", "VERB", "ADJ", "NUM"])[text.tags]
+    def annotate(_: Parts, batch: Batch) -> Bools:
+        return np.isin(TAGS, ["NOUN", "PROPN", "VERB", "ADJ", "NUM"])[batch.tags]
 
     @staticmethod
     def formula(_: Parts, path: Path, column: Bools) -> list[float]:

@@ -2,12 +2,11 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
 from smt.base.arrays import Ints
 from smt.base.kernel import inline
+from smt.search.constraints import Constraint
 from smt.search.records import Coverage
-from smt.search.scorer import Parts, Scorer, Text
+from smt.search.scorer import Scorer
 
 ANYWHERE, NOWHERE = -1, -2  # as a `begin`
 
@@ -25,9 +24,11 @@ class State:
 
 class Forced(NamedTuple):
     @staticmethod
-    def annotate(_: Parts, text: Text) -> Ints:
-        """One more than the length of the English, or 0 in a free search."""
-        return np.zeros(len(text.ids), np.int32)
+    def constrain(constraints: list[Constraint], column: Ints) -> None:
+        """The column holds one more than the length of the English, or 0 in a free search."""
+        for constraint in constraints:
+            if constraint.mode == "forced":
+                column[:] = len(constraint.english[0].words) + 1
 
     @inline
     def allows(self, column: Ints, note: Match, old: State, after: Coverage) -> bool:

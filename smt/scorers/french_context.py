@@ -15,7 +15,7 @@ from smt.base.arrays import (
 from smt.base.kernel import inline
 from smt.phrases.context import MAX_OUTCOMES, ContextTables, FrenchContextModels, extend_key
 from smt.search.records import Option
-from smt.search.scorer import Parts, Path, Scorer, Text, Weights
+from smt.search.scorer import Batch, Parts, Path, Scorer, Weights
 
 CONTEXT, WORD, OTHER = range(3)
 
@@ -28,9 +28,9 @@ class FrenchContext(NamedTuple):
         return cls(parts[FrenchContextModels].tables)
 
     @staticmethod
-    def annotate(parts: Parts, text: Text) -> Floats:
+    def annotate(parts: Parts, batch: Batch) -> Floats:
         """ln p(y|f,x) for each outcome y."""
-        return parts[FrenchContextModels].predict(text.ids, text.tags, text.offsets)
+        return parts[FrenchContextModels].predict(batch.ids, batch.tags, batch.offsets)
 
     @staticmethod
     def formula(parts: Parts, path: Path, column: Floats) -> list[float]:

@@ -12,13 +12,13 @@ from smt.base.kernel import inline
 from smt.french import Reorderer
 from smt.scorers.rifts import log_odds
 from smt.search.records import Coverage, Option
-from smt.search.scorer import Parts, Path, Scorer, Text
+from smt.search.scorer import Batch, Parts, Path, Scorer
 
 
 class Interchange(NamedTuple):
     @staticmethod
-    def annotate(_: Parts, text: Text) -> Doubles:
-        return log_odds(text.interchange)
+    def annotate(_: Parts, batch: Batch) -> Doubles:
+        return log_odds(batch.interchange)
 
     @staticmethod
     def formula(_: Parts, path: Path, column: Doubles) -> list[float]:

@@ -10,23 +10,15 @@ import numpy as np
 from smt.base.arrays import Array, Bytes, Floats
 from smt.base.kernel import inline
 from smt.base.lookup import lowest_bit
-from smt.base.records import Rows, dtype_of, zeros
+from smt.base.records import Rows, dtype_of
 from smt.languages.record import Polarity
+from smt.search.constraints import Constraint
 from smt.search.records import NOTHING, Option
-from smt.search.scorer import Parts, Path, Scorer, Text, Weights
+from smt.search.scorer import Parts, Path, Scorer, Weights
 
 _SLOTS = 4  # negations that can be under way at once
 _NOT, _ANY_MORE = int(Polarity.NOT), int(Polarity.ANY_MORE)
 _MORE, _BEFORE_MORE = int(Polarity.MORE), int(Polarity.BEFORE_MORE)
-# For each kind, the English must have one of the first, and all of the second.
-_NEEDS = {
-    "plain": (Polarity.NOT, 0),
-    "no longer": (Polarity.NOT, Polarity.ANY_MORE),
-    "only": (Polarity.ONLY, 0),
-    "privative": (Polarity.NOT | Polarity.IMPLIED, 0),
-    "prefix": (Polarity.PREFIX | Polarity.IMPLIED, 0),
-    "answer": (Polarity.NOT, Polarity.BEFORE_MORE),
-}
 Slots = Annotated[Bytes, ("u1", _SLOTS)]
 
 
@@ -64,15 +56,10 @@ class Negations(NamedTuple):
         return cls(np.fromiter(map(parts.target.polarity, parts.english.words), np.uint8))
 
     @staticmethod
-    def annotate(parts: Parts, text: Text) -> Array:
-        column, needs = zeros(Word, len(text.ids)), {**_NEEDS, **parts.target.negation_needs}
-        sentences = np.searchsorted(text.offsets, [n.carrier for n in text.negations], "right")
-        for k, negation in enumerate(text.negations):
-            positions, kind = negation.positions, negation.kind
-            number = k - np.searchsorted(sentences, sentences[k])
-            nots = 0 if kind == "only" else max(len(positions) - 1, 1)
-            column[list(positions)] = len(positions), number, *needs[kind], nots
-        return column
+    def constrain(constraints: list[Constraint], column: Array) -> None:
+        negations = [(each.positions, each.polarity) for each in constraints if each.polarity]
+        for number, (positions, polarity) in enumerate(negations):
+            column[list(positions)] = len(positions), number, *polarity
 
     @staticmethod
     def formula(parts: Parts, path: Path, column: Array) -> list[float]:

@@ -13,7 +13,7 @@ from smt.base.kernel import inline
 from smt.base.lookup import bit_length
 from smt.french import Segmenter
 from smt.search.records import Coverage, Option
-from smt.search.scorer import Parts, Path, Scorer, Text
+from smt.search.scorer import Batch, Parts, Path, Scorer
 
 
 def log_odds(p: Array) -> Doubles:
@@ -24,9 +24,9 @@ def log_odds(p: Array) -> Doubles:
 
 class Rifts(NamedTuple):
     @staticmethod
-    def annotate(parts: Parts, text: Text) -> Doubles:
+    def annotate(parts: Parts, batch: Batch) -> Doubles:
         """The log-odds of a rift after each word."""
-        log_p = parts[Segmenter].rift_log_probabilities(text.ids, text.tags, text.offsets)
+        log_p = parts[Segmenter].rift_log_probabilities(batch.ids, batch.tags, batch.offsets)
         return log_odds(np.exp(log_p))
 
     @staticmethod

@@ -8,18 +8,19 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from smt.base.arrays import Array, Doubles
+from smt.base.arrays import Array, Doubles, Ints
 from smt.base.records import blank, dtype_of
 from smt.search.beam import Limits, Stacks, search
+from smt.search.constraints import Constraint, Rendering, Rule, rules_of, segment_ends
 from smt.search.derivation import Derivation, read_path
-from smt.search.fixed import Fixed, add_fixed, rows_of
 from smt.search.future_cost import FutureCosts
 from smt.search.hooks import Scorers
 from smt.search.nbest import best_paths
 from smt.search.posteriors import SHARPNESS, evidence, option_posteriors
 from smt.search.records import MAX_SPAN, NOTHING, Hypothesis, Option, Sentence
 from smt.search.rescore import Choice, weigh_rivals
-from smt.search.scorer import Parts, Scorer, Text, Weights
+from smt.search.rule_options import apply_rules, rows_of
+from smt.search.scorer import Batch, Parts, Scorer, Weights
 
 _thread = threading.local()
 
@@ -28,7 +29,7 @@ class Problem(Protocol):
     @property
     def sentence(self) -> Sentence: ...
     @property
-    def fixed(self) -> list[Fixed]: ...
+    def constraints(self) -> list[Constraint]: ...
     @property
     def spelled(self) -> list[str]: ...  # each word as it would pass through
 
@@ -38,7 +39,7 @@ class Outside(Protocol):
 
     names: list[str]
 
-    def values(self, problem: Any, options: Array, fixed: Sequence[Fixed], /) -> Doubles: ...
+    def values(self, problem: Any, options: Array, rules: Sequence[Rule], /) -> Doubles: ...
 
 
 class Searched(NamedTuple):
@@ -46,7 +47,7 @@ class Searched(NamedTuple):
 
     hypotheses: Array
     options: Array
-    fixed: list[Fixed]
+    rules: list[Rule]
     outside: Doubles
     costs: FutureCosts
     goal: int
@@ -101,13 +102,21 @@ class Decoder:
             return scorer.tables.load(self.parts, weights)
         return blank(scorer.tables)
 
-    def annotate(self, text: Text) -> Array:
-        """The `columns` of a batch of sentences."""
-        columns = np.zeros(len(text.ids), self._columns)
+    def annotate(self, batch: Batch) -> Array:
+        """The scorers' data on each word of a batch of sentences."""
+        columns = np.zeros(len(batch.ids), self._columns)
         for name, scorer in self.used.items():
-            if scorer.column:
-                columns[name] = scorer.tables.annotate(self.parts, text)
+            if hasattr(scorer.tables, "annotate"):
+                columns[name] = scorer.tables.annotate(self.parts, batch)
         return columns
+
+    def sentence(self, french: Ints, columns: Array, constraints: list[Constraint]) -> Sentence:
+        """One sentence for the kernels, with its constraints written into the arrays."""
+        columns = columns.copy()
+        for name, scorer in self.used.items():
+            if hasattr(scorer.tables, "constrain"):
+                scorer.tables.constrain(constraints, columns[name])
+        return Sentence(french, segment_ends(constraints, len(french)), columns)
 
     def decode(self, problem: Problem, n: int = 1, with_evidence: bool = False) -> list[Derivation]:
         """Up to n derivations with distinct words, best first. None if the search finds no way."""
@@ -115,22 +124,22 @@ class Decoder:
             return [Derivation([], [], [], [], np.zeros(len(self.names)), 0.0)]
         return self.derivations(self.search(problem, *self.options(problem)), n, with_evidence)
 
-    def search(self, problem: Problem, options: Array, fixed: list[Fixed]) -> Searched:
+    def search(self, problem: Problem, options: Array, rules: list[Rule]) -> Searched:
         sentence, J = problem.sentence, len(problem.spelled)
-        if (outside := self._outside(problem, options, fixed)).size:
+        if (outside := self._outside(problem, options, rules)).size:
             options["outside"] = (outside * self.weights[-outside.shape[1] :]).sum(axis=1)
         space = self._workspace(J)
         hypotheses: Any = space.stacks.hypotheses
         hypotheses[:1].view(np.uint8)[:] = self._empty.view(np.uint8)
         groups, costs = np.full((J, MAX_SPAN + 1), NOTHING, np.int32), FutureCosts.new(J)
         goal = search(space.scorers, sentence, options, groups, costs, space.stacks, self.limits)
-        return Searched(hypotheses, options, fixed, outside, costs, goal)
+        return Searched(hypotheses, options, rules, outside, costs, goal)
 
     def derivations(
         self, searched: Searched, n: int = 1, with_evidence: bool = False
     ) -> list[Derivation]:
-        hypotheses, options, fixed, outside, _, goal = searched
-        tables = hypotheses, options, fixed, self.parts.english.words, self.weights, outside
+        hypotheses, options, rules, outside, _, goal = searched
+        tables = hypotheses, options, rules, self.parts.english.words, self.weights, outside
         paths = [] if goal == NOTHING else best_paths(hypotheses, options, goal, n)
         found = [read_path(path, *tables) for path in paths]
         if not (found and with_evidence):
@@ -143,34 +152,37 @@ class Decoder:
 
     def choices(self, problem: Problem, path: list[int]) -> tuple[Derivation, list[Choice]]:
         """The derivation with these `options`, and the others that cover the same words as each."""
-        options, fixed = self.options(problem)
-        outside = self._outside(problem, options, fixed)
+        options, rules = self.options(problem)
+        outside = self._outside(problem, options, rules)
         hypotheses = np.zeros(len(options), self._empty.dtype)
         hypotheses["option"] = np.arange(len(options))  # so that options can be read as a path
 
         def read(numbers: list[int]) -> Derivation:
             words = self.parts.english.words
-            return read_path(numbers, hypotheses, options, fixed, words, self.weights, outside)
+            return read_path(numbers, hypotheses, options, rules, words, self.weights, outside)
 
         given = self._workspace(0).scorers, problem.sentence, options, outside
         return read(path), weigh_rivals(*given, path, self._empty, read)
 
-    def options(self, problem: Problem) -> tuple[Array, list[Fixed]]:
-        """The models' options, less those that contradict a fixed phrase, and then the fixed."""
-        fixed, spelled = problem.fixed, problem.spelled
-        space, room = self._workspace(len(spelled)), len(spelled) + len(fixed)
+    def options(self, problem: Problem) -> tuple[Array, list[Rule]]:
+        """The models' options that obey the constraints, and then the rules' own."""
+        rules, spelled = rules_of(problem.constraints), problem.spelled
+        space, room = self._workspace(len(spelled)), len(spelled) + len(rules)
         while (n := self.offer(problem, space.options)) + room > len(space.options):
             space.options = np.empty(2 * (n + room), self._option)
         served, english = np.zeros(len(spelled), np.bool_), self.parts.english
-        n = add_fixed(space.options, n, rows_of(fixed, english), served)
-        # A word that nothing translates on its own passes through.
-        alone = np.flatnonzero(~served).tolist()
-        if copies := [Fixed(j, j + 1, (spelled[j],), "offered", True) for j in alone]:
-            n = add_fixed(space.options, n, rows_of(copies, english, len(fixed)), served)
-        return space.options[:n], fixed + copies
+        n = apply_rules(space.options, n, rows_of(rules, english), served)
+        # A word that has no option to itself is copied.
+        copies = rules_of(
+            Constraint("copy", (j,), (Rendering((spelled[j],)),))
+            for j in np.flatnonzero(~served).tolist()
+        )
+        if copies:
+            n = apply_rules(space.options, n, rows_of(copies, english, len(rules)), served)
+        return space.options[:n], rules + copies
 
-    def _outside(self, problem: Problem, options: Array, fixed: list[Fixed]) -> Doubles:
-        return self.outside.values(problem, options, fixed) if self.outside else np.zeros((0, 0))
+    def _outside(self, problem: Problem, options: Array, rules: list[Rule]) -> Doubles:
+        return self.outside.values(problem, options, rules) if self.outside else np.zeros((0, 0))
 
     def _workspace(self, J: int) -> "_Workspace":
         space: _Workspace | None = getattr(_thread, "space", None)

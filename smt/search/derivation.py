@@ -8,7 +8,7 @@ import numpy as np
 from smt.base.arrays import Array, Doubles, Floats, Ints
 from smt.base.kernel import kernel
 from smt.base.records import Rows
-from smt.search.fixed import Fixed
+from smt.search.constraints import Rule
 from smt.search.records import MAX_WORDS, NOTHING, Hypothesis, Option
 from smt.search.scorer import Links
 
@@ -18,7 +18,7 @@ class Derivation(NamedTuple):
     english: list[str]
     links: Links
     # For each option: its first French position and the end, its English positions, its rule.
-    steps: list[tuple[int, int, range, Fixed | None]]
+    steps: list[tuple[int, int, range, Rule | None]]
     features: Doubles  # in the order of `Decoder.names`
     score: float
     evidence: Floats | None = None  # for each English word, from `posteriors.py`
@@ -28,7 +28,7 @@ def read_path(
     path: list[int],
     hypotheses: Array,
     options: Array,
-    fixed: Sequence[Fixed],
+    rules: Sequence[Rule],
     spellings: Sequence[str],
     weights: Doubles,
     outside: Doubles,
@@ -40,12 +40,12 @@ def read_path(
         features[-outside.shape[1] :] = outside[rows[:, 0]].sum(axis=0)
     found = Derivation([], [], [], [], features, float(np.add.reduce(features * weights)))
     english, links = found.english, found.links
-    for o, start, end, rule, length, *words in rows.tolist():
-        first, phrase = len(english), None if rule == NOTHING else fixed[rule]
-        if phrase:
-            english += phrase.english
-            links += phrase.links(first)
-        for i in range(0 if phrase else length):
+    for o, start, end, number, length, *words in rows.tolist():
+        first, rule = len(english), None if number == NOTHING else rules[number]
+        if rule:
+            english += rule.rendering.words
+            links += rule.links(first)
+        for i in range(0 if rule else length):
             english.append(spellings[words[i]])
             j, linked = start, words[MAX_WORDS + i]
             while linked:
@@ -53,7 +53,7 @@ def read_path(
                     links.append((j, first + i))
                 j, linked = j + 1, linked >> 1
         found.options.append(o)
-        found.steps.append((start, end, range(first, len(english)), phrase))
+        found.steps.append((start, end, range(first, len(english)), rule))
     return found
 
 

@@ -13,6 +13,7 @@ MAX_SENTENCE = 5_000  # French words in one search
 MAX_SPAN = 16  # French positions from an option's first word to its last
 MAX_WORDS = 8  # English words in an option
 NOTHING = -1  # ends a linked list
+Words = Annotated[Ints, ("i4", MAX_WORDS)]
 
 
 class Sentence(NamedTuple):
@@ -40,9 +41,9 @@ class Option(Scored):
     estimate: float  # the score, with a guess at what depends on the hypothesis
     score: float
     outside: float  # the part of that score which was computed in Python
-    english: Annotated[Ints, ("i4", MAX_WORDS)]
-    linked: Annotated[Ints, ("i4", MAX_WORDS)]  # for each English word, bits as in `covers`
-    # Where it came from: a node and pair of the phrase table, or a fixed phrase. Else NOTHING.
+    english: Words
+    linked: Words  # for each English word, bits as in `covers`
+    # Where it came from: a node and pair of the phrase table, or a rule's number. Else NOTHING.
     node: int
     pair: int
     fixed: int

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 from numpy.typing import DTypeLike
 
 from smt.base.arrays import Bytes, Doubles, Ints, Longs
-from smt.languages.record import Negation, Rules
+from smt.languages.record import Rules
 from smt.text.corpus import Vocabulary
 
 Kind = TypeVar("Kind")
@@ -20,7 +20,8 @@ class Scorer:
     """`tables` is a NamedTuple whose methods are the hooks of `hooks.py`, and these in Python:
 
     load(parts, weights)       makes it. A field named `scratch` is copied for each thread
-    annotate(parts, text)      its column: something for each French word
+    annotate(parts, batch)     its column: something for each French word
+    constrain(constraints, column)   writes a sentence's constraints into its column
     begin(self, new)           its state at the start of a sentence, if not all zeros
     formula(parts, path, column)   its features for a whole translation, written plainly
     """
@@ -62,7 +63,7 @@ class Parts(Protocol):
     def __getitem__(self, kind: type[Kind], /) -> Kind: ...
 
 
-class Text(NamedTuple):
+class Batch(NamedTuple):
     """A batch of French sentences before the search. The first four have an item a word."""
 
     words: list[str]
@@ -70,7 +71,6 @@ class Text(NamedTuple):
     tags: Bytes
     interchange: Doubles  # p(interchange) at the right noun of a NOUN de NOUN, and else 1/2
     offsets: Longs
-    negations: list[Negation]  # their positions count through the batch
 
 
 class Step(NamedTuple):

@@ -14,6 +14,7 @@ import regex
 
 from smt.base.errors import SmtError
 from smt.scorers.forced import ANYWHERE, NOWHERE
+from smt.search.constraints import Constraint, Rendering
 from smt.search.decoder import Decoder
 from smt.search.derivation import Derivation
 from smt.text.normalize import normalize
@@ -31,7 +32,9 @@ Match = tuple[int, int, int]  # where in the English it begins, its length, and 
 def widened(source: Source, free: Decoder) -> Source:
     """With the rules and copies that the free search has, which a wider one might go without."""
     attempt = source.settled(free)
-    return replace(attempt, fixed=free.options(attempt)[1]) if source.words else attempt
+    rules = free.options(attempt)[1] if source.words else []
+    copies = [rule.constraint for rule in rules if rule.constraint.kind == "copy"]
+    return replace(attempt, constraints=attempt.constraints + copies)
 
 
 def force(decoder: Decoder, source: Source, english: str, is_raw: bool) -> Derivation | None:
@@ -47,8 +50,8 @@ def force(decoder: Decoder, source: Source, english: str, is_raw: bool) -> Deriv
     if not source.words:
         return None if target else decoder.decode(source)[0]
 
-    options, fixed = decoder.options(source)
-    spelled = [each.english for each in spell(source, options, fixed, decoder.parts.english.words)]
+    options, rules = decoder.options(source)
+    spelled = [each.english for each in spell(source, options, rules, decoder.parts.english.words)]
     matches = _on_a_path(list(_matches(spelled, target, is_raw)), len(target))
     if not matches:
         return None
@@ -59,11 +62,13 @@ def force(decoder: Decoder, source: Source, english: str, is_raw: bool) -> Deriv
         firsts = singles[np.unique(options["start"][singles], return_index=True)[1]]
         matches += [(NOWHERE, 0, o) for o in firsts.tolist()]
     begins, lengths, numbers = np.array(sorted(matches, key=lambda match: match[2])).T
-    chosen, columns = options[numbers], source.sentence.columns.copy()
+    chosen = options[numbers]
     chosen["Forced"]["begin"], chosen["Forced"]["length"] = begins, lengths
-    columns["Forced"] = len(target) + 1
-    problem = replace(source, sentence=source.sentence._replace(columns=columns))
-    for best in decoder.derivations(decoder.search(problem, chosen, fixed)):
+    whole = Constraint("reference", range(len(source.words)), (Rendering(target),), "forced")
+    (french, _, columns), constraints = source.sentence, [*source.constraints, whole]
+    sentence = decoder.sentence(french, columns, constraints)
+    problem = replace(source, constraints=constraints, sentence=sentence)
+    for best in decoder.derivations(decoder.search(problem, chosen, rules)):
         return best._replace(options=numbers[best.options].tolist())
     return None
 

@@ -15,8 +15,8 @@ from smt.base.records import Rows
 from smt.channel.lexicon import Lexicon
 from smt.languages.marks import single_marks
 from smt.languages.record import Facts, Polarity
-from smt.search.fixed import REJECTED
 from smt.search.records import MAX_WORDS, Option
+from smt.search.rule_options import REJECTED
 from smt.translate.models import Models
 from smt.translate.source import Source
 
@@ -57,16 +57,16 @@ class OptionFilter:
         banned = 0 if _STOPS.intersection(source.words[-3:]) else _STOP
         banned |= _COMMA if banned and len(french) <= _LABEL else 0
 
-        negating = {j for each in source.negations for j in each.positions}
+        negations = {j: c.polarity for c in source.constraints if c.polarity for j in c.positions}
         comparatives = self.models.source.comparatives
         given = [
             self.traits(f)
             | _STATES * bool(own.stated)
-            | (_NOT if j in negating else _COMPARES * (word in comparatives))
+            | (_NOT if j in negations else _COMPARES * (word in comparatives))
             | _MARK * (not word[0].isalnum())
             for j, (f, own, word) in enumerate(zip(french, facts, source.words, strict=True))
         ]
-        for j in (j for each in source.negations if each.kind == "only" for j in each.positions):
+        for j in (j for j, polarity in negations.items() if not polarity.nots):
             given[j] &= ~_NOT  # "not … only" would say the opposite
         found = np.empty(n * MAX_WORDS, np.int32)
         for e in set(found[: _unseen(options, self.english, found)].tolist()):
@@ -109,11 +109,12 @@ class OptionFilter:
     def _facts(self, source: Source, french: list[int]) -> list[Facts]:
         """Words whose English is required state nothing more, and allow what that English says."""
         facts = list(map(self.french_facts, french))
-        required = [each for each in source.fixed if each.force != "offered"]
-        for j in (j for each in required for j in each.span):
+        required = [each for each in source.constraints if each.fixes_english]
+        for j in (j for each in required for j in each.positions):
             facts[j] = Facts()
         for each in required:
-            said = (self.english_facts(word.lower()).stated for word in each.english)
+            words = (word.lower() for rendering in each.english for word in rendering.words)
+            said = (self.english_facts(word).stated for word in words)
             facts[each.start] = Facts(allowed=facts[each.start].allowed.union(*said))
         return facts
 

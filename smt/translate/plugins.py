@@ -11,7 +11,7 @@ import numpy as np
 
 from smt.base.arrays import Array, Doubles
 from smt.base.errors import SmtError
-from smt.search.fixed import Fixed
+from smt.search.constraints import Rule
 from smt.search.scorer import Weights
 from smt.translate.presets import FEATURES
 from smt.translate.source import Source
@@ -30,11 +30,11 @@ class Plugins:
         self.rerankers = list(filter(reranks, self.scorers))
         self._spellings, self._lock = spellings, threading.RLock()
 
-    def values(self, source: Source, options: Array, fixed: Sequence[Fixed]) -> Doubles:
+    def values(self, source: Source, options: Array, rules: Sequence[Rule]) -> Doubles:
         """A row for each option, and a column for each scorer."""
         values = np.zeros((len(options), len(self.scorers)))
         if local := [(k, s) for k, s in enumerate(self.scorers) if hasattr(s, "score_option")]:
-            pairs = list(spell(source, options, fixed, self._spellings))
+            pairs = list(spell(source, options, rules, self._spellings))
             with self._lock:
                 for k, scorer in local:
                     values[:, k] = [_number(scorer, scorer.score_option(*p), (*p,)) for p in pairs]

@@ -2,15 +2,15 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise, takewhile
 
 from smt.channel.lexicon import Lexicon
 from smt.french import TAGS
 from smt.french.dictionary import Dictionary
 from smt.french.reorderer import swapped_order
-from smt.languages.record import Negation
-from smt.search.fixed import Fixed
+from smt.languages.record import Negation, Polarity, Rules
+from smt.search.constraints import Constraint, Rendering, RequiredPolarity
 from smt.search.records import MAX_WORDS
 from smt.text.corpus import Vocabulary
 from smt.translate.units import InlineMark, UnitReader, Units
@@ -18,6 +18,15 @@ from smt.translate.units import InlineMark, UnitReader, Units
 Phrases = list[tuple[int, float]]  # each NOUN de NOUN's left unit, and p(interchange)
 _NEAR = 10  # two numbers further apart than this cannot take each other's place or noun
 FEW_LINKS = 5  # what so few links say of a word may be chance, so a dictionary has a say too
+# For each kind of negation, its English must have one of the first, and all of the second.
+_POLARITIES: dict[str, tuple[int, int]] = {
+    "plain": (Polarity.NOT, 0),
+    "no longer": (Polarity.NOT, Polarity.ANY_MORE),
+    "only": (Polarity.ONLY, 0),
+    "privative": (Polarity.NOT | Polarity.IMPLIED, 0),
+    "prefix": (Polarity.PREFIX | Polarity.IMPLIED, 0),
+    "answer": (Polarity.NOT, Polarity.BEFORE_MORE),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,11 +42,7 @@ class Reading:
     words: list[str]
     origin: list[int]  # its unit
     spelled: list[str]  # as it would pass through
-    fixed: list[Fixed]
-    walls: set[int]
-    negations: list[Negation]
-    negators: list[Fixed]  # a last resort for each
-    looked_up: list[Fixed]  # those that the dictionary gave
+    constraints: list[Constraint]
     unknown: list[int]  # tokens that no model, rule or dictionary knows
 
 
@@ -66,7 +71,7 @@ class Reader(UnitReader):
         """`copied` is what the model of names says of each unit."""
         models, texts = self.models, [unit.text for unit in found.units]
         french, lowered = models.french.index, [text.lower() for text in texts]
-        ruled = {u for phrase in found.fixed for u in phrase.span}
+        ruled = {u for constraint in found.constraints for u in constraint.positions}
         is_name = _capitalized(texts, found.line.in_capitals)
         for u, text in enumerate(texts):
             # M. Côté is not Mr. Side, whatever a model says. In a heading, capitals tell nothing.
@@ -81,7 +86,9 @@ class Reader(UnitReader):
             if self.look_up and not (u in taken or is_name[u])
             if (english := self.look_up(word, tags[u]))
         }
-        walls = found.walls.union(_between_numbers(found.ordered, tags, lowered))
+        numbers = [each for each in found.constraints if each.kind == "number"]
+        constraints = [*found.constraints, *_between_numbers(numbers, tags, lowered)]
+        walls = {wall for each in constraints for wall in each.walls}
         phrases = [
             (u, p)
             for u, p in phrases
@@ -106,23 +113,29 @@ class Reader(UnitReader):
                 spelled.append(spelling if self.is_cased or word not in french else word)
         at = {u: j for j, u in reversed(list(enumerate(origin)))}  # each unit's first word
 
-        fixed = [f._replace(start=at[f.start], end=at[f.end - 1] + 1) for f in found.fixed]
+        passed = sorted(origin)  # no swap crosses a wall
+        constraints = [
+            replace(
+                each,
+                positions=each.positions and range(at[each.start], at[each.end - 1] + 1),
+                walls=tuple(bisect_left(passed, wall) for wall in each.walls),
+            )
+            for each in constraints
+        ]
         is_copied = [
             copied[u] or (u not in ruled and words[j] not in french and spelled[j][0].isupper())
             for j, u in enumerate(origin)
         ]
-        moved = _moved(walls, origin)
-        looked_up = [Fixed(at[u], at[u] + 1, e, "offered") for u in glosses for e in glosses[u]]
-        fixed += [*_names(spelled, is_copied, moved), *looked_up]
-        negations = [
-            each._replace(carrier=at[each.carrier], positions=tuple(at[u] for u in each.positions))
-            for each in negations
-            # One within a compound word is the models' to translate, with the rest of it.
-            if each.kind in models.target.negators and "-" not in words[at[each.carrier]]
+        constraints += _names(spelled, is_copied, {w for each in constraints for w in each.walls})
+        constraints += [
+            Constraint("dictionary", (at[u],), tuple(map(Rendering, english)))
+            for u, english in glosses.items()
         ]
-        negators = [
-            Fixed(j, j + 1, tuple(models.target.negators[kind].split()), "only", printed=None)
-            for j, _, _, kind in negations
+        constraints += [
+            _negated(each, at, models.target)
+            for each in negations
+            # The models translate one within a compound word, with the rest of that word.
+            if each.kind in models.target.negators and "-" not in words[at[each.carrier]]
         ]
         unknown = [
             t
@@ -140,13 +153,19 @@ class Reader(UnitReader):
             words,
             origin,
             spelled,
-            fixed,
-            moved,
-            negations,
-            negators,
-            looked_up,
+            constraints,
             unknown,
         )
+
+
+def _negated(negation: Negation, at: dict[int, int], target: Rules) -> Constraint:
+    """Its English must negate. If none of the models' does, a rule translates its main word."""
+    positions, kind = tuple(at[u] for u in negation.positions), negation.kind
+    nots = 0 if kind == "only" else max(len(positions) - 1, 1)
+    polarity = RequiredPolarity(*target.negation_needs.get(kind, _POLARITIES[kind]), nots)
+    english = Rendering(tuple(target.negators[kind].split()), printed=None)
+    fallback = Constraint("negator", (at[negation.carrier],), (english,), "only")
+    return Constraint("negation", positions, mode="negated", polarity=polarity, fallback=fallback)
 
 
 def _widened(
@@ -175,29 +194,28 @@ def _capitalized(texts: Sequence[str], in_capitals: bool) -> list[bool]:
     return is_name
 
 
-def _between_numbers(spans: list[range], tags: list[str], words: list[str]) -> Iterator[int]:
+def _between_numbers(
+    numbers: list[Constraint], tags: list[str], words: list[str]
+) -> Iterator[Constraint]:
     """A wall between two numbers keeps each with its noun, and placeholders in their order."""
-    for first, second in pairwise(spans):
-        between = range(first.stop, second.start)
+    for first, second in pairwise(numbers):
+        between = range(first.end, second.start)
         if len(between) <= _NEAR:
             joints = [u for u in between if words[u] in ",;" or tags[u] in ("CCONJ", "SCONJ")]
             joints += [u for u in between if tags[u] in ("VERB", "AUX")]
             joints += [u for u in reversed(between) if tags[u] == "ADP"]
-            yield next(iter(joints), second.start)
+            yield Constraint.wall(next(iter(joints), second.start))
 
 
-def _moved(walls: set[int], origin: list[int]) -> set[int]:
-    """From units to words. No swap crosses a wall."""
-    passed = sorted(origin)
-    return {bisect_left(passed, wall) for wall in walls}
-
-
-def _names(spelled: Sequence[str], is_copied: Sequence[bool], walls: set[int]) -> Iterator[Fixed]:
+def _names(
+    spelled: Sequence[str], is_copied: Sequence[bool], walls: set[int]
+) -> Iterator[Constraint]:
     """Runs of names move as one: the language model knows nothing that could hold them together."""
     start = 0
     for end in range(1, len(spelled) + 1):
         goes_on = end < len(spelled) and is_copied[end] and end - start < MAX_WORDS
         if not (is_copied[start] and goes_on) or end in walls:
             if is_copied[start]:
-                yield Fixed(start, end, tuple(spelled[start:end]), "required", True)
+                english = Rendering(tuple(spelled[start:end]))
+                yield Constraint("name", range(start, end), (english,), "required")
             start = end

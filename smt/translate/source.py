@@ -3,22 +3,24 @@
 The MaxEnt models see a batch of sentences at once, which spreads the cost of setting them up.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise, starmap
 
 import numpy as np
 
-from smt.base.arrays import Bytes, Doubles, Floats, Ints, offsets_from
+from smt.base.arrays import Bytes, Doubles, Floats, offsets_from
 from smt.base.errors import LineError, ModelError
 from smt.french import TAGS, Reorderer, Segmenter
 from smt.french.names import Names
 from smt.french.reorderer import find_phrases
 from smt.french.rifts import best_cuts
+from smt.search.constraints import Constraint, Rule, rules_of, with_fallbacks
 from smt.search.decoder import Decoder
 from smt.search.derivation import Derivation
 from smt.search.records import MAX_SENTENCE, Sentence
-from smt.search.scorer import Text
+from smt.search.scorer import Batch
 from smt.text.corpus import Corpus
 from smt.text.tokenize import tokenize
 from smt.translate.models import Models
@@ -36,15 +38,18 @@ def check_length(number: int, line: str, language: str | None, remedy: str) -> N
 class Source(Reading):
     sentence: Sentence
 
-    def attempts(self) -> Iterator["Source"]:
-        """If the models have no way to keep a negation, rules supply one."""
-        for more in [], *([each] for each in self.negators[:4]), self.negators:
-            yield replace(self, fixed=self.fixed + more) if more else self
+    @cached_property
+    def rules(self) -> list[Rule]:
+        return rules_of(self.constraints)
+
+    def attempts(self) -> list["Source"]:
+        """Itself, and then with the fallbacks of its constraints."""
+        return [replace(self, constraints=each) for each in with_fallbacks(self.constraints)]
 
     def settled(self, decoder: Decoder) -> "Source":
         """The attempt that succeeds."""
-        attempts = filter(decoder.decode, self.attempts()) if self.negators else self.attempts()
-        return replace(next(attempts, self), negators=[])
+        attempts = self.attempts()
+        return next(filter(decoder.decode, attempts[:-1]), attempts[-1])
 
     def decode(self, decoder: Decoder, n: int = 1, with_evidence: bool = False) -> list[Derivation]:
         for attempt in self.attempts():
@@ -95,21 +100,15 @@ class Preparer:
             ]
         ]
         swaps = np.concatenate([np.zeros(0), *map(self._interchanges, readings)])
-        negations = [
-            each._replace(
-                carrier=start + each.carrier, positions=tuple(start + j for j in each.positions)
-            )
-            for start, reading in zip(offsets.tolist(), readings, strict=False)
-            for each in reading.negations
-        ]
-        columns = self.decoder.annotate(Text(words, ids, tags, swaps, offsets, negations))
+        columns = self.decoder.annotate(Batch(words, ids, tags, swaps, offsets))
         log_rifts = np.zeros(len(ids), np.float32)
         if self.max_segment:
             log_rifts = models[Segmenter].rift_log_probabilities(ids, tags, offsets)
 
         sources = []
         for reading, own in zip(readings, _slices(offsets), strict=True):
-            sentence = Sentence(ids[own], self._segment_ends(reading, log_rifts[own]), columns[own])
+            reading.constraints.extend(self._cuts(log_rifts[own]))
+            sentence = self.decoder.sentence(ids[own], columns[own], reading.constraints)
             sources.append(Source(**vars(reading), sentence=sentence))
         return sources
 
@@ -132,15 +131,11 @@ class Preparer:
                 p[right] = probability
         return p
 
-    def _segment_ends(self, reading: Reading, log_rifts: Floats) -> Ints:
-        cuts = {len(reading.words), *reading.walls}
-        if self.max_segment and len(reading.words) > self.max_segment:
-            cuts.update(best_cuts(log_rifts, self.max_segment).tolist())
-        cuts -= {j for phrase in reading.fixed for j in phrase.span[1:]}
-        ends: list[int] = []
-        for cut in sorted(cuts):
-            ends += [cut] * (cut - len(ends))
-        return np.array(ends, np.int32)
+    def _cuts(self, log_rifts: Floats) -> list[Constraint]:
+        """The segmenter's cuts, as walls."""
+        if self.max_segment and len(log_rifts) > self.max_segment:
+            return list(map(Constraint.wall, best_cuts(log_rifts, self.max_segment).tolist()))
+        return []
 
 
 def _slices(offsets: Sequence[int] | np.ndarray) -> list[slice]:

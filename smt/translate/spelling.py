@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.base.arrays import Array
+from smt.search.constraints import Rule
 from smt.search.derivation import Derivation
-from smt.search.fixed import Fixed
 from smt.search.records import NOTHING
 from smt.translate.source import Source
 from smt.translate.writing import Draft, as_printed
@@ -33,11 +33,12 @@ def french_words(source: Source) -> list[Words]:
 
 
 def spell(
-    source: Source, options: Array, fixed: Sequence[Fixed], spellings: Sequence[str]
+    source: Source, options: Array, rules: Sequence[Rule], spellings: Sequence[str]
 ) -> Iterator[Spelled]:
-    words, ruled = french_words(source), {j for f in source.fixed if f.printed for j in f.span}
+    words = french_words(source)
+    ruled = {j for each, rendering in source.rules if rendering.printed for j in each.positions}
     french, coverage = Words(), None
-    for start, end, covers, rule, length, ids in zip(
+    for start, end, covers, number, length, ids in zip(
         *(options[name].tolist() for name in _FIELDS), strict=True
     ):
         if coverage != (start, covers):
@@ -45,9 +46,9 @@ def spell(
             french = tuple(
                 t for j in range(start, end) if covers >> (j - start) & 1 for t in words[j]
             )
-        phrase = None if rule == NOTHING else fixed[rule]
-        english = list(phrase.english) if phrase else [spellings[e] for e in ids[:length]]
+        rule = None if number == NOTHING else rules[number]
+        english = list(rule.rendering.words) if rule else [spellings[e] for e in ids[:length]]
         if not ruled.isdisjoint(range(start, end)):
-            step = start, end, range(len(english)), phrase
+            step = start, end, range(len(english)), rule
             english = as_printed(Draft(source, Derivation([], english, [], [step], _NONE, 0.0)))
         yield Spelled(french, tuple(map(str.lower, english)))

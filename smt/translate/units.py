@@ -2,21 +2,21 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import NamedTuple
 
 from smt.formats.moses import unescape
 from smt.languages.line import Line, Span, read_line
 from smt.languages.marks import Mark
-from smt.search.fixed import Fixed, Force
+from smt.search.constraints import Constraint, Mode, Rendering
 from smt.search.records import MAX_SPAN, MAX_WORDS
 from smt.text.detokenize import Spacing
 from smt.text.tokenize import tokenize
 from smt.translate.models import Models
 
 Glossary = Mapping[tuple[str, ...], tuple[str, ...]]  # lower-cased French tokens to English tokens
-# The models know a word seen less often, and a number, less well than a stand-in of its kind.
+# Rare words and numbers are scored as a common word of the same kind, whose statistics are better.
 _COMMON, _FAMILIAR = 5, 300
 _YEAR, _A_YEAR = re.compile("1[5-9][0-9]{2}|20[0-9]{2}"), "1998"
 _LONGEST_PHRASE = 6
@@ -48,14 +48,12 @@ class InlineMark(NamedTuple):
 
 @dataclass(eq=False)
 class Units:
-    """Positions in `fixed`, `walls` and `ordered` count units."""
+    """The positions in `constraints` count units."""
 
     line: Line
     units: list[Unit] = field(default_factory=list)
-    fixed: list[Fixed] = field(default_factory=list)
+    constraints: list[Constraint] = field(default_factory=list)
     asides: list[InlineMark] = field(default_factory=list)
-    walls: set[int] = field(default_factory=set)  # no word moves past one, and no phrase spans it
-    ordered: list[range] = field(default_factory=list)  # numbers and placeholders
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +68,7 @@ class UnitReader:
         if self.tokenized:  # only a model of release 1.0.0 has Moses's escapes in its words
             tokens = [token if token.lower() in words else unescape(token) for token in tokens]
         terms = {term.start: term for term in self._terms(line)}
-        in_term = {t for term in terms.values() for t in term.span}
+        in_term = {t for term in terms.values() for t in term.positions}
         spans = {span.start: span for span in self._spans_outside(line, in_term)}
         marks = {m.start: m for m in line.marks if in_term.isdisjoint(range(m.start, m.end))}
         units, stops, t = found.units, set(line.stops), 0
@@ -79,8 +77,9 @@ class UnitReader:
             whole = terms.get(t) or span or mark
             own = range(t, whole.end if whole else t + 1)
             shown = [Unit(tokens[k], range(k, k + 1)) for k in own]
+            positions = range(u, u + len(own))
             if t in terms:
-                found.fixed.append(terms[t]._replace(start=u, end=u + len(own)))
+                found.constraints.append(replace(terms[t], positions=positions))
             elif span and span.source_stand_in:
                 shown = self._add_span(found, span, shown)
             elif span or (mark and not units and mark.role == "kept"):
@@ -90,11 +89,13 @@ class UnitReader:
                 _add_aside(found, InlineMark(own, text, spacing, _partner(line, mark, marks)))
             elif mark:
                 text = " ".join(tokens[t : mark.end]) if self.tokenized else mark.text
-                found.fixed.append(Fixed(u, u + len(own), (text,), "only", spacing=mark.spacing))
-                found.walls |= {u, u + len(own)}
-            elif t in stops:  # without it, a condition could move to the sentence before
-                found.fixed.append(Fixed(u, u + 1, (tokens[t],), "required"))
-                found.walls.add(u + 1)
+                english, walls = (Rendering((text,)),), (u, positions.stop)
+                found.constraints.append(
+                    Constraint("mark", positions, english, "only", walls, mark.spacing)
+                )
+            elif t in stops:  # without a wall, a condition could move to the sentence before
+                english = (Rendering((tokens[t],)),)
+                found.constraints.append(Constraint("mark", (u,), english, "required", (u + 1,)))
             units += shown
             t = own.stop
         return found
@@ -103,15 +104,23 @@ class UnitReader:
         codes = self.models.source.code, self.models.target.code
         return read_line(raw, *codes, self.models.folder.tokenization, tokenized)
 
-    def _terms(self, line: Line) -> Iterator[Fixed]:
-        """The glossary's terms, from the left and the longest first. None cuts into a copy."""
+    def _terms(self, line: Line) -> Iterator[Constraint]:
+        """The glossary's terms, from the left and the longest first.
+
+        No term cuts into a copied span, or covers a placeholder.
+        """
         words, start = [token.lower() for token in line.tokens] if self.glossary else [], 0
         inner = {t for s in line.spans if s.is_copy for t in range(s.start + 1, s.end)}
+        placeholders = {s.start for s in line.spans if s.kind == "placeholder"}
         while start < len(words):
             for end in range(min(start + MAX_SPAN, len(words)), start, -1):
                 english = self.glossary.get(tuple(words[start:end]))
-                if english and inner.isdisjoint((start, end)):
-                    yield Fixed(start, end, english, "only")
+                if (
+                    english
+                    and inner.isdisjoint((start, end))
+                    and placeholders.isdisjoint(range(start, end))
+                ):
+                    yield Constraint("term", range(start, end), (Rendering(english),), "only")
                     start = end - 1
                     break
             start += 1
@@ -146,28 +155,28 @@ class UnitReader:
             span = span._replace(source_stand_in=_A_YEAR, target_stand_in=(_A_YEAR,))
         if stands_in := not is_known and (span.certain or len(shown) == 1 or len(shown) > MAX_SPAN):
             shown = [Unit(span.source_stand_in, range(span.start, span.end))]
-        force: Force = "required" if span.certain or stands_in else "offered"
-        whole = Fixed(u, u + len(shown), span.target_stand_in, force, spacing=span.spacing)
-        seen_as: dict[tuple[str, ...], Fixed] = {}
-        for phrase in (
-            f for each in span.renderings for f in self._phrases(whole, span, each, stands_in)
-        ):
-            if force == "required" or phrase.force != "accepted":
-                seen_as.setdefault(phrase.english, phrase)
-        found.fixed += seen_as.values()
-        if span.certain and span.kind not in ("entity", "era", "numero"):
-            found.ordered.append(whole.span)
+        mode: Mode = "required" if span.certain or stands_in else "offered"
+        english: dict[tuple[str, ...], Rendering] = {}
+        for text in span.renderings:
+            for rendering in self._renderings(span, text, stands_in):
+                if mode == "required" or rendering.is_option:
+                    english.setdefault(rendering.words, rendering)
+        keeps_order = span.certain and span.kind not in ("entity", "era", "numero")
+        kind, positions = "number" if keeps_order else "span", range(u, u + len(shown))
+        found.constraints.append(
+            Constraint(kind, positions, tuple(english.values()), mode, spacing=span.spacing)
+        )
         return shown
 
-    def _phrases(self, whole: Fixed, span: Span, rendering: str, stands_in: bool) -> list[Fixed]:
-        """A rendering as its own words and as its stand-in. One is an option, and the models'
+    def _renderings(self, span: Span, text: str, stands_in: bool) -> list[Rendering]:
+        """The text as its own words and as its stand-in. One is an option, and the models'
         options may contain either."""
-        words = tokenize(rendering, self.models.target.code, self.models.folder.tokenization)
-        printed = [rendering] if span.is_copy else rendering.split(" ")
+        words = tokenize(text, self.models.target.code, self.models.folder.tokenization)
+        printed = [text] if span.is_copy else text.split(" ")
         if self.tokenized:
-            printed = rendering.split() if span.is_copy else words
-        stand_in = whole._replace(printed=tuple(printed))
-        own = stand_in._replace(english=tuple(words))
+            printed = text.split() if span.is_copy else words
+        stand_in = Rendering(span.target_stand_in, tuple(printed))
+        own = Rendering(tuple(words), tuple(printed))
         if span.kind in ("number", "ordinal") and not span.is_copy and "".join(words).isalpha():
             own = own._replace(printed=None)  # `three` may need a capital
         least = _FAMILIAR if span.kind == "number" else _COMMON
@@ -176,8 +185,8 @@ class UnitReader:
             or (span.is_copy and stands_in)
             or not all(self._is_common(w, least) for w in words)
         ):
-            return [stand_in, own._replace(force="accepted")]
-        return [own, stand_in._replace(force="accepted")] if stands_in else [own]
+            return [stand_in, own._replace(is_option=False)]
+        return [own, stand_in._replace(is_option=False)] if stands_in else [own]
 
     def _adds_up(self, words: list[str]) -> bool:
         """Whether several words make one value, as in `soixante et onze`, or none does."""
@@ -199,7 +208,7 @@ def _add_aside(found: Units, aside: InlineMark) -> None:
     closes = any(a.tokens.stop == t and not a.opens for a in found.asides[-1:])
     is_seam = aside.opens and closes and not (found.line.spaced[t] or aside.holds_nothing)
     if aside.partner is None or is_seam:
-        found.walls.add(len(found.units))
+        found.constraints.append(Constraint.wall(len(found.units)))
     if aside.partner is not None:  # the space inside a pair is as it came
         before, after = aside.spacing
         inner = found.line.spaced[aside.tokens.stop if aside.opens else t]

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from smt.casing import Capitalizer
 from smt.french.unknown import without_accents
 from smt.languages.record import Follows, Rules
+from smt.search.constraints import Rule
 from smt.search.derivation import Derivation
-from smt.search.fixed import Fixed
 from smt.search.scorer import Links
 from smt.text.detokenize import Spacing, clings, join
 from smt.translate.inline_marks import place_inline_marks
@@ -54,7 +54,7 @@ class Writer:
 
     def text(self, draft: Draft) -> str:
         """Without the capitalizer, and quickly."""
-        if not (draft.source.fixed or draft.source.asides):
+        if not (draft.source.rules or draft.source.asides):
             tokens = [Token(word, range(0), ()) for word in draft.derivation.english]
             return self._join(self._mended(tokens, set()))
         return self._join(self.tokens(draft, draft.derivation.english)[0])
@@ -70,10 +70,10 @@ class Writer:
             for i, (old, new) in enumerate(zip(derivation.english, cased, strict=True))
         ]
         exact, ruled = set[int](), set[int]()
-        for words, phrase in sorted(_ruled(draft), key=lambda each: -each[0].start):
-            if phrase.printed is not None:
-                tokens[words.start : words.stop] = _printed(source, words, phrase)
-                exact.update(words if phrase.printed else ())
+        for words, rule in sorted(_ruled(draft), key=lambda each: -each[0].start):
+            if rule.rendering.printed is not None:
+                tokens[words.start : words.stop] = _printed(source, words, rule)
+                exact.update(words if rule.rendering.printed else ())
                 ruled.update(words)
         if self.capitalizer is not None:
             tokens = list(_with_capitals(source, derivation, tokens, exact))
@@ -127,18 +127,18 @@ class Writer:
 def as_printed(draft: Draft) -> list[str]:
     """The English with each span's own spelling in place of its stand-in."""
     words = list(draft.derivation.english)
-    for own, phrase in sorted(_ruled(draft), key=lambda each: -each[0].start):
-        words[own.start : own.stop] = phrase.printed or words[own.start : own.stop]
+    for own, (_, rendering) in sorted(_ruled(draft), key=lambda each: -each[0].start):
+        words[own.start : own.stop] = rendering.printed or words[own.start : own.stop]
     return words
 
 
-def _ruled(draft: Draft) -> Iterator[tuple[range, Fixed]]:
-    """Where each fixed phrase stands in the English, alone or inside one of the models' options."""
+def _ruled(draft: Draft) -> Iterator[tuple[range, Rule]]:
+    """Where each rule's English stands, alone or inside one of the models' options."""
     source, derivation = draft
-    required: dict[int, list[Fixed]] = {}
-    for phrase in source.fixed:
-        if phrase.force != "offered":
-            required.setdefault(phrase.start, []).append(phrase)
+    required: dict[int, list[Rule]] = {}
+    for each in source.rules:
+        if each.constraint.fixes_english:
+            required.setdefault(each.constraint.start, []).append(each)
     for start, end, own, rule in derivation.steps:
         if rule:
             yield own, rule
@@ -146,28 +146,27 @@ def _ruled(draft: Draft) -> Iterator[tuple[range, Fixed]]:
         free = set(own)
         for j in range(start, end) if required else ():
             places = [
-                (words, phrase)
-                for phrase in required.get(j, ())
-                for words in (range(i, i + len(phrase.english)) for i in own)
+                (words, each)
+                for each in required.get(j, ())
+                for words in (range(i, i + len(each.rendering.words)) for i in own)
                 if free.issuperset(words)
                 and derivation.english[words.start : words.stop]
-                == [w.lower() for w in phrase.english]
+                == [w.lower() for w in each.rendering.words]
             ]
             if places:
                 free -= set(places[0][0])
                 yield places[0]
 
 
-def _printed(source: Source, words: range, phrase: Fixed) -> Iterator[Token]:
-    texts, units = (
-        phrase.printed or phrase.english,
-        [source.units[source.origin[j]] for j in phrase.span],
-    )
+def _printed(source: Source, words: range, rule: Rule) -> Iterator[Token]:
+    constraint, rendering = rule
+    texts = rendering.printed or rendering.words
+    units = [source.units[source.origin[j]] for j in constraint.positions]
     for k, text in enumerate(texts):
-        inner = True if phrase.printed else None  # a span's own spaces stay
-        before = phrase.spacing.before if k == 0 else inner
-        spacing = Spacing(before, phrase.spacing.after if k == len(texts) - 1 else inner)
-        if phrase.is_copy:
+        inner = True if rendering.printed else None  # a span's own spaces stay
+        before = constraint.spacing.before if k == 0 else inner
+        spacing = Spacing(before, constraint.spacing.after if k == len(texts) - 1 else inner)
+        if constraint.is_copy:
             yield Token(text, words[k : k + 1], units[k], spacing)
         else:
             yield Token(text, words, [t for unit in units for t in unit], spacing)
@@ -178,11 +177,11 @@ def _lowered(draft: Draft) -> list[str]:
     source, derivation = draft
     words = [word.lower() for word in derivation.english]
     for j, _, own, rule in derivation.steps:
-        opens = rule and rule.english == ('"',) and rule.spacing.after is False
+        opens = rule and rule.rendering.words == ('"',) and rule.constraint.spacing.after is False
         if opens and j + 1 < len(source.words) and source.spelled[j + 1].islower():
             words[own.start] = "("
-    for own, phrase in _ruled(draft) if source.fixed else ():
-        if phrase.printed and len(own) == 1 and words[own.start].isalpha():
+    for own, (_, rendering) in _ruled(draft) if source.rules else ():
+        if rendering.printed and len(own) == 1 and words[own.start].isalpha():
             words[own.start] = "2"  # a stand-in that is a name would make its neighbours look so
     return words
 
@@ -245,23 +244,23 @@ def _guesses(draft: Draft) -> Iterator[str]:
     source, derivation = draft
     unknown = set(source.unknown)
     for start, end, _, rule in derivation.steps:
-        is_copied = bool(rule and rule.is_copy)
+        kind, is_copied = (rule.constraint.kind, rule.constraint.is_copy) if rule else ("", False)
         for j in range(start, end) if unknown or is_copied else ():
             u, word = source.origin[j], source.words[j]
             token = source.tokens[source.units[u][0]]
             if is_copied and not source.is_name[u] and any(map(str.isalpha, word)):
                 if source.units[u][0] in unknown:
                     yield f'"{token}" is unknown, and was copied'
-                elif rule and rule.force == "offered":
+                elif kind == "copy":
                     yield f'"{token}" has no translation on its own, and was copied'
             elif source.units[u][0] in unknown and word != token.lower():
                 read = " ".join(
                     w for w, o in zip(source.words, source.origin, strict=True) if o == u
                 )
                 yield f'"{token}" is unknown, and was read as "{read}"'
-        if rule in source.looked_up:
+        if kind == "dictionary":
             yield f'"{source.spelled[start]}" was taken from the dictionary'
-        if rule in source.negators:
+        if kind == "negator":
             yield f'the negation "{source.spelled[start]}" was put in by rule, perhaps out of place'
 
 

@@ -7,7 +7,7 @@ from smt.search.scorer import Path, Step
 
 def all_steps(decoder, source):
     """Each option by its number: as the scorers see it, and as the words and links it prints."""
-    options, fixed = decoder.options(source)
+    options, rules = decoder.options(source)
     for option in options:
         start, english = int(option["start"]), option["english"][: option["length"]]
         french = [j for j in range(start, option["end"]) if option["covers"] >> (j - start) & 1]
@@ -15,7 +15,8 @@ def all_steps(decoder, source):
         links = [(j, i) for j in french for i, linked in bits if linked >> (j - start) & 1]
         step = Step(tuple(french), tuple(english.tolist()), links, option["fixed"] >= 0)
         if step.is_fixed:
-            yield step, fixed[option["fixed"]].english, fixed[option["fixed"]].links(0)
+            rule = rules[option["fixed"]]
+            yield step, rule.rendering.words, rule.links(0)
         else:
             yield step, tuple(decoder.parts.english.decode(english)), links
 
