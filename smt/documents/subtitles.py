@@ -1,12 +1,17 @@
-"""The cues of SRT and WebVTT, changed in place. A sentence is translated whole across them."""
+"""The cues of SRT and WebVTT, edited in place.
+
+A sentence that runs over several lines is translated whole. Each line's end is a mark that follows
+the word links, so that a cue keeps its own words as far as English word order allows.
+"""
 
 import html
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import groupby
 
-from smt.documents.source import InputFile, TextFile
+from smt.documents.source import Edit, InputFile, TextFile
 from smt.text.segment import (
     Document,
     Kind,
@@ -23,12 +28,17 @@ from smt.text.segment import (
 _TIME = r"(?:(\d{1,4}):)?(\d{1,2}):(\d{1,2})(?:[.,:](\d{1,3}))?"
 _TIMING = re.compile(rf"\s*+{_TIME}\s*+-->\s*+{_TIME}.*")
 _TAG = re.compile(r"(</?[a-zA-Z\d][^<>\n]{0,300}>|\{\\[^{}\n]{0,300}\})")
+_STAMP = re.compile(f"<{_TIME}>")
+_LANGUAGE_TAG = re.compile(r"<lang\S* +([\w-]+)")
 _SPEAKER = re.compile(r"\s*+(?:[-–—♪]|>>)\s*")
-_OPEN_END = re.compile(
-    r"(?:[,;]|\b(?:de|du|des|à|et|que?|qui|pour|par|avec|chez|en|les?|la|M\.))\s*$"
+_UNFINISHED = re.compile(
+    r"(?:[,;'’]|(?<![\w-])(?:de|du|des|à|aux?|et|ou|que?|qui|pour|par|avec|chez|dans|sur|en|les?|la"
+    r"|une?|ce|cette|ces|[mts](?:on|a|es)|[nv]otre|[nv]os|je|tu|ils?|on|ne|M\.))$"
 )
+_FINISHED = re.compile(r"[.?!…\])♪][\s»”\"]*$")
 _PAUSE = 3.0  # seconds between two cues that end a sentence
-_MOST_LINES = 12  # in one sentence, for subtitles that have no punctuation
+_MOST_LINES = 12  # in one sentence
+_LINE_END = "line end"  # the name of the mark between two lines of a sentence
 
 
 @dataclass(eq=False)
@@ -40,40 +50,32 @@ class Line:
     pieces: list[Piece]
     after: str
     pause: float  # since the cue before
+    stamps: list[tuple[float, str]]  # WebVTT's inner time stamps, each after its share of the words
     english: list[Piece] | None = None
     earlier: "Line | None" = field(default=None, repr=False)  # in its sentence
+
+    @property
+    def text(self) -> str:
+        return text_of(self.pieces).strip()
 
 
 def read_cues(source: InputFile, is_vtt: bool) -> Document:
     file = TextFile(source)
     cues = list(_cues(source, file, is_vtt))
-    groups: list[list[Line]] = []
-    for line in (line for cue in cues for line in cue):
-        if groups and len(groups[-1]) < _MOST_LINES and _runs_on(groups[-1][-1], line):
-            line.earlier = groups[-1][-1]
-            groups[-1].append(line)
-        else:
-            groups.append([line])
-    segments = [
-        Segment(
-            [p for line in lines for p in (Mark("wrap", line), *line.pieces)][1:],
-            lines[0].number,
-            flows=True,
-        )
-        for lines in groups
-    ]
+    sentences = {_segment(lines): lines for lines in _sentences(x for cue in cues for x in cue)}
 
-    def write() -> bytes:
-        for lines, segment in zip(groups, segments, strict=True):
+    def edits() -> Iterator[Edit]:
+        for segment, lines in sentences.items():
             if segment.translation is not None:
-                _share_out(segment.translation, lines[0])
-        return file.written(
-            (file.starts[cue[0].number - 1], _end(file, cue[-1]), _written(cue, is_vtt))
-            for cue in cues
-            if any(line.english is not None for line in cue)
-        )
+                _split_into_lines(segment.translation, lines)
+        for cue in cues:
+            if any(line.english is not None for line in cue):
+                yield file.starts[cue[0].number - 1], _end(file, cue[-1]), _written(cue, is_vtt)
+        header = file.text.partition("\n\n")[0] if is_vtt else ""
+        if tag := re.search(rf"(?m)^Language: *({source.languages.source}\b[\w-]*)$", header):
+            yield *tag.span(1), source.languages.target
 
-    return Document(segments, write)
+    return Document(list(sentences), lambda: file.written(edits()))
 
 
 def _end(file: TextFile, line: Line) -> int:
@@ -129,46 +131,116 @@ def _line(number: int, text: str, pause: float, is_vtt: bool) -> Line:
     own, before = pieces[start:end], pieces[:start]
     if own and isinstance(own[0], str) and (dash := _SPEAKER.match(own[0])):
         own[0], before = own[0][dash.end() :], [*before, dash[0]]
-    escape = partial(_escaped, is_vtt)
-    return Line(number, spelled(before, escape), own, spelled(pieces[end:], escape), pause)
+    spell = partial(spelled, escape=partial(_escaped, is_vtt))
+    stamps, seen, total = [], 0, len(text_of(own).split()) or 1
+    for piece in own:
+        if isinstance(piece, str):
+            seen += len(piece.split())
+        elif piece.name == "stamp":
+            stamps.append((seen / total, piece.value))
+    own = merged(p for p in own if isinstance(p, str) or p.name != "stamp")
+    return Line(number, spell(before), own, spell(pieces[end:]), pause, stamps)
 
 
 def _tag(text: str) -> Mark:
-    name = re.match(r"</?([a-zA-Z]+)", text)
-    kind: Kind = "point" if not name else "close" if text[1] == "/" else "open"
-    return Mark(kind, text, name and name[1].lower())
+    if not (name := re.match(r"</?([a-zA-Z]+)", text)):
+        return Mark("point", text, "stamp" if _STAMP.fullmatch(text) else None)
+    kind: Kind = "close" if text[1] == "/" else "open"
+    return Mark(kind, text, name[1].lower(), _language(text))
 
 
-def _runs_on(last: Line, line: Line) -> bool:
-    """Whether a line goes on with the sentence of the last, and the same voice speaks it."""
-    ending, text = text_of(last.pieces).rstrip(), text_of(line.pieces).lstrip()
+def _language(tags: str) -> str | None:
+    return match[1] if (match := _LANGUAGE_TAG.search(tags)) else None
+
+
+def _sentences(lines: Iterable[Line]) -> Iterator[list[Line]]:
+    """Group the lines that are translated together."""
+    runs: list[list[Line]] = []
+    for line in lines:
+        if runs and len(runs[-1]) < _MOST_LINES and _may_continue(runs[-1][-1], line):
+            runs[-1].append(line)
+        else:
+            runs.append([line])
+    for run in runs:
+        # Without a capital and a stop, nothing shows that cues make one sentence.
+        is_punctuated = not run[0].text[:1].islower() and _FINISHED.search(run[-1].text[-9:])
+        sentence = run[:1]
+        for line in run[1:]:
+            last = sentence[-1]
+            if is_punctuated or _is_same_cue(last, line) or _UNFINISHED.search(last.text[-9:]):
+                line.earlier = last
+                sentence.append(line)
+            else:
+                yield sentence
+                sentence = [line]
+        yield sentence
+
+
+def _may_continue(last: Line, line: Line) -> bool:
+    """Whether nothing shows that a new sentence, voice or language starts at `line`."""
     is_new_voice = _SPEAKER.match(_TAG.sub("", line.before)) or (
         "<v" in line.before and line.before != last.before
     )
-    if not (ending and text) or is_new_voice or line.pause > _PAUSE or text[0] in "[(":
+    if not (last.text and line.text) or is_new_voice or line.pause > _PAUSE:
         return False
-    if _OPEN_END.search(ending[-9:]):
+    if line.text[0] in "[(" or _language(line.before) != _language(last.before):
+        return False
+    if _UNFINISHED.search(last.text[-9:]):
         return True
-    is_same_cue = line.number == last.number + 1
-    return ending[-1] not in ".?!…])♪" and (is_same_cue or not text[0].isupper())
+    is_capital = line.text[0].isupper() and not _is_same_cue(last, line)
+    return not (is_capital or _FINISHED.search(last.text[-9:]))
 
 
-def _share_out(pieces: list[Piece], line: Line) -> None:
-    """A tag that is open at the end of a line is closed there, and opened again on the next."""
-    partner, opened = partners(pieces), list[int]()
-    own = line.english = list[Piece]()
-    for n, piece in enumerate(pieces):
-        if isinstance(piece, Mark) and piece.kind == "wrap":
-            own += [pieces[partner[k]] for k in reversed(opened)]
-            own = piece.value.english = [pieces[k] for k in opened]
-            continue
-        own.append(piece)
-        if n in partner:
-            opened = [*opened, n] if kind_of(piece) == "open" else opened[:-1]
+def _is_same_cue(last: Line, line: Line) -> bool:
+    return line.number == last.number + 1
+
+
+def _segment(lines: list[Line]) -> Segment:
+    pieces = list(lines[0].pieces)
+    for line in lines[1:]:
+        if isinstance(pieces[-1], str):
+            pieces[-1] = pieces[-1].rstrip()
+        pieces += Mark("point", "", _LINE_END), " ", *line.pieces
+    language = _language(lines[0].before)
+    return Segment(merged(pieces), lines[0].number, flows=True, language=language)
+
+
+def _split_into_lines(english: list[Piece], lines: list[Line]) -> None:
+    """Cut at the first space after each line's end. Tags open there are closed and reopened."""
+    cells = _cells(english)
+    partner, opened = partners(cells), list[int]()
+    rows: list[list[Piece]] = [[]]
+    waiting = 0  # line ends that have been passed, and are not cut yet
+    for n, cell in enumerate(cells):
+        if isinstance(cell, Mark) and cell.name == _LINE_END:
+            waiting += 1
+        elif cell == " " and waiting:
+            rows[-1] += [cells[partner[k]] for k in reversed(opened)]
+            rows.append([cells[k] for k in opened])
+            waiting -= 1
+        else:
+            rows[-1].append(cell)
+            if n in partner:
+                opened = [*opened, n] if kind_of(cell) == "open" else opened[:-1]
+    for line, row in zip(lines, rows + [[]] * waiting, strict=True):
+        line.english = row
+
+
+def _with_stamps(cells: list[Piece], stamps: list[tuple[float, str]]) -> list[Piece]:
+    """Put the stamps back in order, one after a word. Those left with no word are dropped."""
+    words = [list(word) for _, word in groupby(cells, lambda cell: cell == " ")]
+    ends = [n for n, word in enumerate(words) if word[0] != " "]
+    first = 0
+    for k, (share, stamp) in enumerate(stamps[: len(ends)]):
+        last = len(ends) - 1 - (len(stamps) - k)  # leaves a word for each stamp to come
+        at = max(first, min(round(share * len(ends)) - 1, last))
+        words[min(ends[at] + 1, len(words) - 1)].append(Mark("point", stamp))
+        first = at + 1
+    return [cell for word in words for cell in word]
 
 
 def _written(cue: list[Line], is_vtt: bool) -> str:
-    """With fewer words than lines, a cue that would be empty keeps the last words on the screen."""
+    """The text of a cue. If it got no English word, it repeats the line before it."""
     texts = [line.pieces if line.english is None else line.english for line in cue]
     earlier = cue[0].earlier
     while earlier and not any(text_of(text).strip() for text in texts):
@@ -176,13 +248,19 @@ def _written(cue: list[Line], is_vtt: bool) -> str:
     result = ""
     for line, text in zip(cue, texts, strict=True):
         is_emptied = line.pieces and not text_of(text).strip()
-        written = line.before + spelled(text, partial(_escaped, is_vtt)) + line.after
+        pieces = merged(_with_stamps(_cells(text), line.stamps))
+        written = line.before + spelled(pieces, partial(_escaped, is_vtt)) + line.after
         result += written if is_emptied or not result else f"\n{written}"
     return result
 
 
+def _cells(pieces: Iterable[Piece]) -> list[Piece]:
+    """The pieces as single characters and marks."""
+    return [cell for piece in pieces for cell in (piece if isinstance(piece, str) else [piece])]
+
+
 def _escaped(is_vtt: bool, text: str) -> str:
-    """SRT has no escapes, so what would read as a tag or as times is parted by a space."""
+    """SRT has no escapes, so a space breaks up what would read as a tag or as times."""
     if is_vtt:
         return html.escape(text, quote=False)
     return re.sub(r"(?<=--)(?=>)|(?<=<)(?=/?[a-zA-Z])|(?<=\{)(?=\\)", " ", text)

@@ -1,111 +1,49 @@
-"""HTML, changed in place, since a parser's tree would not be written back as it came."""
+"""HTML: the text between block tags, and the attributes that people read, are edited in place."""
 
 import re
-from collections import Counter
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from functools import partial
 from html import escape, unescape
-from html.parser import HTMLParser
-from itertools import pairwise
+from itertools import groupby, pairwise
+from typing import NamedTuple
 
+from smt.documents.html_tokens import UNTRANSLATED, Element, OpenElements, Token, Tokenizer
 from smt.documents.source import Edit, InputFile, TextFile, edited
-from smt.text.language import Languages
 from smt.text.segment import Document, Kind, Mark, Piece, Segment, merged, spelled
 
 MAX_DEPTH = 1000
-CODE = frozenset(["code", "kbd", "samp", "tt", "var"])
-_INLINE = CODE.union(
-    [
-        "a",
-        "abbr",
-        "acronym",
-        "b",
-        "bdi",
-        "bdo",
-        "big",
-        "br",
-        "cite",
-        "data",
-        "del",
-        "dfn",
-        "em",
-        "font",
-        "i",
-        "img",
-        "input",
-        "ins",
-        "label",
-        "mark",
-        "math",
-        "nobr",
-        "o:p",
-        "picture",
-        "q",
-        "rb",
-        "rp",
-        "rt",
-        "ruby",
-        "s",
-        "small",
-        "source",
-        "span",
-        "strike",
-        "strong",
-        "sub",
-        "sup",
-        "svg",
-        "time",
-        "u",
-        "wbr",
-    ]
+_PROSE_ATTRIBUTE = re.compile(
+    "abbr|alt|label|placeholder|summary|title"
+    "|aria-(?:label|placeholder|(?:role)?description|valuetext)"
 )
-_VOID = frozenset(
-    [
-        "area",
-        "base",
-        "br",
-        "col",
-        "embed",
-        "hr",
-        "img",
-        "input",
-        "link",
-        "meta",
-        "param",
-        "source",
-        "track",
-        "wbr",
-    ]
-)
-_KEPT = CODE | {"script", "style", "pre", "textarea", "svg", "math", "xmp"}
-_CELLS = {"td", "th"}
-# The open elements that a start tag closes, besides a paragraph.
-_ENDS = {
-    **{name: {name} for name in ("li", "option")},
-    **{name: {"dt", "dd"} for name in ("dt", "dd")},
-    **dict.fromkeys(_CELLS, _CELLS),
-    **dict.fromkeys(["tr", "tbody", "tfoot"], _CELLS | {"tr"}),
-    "body": {"head"},
-}
-_IN_PARAGRAPH = _INLINE | {"script", "button", "select", "option", "textarea", "iframe", "video"}
-_PROSE = ("alt", "title", "placeholder", "aria-label", "label", "summary")
-_DESCRIBES = re.compile(r"(?i)(?:og:|twitter:)?(?:description|title|keywords)")
+_PROSE_META = re.compile(r"(?i)(?:og:|twitter:)?(?:description|title|keywords|image:alt)")
 _ATTRIBUTE = re.compile(r"""(?<=[\s"'/])([^\s"'/=>]++)\s*+=\s*+("[^"]*"|'[^']*'|[^\s>]*)""")
 _CHARSET = r"""(?:charset|encoding)\s{0,9}=\s{0,9}["']?([\w-]+)"""
 _DECLARED = re.compile(rf"(?i)<(?:meta|\?xml)\b[^<>]{{0,200}}?{_CHARSET}".encode())
-_TEMPLATE = re.compile(r"(\{\{[^{}]{0,500}\}\}|\{%[^{}]{0,500}%\})")
+_TEMPLATE = re.compile(
+    r"(\{\{[^{}]{0,500}\}\}|\$\{[^{}]{0,500}\}|<%=[^%]{0,500}%>)"  # prints a value
+    r"|\{%[^{}]{0,500}%\}|\{#[^{}]{0,500}#\}|<%[^%]{0,500}%>"
+)
 
 
 def read(source: InputFile) -> Document:
     file = TextFile(source, _DECLARED)
-    page = Page(source, file.text, file.line)
-    return Document(page.segments, lambda: file.written(page.edits))
+    # An ASCII page is right under any encoding that its server announces, so it stays ASCII.
+    stays_ascii = source.data.isascii() and source.encoding != "utf-8"
+    reader = HtmlReader(source, declares_utf8=not stays_ascii)
+    edits = reader.read(file.text, file.line)
+
+    def write() -> bytes:
+        data = file.written(edits)
+        return data.decode().encode("ascii", "xmlcharrefreplace") if stays_ascii else data
+
+    return Document(reader.segments, write)
 
 
 @dataclass
 class Markup:
-    """Source text, which prints with the translations of its attributes."""
+    """A token's source text. It prints with its edits, such as translated attributes."""
 
     text: str
     edits: list[Edit] = field(default_factory=list)
@@ -114,205 +52,205 @@ class Markup:
         return edited(self.text, self.edits)
 
 
-@dataclass
-class Event:
-    kind: str  # start, end, text or other
-    start: int
-    name: str = ""
-    attributes: dict[str, str | None] = field(default_factory=dict)
-    is_empty: bool = False
-
-    @property
-    def translates(self) -> bool | None:
-        """What the element says of itself, if anything."""
-        said = (self.attributes.get("translate") or "").lower()
-        if said == "no" or "notranslate" in (self.attributes.get("class") or "").split():
-            return False
-        return True if said == "yes" else None
+def joined(parts: Iterable[str | Callable[[], str]]) -> Markup:
+    return Markup("", [(0, 0, part) for part in parts])
 
 
-class Events(HTMLParser):
-    """The tokens of some HTML. Each reaches to the start of the next."""
-
-    def __init__(self, text: str) -> None:
-        super().__init__()
-        self._starts = [0, *(match.end() for match in re.finditer("\n", text))]
-        self.found: list[Event] = []
-        self.feed(text.replace("<![", "<!-"))  # it would stop at Word's <![if …]>
-        self._add("other" if self.rawdata.startswith("<") or self.cdata_elem else "text")
-        self.found.append(Event("other", len(text)))
-
-    def _add(self, kind: str, name: str = "") -> Event:
-        line, column = self.getpos()
-        self.found.append(event := Event(kind, self._starts[line - 1] + column, name))
-        return event
-
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        event = self._add("start", tag)
-        event.attributes, event.is_empty = dict(reversed(attrs)), tag in _VOID
-
-    def handle_startendtag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        self.handle_starttag(tag, attrs)
-        self.found[-1].is_empty = True
-
-    def handle_endtag(self, tag: str) -> None:
-        self._add("end", tag)
-
-    def handle_data(self, data: str) -> None:
-        if not (self.found and self.found[-1].kind == "text"):
-            self._add("text")
-
-    def handle_comment(self, data: str) -> None:
-        self._add("other")
-
-    def handle_decl(self, decl: str) -> None:
-        self._add("other")
-
-    handle_pi = handle_comment
+class _Item(NamedTuple):
+    token: Token
+    markup: Markup
+    translates: bool
 
 
-class Page:
-    """Finds the segments of some HTML, and the edits that write their translations."""
+class HtmlReader:
+    """Collects the segments of a page, or of the pieces of HTML in a Markdown file."""
 
-    def __init__(self, source: InputFile, text: str, line: Callable[[int], int]) -> None:
+    def __init__(self, source: InputFile, declares_utf8: bool = False) -> None:
         self.segments: list[Segment] = []
-        self.edits: list[Edit] = []
-        self._source, self._text, self._line = source, text, line
-        self._open: list[tuple[str, bool]] = []  # each element, and whether its text is translated
-        self._counts = Counter[str]()
-        self._run: list[tuple[Event, Markup, bool]] = []
-        for event, following in pairwise(Events(text).found):
-            markup = Markup(text[event.start : following.start])
-            is_prose = self._enter(event)
-            if event.kind == "start" or markup.text.startswith("<?xml"):
-                line_number = line(event.start)
-                self.segments += tag_segments(
-                    event, markup, is_prose, line_number, source.languages
-                )
-                is_prose = is_prose and event.name not in _KEPT
-            if event.name and event.name not in _INLINE and not self._is_drawing():
-                self._flush()
-                self.edits.append((event.start, following.start, markup.__str__))
-                continue
-            if (event.kind, event.name) == ("start", "a") and self._is_after_link():
-                self._flush()
-            self._run.append((event, markup, is_prose))
-        self._flush()
+        self.elements = OpenElements()
+        self._source, self._declares_utf8 = source, declares_utf8
 
-    def _enter(self, event: Event) -> bool:
-        """Keep track of the open elements. Say whether the event is in text to translate."""
-        if event.kind == "start" and not self._is_drawing():
-            ends = _ENDS.get(event.name, set()) | (
-                {"p"} if event.name not in _IN_PARAGRAPH else set()
-            )
-            while self._innermost_block() in ends:
-                self._close(self._innermost_block())
-        is_prose = self._open[-1][1] if self._open else True
-        if event.kind == "start":
-            is_prose = is_prose if event.translates is None else event.translates
-            if not event.is_empty:
-                self._open.append((event.name, is_prose and event.name not in _KEPT))
-                self._counts[event.name] += 1
-            if len(self._open) > MAX_DEPTH:
+    def read(self, text: str, line_at: Callable[[int], int]) -> list[Edit]:
+        """Add the segments of `text`, and return the edits that write their translations."""
+        edits: list[Edit] = []
+        run: list[_Item] = []  # the text and inline tags since the last boundary
+        parent, boundary = self.elements.stack[-1], None
+
+        def end_run(end: int) -> None:
+            if run:
+                start = run[0].token.start
+                edits.append((start, end, self._add_run(run[:], parent, boundary, line_at(start))))
+                run.clear()
+
+        for token, following in pairwise(Tokenizer(text).tokens):
+            markup, line = Markup(text[token.start : following.start]), line_at(token.start)
+            outer, element = self.elements.stack[-1], self.elements.enter(token)
+            if len(self.elements.stack) > MAX_DEPTH + 1:
                 problem = f"its elements nest over {MAX_DEPTH:,} deep; close those left open"
-                raise self._source.fault(problem, self._line(event.start))
-        elif event.kind == "end" and self._counts[event.name]:
-            self._close(event.name)
-        return is_prose
+                raise self._source.fault(problem, line)
+            if token.kind == "start" or markup.text.startswith("<?xml"):
+                self.add_attributes(token, markup, element, line)
+            item = _Item(token, markup, element.translates and token.name not in UNTRANSLATED)
+            if self.elements.is_boundary(token):
+                end_run(token.start)
+                edits.append((token.start, following.start, markup.__str__))
+                boundary = item
+                continue
+            if _starts_new_label(run, item):
+                end_run(token.start)
+            if not run:
+                parent = outer
+            run.append(item)
+        end_run(len(text))
+        return edits
 
-    def _is_drawing(self) -> bool:
-        return bool(self._counts["svg"] or self._counts["math"])
-
-    def _innermost_block(self) -> str:
-        return next((name for name, _ in reversed(self._open) if name not in _INLINE), "")
-
-    def _close(self, name: str) -> None:
-        closed = None
-        while closed != name:
-            closed, _ = self._open.pop()
-            self._counts[closed] -= 1
-
-    def _is_after_link(self) -> bool:
-        """Links with no word between them are a menu, not a sentence."""
-        shown = (event for event, markup, _ in reversed(self._run) if markup.text.strip())
-        return (last := next(shown, None)) is not None and (last.kind, last.name) == ("end", "a")
-
-    def _flush(self) -> None:
-        run, self._run = self._run, []
-        if not run:
-            return
-        segment = Segment(merged(_pieces(run)), self._line(run[0][0].start), flows=True)
+    def _add_run(
+        self, run: list[_Item], parent: Element, boundary: _Item | None, line: int
+    ) -> Callable[[], str]:
+        pieces = _with_indentation_in_marks(merged(_pieces(run)))
+        segment = Segment(pieces, line, flows=True, language=parent.language)
         self.segments.append(segment)
+        if parent.name == "option" and boundary and boundary.token.kind == "start":
+            _keep_submitted_value(boundary, run, segment)
+        can_hold_span = parent.name not in ("option", "title")
+
+        def source_of(item: _Item) -> str:
+            is_prose = item.token.kind == "text" and item.translates and item.markup.text.strip()
+            if segment.problem and is_prose and can_hold_span:
+                return f'<span lang="{self._source.languages.source}">{item.markup}</span>'
+            return str(item.markup)
 
         def written() -> str:
             if segment.translation is None:
-                return "".join(str(markup) for _, markup, _ in run)
+                return "".join(map(source_of, run))
             return spelled(segment.translation, partial(escape, quote=False))
 
-        self.edits.append((run[0][0].start, run[-1][0].start + len(run[-1][1].text), written))
+        return written
+
+    def add_attributes(self, token: Token, markup: Markup, element: Element, line: int) -> None:
+        """Add the segments of a start tag, and edit the language and encoding that it declares."""
+        source, target = self._source.languages
+        declared = _DECLARED.match(markup.text.encode()) and re.search(_CHARSET, markup.text, re.I)
+        if declared:
+            if self._declares_utf8 and declared[1].lower() != "utf-8":
+                markup.edits.append((*declared.span(1), "utf-8"))
+            return
+        if not element.translates:
+            return
+        is_language_meta = (token.attributes.get("http-equiv") or "").lower() == "content-language"
+        for match in _ATTRIBUTE.finditer(markup.text):
+            name, old = match[1].lower(), match[2]
+            value = old[1:-1] if old.startswith(("'", '"')) else old
+            if name in ("lang", "xml:lang") or (is_language_meta and name == "content"):
+                if re.split("[-_]", value.lower())[0] == source:
+                    markup.edits.append((*match.span(2), f'"{target}"'))
+                elif token.name == "html":
+                    markup.edits.append((*match.span(2), partial(self._page_language, value, old)))
+            elif _is_prose_attribute(token, name):
+                segment = Segment(merged(_text(value)), line, flows=True, language=element.language)
+                self.segments.append(segment)
+                markup.edits.append((*match.span(2), partial(_attribute, segment, old)))
+        if token.name == "html" and "lang" not in token.attributes:
+            markup.edits.append((len("<html"), len("<html"), f' lang="{target}"'))
+
+    def _page_language(self, tag: str, old: str) -> str:
+        """A page's tag for a third language is replaced only if its text proved to be French."""
+        target = self._source.languages.target
+        is_wrong = any(each.translation and each.language == tag for each in self.segments)
+        is_kept = not is_wrong or tag.lower().startswith(target) or _TEMPLATE.search(tag)
+        return old if tag and is_kept else f'"{target}"'
 
 
-def tag_mark(event: Event, markup: Markup) -> Mark:
-    kind: Kind = "point"
-    if event.name == "br":
-        kind = "line"
-    elif event.name and not event.is_empty:
-        kind = "open" if event.kind == "start" else "close"
-    return Mark(kind, markup, event.name)
-
-
-def tag_segments(
-    event: Event, markup: Markup, is_prose: bool, line: int, languages: Languages
-) -> list[Segment]:
-    """The segments of a tag's attributes. It also gets its new language and encoding."""
-    attributes, segments = event.attributes, []
-    names = set(_PROSE)
-    if _DESCRIBES.fullmatch(attributes.get("name") or attributes.get("property") or ""):
-        names.add("content")
-    if event.name == "input" and (attributes.get("type") or "").lower() in (
-        "submit",
-        "button",
-        "reset",
-    ):
-        names.add("value")
-    for match in _ATTRIBUTE.finditer(markup.text):
-        name, value = match[1].lower(), unescape(re.sub(r"""(?s)^(["'])(.*)\1$""", r"\2", match[2]))
-        if name in ("lang", "xml:lang"):
-            is_source = value.lower().partition("-")[0] == languages.source
-            if event.name == "html" or (is_prose and is_source):
-                markup.edits.append((*match.span(2), f'"{languages.target}"'))
-        elif name in names and is_prose:
-            segments.append(segment := Segment(list(_text(value)), line, flows=True))
-            markup.edits.append((*match.span(2), partial(_attribute, segment, match[2])))
-    if event.name == "html" and "lang" not in attributes:
-        markup.edits.append((len("<html"), len("<html"), f' lang="{languages.target}"'))
-    stated = _DECLARED.match(markup.text.encode()) and re.search(f"(?i){_CHARSET}", markup.text)
-    if stated and stated[1].lower() != "utf-8" and not segments:
-        markup.edits.append((*stated.span(1), "utf-8"))
-    return segments
+def _is_prose_attribute(token: Token, name: str) -> bool:
+    attributes = token.attributes
+    if name == "content":
+        return bool(
+            _PROSE_META.fullmatch(attributes.get("name") or attributes.get("property") or "")
+        )
+    if name == "value" and token.name == "input":
+        # A named submit button sends its label to the server, which expects the French.
+        kind = (attributes.get("type") or "").lower()
+        return kind in ("button", "reset") or (kind == "submit" and not attributes.get("name"))
+    return bool(_PROSE_ATTRIBUTE.fullmatch(name))
 
 
 def _attribute(segment: Segment, old: str) -> str:
     return old if segment.translation is None else f'"{spelled(segment.translation, escape)}"'
 
 
-def _text(source: str, decode: Callable[[str], str] = str) -> Iterator[Piece]:
-    """The tags of a template stay as they are."""
-    for n, part in enumerate(_TEMPLATE.split(source)):
-        yield Mark("word" if part[1] == "{" else "stop", part) if n % 2 else decode(part)
+def _keep_submitted_value(option: _Item, run: list[_Item], segment: Segment) -> None:
+    """An <option> with no value submits its text, so the French text becomes its value."""
+    if option.token.name != "option" or "value" in option.token.attributes:
+        return
+    text = "".join(m.text for token, m, _ in run if token.kind == "text" or m.text[:2] == "<?")
+    value = re.sub(r"[ \t\n\f\r]+", " ", text).strip(" ").replace('"', "&quot;")
+    at = len("<option")
+    option.markup.edits.append((at, at, lambda: f' value="{value}"' if segment.translation else ""))
 
 
-def _pieces(run: list[tuple[Event, Markup, bool]]) -> Iterator[Piece]:
-    """All that is not to be translated, from its start tag to its end tag, is one word."""
-    kept: list[Markup] = []
-    for event, markup, is_prose in [*run, (Event("text", 0), Markup(""), True)]:
-        if not is_prose:
-            kept.append(markup)
+def _starts_new_label(run: list[_Item], item: _Item) -> bool:
+    """Whether `item` starts a new segment, though no block tag says so.
+
+    Links with no word between them are a menu. A custom element may be styled as a block, and
+    is taken for one if another follows it, or a capital letter.
+    """
+    token, text = item.token, item.markup.text.lstrip()
+    if (
+        not text
+        or (last := next((i for i in reversed(run) if i.markup.text.strip()), None)) is None
+    ):
+        return False
+    if last.token.kind == "end" and "-" in last.token.name:
+        return (token.kind == "start" and "-" in token.name) or text[0].isupper()
+    return (last.token.kind, last.token.name, token.kind, token.name) == ("end", "a", "start", "a")
+
+
+def tag_mark(token: Token, markup: Markup) -> Mark:
+    kind: Kind = "point"
+    if token.name == "br":
+        kind = "line"
+    elif token.name and not token.is_void:
+        kind = "open" if token.kind == "start" else "close"
+    return Mark(kind, markup, token.name, token.language)
+
+
+def _text(source: str) -> Iterator[Piece]:
+    """The characters of some text, with each tag of a template language as a mark."""
+    done = 0
+    for match in _TEMPLATE.finditer(source):
+        yield unescape(source[done : match.start()])
+        yield Mark("word" if match[1] else "stop", match[0])
+        done = match.end()
+    yield unescape(source[done:])
+
+
+def _pieces(run: list[_Item]) -> Iterator[Piece]:
+    """A run as text and marks. An element that is not to be translated is one word."""
+    for translates, items in groupby(run, lambda item: item.translates):
+        if not translates:
+            kept = list(items)
+            shown = unescape("".join(m.text for token, m, _ in kept if token.kind == "text"))
+            yield Mark("word", joined(each.markup.__str__ for each in kept), shown)
             continue
-        if kept:
-            yield Mark("word", Markup("", [(0, 0, each.__str__) for each in kept]))
-            kept = []
-        if event.kind == "text":
-            yield from _text(markup.text, unescape)
-        else:
-            yield tag_mark(event, markup)
+        for token, markup, _ in items:
+            yield from _text(markup.text) if token.kind == "text" else [tag_mark(token, markup)]
+
+
+def _with_indentation_in_marks(pieces: list[Piece]) -> list[Piece]:
+    """A line break just inside a pair of tags is layout if there is a space outside too.
+
+    It is kept with its tag, so that the page stays indented as it was.
+    """
+    padded = [" ", *pieces, " "]
+    result = padded[:]
+    for n, mark in enumerate(padded):
+        if isinstance(mark, str) or mark.kind not in ("open", "close"):
+            continue
+        step = 1 if mark.kind == "open" else -1  # towards the inside
+        outside, inside = padded[n - step], result[n + step]
+        if isinstance(outside, str) and isinstance(inside, str) and outside[::step][-1].isspace():
+            rest = inside[::step].lstrip(" \t\n")[::step]
+            if "\n" in (gap := inside[::step][: len(inside) - len(rest)][::step]):
+                result[n] = replace(mark, value=joined([mark.value.__str__, gap][::step]))
+                result[n + step] = rest
+    return merged(result[1:-1])
