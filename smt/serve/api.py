@@ -17,12 +17,14 @@ from starlette.routing import Route
 
 from smt.base.errors import ModelError, SmtError
 from smt.documents import SUFFIXES, translate_document, translate_html
+from smt.documents.archive import unpacked_size
 from smt.serve import views
 from smt.serve.downloads import Downloads, File
-from smt.serve.engine import Detected, Engine
+from smt.serve.engine import Engine
 from smt.serve.fields import MAX_BODY, MAX_TEXT, MAX_UPLOAD, Fields, fields_of
-from smt.serve.request_queue import SHORT, RequestQueue, Search
-from smt.serve.texts import Text
+from smt.serve.request_queue import SHORT, Check, RequestQueue, Search
+from smt.serve.split_text import SplitText, unwrapped
+from smt.text.detection import Detected
 
 MAX_ALTERNATIVES = 20
 MAX_FILE_TEXT = 2_000_000  # characters
@@ -34,6 +36,8 @@ _PAGE = {
     "/page.js": ("page.js", "text/javascript"),
 }
 _TAG = re.compile(r"<[^<>]*>")
+# Weblate accepts a service only if it answers this request, whatever its languages.
+_WEBLATE_CHECK = ["test"], "en", "de"
 _SURE = 90  # the confidence at which `auto` leaves a text as it is
 
 Json = dict[str, Any]
@@ -48,6 +52,7 @@ class Api:
         languages, settings = self._about()
         routes = [
             Route("/translate", self._posted(self._translate), methods=["POST"]),
+            Route("/", self._posted(self._translate), methods=["POST"]),  # OmegaT adds no route
             Route("/translate_file", self._posted(self._file, MAX_UPLOAD), methods=["POST"]),
             Route("/download_file/{name}", self._download),
             Route("/detect", self._posted(self._detect), methods=["POST"]),
@@ -104,7 +109,10 @@ class Api:
         return source
 
     async def _translate(self, request: Request, fields: Fields) -> Json:
-        texts, is_auto = fields.texts(), self._source(fields) == "auto"
+        texts = fields.texts()
+        if (texts, fields.get("source"), fields.get("target")) == _WEBLATE_CHECK:
+            return {"translatedText": fields["q"]}
+        is_auto = self._source(fields) == "auto"
         n, kind = fields.count("alternatives", MAX_ALTERNATIVES), fields.optional("format")
         if kind not in (None, "text", "html"):
             raise SmtError(f"{kind!s:.20} format is not supported; choose text or html")
@@ -118,9 +126,9 @@ class Api:
             detected = [engine.detect(_TAG.sub(" ", t)) if is_auto else None for t in texts]
             # Text that is in the target language already comes back as it is.
             splits = [
-                Text([], [text])
+                SplitText([], [text])
                 if kind == "html" or _is_surely(pair.target, language)
-                else Text.split(text, pair.source)
+                else SplitText.split(unwrapped(text, is_prose=is_reviewed), pair.source)
                 for text, language in zip(texts, detected, strict=True)
             ]
             found = search(translator, [s for each in splits for s in each.sentences], n + 1)
@@ -140,7 +148,7 @@ class Api:
                 yield answer
 
         size = sum(map(len, texts)) + len(texts)
-        each = await self._queue.run(lambda search: list(answers(search)), size, request.receive)
+        each = await self._queue.run(lambda search, _: list(answers(search)), size, request.receive)
         if isinstance(fields["q"], list):
             return {name: [answer[name] for answer in each] for name in each[0]}
         return each[0]
@@ -154,9 +162,10 @@ class Api:
             )
         translator = self._engine.translator(fields.optional("preset"))
         pair, is_reviewed = self._engine.languages, fields.is_on("review")
+        data = await upload.read()
         review: Json = {"sentences": [], "sentenceCount": 0}
 
-        def work(search: Search) -> bytes:
+        def work(search: Search, check: Check) -> bytes:
             def translate(lines: list[str]) -> Iterator[str]:
                 if sum(map(len, lines)) > MAX_FILE_TEXT:
                     raise SmtError(
@@ -169,10 +178,10 @@ class Api:
                         shown.append(views.sentence(line, best, "\n" if shown else ""))
                     yield best.text
 
-            return translate_document(upload.file.read(), name.name, translate, pair)
+            return translate_document(data, name.name, translate, pair)
 
         self._downloads.check_room()
-        size = max(upload.size or 0, SHORT + 1)  # a small archive may hold much
+        size = max(unpacked_size(data), SHORT + 1)  # no file counts as a short request
         content = await self._queue.run(work, size, request.receive)
         file = File(f"{name.stem}_{pair.target}{name.suffix}", content)
         url = f"{request.base_url}download_file/{self._downloads.put(file)}.{quote(file.name, '')}"
@@ -194,7 +203,7 @@ class Api:
         sentence = " ".join(fields.texts())
         translator = self._engine.translator(fields.optional("preset"))
 
-        def work(search: Search) -> Json:
+        def work(search: Search, _: Check) -> Json:
             ((best,),) = search(translator, [sentence], 1)
             return views.explanation(translator.explain(best))
 

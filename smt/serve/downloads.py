@@ -8,7 +8,7 @@ from starlette.exceptions import HTTPException
 
 LIFETIME = 600  # seconds
 MAX_FILES = 1_000
-MAX_SHELVED = 250_000_000  # bytes
+MAX_BYTES = 250_000_000  # bytes
 
 
 class File(NamedTuple):
@@ -21,14 +21,14 @@ class Downloads:
         self._files: dict[str, tuple[File, asyncio.TimerHandle]] = {}
 
     def check_room(self) -> None:
-        """Call it before the work, so that none is done in vain."""
+        """Refuse a new file before it is translated, if too many are waiting."""
         held = sum(len(file.content) for file, _ in self._files.values())
-        if len(self._files) >= MAX_FILES or held >= MAX_SHELVED:
+        if len(self._files) >= MAX_FILES or held >= MAX_BYTES:
             message = "Slowdown: too many translated files are waiting; fetch them first"
             raise HTTPException(429, message, {"Retry-After": "60"})
 
     def put(self, file: File) -> str:
-        """The secret that fetches it."""
+        """Keep the file, and return the random name under which it can be fetched."""
         secret = secrets.token_hex(16)
         timer = asyncio.get_running_loop().call_later(LIFETIME, self.take, secret)
         self._files[secret] = file, timer

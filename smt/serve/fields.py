@@ -22,7 +22,7 @@ MAX_PAUSE = 30  # seconds
 
 
 class Fields(dict[str, Any]):
-    """The messages begin as LibreTranslate's do."""
+    """The fields of one request. Error messages begin with the same words as LibreTranslate's."""
 
     def optional(self, name: str) -> str | None:
         if not isinstance(value := self.get(name), str | None):
@@ -68,7 +68,7 @@ class Fields(dict[str, Any]):
 
 @asynccontextmanager
 async def fields_of(request: Request, most: int) -> AsyncIterator[Fields]:
-    """An upload lies in a file with no name, which goes at the end."""
+    """Read a body of up to `most` bytes. An upload's temporary file is deleted on exit."""
     request = _limited(request, most)
     kind = request.headers.get("content-type", "").partition(";")[0].strip().lower()
     try:
@@ -106,7 +106,7 @@ def _limited(request: Request, most: int) -> Request:
 def _json(body: bytes) -> dict[str, Any]:
     try:
         found = json.loads(body)
-        json.dumps(found, ensure_ascii=False).encode()  # JSON can spell half a character
+        json.dumps(found, ensure_ascii=False).encode()  # fails on a lone surrogate
     except (ValueError, RecursionError):
         found = None
     if not isinstance(found, dict):
@@ -115,7 +115,7 @@ def _json(body: bytes) -> dict[str, Any]:
 
 
 def _form(body: bytes) -> dict[str, Any]:
-    """Starlette's reader garbles the accents that `curl -d` leaves unescaped."""
+    """Parse a form. Starlette's parser garbles the accents that `curl -d` leaves unescaped."""
     try:
         return _gathered(parse_qsl(body.decode(), errors="strict", max_num_fields=MAX_TEXTS + 20))
     except ValueError:

@@ -1,4 +1,4 @@
-"""Keep other sites out, whether they call from their own address or rebind their name to ours."""
+"""Refuse requests that a browser makes for another site, directly or by DNS rebinding."""
 
 import asyncio
 import re
@@ -6,6 +6,7 @@ from contextlib import suppress
 from ipaddress import ip_address
 
 from starlette.datastructures import Headers
+from starlette.middleware.cors import CORSMiddleware
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -17,13 +18,17 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
 }
-# What the user installed in the browser is no site, and no site can send such an origin.
-_EXTENSIONS = "chrome-extension://", "moz-extension://", "safari-web-extension://"
+# The origins of browser extensions, which the user installed and no site can imitate.
+_EXTENSION = r"(chrome|moz|safari-web)-extension://[\w-]+"
+_PUBLIC = (
+    "/",
+    "/languages",
+)  # other sites link to the page; extensions GET with no origin
 _LINGER = 5  # seconds
 
 
 def is_loopback(host: str) -> bool:
-    """By its spelling alone. Any other name is in the hands of whoever answers for it."""
+    """Decided with no DNS look-up, since the owner of any other name can change its address."""
     try:
         return ip_address(host.strip("[]")).is_loopback
     except ValueError:
@@ -31,10 +36,17 @@ def is_loopback(host: str) -> bool:
 
 
 class Guard:
-    """`any_host` is for a server with a key, which a site that rebinds its name still lacks."""
+    """`any_host` turns off the check of `Host`. An API key makes DNS rebinding useless anyway."""
 
     def __init__(self, app: ASGIApp, any_host: bool) -> None:
-        self._app, self._any_host = app, any_host
+        self._any_host = any_host
+        self._app = CORSMiddleware(
+            app,
+            allow_origin_regex=_EXTENSION,
+            allow_methods=["GET", "POST"],
+            allow_headers=["*"],
+            allow_private_network=True,
+        )
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         is_read = is_refused = False
@@ -60,11 +72,14 @@ class Guard:
                 message = {"type": "http.response.body"}
             await send(message)
 
-        fault = self._fault(Headers(scope=scope), scope["path"])
+        # Clients join the address and the route with a slash too many.
+        scope["path"] = "/" + "/".join(filter(None, scope["path"].split("/")))
+        fault = self._fault(scope)
         app = JSONResponse({"error": fault}, 403) if fault else self._app
         await app(scope, reading, sending)
 
-    def _fault(self, headers: Headers, path: str) -> str | None:
+    def _fault(self, scope: Scope) -> str | None:
+        headers = Headers(scope=scope)
         host, origin = headers.get("host", "localhost"), headers.get("origin")
         if not (self._any_host or is_loopback(re.sub(r":\d+$", "", host))):
             return "with no API key, this server answers only as localhost or 127.0.0.1"
@@ -72,6 +87,7 @@ class Guard:
             is_ours = site in ("same-origin", "none")
         else:  # browsers send only the origin over plain HTTP to another machine
             is_ours = origin is None or origin.partition("://")[2] == host
-        if is_ours or path == "/" or (origin or "").startswith(_EXTENSIONS):
+        is_public = scope["method"] in ("GET", "HEAD") and scope["path"] in _PUBLIC and not origin
+        if is_ours or is_public or re.fullmatch(_EXTENSION, origin or ""):
             return None
         return "other sites may not use this server; open its own page"

@@ -1,4 +1,7 @@
-"""Who waits for whom. Short requests have threads of their own, and long ones take turns."""
+"""Queue the server's requests, so that a long one never blocks a short one.
+
+Short requests have threads of their own. Long ones take turns, a few sentences at a time.
+"""
 
 import asyncio
 from collections import deque
@@ -17,11 +20,12 @@ from smt.translate.translator import Translator
 SHORT = 500  # characters
 MAX_SHORT = 64  # requests under way or waiting
 MAX_LONG = 32
-MAX_WAITING = 50_000_000  # the bytes or characters of all the long ones
+MAX_WAITING = 50_000_000  # characters, or unpacked bytes, of all the long ones
 _TURN = 1_000  # characters
 
 Result = TypeVar("Result")
 Search = Callable[[Translator, Sequence[str], int], Iterator[list[Translation]]]
+Check = Callable[[], None]  # raises if the answer is no longer wanted
 
 
 class RequestQueue:
@@ -29,29 +33,35 @@ class RequestQueue:
 
     def __init__(self, jobs: int) -> None:
         self.is_closing = False
-        self._width = max(jobs - 1, 1)  # which leaves a core to short requests
-        # A thread that searches keeps its work space, so few do, however many requests wait.
+        self._width = max(jobs - 1, 1)  # turns at once; one core is left to short requests
+        # Each thread that searches keeps its buffers, so long requests share a few such threads.
         self._short, self._turns = ThreadPoolExecutor(jobs), ThreadPoolExecutor(self._width)
         self._long = ThreadPoolExecutor(MAX_LONG)
         self._short_sizes, self._long_sizes = list[int](), list[int]()
 
     async def run(
-        self, work: Callable[[Search], Result], size: int, gone: Callable[[], Awaitable[object]]
+        self,
+        work: Callable[[Search, Check], Result],
+        size: int,
+        gone: Callable[[], Awaitable[object]],
     ) -> Result:
-        """Do the work on a thread. Its searches stop once `gone` says that the client has left."""
+        """Do the work on a thread. Once `gone` returns, its next search or check stops it."""
         is_short = size <= SHORT
         sizes, most = (self._short_sizes, MAX_SHORT) if is_short else (self._long_sizes, MAX_LONG)
-        if len(sizes) >= most or sum(sizes) + size > MAX_WAITING:
+        if len(sizes) >= most or (sizes and sum(sizes) + size > MAX_WAITING):
             message = "Slowdown: too much work is waiting; try again shortly"
             raise HTTPException(429, message, {"Retry-After": "2"})
         left = asyncio.ensure_future(gone())
+
+        def check() -> None:
+            if self.is_closing or left.done():
+                raise HTTPException(503, "the server is stopping")
 
         def search(
             translator: Translator, sentences: Sequence[str], n: int
         ) -> Iterator[list[Translation]]:
             def turn(some: list[str]) -> list[list[Translation]]:
-                if self.is_closing or left.done():
-                    raise HTTPException(503, "the server is stopping")
+                check()
                 return _search(translator, some, n)
 
             if is_short:
@@ -67,7 +77,7 @@ class RequestQueue:
         sizes.append(size)
         try:
             threads = self._short if is_short else self._long
-            return await asyncio.wrap_future(threads.submit(work, search))
+            return await asyncio.wrap_future(threads.submit(work, search, check))
         finally:
             sizes.remove(size)
             left.cancel()
@@ -90,7 +100,7 @@ def _cut(sentences: Sequence[str]) -> Iterator[list[str]]:
     some, size = [], 0
     for sentence in sentences:
         some.append(sentence)
-        if (size := size + len(sentence) + 10) >= _TURN:  # the shortest have their cost too
+        if (size := size + len(sentence) + 10) >= _TURN:  # 10 is a sentence's overhead
             yield some
             some, size = [], 0
     if some:

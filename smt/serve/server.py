@@ -49,6 +49,7 @@ def serving(
             lifespan="off",
             log_config=None,
             access_log=False,
+            forwarded_allow_ips="*",  # the scheme only shapes the link that its sender gets back
             limit_concurrency=MAX_CONNECTIONS,
             timeout_keep_alive=30,
             timeout_graceful_shutdown=1,
@@ -65,7 +66,7 @@ def serving(
 
 
 def _listen(host: str, port: int) -> socket.socket:
-    """Done first, since a port that is taken should not wait for the model to say so."""
+    """Open the port before the model is loaded, so that a port in use is reported at once."""
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         listener = socket.create_server((host.strip("[]"), port), family=family)

@@ -9,7 +9,7 @@ from smt.translate.translation import Translation
 
 
 def sentence(source: str, t: Translation, before: str) -> dict[str, Any]:
-    """A model that has not learned confidence doubts the words whose French it never saw."""
+    """Without a confidence model, the doubtful words are those linked to unknown French."""
     unknown = {i for j, i in t.links if t.french[j] in t.unknown}
     words = [
         {
@@ -41,7 +41,7 @@ def explanation(e: Explanation) -> dict[str, Any]:
         }
         for phrase in e.phrases
     ]
-    # The features of other French words act only through Z(x).
+    # Show only the features of the word's own French: the others affect just the normalizer Z(x).
     context = [
         [
             {"french": each.french, "condition": each.condition, "weight": each.weight}

@@ -14,7 +14,8 @@ from smt.base import parallel, spill
 from smt.base.errors import SmtError, warn
 from smt.store import FilePath
 
-_CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
+_OWN_CGROUPS = Path("/proc/self/cgroup")
+_CGROUPS = Path("/sys/fs/cgroup")
 
 
 class Cost(NamedTuple):
@@ -28,9 +29,24 @@ class Cost(NamedTuple):
 
 
 _PROGRAM = 400_000_000
-_STEP = Cost(700_000_000, 25)  # the hungriest, on one thread
-_THREAD = Cost(300_000_000, 4)  # each further one within a step
+_STEP = Cost(700_000_000, 25)  # the step that needs most, on one thread
+_THREAD = Cost(300_000_000, 4)  # each further thread within a step
 _DISK = Cost(0, 90)  # the finished steps, the working files and the model
+
+
+def _cgroup_limits() -> Iterator[int]:
+    """The memory limits, as Docker or Slurm set them, of this process's cgroups and parents."""
+    for line in _OWN_CGROUPS.read_text().splitlines() if _OWN_CGROUPS.exists() else ():
+        _, controllers, path = line.split(":", 2)
+        if not controllers:  # version 2
+            root, name = _CGROUPS, "memory.max"
+        elif "memory" in controllers.split(","):
+            root, name = _CGROUPS / "memory", "memory.limit_in_bytes"
+        else:
+            continue
+        for group in (own := Path(path.lstrip("/")), *own.parents):
+            with suppress(OSError, ValueError):  # the file is absent, or reads "max"
+                yield int((root / group / name).read_text())
 
 
 def _bytes(memory: int | str | None) -> int:
@@ -38,10 +54,7 @@ def _bytes(memory: int | str | None) -> int:
     if memory is None:
         import psutil
 
-        total = int(psutil.virtual_memory().total)
-        with suppress(OSError, ValueError):  # it is absent, or reads "max"
-            total = min(total, int(_CONTAINER_LIMIT.read_text()))
-        return total // 2
+        return min([int(psutil.virtual_memory().total), *_cgroup_limits()]) // 2
     size = re.fullmatch(r"(\d{1,15}(?:\.\d+)?) ?(?:([kmgt])(i?))?b?", str(memory).strip().lower())
     number, unit, binary = size.groups() if size else ("0", None, None)
     scale = (1024 if binary else 1000) ** ("kmgt".index(unit) + 1) if unit else 1
@@ -76,7 +89,7 @@ def within(memory: int | str | None, output: FilePath) -> Iterator[Budget]:
 
 
 def check_disk(output: FilePath, tokens: int, steps: Path) -> None:
-    """Refuse to start what cannot end. `steps` holds what an earlier run has done."""
+    """Refuse to start if the disk is too small. `steps` holds what an earlier run has done."""
     needed = _DISK.of(tokens) - sum(file.stat().st_size for file in steps.glob("*/*.npz"))
     if (free := shutil.disk_usage(folder := _folder_of(output)).free) < needed:
         raise SmtError(
@@ -90,7 +103,7 @@ def _folder_of(output: FilePath) -> Path:
 
 
 def give_back_memory() -> None:
-    """glibc keeps what a thread has freed for that thread, so the next step would add to it."""
+    """Return freed memory to the system between steps, since glibc keeps it for each thread."""
     gc.collect()
     if sys.platform == "linux":
         with suppress(AttributeError):  # another C library

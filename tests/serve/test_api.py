@@ -11,7 +11,7 @@ from libretranslatepy import LibreTranslateAPI
 
 from smt import Translator
 from smt.serve import api, downloads
-from smt.serve.texts import Text
+from smt.serve.split_text import SplitText, unwrapped
 
 FRENCH, ENGLISH = "Le député voit la maison bleue.", "The member sees the blue house."
 PAIR = {"source": "fr", "target": "en"}
@@ -70,16 +70,31 @@ def test_a_list_with_detection_and_alternatives(client, toy_model):
 )
 def test_alternatives_of_several_sentences_are_the_best_by_brute_force(scores, n):
     found = [[SimpleNamespace(score=s, text=str(s)) for s in sorted(row)[::-1]] for row in scores]
-    versions = Text([""] * len(scores), [" "] * (len(scores) + 1)).versions(found, n)
+    versions = SplitText([""] * len(scores), [" "] * (len(scores) + 1)).versions(found, n)
     totals = [sum(map(int, version.split())) for version in versions]
     assert totals == sorted(map(sum, product(*scores)), reverse=True)[:n]
 
 
 @given(st.text("aB.?« »\n\r\xa0\x85", max_size=30))
 def test_a_text_is_its_sentences_and_gaps(text):
-    sentences, gaps = Text.split(text, "fr")
+    sentences, gaps = SplitText.split(text, "fr")
     assert "".join(map(str.__add__, gaps, [*sentences, ""])) == text
     assert not "".join(gaps).strip()
+
+
+@given(st.text("aB.-« \n\r", max_size=30), st.booleans())
+def test_unwrapping_loses_no_letter(text, is_prose):
+    assert [*filter(str.isalpha, unwrapped(text, is_prose))] == [*filter(str.isalpha, text)]
+
+
+def test_hard_wrapped_lines_are_joined(client):
+    def english(q, **fields):
+        return client.translate(q, **fields).json()["translatedText"]
+
+    assert english("Le dé-\nputé voit la maison bleue.\n\n") == f"{ENGLISH}\n\n"
+    assert english(f"{FRENCH} Le député voit la\r\nmaison bleue.") == f"{ENGLISH} {ENGLISH}"
+    assert english("Le député voit la\nmaison bleue.", review=True) == ENGLISH  # as the page asks
+    assert english("le chat\nla maison").lower() == "the cat\nthe house"
 
 
 def test_html_keeps_its_marks_and_its_text_stays_text(client):

@@ -32,6 +32,26 @@ def test_sizes(tmp_path):
             train(["a"], ["b"], tmp_path / "m", memory=text)
 
 
+@pytest.mark.parametrize(
+    ("own", "file"),
+    [
+        ("0::/", "memory.max"),
+        ("0::/job/step", "job/memory.max"),
+        ("5:cpu,cpuacct:/a\n4:memory:/docker/1f", "memory/memory.limit_in_bytes"),
+        ("4:memory:/slurm/job/step\n0::/", "memory/slurm/job/memory.limit_in_bytes"),
+    ],
+)
+def test_the_default_budget_is_half_of_a_cgroups_limit(tmp_path, monkeypatch, own, file):
+    (tmp_path / "own").write_text(own)
+    (tmp_path / "memory.max").write_text("max\n")
+    (tmp_path / file).parent.mkdir(parents=True, exist_ok=True)
+    (tmp_path / file).write_text("600000000\n")
+    monkeypatch.setattr(resources, "_OWN_CGROUPS", tmp_path / "own")
+    monkeypatch.setattr(resources, "_CGROUPS", tmp_path)
+    with resources.within(None, tmp_path) as budget:
+        assert budget.memory == 300_000_000
+
+
 def test_a_small_budget_means_fewer_threads_and_steps_at_once(tmp_path):
     def plan(memory):
         with workers(8), resources.within(memory, tmp_path) as budget:
