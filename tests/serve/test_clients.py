@@ -61,7 +61,7 @@ def test_a_proxy_decides_the_scheme_of_a_files_address(start, toy_model, monkeyp
     monkeypatch.setenv("FORWARDED_ALLOW_IPS", "")  # so loopback counts as any other machine would
     headers = {"Host": "mt.example", "Origin": "https://mt.example", "X-Forwarded-Proto": "https"}
     with start(toy_model, api_key="key") as client:
-        client.headers |= headers
+        client.headers.update(headers)
         url = client.upload("a.txt", FRENCH, api_key="key").json()["translatedFileUrl"]
         assert url.startswith("https://mt.example/")
         assert client.get(url.removeprefix("https://mt.example")).text == ENGLISH

@@ -40,7 +40,8 @@ def connection(client):
 def test_other_sites_are_refused(client, headers, status):
     answer = client.post("/translate", REQUEST, headers=headers)
     assert answer.status_code == status and ("error" in answer.json()) == (status == 403)
-    assert "Access-Control-Allow-Origin" not in answer.headers
+    is_extension = "extension" in headers.get("Origin", "")
+    assert ("Access-Control-Allow-Origin" in answer.headers) == is_extension
 
 
 def test_another_site_may_link_to_the_page_but_not_frame_it(client):
