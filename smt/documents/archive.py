@@ -3,10 +3,9 @@
 import io
 import lzma
 import posixpath
-import shutil
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from urllib.parse import unquote
 
@@ -15,6 +14,7 @@ from smt.documents.trees import Element, parse, serialized
 from smt.store.npz import MAX_EXPANSION, expands_too_far
 
 MAX_MEMBERS = 10_000
+BLOCK = 2**17  # bytes of a part that are unpacked at a time
 _FAULTS = (
     *(zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, ValueError),
     *(NotImplementedError, RuntimeError),  # a method of packing that Python lacks; a password
@@ -34,7 +34,9 @@ class Archive:
     def __init__(self, source: InputFile, what: str) -> None:
         self._source, self._what = source, what
         self._parts: dict[str, tuple[Element, int]] = {}  # each with a hash of it as it was
-        self._parsed = 0
+        self._replaced: dict[str, Iterable[bytes]] = {}
+        self._read: set[str] = set()
+        self._markup = 0  # bytes in the parts that were read
         if source.data.startswith(b"\xd0\xcf\x11\xe0"):
             raise source.fault(f"it has a password or an old format; save it as {what} with none")
         with self._reading():
@@ -54,16 +56,31 @@ class Archive:
 
     def part(self, name: str) -> Element:
         """The root of an XML part. What is changed in it is written."""
+        if name.lower() not in self._parts:
+            root = self.parse(b"".join(self.blocks(name)), name)
+            self._parts[name.lower()] = root, hash(serialized(root))
+        return self._parts[name.lower()][0]
+
+    def parse(self, data: bytes, name: str) -> Element:
+        return parse(self._source, data, name)
+
+    def blocks(self, name: str) -> Iterator[bytes]:
+        """Stream a part, which counts once towards the limit on markup."""
         if name not in self:
             raise self._source.fault(f"it has no {name[:80]}; save it again as {self._what}")
         member = self._members[name.lower()]
-        if member.filename not in self._parts:
-            self._parsed += member.file_size
-            self._source.check_size(self._parsed)
-            with self._reading(), self._zip.open(member) as stream:
-                root = parse(self._source, stream.read(member.file_size), member.filename)
-            self._parts[member.filename] = root, hash(serialized(root))
-        return self._parts[member.filename][0]
+        if name.lower() not in self._read:
+            self._read.add(name.lower())
+            self._count(member.file_size)
+        return self._unpacked(member)
+
+    def embedded(self, name: str) -> bytes:
+        """A part that is an archive itself. What it holds counts towards the same limit."""
+        self._count(unpacked_size(data := b"".join(self.blocks(name))))
+        return data
+
+    def replace(self, name: str, blocks: Iterable[bytes]) -> None:
+        self._replaced[name.lower()] = blocks
 
     def related(self, name: str, *kinds: str) -> dict[str, str]:
         """In Office's packages: the parts of these kinds that a part refers to, by id."""
@@ -78,6 +95,25 @@ class Archive:
         }
         return {key: posixpath.normpath(path).lstrip("/") for key, path in found.items()}
 
+    def reachable(self, name: str, *kinds: str) -> list[str]:
+        """The parts of these kinds that a part refers to, and those that they do in turn."""
+        found, seen = [name], {name}
+        for each in found:
+            new = sorted(n for n in {*self.related(each, *kinds).values()} - seen if n in self)
+            found += new
+            seen.update(new)
+        return found[1:]
+
+    def unread(self, name: str, *kinds: str) -> list[str]:
+        """The `reachable` parts that were not read yet, since several slides may share one."""
+        return [each for each in self.reachable(name, *kinds) if each.lower() not in self._read]
+
+    def listed(self, name: str, tag: str, kind: str) -> dict[str, Element]:
+        """A part's sheets or slides in order, each with the element that lists it."""
+        parts = self.related(name, kind)
+        links = ((e, k, v) for e in self.part(name).iter(f"{{*}}{tag}") for k, v in e.items())
+        return {parts[v]: e for e, k, v in links if k.endswith("}id") and v in parts}
+
     def main(self, root: str) -> str:
         """The name of a package's main part, which must have this root."""
         for name in self.related("", "officeDocument").values():
@@ -88,16 +124,24 @@ class Archive:
     def written(self) -> bytes:
         out = io.BytesIO()
         with self._reading(), zipfile.ZipFile(out, "w") as new:
-            for member in self._members.values():
+            for name, member in self._members.items():
                 copy = zipfile.ZipInfo(member.filename, member.date_time)
                 copy.compress_type, copy.external_attr = member.compress_type, member.external_attr
-                root, before = self._parts.get(member.filename, (None, 0))
+                root, before = self._parts.get(name, (None, 0))
                 if root is not None and hash(data := serialized(root)) != before:
-                    new.writestr(copy, data)
-                    continue
-                with self._zip.open(member) as old, new.open(copy, "w") as stream:
-                    shutil.copyfileobj(old, stream)
+                    self.replace(name, [data])
+                with new.open(copy, "w") as stream:
+                    stream.writelines(self._replaced.get(name) or self._unpacked(member))
         return out.getvalue()
+
+    def _count(self, size: int) -> None:
+        self._markup += size
+        self._source.check_size(self._markup)
+
+    def _unpacked(self, member: zipfile.ZipInfo) -> Iterator[bytes]:
+        with self._reading(), self._zip.open(member) as stream:
+            while block := stream.read(BLOCK):
+                yield block
 
     @contextmanager
     def _reading(self) -> Iterator[None]:

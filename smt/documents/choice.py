@@ -12,18 +12,19 @@ from smt.store import FilePath
 from smt.text.lines import split_packing
 
 InputFormat = Literal[
-    "text", "docx", "odt", "xlsx", "html", "markdown", "srt", "vtt", "po", "xliff", "json"
-]
+    "text", "docx", "odt", "xlsx", "pptx", "odp",
+    "html", "markdown", "srt", "vtt", "po", "xliff", "json",
+]  # fmt: skip
 
+ARCHIVES = ("docx", "odt", "xlsx", "pptx", "odp")
 SUFFIXES = {
-    **{f".{name}": name for name in ("docx", "odt", "xlsx", "html", "srt", "vtt", "po", "json")},
+    **{f".{name}": name for name in (*ARCHIVES, "html", "srt", "vtt", "po", "json")},
     **dict.fromkeys([".htm", ".xhtml"], "html"),
     **dict.fromkeys([".md", ".markdown"], "markdown"),
     **dict.fromkeys([".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff"], "xliff"),
     ".arb": "json",
     ".pot": "po",
 }
-ARCHIVES = ("docx", "odt", "xlsx")
 
 _BINARY = {
     ".pdf": "export it as .docx, or its text as .txt",
@@ -31,7 +32,10 @@ _BINARY = {
         [".doc", ".dot", ".docm", ".dotx", ".ott", ".pages"], "save it as .docx or .odt"
     ),
     **dict.fromkeys([".xls", ".xlsb", ".xlsm", ".ods", ".numbers"], "save it as .xlsx"),
-    **dict.fromkeys([".ppt", ".pptx", ".odp", ".epub"], "save its text as .docx, .html or .txt"),
+    **dict.fromkeys(
+        [".ppt", ".pptm", ".pps", ".ppsx", ".potx", ".otp"], "save it as .pptx or .odp"
+    ),
+    ".epub": "save its text as .docx, .html or .txt",
     ".mo": "translate the .po file that it was made from",
 }
 _XML_REMEDY = "convert it to XLIFF, or give --input-format (text reads it line by line)"

@@ -1,7 +1,7 @@
-"""Text as Word and Excel keep it: in runs, each with its own properties.
+"""Text as Word, Excel and PowerPoint keep it: in runs, each with its own properties.
 
-Word cuts a run wherever it was edited or checked. Runs that look alike are one here, the usual look
-of a paragraph has no marks, and any other look is a pair.
+Word cuts a run wherever it was edited or checked, so neighbours with the same formatting are
+joined. A paragraph's base formatting needs no marks. Any other, or another language, is a pair.
 """
 
 from collections import Counter
@@ -14,87 +14,127 @@ from lxml import etree
 from smt.documents.trees import XML, Element, name_of, namespace_of
 from smt.text.segment import Mark, Piece
 
-_UNSEEN = frozenset(["lang", "noProof", "webHidden", "bCs", "iCs", "szCs"])
-_EMPHASIS = frozenset(
-    [
-        "b",
-        "i",
-        "u",
-        "strike",
-        "dstrike",
-        "vertAlign",
-        "highlight",
-        "shd",
-        "rStyle",
-        "vanish",
-        "rPrChange",
-    ]
+# Properties that do not show on the page: Word's elements, then PowerPoint's attributes.
+_INVISIBLE = frozenset(
+    {"lang", "noProof", "webHidden", "bCs", "iCs", "szCs"}
+    | {"hint", "altLang", "dirty", "err", "smtClean", "smtId"}
 )
+_EMPHASIS = frozenset(
+    {"b", "i", "u", "strike", "dstrike", "vertAlign", "highlight", "shd", "rStyle", "vanish"}
+    | {"rPrChange", "baseline", "hlinkClick"}
+)
+_OFF = "0", "false", "none", "noStrike"
 
 
-class Look(NamedTuple):
+class Formatting(NamedTuple):
+    """The value of the marks around runs whose formatting is not the paragraph's."""
+
     properties: Element | None  # a run's <rPr>
 
 
-class Text(NamedTuple):
+class Run(NamedTuple):
     text: str
     properties: Element | None
+    language: str | None = None
 
 
-def marked(items: Iterable[Text | Mark]) -> tuple[Element | None, list[Piece]]:
-    """The usual look of some text, and its pieces."""
-    keyed = [(_key(i.properties) if isinstance(i, Text) else None, i) for i in items]
-    letters, looks = Counter[Hashable](), dict[Hashable, Element]()
-    for key, item in keyed:
-        if isinstance(item, Text):
-            letters[key] += sum(map(str.isalpha, item.text))
-            looks.setdefault(key, item.properties)
-
-    def usualness(key: Hashable) -> tuple[bool, bool, int]:
-        names = map(name_of, () if looks[key] is None else looks[key])
-        return letters[key] > 0, _EMPHASIS.isdisjoint(names), letters[key]
-
-    usual = max(letters, key=usualness, default=None)
-    return looks.get(usual), list(_pieces(keyed, usual))
+def code_of(tag: str | None) -> str:
+    """The language in a tag: "fr" for "fr-CA"."""
+    return (tag or "").partition("-")[0].lower()
 
 
-def _pieces(keyed: list[tuple[Hashable, Text | Mark]], usual: Hashable) -> Iterator[Piece]:
-    """A look goes on across a point, such as the bookmark that Word leaves at the last edit."""
-    current, points = usual, list[Mark]()
-    for key, item in [*keyed, (usual, Text("", None))]:
+def main_language(runs: Iterable[Run], source: str) -> str | None:
+    """A paragraph's tag: that of any word which may be in the source language, or the commonest."""
+    letters = Counter[str | None]()
+    for run in runs:
+        letters[run.language] += sum(map(str.isalpha, run.text))
+    ranks = {tag: (code_of(tag) == source, tag is None, n) for tag, n in letters.items() if n}
+    return max(ranks, key=ranks.__getitem__, default=None)
+
+
+def marked(
+    items: Iterable[Run | Mark], language: str | None = None
+) -> tuple[Element | None, list[Piece]]:
+    """The base formatting of a paragraph in this language, and its pieces."""
+    keyed: list[tuple[Hashable, Run | Mark]] = []
+    letters, first = Counter[Hashable](), dict[Hashable, Element]()
+    foreign = ""
+    for item in items:
+        key = None
+        if isinstance(item, Run):
+            if count := sum(map(str.isalpha, item.text)):  # spaces follow the run before them
+                foreign = (
+                    "" if code_of(item.language) == code_of(language) else code_of(item.language)
+                )
+            key = _visible(item.properties), foreign
+            item = item._replace(language=item.language if foreign else None)
+            if not foreign:
+                letters[key] += count
+                first.setdefault(key, item.properties)
+        keyed.append((key, item))
+    base = max(
+        letters, key=lambda k: (letters[k] > 0, _is_plain(first[k]), letters[k]), default=None
+    )
+    return first.get(base), list(_pieces(keyed, base))
+
+
+def _pieces(keyed: list[tuple[Hashable, Run | Mark]], base: Hashable) -> Iterator[Piece]:
+    """A pair goes on across a point, such as the bookmark that Word leaves at the last edit."""
+    current, points = base, list[Mark]()
+    for key, item in [*keyed, (base, Run("", None))]:
         if isinstance(item, Mark) and item.kind == "point":
             points.append(item)
             continue
-        key = key if isinstance(item, Text) else usual
-        if current not in (key, usual):
-            yield Mark("close", Look(None), Look)
+        key = key if isinstance(item, Run) else base
+        if current not in (key, base):
+            yield Mark("close", Formatting(None), Formatting)
         yield from points
-        if isinstance(item, Text) and key not in (current, usual):
-            yield Mark("open", Look(item.properties), Look)
-        yield item.text if isinstance(item, Text) else item
+        if isinstance(item, Run) and key not in (current, base):
+            yield Mark("open", Formatting(item.properties), Formatting, item.language)
+        yield item.text if isinstance(item, Run) else item
         current, points = key, []
 
 
+def fill_runs(parent: Element, pieces: Iterable[Piece], base: Element | None) -> None:
+    """Append the pieces as runs. A mark that is no `Formatting` holds an element to append."""
+    properties = base
+    for piece in pieces:
+        if isinstance(piece, str):
+            add_run(parent, properties, piece)
+        elif isinstance(piece.value, Formatting):
+            properties = piece.value.properties if piece.kind == "open" else base
+        else:
+            parent.append(piece.value)
+
+
 def add_run(parent: Element, properties: Element | None, text: str = "") -> Element:
-    space = namespace_of(parent)
-    run = etree.SubElement(parent, f"{space}r")
+    run = etree.SubElement(parent, f"{namespace_of(parent)}r")
     if properties is not None:
         run.append(deepcopy(properties))
     if text:
-        set_text(etree.SubElement(run, f"{space}t"), text)
+        add_text(run, text)
     return run
 
 
-def set_text(element: Element, text: str) -> None:
+def add_text(parent: Element, text: str) -> None:
+    element = etree.SubElement(parent, f"{namespace_of(parent)}t")
     element.text = text
-    element.set(f"{XML}space", "preserve")
+    if "drawingml" not in element.tag:  # whose schema keeps spaces, and forbids the attribute
+        element.set(f"{XML}space", "preserve")
 
 
-def _key(properties: Element | None) -> Hashable:
-    shown = (e for e in (() if properties is None else properties) if name_of(e) not in _UNSEEN)
-    described = (
-        (e.tag, tuple(sorted(a for a in e.attrib.items() if not a[0].endswith("}hint"))))
-        for each in shown
-        for e in each.iter("{*}*")
-    )
-    return tuple(each for each in described if each[1] or not each[0].endswith("}rFonts"))
+def _is_plain(properties: Element | None) -> bool:
+    if properties is None:
+        return True
+    switched_on = (name for name, value in properties.items() if value not in _OFF)
+    return _EMPHASIS.isdisjoint([*map(name_of, properties), *switched_on])
+
+
+def _visible(properties: Element | None) -> Hashable:
+    """What two runs that look the same have in common."""
+    found = []
+    for each in () if properties is None else properties.iter("{*}*"):
+        settings = frozenset(a for a in each.items() if a[0].rpartition("}")[2] not in _INVISIBLE)
+        if name_of(each) not in _INVISIBLE and (settings or name_of(each) not in ("rPr", "rFonts")):
+            found.append((each.tag, settings))
+    return tuple(found)

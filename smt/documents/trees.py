@@ -1,4 +1,4 @@
-"""XML, read safely, and elements that mix text and markup as segments."""
+"""Safe XML parsing, and the way from elements with mixed content to segments and back."""
 
 from collections.abc import Callable, Iterable, Iterator
 from copy import deepcopy
@@ -10,6 +10,7 @@ from smt.documents.source import InputFile
 from smt.text.segment import Mark, Piece, Segment, spelled
 
 Element = Any  # lxml's stubs know too little of it
+Slot = tuple[Segment, Callable[[], None]]  # a segment, and what writes its translation back
 XML = "{http://www.w3.org/XML/1998/namespace}"
 MAX_DEPTH = 256  # libxml2's own
 
@@ -82,9 +83,17 @@ def fill(element: Element, pieces: Iterable[Piece], copies: bool = False) -> Non
                 last = None
 
 
-def attribute(
-    element: Element, name: str, line: int, place: str
-) -> tuple[Segment, Callable[[], None]]:
-    """An attribute's segment, and what puts its translation back."""
+def attribute(element: Element, name: str, line: int, place: str) -> Slot:
     segment = Segment([element.get(name)], line, place)
     return segment, lambda: element.set(name, spelled(segment.final))
+
+
+def element_text(element: Element, line: int, place: str) -> Slot:
+    segment = Segment([element.text or ""], line, place)
+    return segment, lambda: setattr(element, "text", spelled(segment.final))
+
+
+def write_slots(slots: Iterable[Slot]) -> None:
+    for segment, write in slots:
+        if segment.translation is not None:
+            write()

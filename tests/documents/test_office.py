@@ -16,7 +16,6 @@ from openpyxl.chart import BarChart, Reference
 from openpyxl.worksheet.table import Table
 from openpyxl.xml.constants import REL_NS, SHARED_STRINGS
 
-from smt import SmtWarning
 from smt.base.errors import InputError
 from smt.documents import archive, translate_document
 from smt.documents.source import InputFile
@@ -88,7 +87,8 @@ def letter():
     document.add_table(1, 1).cell(0, 0).text = "Une case"
     document.sections[0].header.paragraphs[0].text = "En haut"
     # Most of its bulk is styles that nothing here uses.
-    styles = f"<w:styles {nsdecls('w')}/>"
+    default = f"<w:docDefaults><w:rPrDefault><w:rPr>{FRENCH}</w:rPr></w:rPrDefault></w:docDefaults>"
+    styles = f"<w:styles {nsdecls('w')}>{default}</w:styles>"
     return zipped(
         {n: styles if "/styles" in n else data for n, data in members(saved(document)).items()}
     )
@@ -129,22 +129,23 @@ def test_word_marks_go_on_the_english(letter):
     assert document.tables[0].cell(0, 0).text == "A cell"
     assert document.sections[0].header.paragraphs[0].text == "Top"
     changed = [name for name, content in members(data).items() if content != members(letter)[name]]
-    assert changed == ["word/document.xml", "word/header1.xml"]
+    assert changed == ["word/document.xml", "word/styles.xml", "word/header1.xml"]
 
 
-def odt(body, styles=""):
+def odt(body, styles="", kind="text"):
     names = " ".join(
         f'xmlns:{prefix}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
         for prefix, name in {
             "o": "office",
             "t": "text",
             "s": "style",
+            "p": "presentation",
             "f": "xsl-fo-compatible",
         }.items()
     )
     content = (
         f'<o:document-content {names} xmlns:x="x"><o:automatic-styles>{styles}</o:automatic-styles>'
-        f"<o:body><o:text>{body}</o:text></o:body></o:document-content>"
+        f"<o:body><o:{kind}>{body}</o:{kind}></o:body></o:document-content>"
     )
     return zipped({"mimetype": "application/vnd.oasis.opendocument.text", "content.xml": content})
 
@@ -223,14 +224,13 @@ def values(data):
 def test_every_text_cell_and_nothing_else(workbook):
     answers = {"Nom": "Name", "Avis": "Name", "Prix": "Price", "Bon": "=Good", "Eau": "_x0041_"}
     answers |= {"Un <1>chat</1> noir": "A black <1>cat</1>", "Oui": "Yes"}
-    with pytest.warns(SmtWarning, match="formula .* 'Oui'"):
-        data = translate_document(workbook, "a.xlsx", by(answers))
+    data = translate_document(workbook, "a.xlsx", by(answers))
     book, rows = values(data)
     assert rows == [
-        ["Name", "Avis", "Price"],  # a table's headings must differ
+        ["Name", "Name (2)", "Price"],  # a table's headings must differ
         ["=Good", "=Good", "1.5", "2020-05-01 00:00:00", "=SUM(T[Price])", "12,50"],
         ["_x0041_", "A black cat", "2"],
-        ["Yes", '=IF(A1="Oui",1,0)'],
+        ["Yes", '=IF(A1="Yes",1,0)'],
     ]
     assert book.active["A2"].data_type == "s" and book.active["B3"].value[1].font.b
     assert book.active.tables["T"].column_names == rows[0]

@@ -1,13 +1,15 @@
 """Word's documents: the body, headers, footers, notes, comments and text boxes."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
 from smt.documents.archive import Archive
-from smt.documents.runs import Look, Text, add_run, marked
+from smt.documents.formats.pptx import read_figures
+from smt.documents.runs import Formatting, Run, add_run, main_language, marked
 from smt.documents.source import InputFile
-from smt.documents.trees import Element, attribute, name_of, namespace_of
+from smt.documents.trees import Element, Slot, attribute, name_of, namespace_of, write_slots
+from smt.documents.wordml import LanguageTags, has_own_text, write_bound_values
 from smt.text.segment import (
     Document,
     Kind,
@@ -19,12 +21,14 @@ from smt.text.segment import (
     partners,
 )
 
-_OTHER_TEXTS = "header", "footer", "footnotes", "endnotes", "comments"
+_OTHER_TEXTS = "header", "footer", "footnotes", "endnotes", "comments", "glossaryDocument"
 _PLACES = {"hdr": "header, ", "ftr": "footer, ", **{name: f"{name}, " for name in _OTHER_TEXTS}}
 _HOLDERS = frozenset(
     ["hyperlink", "ins", "moveTo", "smartTag", "customXml", "fldSimple", "sdt", "dir", "bdo"]
 )
-_DROPPED = frozenset(["proofErr", "lastRenderedPageBreak", "softHyphen"])  # they fit the French
+# These record the spelling and the layout of the French, so they would be wrong in the English.
+_DROPPED = frozenset(["proofErr", "lastRenderedPageBreak", "softHyphen"])
+_LABELS = {"docPr": ("title", "descr"), "listItem": ("displayText",), "listEntry": ("val",)}
 _PROSE_FIELDS = frozenset(["HYPERLINK", "REF", "STYLEREF", "TOC", "FORMTEXT", "TITLE"])
 _FIELD_STEPS: dict[str, Kind] = {"begin": "open", "end": "close"}
 _KINDS: dict[str, Kind] = {
@@ -45,48 +49,54 @@ class Holder(NamedTuple):
     """An element that holds runs, such as a link."""
 
     element: Element
-    usual: Element | None
+    base: Element | None  # the formatting of its unmarked text
 
 
 def read(source: InputFile) -> Document:
     archive = Archive(source, ".docx")
     main = archive.main("document")
-    steps: list[tuple[Segment, Callable[[], None]]] = []
-    names = dict.fromkeys([main, *archive.related(main, *_OTHER_TEXTS).values()])
-    roots = [archive.part(name) for name in names if name in archive]
-    for root in roots:
-        where = _PLACES.get(name_of(root), "")
-        for number, paragraph in enumerate(root.iter(f"{namespace_of(root)}p"), 1):
+    tags = LanguageTags([archive.part(name) for name in archive.reachable(main, "styles")])
+    names = [main, *archive.reachable(main, *_OTHER_TEXTS)]
+    roots = [archive.part(name) for name in names]
+    slots: list[Slot] = []
+    holders: dict[Segment, Element] = {}
+    for name, root in zip(names, roots, strict=True):
+        where, space = _PLACES.get(name_of(root), ""), namespace_of(root)
+        for number, paragraph in enumerate(root.iter(f"{space}p"), 1):
             place = f"{where}paragraph {number}"
-            usual, pieces = _content(paragraph)
-            segment = Segment(merged(pieces), number, place)
-            steps.append((segment, partial(_write, Holder(paragraph, usual), segment)))
-            for picture in paragraph.iterfind("{*}r/{*}drawing/*/{*}docPr"):
-                steps += [
-                    attribute(picture, a, number, place)
-                    for a in ("title", "descr")
-                    if picture.get(a)
-                ]
-    segments = [segment for segment, _ in steps]
-    styles = [archive.part(n) for n in archive.related(main, "styles").values() if n in archive]
+            for holder in paragraph, *filter(has_own_text, _own(paragraph, f"{space}sdt")):
+                runs = (
+                    Run(r.findtext("{*}t", ""), None, tags.of(r)) for r in _own(holder, f"{space}r")
+                )
+                language = main_language(runs, source.languages.source)
+                base, pieces = _content(holder, tags, language)
+                holders[segment := Segment(merged(pieces), number, place, language=language)] = (
+                    holder
+                )
+                slots.append((segment, partial(_write, Holder(holder, base), segment)))
+        for element in root.iter(*(f"{{*}}{tag}" for tag in _LABELS)):
+            for key, value in element.items():
+                if value and key.rpartition("}")[2] in _LABELS[name_of(element)]:
+                    slots.append(attribute(element, key, 1, f"{where}a description or a choice"))
+        slots += read_figures(source, archive, name, "document")
 
     def write() -> bytes:
-        changes = [step for segment, step in steps if segment.translation is not None]
-        for step in changes:
-            step()
-        for root in [*roots, *styles] if changes else ():
-            _set_language(root, *source.languages)
+        if any(segment.translation is not None for segment, _ in slots):
+            write_slots(slots)
+            write_bound_values(archive, main, [h for s, h in holders.items() if s.translation])
+            tags.retag(roots, source.languages, [h for s, h in holders.items() if s.problem])
         return archive.written()
 
-    return Document(segments, write)
+    return Document([segment for segment, _ in slots], write)
 
 
-def _set_language(root: Element, old: str, new: str) -> None:
-    """Or Word would underline every word."""
-    space = namespace_of(root)
-    for language in root.iter(f"{space}lang"):
-        if language.get(f"{space}val", "").partition("-")[0] == old:
-            language.set(f"{space}val", "en-US" if new == "en" else new)
+def _own(holder: Element, tag: str) -> Iterator[Element]:
+    """The elements with this tag in a paragraph, but not those in its text boxes."""
+    for child in _children(holder):
+        if child.tag == tag:
+            yield child
+        if name_of(child) in _HOLDERS:
+            yield from _own(child, tag)
 
 
 def _inner(holder: Element) -> Element:
@@ -95,35 +105,43 @@ def _inner(holder: Element) -> Element:
 
 
 def _children(holder: Element) -> list[Element]:
-    """All but its properties."""
+    """A holder's content, without its properties."""
     return [child for child in _inner(holder) if not name_of(child).endswith("Pr")]
 
 
-def _content(holder: Element) -> tuple[Element | None, list[Piece]]:
-    nested: dict[Mark, list[Piece]] = {}
-    usual, pieces = marked(_without_empty_ranges(_with_fields(list(_items(holder, nested)))))
-    return usual, [
-        each for p in pieces for each in (nested.get(p, [p]) if isinstance(p, Mark) else [p])
-    ]
+def _content(
+    holder: Element, tags: LanguageTags, language: str | None
+) -> tuple[Element | None, list[Piece]]:
+    """A holder's base formatting, and its pieces with those of the holders inside it."""
+    items = _without_empty_ranges(_with_fields(list(_items(holder, tags))))
+    base, outer = marked(items, language)
+    pieces: list[Piece] = []
+    for piece in outer:
+        if isinstance(piece, Mark) and isinstance(piece.value, Holder):
+            inner_base, inside = _content(inner := piece.value.element, tags, language)
+            pieces += Mark("open", Holder(inner, inner_base), inner), *inside
+            pieces.append(Mark("close", None, inner))
+        else:
+            pieces.append(piece)
+    return base, pieces
 
 
-def _items(holder: Element, nested: dict[Mark, list[Piece]]) -> Iterator[tuple[Child, Text | Mark]]:
+def _items(holder: Element, tags: LanguageTags) -> Iterator[tuple[Child, Run | Mark]]:
     for child in _children(holder):
         name, space = name_of(child), namespace_of(holder)
         if child.tag == f"{space}r":
             for each in _children(child):
                 if name_of(each) in ("t", "noBreakHyphen"):
                     text = each.text or "" if name_of(each) == "t" else "\u2011"
-                    yield Child(each, child), Text(text, child.find(f"{space}rPr"))
+                    yield Child(each, child), Run(text, child.find(f"{space}rPr"), tags.of(child))
                 elif name_of(each) not in _DROPPED:
                     yield Child(each, child), _mark(Child(each, child))
+        elif has_own_text(child):
+            yield Child(child), Mark("word", [Child(child)], "".join(child.itertext()).strip())
         elif name in _HOLDERS and (
             name != "fldSimple" or _is_prose(child.get(f"{space}instr", ""))
         ):
-            usual, inside = _content(child)
-            opening = Mark("open", Holder(child, usual), child)
-            nested[opening] = [opening, *inside, Mark("close", None, child)]
-            yield Child(child), opening
+            yield Child(child), Mark("open", Holder(child, None), child)
         elif name not in _DROPPED:
             yield Child(child), _mark(Child(child))
 
@@ -152,7 +170,7 @@ def _is_prose(instruction: str) -> bool:
     return "".join(instruction.upper().split()[:1]) in _PROSE_FIELDS
 
 
-def _with_fields(found: list[tuple[Child, Text | Mark]]) -> Iterator[Text | Mark]:
+def _with_fields(found: list[tuple[Child, Run | Mark]]) -> Iterator[Run | Mark]:
     """A field is a pair around its result if that is prose, as a link's is, and else one word."""
     items = [item for _, item in found]
     ends = partners([i if isinstance(i, Mark) and i.name == "field" else "" for i in items])
@@ -166,15 +184,15 @@ def _with_fields(found: list[tuple[Child, Text | Mark]]) -> Iterator[Text | Mark
             item = Mark("open", head, "field")
             if n in ends and (last == ends[n] or not _is_prose(code)):
                 whole, last = found[n : ends[n] + 1], ends[n]
-                shown = "".join(i.text for _, i in whole if isinstance(i, Text))
+                shown = "".join(i.text for _, i in whole if isinstance(i, Run))
                 item = Mark("word" if shown else "point", [child for child, _ in whole], shown)
         yield item
         n = last + 1
 
 
-def _without_empty_ranges(items: Iterator[Text | Mark]) -> list[Text | Mark]:
-    """One that holds nothing is a point, and does not cut a run in two."""
-    result: list[Text | Mark] = []
+def _without_empty_ranges(items: Iterator[Run | Mark]) -> list[Run | Mark]:
+    """A bookmark or another range that holds nothing becomes a point, so that it cuts no run."""
+    result: list[Run | Mark] = []
     for item in items:
         last = result[-1] if result else None
         if isinstance(item, Mark) and isinstance(last, Mark) and is_empty_pair(last, item):
@@ -185,7 +203,7 @@ def _without_empty_ranges(items: Iterator[Text | Mark]) -> list[Text | Mark]:
 
 
 def _end_of_instruction(
-    found: list[tuple[Child, Text | Mark]], start: int, ends: dict[int, int]
+    found: list[tuple[Child, Run | Mark]], start: int, ends: dict[int, int]
 ) -> int:
     n = start + 1
     while n < len(found):
@@ -204,13 +222,13 @@ def _write(paragraph: Holder, segment: Segment) -> None:
         holder = stack[-1]
         parent = _inner(holder.element)
         if isinstance(piece, str):
-            add_run(parent, holder.usual, piece)
+            add_run(parent, holder.base, piece)
         elif isinstance(piece.value, list):
             for element, run in piece.value:
                 (parent if run is None else add_run(parent, run.find("{*}rPr"))).append(element)
         elif piece.kind == "close":
             stack.pop()
-        elif isinstance(piece.value, Look):
+        elif isinstance(piece.value, Formatting):
             stack.append(Holder(holder.element, piece.value.properties))
         else:
             parent.append(piece.value.element)

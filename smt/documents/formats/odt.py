@@ -1,6 +1,7 @@
 """OpenDocument text: the body, headers, footers, notes, comments and frames."""
 
 import re
+from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator
 
 from lxml import etree
@@ -10,35 +11,42 @@ from smt.documents.source import InputFile
 from smt.documents.trees import Element, around, fill, name_of, pieces_of
 from smt.text.segment import Document, Kind, Mark, Piece, Segment, merged
 
-_TEXT, _STYLE, _OFFICE, _FO, _SVG = (
+_TEXT, _STYLE, _OFFICE, _FO, _SVG, _SLIDES = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}"
-    for name in ("text", "style", "office", "xsl-fo-compatible", "svg-compatible")
+    for name in ("text", "style", "office", "xsl-fo-compatible", "svg-compatible", "presentation")
 )
 _MANIFEST = "META-INF/manifest.xml"
-_PARAGRAPHS = f"{_TEXT}p", f"{_TEXT}h", f"{_SVG}title", f"{_SVG}desc"
-_HOLDERS = frozenset(f"{_TEXT}{name}" for name in ("span", "a", "meta"))
+_PARAGRAPHS = (
+    *(f"{_TEXT}p", f"{_TEXT}h", f"{_SVG}title", f"{_SVG}desc"),
+    *(f"{_SLIDES}header-decl", f"{_SLIDES}footer-decl"),
+)
+_HOLDERS = frozenset(["span", "a", "meta", "content-control"])
 _KINDS: dict[str, Kind] = {"tab": "stop", "line-break": "line", "note": "point"}
-_UNSEEN = re.compile(r"rsid|language|country|-asian$|-complex$")
+_INVISIBLE = re.compile(r"rsid|language|country|-asian$|-complex$")
 _SPACES = re.compile(r"[ \t\r\n]+")
-_LONGEST_GAP = 2  # spaces: more lay the text out
+_LONGEST_GAP = 2  # spaces: a longer gap is layout, and ends a sentence
+_SOURCE_STYLE = "SourceLanguage"
 
 
-def read(source: InputFile) -> Document:
-    archive = Archive(source, ".odt")
+def read(source: InputFile, suffix: str = ".odt", body: str = "text") -> Document:
+    archive = Archive(source, suffix)
     if _MANIFEST in archive and archive.part(_MANIFEST).findall(".//{*}encryption-data"):
         raise source.fault("it has a password; save it with none")
     roots = [
         archive.part("content.xml"),
         *(archive.part(n) for n in ["styles.xml"] if n in archive),
     ]
-    if roots[0].find(f"{_OFFICE}body/{_OFFICE}text") is None:
-        raise source.fault("this is no .odt file; give it its own extension")
+    if roots[0].find(f"{_OFFICE}body/{_OFFICE}{body}") is None:
+        raise source.fault(f"this is no {suffix} file; give it its own extension")
     paragraphs: dict[Segment, Element] = {}
     for root, where in zip(roots, ("", "header or footer, "), strict=False):
-        reader = _Reader(root)
+        reader = _Reader(root, roots[-1], source.languages.source)
         for number, paragraph in enumerate(filter(_is_prose, root.iter(*_PARAGRAPHS)), 1):
-            pieces = merged(_without_seams(reader, reader.pieces(paragraph)))
-            paragraphs[Segment(pieces, number, f"{where}paragraph {number}", True)] = paragraph
+            pieces = merged(_spans_joined(reader, reader.pieces(paragraph)))
+            place = f"{where}paragraph {number}"
+            paragraphs[Segment(pieces, number, place, True, reader.main_language(paragraph))] = (
+                paragraph
+            )
 
     def write() -> bytes:
         changed = [segment for segment in paragraphs if segment.translation is not None]
@@ -46,13 +54,16 @@ def read(source: InputFile) -> Document:
             fill(paragraphs[segment], segment.final)
         for root in roots if changed else ():
             _set_language(root, *source.languages)
+        for segment, paragraph in paragraphs.items():
+            if segment.problem and paragraph.tag.startswith(_TEXT):
+                _tag_as_source(paragraph, segment, source.languages.source)
         return archive.written()
 
     return Document(list(paragraphs), write)
 
 
 def _is_prose(paragraph: Element) -> bool:
-    """Deleted text is not, and nor is what a table's cell shows of its number or date."""
+    """Deleted text is not prose, and nor is the number or date that a table's cell shows."""
     is_deleted = next(paragraph.iterancestors(f"{_TEXT}tracked-changes"), None) is not None
     return (
         not is_deleted and paragraph.getparent().get(f"{_OFFICE}value-type", "string") == "string"
@@ -66,27 +77,85 @@ def _set_language(root: Element, old: str, new: str) -> None:
             properties.set(f"{_FO}country", "US" if new == "en" else "none")
 
 
-class _Reader:
-    """LibreOffice makes a style for each sitting's edits. Those that look alike are one here."""
+def _tag_as_source(paragraph: Element, segment: Segment, language: str) -> None:
+    """Put the text of a paragraph that was not translated in spans of its own language."""
+    root = paragraph.getroottree().getroot()
+    if (styles := root.find(f"{_OFFICE}automatic-styles")) is None:
+        root.insert(len(root) - 1, styles := etree.Element(f"{_OFFICE}automatic-styles"))
+    if (style := styles.find(f"*[@{_STYLE}name='{_SOURCE_STYLE}']")) is None:
+        names = {f"{_STYLE}name": _SOURCE_STYLE, f"{_STYLE}family": "text"}
+        etree.SubElement(
+            style := etree.SubElement(styles, f"{_STYLE}style", names), f"{_STYLE}text-properties"
+        )
+    style[0].attrib.update({f"{_FO}language": language, f"{_FO}country": "none"})
+    pieces: list[Piece] = []
+    for piece in segment.pieces:
+        span = etree.Element(f"{_TEXT}span", {f"{_TEXT}style-name": _SOURCE_STYLE})
+        pieces += around(span, [piece]) if isinstance(piece, str) else [piece]
+    fill(paragraph, pieces)
 
-    def __init__(self, root: Element) -> None:
-        self._looks = {
+
+class _Reader:
+    """LibreOffice makes a new style for each editing session. Those that look alike are joined."""
+
+    def __init__(self, root: Element, common: Element, source: str) -> None:
+        styles = [
+            *common.iterfind(f"{_OFFICE}styles/*"),
+            *root.iterfind(f"{_OFFICE}automatic-styles/*"),
+        ]
+        # A default style has no name.
+        self._styles = {(s.get(f"{_STYLE}family"), s.get(f"{_STYLE}name")): s for s in styles}
+        self._source = source
+        defaults = (self._style_language(family, None) for family in ("paragraph", "graphic"))
+        self._default = next(filter(None, defaults), None)
+        self._visible = {
             style.get(f"{_STYLE}name"): frozenset(
                 item
                 for each in style.iter(etree.Element)
                 for item in each.attrib.items()
                 if item[0] not in (f"{_STYLE}name", f"{_STYLE}family")
-                and not _UNSEEN.search(item[0])
+                and not _INVISIBLE.search(item[0])
             )
             for style in root.iterfind(f"{_OFFICE}automatic-styles/{_STYLE}style")
             if style.get(f"{_STYLE}family") == "text"
         }
 
-    def look(self, element: Element) -> Hashable:
+    def formatting(self, element: Element) -> Hashable:
+        """What two spans that can be joined have in common. It is empty if a span does nothing."""
         if element.tag != f"{_TEXT}span":
             return id(element)
         name = element.get(f"{_TEXT}style-name")
-        return self._looks.get(name, name)
+        own, outer = (self._language(e) or self._source for e in (element, element.getparent()))
+        visible = self._visible.get(name, name)
+        return visible if own == outer else (visible, own)
+
+    def main_language(self, paragraph: Element) -> str | None:
+        """The language that most of a paragraph's text is tagged with."""
+        sizes = Counter[str | None]()
+        for element in paragraph, *paragraph.iterfind(f"{_TEXT}span"):
+            texts = element.text, *(child.tail for child in element)
+            sizes[self._language(element)] += len("".join(filter(None, texts)).strip())
+        return sizes.most_common(1)[0][0]
+
+    def _language(self, element: Element) -> str | None:
+        for each in element, *element.iterancestors():
+            family = "text" if name_of(each) in _HOLDERS else "paragraph"
+            name = each.get(f"{_TEXT}style-name")
+            if name and (language := self._style_language(family, name)):
+                return language
+            if family == "paragraph":
+                break
+        return self._default
+
+    def _style_language(self, family: str, name: str | None) -> str | None:
+        seen = set()
+        while (family, name) in self._styles and name not in seen:
+            seen.add(name)
+            for properties in self._styles[family, name].iterfind(f"{_STYLE}text-properties"):
+                if language := properties.get(f"{_FO}language"):
+                    return str(language)
+            name = self._styles[family, name].get(f"{_STYLE}parent-style-name", name)
+        return None
 
     def pieces(self, element: Element) -> Iterator[Piece]:
         return (
@@ -96,13 +165,12 @@ class _Reader:
 
     def _child(self, element: Element) -> Iterable[Piece]:
         name = name_of(element)
-        if element.tag in _HOLDERS:
-            return (
-                around(element, self.pieces(element))
-                if self.look(element)
-                else self.pieces(element)
-            )
-        if name == "soft-page-break":  # it fits the French
+        if name in _HOLDERS and "drawing" not in element.tag:
+            if not self.formatting(element):
+                return self.pieces(element)
+            opening = Mark("open", element, element, self._language(element))
+            return [opening, *self.pieces(element), Mark("close", None, element)]
+        if name == "soft-page-break":  # where a page of the French ended
             return []
         if name == "s":
             count = element.get(f"{_TEXT}c", "1")
@@ -125,7 +193,7 @@ class _Reader:
         return [Mark(_KINDS.get(name, "word" if is_field else "point"), element, element.text)]
 
 
-def _without_seams(reader: _Reader, pieces: Iterable[Piece]) -> list[Piece]:
+def _spans_joined(reader: _Reader, pieces: Iterable[Piece]) -> list[Piece]:
     """Join each span to the one before it, if they look alike."""
     result: list[Piece] = []
     first: dict[Hashable, Hashable] = {}
@@ -135,7 +203,7 @@ def _without_seams(reader: _Reader, pieces: Iterable[Piece]) -> list[Piece]:
             if (
                 isinstance(last, Mark)
                 and last.value is None
-                and reader.look(last.name) == reader.look(piece.name)
+                and reader.formatting(last.name) == reader.formatting(piece.name)
             ):
                 first[piece.name] = last.name
                 result.pop()

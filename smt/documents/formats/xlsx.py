@@ -1,258 +1,246 @@
-"""Excel's workbooks. Only their strings are rewritten, so charts and all else stay as they are."""
+"""Excel's workbooks: the cells' strings, and whatever repeats them. Numbers are only copied."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from copy import deepcopy
-from itertools import islice
+from functools import partial
+from itertools import groupby, islice
 from typing import NamedTuple
 
 from lxml import etree
 
 from smt.base.errors import warn_about
 from smt.documents.archive import Archive
-from smt.documents.runs import Text, add_run, marked, set_text
+from smt.documents.drawingml import read_shapes
+from smt.documents.references import References, decoded, encoded
+from smt.documents.runs import Run, add_text, fill_runs, marked
+from smt.documents.sheets import Cell, column_number, is_index, rewritten, slices
 from smt.documents.source import InputFile
-from smt.documents.trees import Element, name_of, namespace_of
+from smt.documents.trees import Element, Slot, name_of, write_slots
 from smt.formats.header import find, may_head, top_row
 from smt.formats.table import SAMPLE, Row, folded
 from smt.text.segment import Document, Segment, merged, text_of
 
-_ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
-_NEEDS_ESCAPE = re.compile(r"[\0-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
-_ADDRESS = re.compile(r"([A-Z]{1,3})(\d{1,7})")
-_FORMULAS = (
-    "{*}f",
-    "{*}formula",
-    "{*}formula1",
-    "{*}definedName",
-    "{*}calculatedColumnFormula",
-    "{*}totalsRowFormula",
+_RANGE = re.compile(r"([A-Z]{1,3})(\d{1,7}):[A-Z]{1,3}(\d{1,7})")
+_PARTS = (
+    *("worksheet", "chartsheet", "table", "drawing", "chart"),
+    *("pivotTable", "pivotCacheDefinition", "slicer", "slicerCache"),
 )
-_IN_FORMULA = re.compile(r'"((?:[^"]|"")*+)"|\[((?:[^\[\]\']|\'.)++)\]')  # a string or a column
 _MAX_COLUMN = 16_384
 
+Position = tuple[str, int, int]  # a sheet's part, a row and a column
 
-class Cell(NamedTuple):
-    row: int
-    column: int  # from 1
-    element: Element
-    string: Element | None  # its <si> or <is>, if it holds text and no formula
 
-    @property
-    def text(self) -> str:
-        if self.string is None:
-            return self.element.findtext("{*}v") or ""
-        return "".join(each.text for each in _texts(self.string))
+class CellText(NamedTuple):
+    segment: Segment
+    base: Element | None  # its base formatting
 
 
 def read(source: InputFile) -> Document:
     book = _Workbook(source)
-    return Document([segment for segment, _ in book.strings.values()], book.written)
+    return Document(book.segments, book.written)
 
 
 class _Workbook:
+    """The sheets are streamed twice: to collect the distinct strings, and to write them back."""
+
     def __init__(self, source: InputFile) -> None:
         self._source, self._archive = source, (archive := Archive(source, ".xlsx"))
-        self._main = archive.main("workbook")
-        tables = [
-            archive.part(n)
-            for n in archive.related(self._main, "sharedStrings").values()
-            if n in archive
+        self._main = main = archive.main("workbook")
+        tables = archive.reachable(main, "sharedStrings")[:1]
+        self._shared = [s for name in tables for s in archive.part(name).iterfind("{*}si")]
+        sheets = archive.listed(main, "sheet", "worksheet")
+        self._titles = {part: sheet.get("name", "") for part, sheet in sheets.items()}
+        self._parts = [
+            main,
+            *(p for p in archive.reachable(main, *_PARTS) if p not in self._titles),
         ]
-        self._shared = [string for table in tables[:1] for string in table.iterfind("{*}si")]
-        self._sheets: dict[str, list[Cell]] = {}  # by part
-        self._titles: dict[str, str] = {}
-        parts = archive.related(self._main, "worksheet")
-        for sheet in archive.part(self._main).iterfind("{*}sheets/{*}sheet"):
-            if part := next((parts.get(v) for k, v in sheet.items() if k.endswith("}id")), None):
-                self._sheets[part], self._titles[part] = (
-                    list(self._cells(part)),
-                    sheet.get("name", ""),
-                )
-        self.strings: dict[Element, tuple[Segment, Element | None]] = {}  # with the usual look
-        self._chosen = set(self._choose())
-        self._part_others_strings()
-        for part, cells in self._sheets.items():
-            for cell in cells:
-                is_new = cell.string is not None and cell.string not in self.strings
-                if is_new and cell.element in self._chosen and any(map(str.isalpha, cell.text)):
-                    usual, pieces = marked(_texts(cell.string))
-                    place = f"{self._titles[part]}!{cell.element.get('r') or cell.row}"
-                    self.strings[cell.string] = Segment(merged(pieces), cell.row, place), usual
+        self._table_cells = dict(self._find_table_cells())
+        self._columns = None if source.column is None else list(self._find_columns())
+        self._references = References()
+        self._texts: dict[tuple[Hashable, bool], CellText] = {}  # by string, and if it is chosen
+        self._at: dict[Position, Segment] = {}  # of the table cells
+        self._copies: dict[Element, int] = {}  # the index of a shared string's translated copy
+        for part in self._titles:
+            self._read_sheet(part)
+        self._shapes: list[Slot] = []
+        for part in self._parts:
+            self._references.see(root := archive.part(part))
+            if self._columns is None and name_of(root) in ("wsDr", "chartSpace"):
+                self._shapes += read_shapes(root, "drawing", source.languages)
+        labels = self._references.labels if self._columns is None else ()
+        self._labels = [Segment([label], 1, "a list of choices or its prompt") for label in labels]
+        chosen = [text.segment for (_, is_chosen), text in self._texts.items() if is_chosen]
+        self.segments = [
+            segment
+            for segment in (*chosen, *self._labels, *(segment for segment, _ in self._shapes))
+            if any(map(str.isalpha, text_of(segment.pieces)))
+        ]
 
-    def _cells(self, part: str) -> Iterator[Cell]:
-        number = 0
-        for row in self._archive.part(part).iterfind("{*}sheetData/{*}row"):
-            number, column = int(row.get("r")) if _is_index(row.get("r")) else number + 1, 0
-            for element in row.iterfind("{*}c"):
-                address = _ADDRESS.fullmatch(element.get("r", ""))
-                column, string = _column(address[1]) if address else column + 1, None
-                if element.get("t") == "s" and (index := element.findtext("{*}v")):
-                    if not _is_index(index) or int(index) >= len(self._shared):
-                        raise self._source.fault("a cell's text is missing from it; save it again")
-                    string = self._shared[int(index)]
-                elif element.get("t") == "inlineStr" and element.find("{*}f") is None:
-                    string = element.find("{*}is")
-                if len(element):
-                    yield Cell(number, column, element, string)
+    def _find_table_cells(self) -> Iterator[tuple[Position, tuple[Element, str]]]:
+        """A table repeats its headings and its totals' labels, each in an attribute of a column."""
+        for part in self._titles:
+            for table in map(self._archive.part, self._archive.reachable(part, "table")):
+                if not (ref := _RANGE.match(table.get("ref", ""))):
+                    continue
+                for n, column in enumerate(table.iter("{*}tableColumn"), column_number(ref[1])):
+                    if table.get("headerRowCount") != "0":
+                        yield (part, int(ref[2]), n), (column, "name")
+                    if table.get("totalsRowCount") == "1" and column.get("totalsRowLabel"):
+                        yield (part, int(ref[3]), n), (column, "totalsRowLabel")
 
-    def _choose(self) -> Iterator[Element]:
-        """A named column is in every sheet that has it, and a numbered one in the first sheet."""
+    def _find_columns(self) -> Iterator[Position]:
+        """The header cell of each column to translate.
+
+        A named column is in every sheet that has it, and a numbered one in the first sheet.
+        """
         wanted, source = self._source.column, self._source
-        if wanted is None:
-            yield from (cell.element for cells in self._sheets.values() for cell in cells)
-            return
-        tops = {part: rows for part, cells in self._sheets.items() if (rows := _top_rows(cells))}
-        found: list[tuple[str, int, int]] = []  # the sheet, the header's row and the column
-        name = folded(str(wanted))
+        tops = {part: rows for part in self._titles if (rows := self._top_rows(part))}
+        name, is_found = folded(str(wanted)), False
         for part, rows in tops.items() if isinstance(wanted, str) else ():
             if row := find(rows, lambda row: name in map(folded, row.cells)):
-                found += [
+                is_found = True
+                yield from (
                     (part, row.line, n) for n, c in enumerate(row.cells, 1) if folded(c) == name
-                ]
-        number = (
-            wanted
-            if isinstance(wanted, int)
-            else _column(wanted)
-            if re.fullmatch("[A-Z]{1,2}", wanted)
-            else 0
-        )
-        for part, rows in islice(tops.items(), 0 if found else 1):
+                )
+        number = wanted if isinstance(wanted, int) else 0
+        if re.fullmatch("[A-Z]{1,2}", str(wanted)):
+            number = column_number(str(wanted))
+        for part, rows in islice(tops.items(), 0 if is_found else 1):
             top = top_row(rows)
-            if not 0 < number <= max(cell.column for cell in self._sheets[part]):
+            if number < 1 or all(cell.column < number for cell in self._cells(part)):
                 names = ", ".join(f"{n} {cell[:30]!r}" for n, cell in enumerate(top.cells[:30], 1))
                 raise source.fault(f"there is no column {wanted!r}; choose from {names}")
             last = top.line - (not may_head(top, number - 1)) if source.header else 0
             if rows[0].line <= last:
-                warn_about(
-                    source.name,
-                    f"row {last} is kept as the header; --no-header translates every row",
-                )
-            found.append((part, last, number))
-        for part, last, column in found:
-            yield from (
-                c.element for c in self._sheets[part] if c.row > last and c.column == column
-            )
+                remedy = "--no-header translates every row"
+                warn_about(source.name, f"row {last} is kept as the header; {remedy}")
+            yield part, last, number
 
-    def _part_others_strings(self) -> None:
-        """The chosen cells get their own copy of each string that they share with others."""
-        cells = [cell for cells in self._sheets.values() for cell in cells]
-        kept = {cell.string for cell in cells if cell.element not in self._chosen} - {None}
-        copies: dict[Element, int] = {}
-        for sheet in self._sheets.values() if kept else ():
-            for n, cell in enumerate(sheet):
-                if cell.element in self._chosen and cell.string in kept:
-                    if cell.string not in copies:
-                        copies[cell.string] = len(self._shared)
-                        self._shared.append(deepcopy(cell.string))
-                        (table := self._shared[0].getparent()).append(self._shared[-1])
-                        table.set("uniqueCount", str(len(self._shared)))
-                    cell.element.find("{*}v").text = str(copies[cell.string])
-                    sheet[n] = cell._replace(string=self._shared[copies[cell.string]])
+    def _cells(self, part: str) -> Iterator[Cell]:
+        for each in slices(self._archive, part):
+            cells = each.cells(each.parsed(self._archive, part), numbers=True)
+            yield from (cell for cell in cells if len(cell.element))
+
+    def _top_rows(self, part: str) -> list[Row]:
+        rows: dict[int, list[str]] = {}
+        for number, column, element in self._cells(part):
+            if number not in rows and len(rows) == SAMPLE:
+                break
+            string = self._string(element)
+            texts = (
+                [element.findtext("{*}v", "")]
+                if string is None
+                else [r.text for r in _runs(string)]
+            )
+            if column <= _MAX_COLUMN and (text := "".join(texts).strip()):
+                row = rows.setdefault(number, [])
+                row += [*[""] * (column - 1 - len(row)), text]
+        return [Row(number, texts, texts) for number, texts in rows.items()]
+
+    def _string(self, cell: Element) -> Element | None:
+        """A cell's <si> or <is>, if it holds text and no formula."""
+        kind = cell.get("t")
+        if kind == "s" and (index := cell.findtext("{*}v")):
+            if not is_index(index) or int(index) >= len(self._shared):
+                raise self._source.fault("a cell's text is missing from it; save it again")
+            return self._shared[int(index)]
+        return cell.find("{*}is") if kind == "inlineStr" and cell.find("{*}f") is None else None
+
+    def _key(self, part: str, cell: Cell, string: Element) -> tuple[Hashable, bool]:
+        is_chosen = self._columns is None or (
+            any((p, n) == (part, cell.column) and cell.row > last for p, last, n in self._columns)
+            and (part, cell.row, cell.column) not in self._table_cells
+        )
+        return string if name_of(string) == "si" else etree.tostring(string), is_chosen
+
+    def _read_sheet(self, part: str) -> None:
+        for each in slices(self._archive, part):
+            if each.is_numbers:
+                continue
+            self._references.see(root := each.parsed(self._archive, part))
+            for cell in each.cells(root):
+                if (string := self._string(cell.element)) is None:
+                    continue
+                if (key := self._key(part, cell, string)) not in self._texts:
+                    base, pieces = marked(_runs(deepcopy(string)))  # a copy lets the slice be freed
+                    place = f"{self._titles[part]}!{cell.element.get('r') or cell.row}"
+                    self._texts[key] = CellText(Segment(merged(pieces), cell.row, place), base)
+                segment = self._texts[key].segment
+                self._references.columns[part, cell.column][segment] = None
+                if (part, cell.row, cell.column) in self._table_cells:
+                    self._at[part, cell.row, cell.column] = segment
 
     def written(self) -> bytes:
-        changed = {s: each for s, each in self.strings.items() if each[0].translation is not None}
-        renamed = self._rename_columns(changed)
-        french = {text_of(segment.pieces).casefold() for segment, _ in changed.values()}
-        for string, (segment, usual) in changed.items():
-            _write(string, segment, usual)
-        self._mend_formulas(renamed, french)
-        return self._archive.written()
+        archive, references = self._archive, self._references
+        if all(segment.translation is None for segment in self.segments):
+            return archive.written()
+        headings = [at for at in self._at if self._table_cells[at][1] == "name"]
+        tables = groupby(headings, lambda at: self._table_cells[at][0].getparent())
+        references.settle(
+            [*(text.segment for text in self._texts.values()), *self._labels],
+            [[self._at[at] for at in table] for _, table in tables],
+        )
+        for at, segment in self._at.items():
+            if segment.translation is not None:
+                column, name = self._table_cells[at]
+                column.set(name, encoded(text_of(segment.final)).replace("\n", "_x000a_"))
+        write_slots(self._shapes)
+        self._write_shared()
+        for root in map(archive.part, self._parts):
+            references.rewrite(root)
+            # Cached results may be built from several texts, so Excel must compute them again.
+            for settings in root.iter("{*}calcPr"):
+                settings.set("fullCalcOnLoad", "1")
+            if root.find("{*}cacheSource/{*}worksheetSource") is not None:
+                root.set("refreshOnLoad", "1")
+        for part in self._titles:
+            archive.replace(part, rewritten(archive, part, partial(self._write_cells, part)))
+        data = archive.written()
+        if references.stale:
+            problem = f"a formula, a filter or a list has the text {references.stale[0][:40]!r}"
+            warn_about(self._source.name, f"{problem}, which is now English in cells; check it")
+        return data
 
-    def _tables(self, part: str) -> list[Element]:
-        return [self._archive.part(name) for name in self._archive.related(part, "table").values()]
+    def _write_shared(self) -> None:
+        """A string that is also in cells which were not chosen is translated in a copy."""
+        for string in self._shared:
+            text = self._texts.get((string, True))
+            if text is None or text.segment.translation is None:
+                continue
+            if (string, False) in self._texts:
+                index = self._copies[string] = len(self._shared) + len(self._copies)
+                (table := string.getparent()).append(string := deepcopy(string))
+                table.set("uniqueCount", str(index + 1))
+            _write(string, text)
 
-    def _rename_columns(self, changed: dict[Element, tuple[Segment, Element]]) -> dict[str, str]:
-        """A table repeats its headings. No two may be the same, so then one stays French."""
-        headings: list[tuple[Element, Element]] = []
-        for part, cells in self._sheets.items():
-            tables = self._tables(part)
-            strings = {(cell.row, cell.column): cell.string for cell in cells} if tables else {}
-            for table in tables:
-                corner = _ADDRESS.match(table.get("ref", ""))
-                if not corner or table.get("headerRowCount") == "0":
-                    continue
-                columns = table.findall("{*}tableColumns/{*}tableColumn")
-                taken = {_decoded(column.get("name", "")).casefold() for column in columns}
-                for n, column in enumerate(columns, _column(corner[1])):
-                    if (string := strings.get((int(corner[2]), n))) in changed:
-                        name = text_of(changed[string][0].final).casefold()
-                        if name in taken:
-                            del changed[string]
-                        taken.add(name)
-                        headings.append((column, string))
-        renamed = {}
-        for column, string in headings:
-            if string in changed:
-                name = text_of(changed[string][0].final)
-                renamed[_decoded(column.get("name", "")).casefold()] = name
-                column.set("name", _encoded(name).replace("\n", "_x000a_"))
-        return renamed
-
-    def _mend_formulas(self, renamed: dict[str, str], french: set[str]) -> None:
-        """They follow a table's headings. One that looks for a French text no longer finds it."""
-        stale: list[str] = []
-
-        def mended(match: re.Match[str]) -> str:
-            if match[2] is None:
-                stale.extend(t for t in [match[1], *match[1].split(",")] if t.casefold() in french)
-            elif name := renamed.get(re.sub("'(.)", r"\1", match[2]).casefold()):
-                return "[{}]".format(re.sub(r"[\[\]#'@]", r"'\g<0>", name))
-            return match[0]
-
-        roots = [self._archive.part(part) for part in (self._main, *self._sheets)]
-        for root in [*roots, *(table for part in self._sheets for table in self._tables(part))]:
-            for formula in root.iter(*_FORMULAS):
-                formula.text = formula.text and _IN_FORMULA.sub(mended, formula.text)
-        if stale:
-            problem = f"a formula or a list of choices has the text {stale[0][:40]!r}"
-            warn_about(self._source.name, f"{problem}, which is now English in the cells; check it")
+    def _write_cells(self, part: str, root: Element, cells: Iterator[Cell]) -> None:
+        self._references.rewrite(root)
+        for cell in cells:
+            if (string := self._string(cell.element)) is not None:
+                _, is_chosen = key = self._key(part, cell, string)
+                if is_chosen and string in self._copies:
+                    cell.element.find("{*}v").text = str(self._copies[string])
+                elif name_of(string) == "is" and self._texts[key].segment.translation is not None:
+                    _write(string, self._texts[key])
+            elif cell.element.get("t") == "str":
+                for value in cell.element.iterfind("{*}v"):
+                    self._references.rewrite_cached(value)
 
 
-def _is_index(text: str | None) -> bool:
-    return bool(text and len(text) < 10 and text.strip().isdecimal())
-
-
-def _column(letters: str) -> int:
-    return sum((ord(letter) - ord("@")) * 26**n for n, letter in enumerate(reversed(letters)))
-
-
-def _top_rows(cells: list[Cell]) -> list[Row]:
-    rows: dict[int, list[str]] = {}
-    for cell in cells:
-        if cell.row not in rows and len(rows) == SAMPLE:
-            break
-        if cell.column <= _MAX_COLUMN and (text := cell.text.strip()):
-            row = rows.setdefault(cell.row, [])
-            row += [*[""] * (cell.column - 1 - len(row)), text]
-    return [Row(number, texts, texts) for number, texts in rows.items()]
-
-
-def _decoded(text: str) -> str:
-    return _ESCAPE.sub(lambda match: chr(int(match[1], 16)), text)
-
-
-def _encoded(text: str) -> str:
-    return _NEEDS_ESCAPE.sub(lambda match: f"_x{ord(match[0]):04X}_", text)
-
-
-def _texts(string: Element) -> Iterator[Text]:
+def _runs(string: Element) -> Iterator[Run]:
     for child in string:
         if name_of(child) == "t":
-            yield Text(_decoded(child.text or ""), None)
+            yield Run(decoded(child.text or ""), None)
         elif name_of(child) == "r":
-            yield Text(_decoded(child.findtext("{*}t") or ""), child.find("{*}rPr"))
+            yield Run(decoded(child.findtext("{*}t") or ""), child.find("{*}rPr"))
 
 
-def _write(string: Element, segment: Segment, usual: Element | None) -> None:
-    is_rich, look = string.find("{*}r") is not None, usual
+def _write(string: Element, text: CellText) -> None:
+    is_rich = string.find("{*}r") is not None
+    pieces = [encoded(p) if isinstance(p, str) else p for p in text.segment.final]
     string[:] = []
-    if not is_rich:
-        set_text(
-            etree.SubElement(string, f"{namespace_of(string)}t"), _encoded(text_of(segment.final))
-        )
-    for piece in segment.final if is_rich else ():
-        if isinstance(piece, str):
-            add_run(string, look, _encoded(piece))
-        else:
-            look = piece.value.properties if piece.kind == "open" else usual
+    if is_rich:
+        fill_runs(string, pieces, text.base)
+    else:
+        add_text(string, text_of(pieces))
