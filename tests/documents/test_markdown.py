@@ -45,6 +45,7 @@ def test_links_follow_their_headings(link, old, new):
         "> <div>\n>     {0}\n> </div>\n",
         "1. {0}\n\n   <div>\n       {0}\n   </div>\n",
         '<div translate="no">\n\nNon\n\n</div>\n\n{0}\n',
+        '<div translate="no">\n\nNon</div>\n\n{0}\n',
         "<pre>\nNon\n\n  non\n</pre>\n\n{0}\n",
     ],
 )
@@ -68,3 +69,7 @@ def test_a_paragraph_inherits_its_language():
         (["Yes"], "en"),
         (["Oui"], None),
     ]
+
+
+def test_a_line_break_that_moves_starts_no_block():
+    assert through("Le chat\nest ici\n", "a.md", lambda _: ["The cat ~ here"]) == "The cat ~ here\n"

@@ -43,6 +43,7 @@ _SPECIAL = re.compile(r"[\\`*_\[\]<~]|&(?=#?\w+;)|!$")
 _BLOCK_START = re.compile(
     r"(?m)^(?:\d{1,9}(?=[.)](?: |$))|(?=(?:[-+*]|#{1,6})(?: |$)|>|[-=_*]+$|```|~~~))"
 )
+_SOFT_BREAK = re.compile(r"(?<!  )(?<!\\)\n")
 _BLANK_LINE = re.compile(r"\n[ \t]*(?=\n)")
 _MARK_KINDS: dict[str, Kind] = {"stop": "stop", "point": "point"}
 _TAGS = {"em": "em", "strong": "strong", "s": "del"}
@@ -125,6 +126,9 @@ class _Reader:
             elif token.type in ("inline", "html_block") and token.map and token.content.strip():
                 limit = file.starts[max(token.map[1], token.map[0] + 1)]
                 self._add_block(token, limit, is_cell)
+            for child in token.children or ():  # a paragraph may close an earlier HTML block
+                if child.type == "html_inline" and child.content.startswith("</"):
+                    self._html.elements.enter(Tokenizer(child.content).tokens[0])
             is_cell = token.type in ("th_open", "td_open")
 
     def _add_block(self, token: Token, limit: int, is_cell: bool) -> None:
@@ -199,7 +203,11 @@ class _Reader:
                 new = spelled(pieces, _escaped)
             if not self._reads_as(new, pieces):  # emphasis against punctuation
                 new = spelled(map(_as_html, pieces), _escaped)
-            return _BLOCK_START.sub(r"\g<0>\\", new) if starts_line else new
+            if starts_line:
+                new = _BLOCK_START.sub(r"\g<0>\\", new.lstrip(" \t"))
+                if "\n" in new and len(_parser().parse(new)) != 3:  # no longer one paragraph
+                    new = _SOFT_BREAK.sub(" ", new)
+            return new
 
         return written
 
