@@ -91,9 +91,10 @@ class Era:
 
 @dataclass(frozen=True)
 class Numbered:
-    """The sign that stands before a serial number."""
+    """The abbreviation before a serial number, as in `n° 5` or `vol. II`."""
 
-    is_plural: bool
+    thing: str  # such as "number", "volume" or "pages"
+    is_capitalized: bool = False
 
 
 @dataclass(frozen=True)
@@ -115,4 +116,5 @@ class Found(NamedTuple):
     end: int
     kind: Kind
     meaning: Meaning | None = None
-    certain: bool = True
+    certain: bool = True  # or else the models may translate the words in their own way
+    warning: str = ""  # for the user, if the meaning is a guess

@@ -53,6 +53,7 @@ _PATTERNS: dict[str, str] = {
     "mention": r"(?<![\w@#])(?:@\w(?:[\w.-]{0,60}\w)?(?:@[\w.-]{1,60}\w)?|#\w+(?:-\w+)*)",
     "emoji": r"(?:(?=[\p{Extended_Pictographic}\p{RI}--[©®™]]|[\d#*]\ufe0f?\u20e3)"
     r"(?:\p{RI}{2}|\X))+"
+    r"|(?<![\w:])(?::(?:[\w+-]{2,60}|[a-z]):)+(?![\w:])"  # :chat_noir:
     r"|(?<!\S)(?:[:;]-?[()DPp]|<3|\^\^)(?![^\s.,!?])",
     "phone": r"(?<![\w+.,-]|\d )(?:\+(?!\d{1,3}(?: \d{3})+(?! ?\d))\d{1,3}(?: ?\(\d{1,4}\))?"
     r"(?:[ .-]?\d){7,12}|(?:1[ -])?(?:\(\d{3}\) ?|\d{3}[ .-])\d{3}[ .-]\d{4}"
@@ -72,7 +73,7 @@ _VERBATIM = lazy_pattern(
 # Most lines have nothing to copy, and this says so far sooner.
 _SIGN = lazy_pattern(
     r"[`<\[\]{%&@#$\\/_+^\p{So}\p{Extended_Pictographic}\u20e3]|\.[a-zA-Z7]|--|[:;]-?[()DPp]"
-    r"|\d[ .)-]\d|\d[A-Z]? [A-Z\d]|\(\)"
+    r"|\d[ .)-]\d|\d[A-Z]? [A-Z\d]|\(\)|:[\w-]+:"
 )
 _PART = r"[\w\p{N}]++"
 _WITH_DIGITS = lazy_pattern(

@@ -1,7 +1,7 @@
 """Tell which of a pair's two languages a text is in, from the ranks of its words.
 
 By Zipf's law p(word) ∝ 1 / rank, so a word's odds for the source are its rank in the target over
-its rank in the source. A vocabulary gives the ranks, since its commonest words have the lowest ids.
+its rank in the source.
 """
 
 import re
@@ -13,14 +13,13 @@ from typing import NamedTuple
 
 import regex
 
-from smt.store import BUNDLED, ModelFolder
 from smt.text.corpus import Vocabulary
 from smt.text.language import FR_EN, SAMPLE, Languages, script_of
 from smt.text.normalize import normalize
+from smt.text.ranks import UNKNOWN_RANK, bundled_vocabulary, rank
 
 _WORD = re.compile(r"[^\W\d_]+'?")
 _MAX_CHARACTERS = 2_000  # that are read of one line
-_UNKNOWN_RANK = 50_000  # also that of any rarer word
 _RANK_BY_SCRIPT = 1_000  # of every word in the script of a language that has no vocabulary
 _TELLING = log(10)  # a word with these log odds counts as a vote for its language
 _MIN_SHARE = 0.3  # of the words, that must vote for the winner
@@ -63,8 +62,8 @@ class LanguageDetector:
         """The likelier language. Its confidence falls with the share of words unknown to it."""
         words = self._words(text)
         log_odds = sum(map(self._log_odds, words))
-        rank = self._source_rank if log_odds >= 0 else self._target_rank
-        known = sum(rank(word.lower()) < _UNKNOWN_RANK for word in words) / (len(words) or 1)
+        rank_of = self._source_rank if log_odds >= 0 else self._target_rank
+        known = sum(rank_of(word.lower()) < UNKNOWN_RANK for word in words) / (len(words) or 1)
         confidence = round(100 * tanh(abs(log_odds) / 2) * known)
         return Detected(self.languages[log_odds < 0], float(confidence))
 
@@ -76,15 +75,9 @@ class LanguageDetector:
 
 
 def looks_like_source(lines: Iterable[str], languages: Languages = FR_EN) -> bool | None:
-    """For a file that is read with no model at hand: the bundled model's words stand in."""
-    detector = LanguageDetector(languages, *map(_bundled_vocabulary, languages))
+    """The same, for a file that is read with no model at hand."""
+    detector = LanguageDetector(languages, *map(bundled_vocabulary, languages))
     return detector.looks_like_source(lines)
-
-
-@cache
-def _bundled_vocabulary(code: str) -> Vocabulary | None:
-    part = {"fr": "french", "en": "english"}.get(code)
-    return Vocabulary.from_part(ModelFolder(BUNDLED).part(part)) if part else None
 
 
 def _winner(log_odds: list[float], min_votes: int, min_ratio: int) -> bool | None:
@@ -97,7 +90,7 @@ def _winner(log_odds: list[float], min_votes: int, min_ratio: int) -> bool | Non
 
 def _ranking(code: str, vocabulary: Vocabulary | None) -> Callable[[str], int]:
     if vocabulary is not None:
-        return partial(_rank, vocabulary)
+        return partial(rank, vocabulary)
     script = script_of(code)
     try:
         letter = regex.compile(
@@ -105,10 +98,4 @@ def _ranking(code: str, vocabulary: Vocabulary | None) -> Callable[[str], int]:
         )
     except regex.error:  # Unicode has no such script
         letter = regex.compile(r"\p{L}")
-    return lambda word: _RANK_BY_SCRIPT if letter.match(word) else _UNKNOWN_RANK
-
-
-def _rank(vocabulary: Vocabulary, word: str) -> int:
-    """An apostrophe belongs to the word in `l'eau`, but not in `it's`."""
-    rank = vocabulary.id(word) or vocabulary.id(word.rstrip("'"))
-    return min(rank or _UNKNOWN_RANK, _UNKNOWN_RANK)
+    return lambda word: _RANK_BY_SCRIPT if letter.match(word) else UNKNOWN_RANK

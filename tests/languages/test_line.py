@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings, strategies as st
 
 from smt.languages.line import read_line
+from smt.languages.record import rules_for
 from smt.text.detokenize import join
 from smt.text.tokenize import tokenize
 
@@ -32,6 +33,16 @@ def written(raw, **options):
     ("french", "english"),
     [
         ("12 500,75 ou 10.000 ou 1.234.567,8", "12,500.75|10,000|1,234,567.8"),
+        ("1'250 francs, 12’345.50 CHF, 1'200'000", "1,250 francs|12,345.50 CHF|1,200,000"),
+        ("50.– francs, de 1'000-2'000", "50 francs|1,000-2,000"),
+        ("Voir le vol. II, t. 3, p. 12", "vol.|II|vol.|3|p.|12"),
+        ("Chap. IV, al. 2 et tab. A.", "Ch.|IV|para.|2|table"),
+        ("Il a raté son vol. 200 passagers attendent.", "200"),
+        ("Un vol. A Paris, P. J. Roy et al. 2005", "2005"),
+        ("Vois :chat_noir: et :+1::coeur: à 10:30:45", ":chat_noir:|:+1::coeur:|10:30:45"),
+        ("à 7h30", "7:30"),
+        ("à 07h30", "7:30 a.m."),
+        ("ce matin à 7h30", "7:30 a.m."),
         ("de -3 à +4 en 1998, score 2-0", "-3|+4|1998|2-0"),
         ("soixante-dix-sept, trois cent douze, deux mille vingt", "seventy-seven|312|2020"),
         ("2,5 millions d'habitants, 26 mille voix", "2.5 million|26,000"),
@@ -71,6 +82,29 @@ def test_french_is_read_and_english_written(french, english):
     assert "|".join(ruled(french)) == english
 
 
+@pytest.mark.parametrize(
+    ("french", "english", "is_flagged"),
+    [
+        ("3,000 kg", "3.000 kg", True),
+        ("1,235 euros", "1.235 euros", True),
+        ("1.500 euros", "1,500 euros", True),
+        ("1,235 euros, Python 3.11", "1.235 euros", True),
+        ("3,000 kg, 2,5 kg et 2.5 kg", "3.000 kg", True),
+        ("0,125 kg", "0.125 kg", False),
+        ("3,000 kg ou 2,5 kg", "3.000 kg", False),
+        ("1,235 kg pour 10 000 euros", "1.235 kg", False),
+        ("1.235 euros ou 2,50 euros", "1,235 euros", False),
+        ("3,000 kg ou 2.5 kg", "3,000 kg", False),
+        ("1,235 euros sur 1,250,000", "1,235 euros", False),
+        ("1,234.50 euros", "1,234.50 euros", False),
+        ("$3,000", "$3,000", False),
+    ],
+)
+def test_a_comma_is_decimal_unless_the_text_shows_another_habit(french, english, is_flagged):
+    assert ruled(french)[0] == english
+    assert bool(next(iter(rules_for("fr").find(french))).warning) == is_flagged
+
+
 def test_what_context_cannot_settle_is_left_to_the_search():
     (span,) = read_line("Le record : 21 h.").spans
     assert (span.renderings, span.certain) == (("9 p.m.", "21 hours"), True)
@@ -105,7 +139,8 @@ def test_a_copy_keeps_its_spelling(frame, text, tokenization):
 @quick
 @given(FRAMES, st.integers(0, 23), st.integers(1, 59), st.sampled_from(["", " ", "\u202f"]))
 def test_any_time_of_day(frame, hour, minute, space):
-    expected = f"{(hour - 1) % 12 + 1}:{minute:02} {'ap'[hour // 12]}.m."
+    half = "" if 0 < hour < 12 else f" {'ap'[hour // 12]}.m."  # 7h30 may be in the evening
+    expected = f"{(hour - 1) % 12 + 1}:{minute:02}{half}"
     assert ruled(frame.format(f"à {hour}{space}h{space}{minute:02}")) == [expected]
 
 

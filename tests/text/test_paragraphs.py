@@ -41,10 +41,28 @@ def test_the_authors_breaks_stay(text):
     assert paragraphs(text) == text.split("\n")
 
 
-def test_a_word_broken_at_the_margin_is_one_word():
-    assert paragraphs("Le gouverne-\nment viendra peut-\nêtre à l'article\n12. Voilà.") == [
-        "Le gouverne-ment viendra peut-être à l'article 12. Voilà."
-    ]
+@pytest.mark.parametrize(
+    "word",
+    [
+        "gouver|nement",
+        "DÉVELOP|PEMENT",
+        "mais|on",
+        "servi|ce",
+        "œno|logie",
+        "Mont|réal",
+        "peut-|être",
+        "est-|ce",
+        "avez-|vous",
+        "a-|t-il",
+        "Jean-|Paul",
+        "grand-|mère",
+        "COVID-|19",
+    ],
+)
+def test_a_word_broken_at_the_margin_keeps_only_its_own_hyphen(word):
+    broken = word.replace("-|", "|").replace("|", "-\n")
+    expected = f"Voici le {word.replace('|', '')} à l'article 12. Voilà."
+    assert paragraphs(f"Voici le {broken} à l'article\n12. Voilà.") == [expected]
 
 
 def test_an_endless_paragraph_is_cut():

@@ -34,6 +34,8 @@ _SCALES = {3: "thousand", 6: "million", 9: "billion", 12: "trillion"}
 _SIGNS = {"dollar": "$", "euro": "€", "USD": "US$", "CAD": "C$"}
 _NAMES = {"€": "euro", "£": "pound"}
 _UNIT_WORDS = {"h/d": "hours a day", "d/wk": "days a week"}
+_ABBREVIATIONS = {"number": "No.", "numbers": "Nos.", "volume": "vol.", "volumes": "vols."}
+_ABBREVIATIONS |= {"page": "p.", "pages": "pp.", "chapter": "ch.", "paragraph": "para."}
 _LONGEST = 20  # digits that a Decimal multiplies exactly
 
 
@@ -74,8 +76,9 @@ def write(meaning: Meaning) -> list[str]:
             return [f"19{digits}s", f"{digits}s"] if is_recent else [f"{digits}s"]
         case Era(is_before):
             return ["BC" if is_before else "AD"]
-        case Numbered(is_plural):
-            return ["Nos." if is_plural else "No."]
+        case Numbered(thing, is_capitalized):
+            short = _ABBREVIATIONS.get(thing, thing)
+            return [short.capitalize() if is_capitalized else short]
         case Literally(text):
             return [text]
 

@@ -6,6 +6,7 @@ from functools import cache
 import regex
 from text_to_num import alpha2digit, text2num  # type: ignore[import-untyped]
 
+from smt.languages.french.separators import UNSIGNED, read_number
 from smt.languages.meaning import (
     END,
     Found,
@@ -62,13 +63,7 @@ ORDINAL_WORD = (
     "|trent|quarant|cinquant|soixant|cent)ième"
 )
 _AMBIGUOUS = lazy_pattern(r"(?i)une?|deux|neuf|cents?|mille|\w+ cents|(?:huit|quinze)(?= jours)")
-_UNSIGNED = (
-    r"(?>[1-9]\d{0,2}(?: \d{3})+(?!\d)(?:,\d+)?|[1-9]\d{0,2}(?:\.\d{3})+(?!\d)(?:,\d+)?"
-    r"|[1-9]\d{0,2}(?:,\d{3}){2,}(?!\d)|\d+(?:[,.]\d+)?)"
-)
-
-
-_DIGITS = lazy_pattern(rf"(?P<first>[-+±]?{_UNSIGNED})(?:[-–](?P<last>{_UNSIGNED}))?")
+_DIGITS = lazy_pattern(rf"(?P<first>[-+±]?{UNSIGNED})(?:[-–](?P<last>{UNSIGNED}))?")
 _WORDS = lazy_pattern(
     rf"(?i)(?:{NUMBER_WORD})\b(?:[ -](?:et[ -](?=une?\b|onze))?"
     rf"(?:{NUMBER_WORD}|millions?|milliards?)\b){{0,20}}"
@@ -92,6 +87,7 @@ _SIGN = lazy_pattern(
     rf" ?(?:(?P<scale>{one_of(_SHORT_SCALES)}) ?|de |d')?(?:(?P<sign>\p{{Sc}})"
     rf"(?:(?<=\$) ?(?P<country>{one_of(_DOLLARS)})(?!\w))?(?!\d{3}|\d\b)|(?P<code>[A-Z]{{3}})\b)"
 )
+_NO_CENTS = lazy_pattern(r"[.,][-–—]{1,2}")  # 50.– francs
 _SIGN_FIRST = lazy_pattern(r"((?:US)?\p{Sc}) ?")
 _NAME = lazy_pattern(r" (?:de |d')?(\p{L}+)((?: [\p{L}-]+){0,2})")
 _UNIT = lazy_pattern(
@@ -99,7 +95,7 @@ _UNIT = lazy_pattern(
     rf"(?:/(?P<per>{one_of(_PER)})(?P<per_power>[²³23])?)?(?![\w\p{{N}}']|-\w|\.\w)"
 )
 _ENDS = lazy_pattern(rf"{END}|(?<=\d)(?=\p{{Ll}}{{3,}}\b)")  # `22ans` lacks its space
-_PLURAL_NOUN = lazy_pattern(
+PLURAL_NOUN = lazy_pattern(
     r" (?!(?:[dlcms]es|dans|sous|vers|sans|mais|puis|plus|pas|aux)\b)\p{Ll}+[sx]\b"
 )
 _ORDINAL = lazy_pattern(
@@ -119,33 +115,26 @@ _AFTER_LABEL = lazy_pattern(
 )
 
 
-def _number(text: str) -> Number:
-    """A point groups thousands, unless it cannot. `3,000` is English, as `3` would do in French."""
-    if regex.fullmatch(r"\W?[1-9]\d{0,2}(?:,000|(?:,\d{3}){2,}|(?:\.\d{3}){2,}|\.\d\d0)", text):
-        text = text.replace(",", " ").replace(".", " ")
-    elif "," in text:
-        text = text.replace(".", " ")
-    return Number(text.replace(" ", "").replace(",", "."), is_grouped=" " in text)
-
-
 def read_digits(line: str, start: int) -> Found | None:
     sign = _SIGN_FIRST.match(line, start)
     match = _DIGITS.match(line, sign.end() if sign else start)
     if not match:
         return None
-    amount, end = _number(match["first"]), match.end()
+    (amount, warning), end = read_number(match["first"], line), match.end()
     if match["last"]:
-        amount = replace(amount, upto=_number(match["last"]))
+        last, last_warning = read_number(match["last"], line)
+        amount, warning = replace(amount, upto=last), warning or last_warning
     if scale := _SCALE.match(line, end):
         amount, end = replace(amount, scale=_SCALES[scale[1].lower()]), scale.end()
         amount, end = _with_rest(line, end, amount)
     if sign:
-        is_whole = _ENDS.match(line, end)
-        return Found(start, end, "money", Money(amount, sign[1])) if is_whole else None
-    found = _quantity(line, start, end, amount)
-    if found and found.kind == "number" and not amount.scale and _AFTER_LABEL.match(line, start):
-        return found._replace(meaning=None)  # version 3.100, code 123 456
-    return found
+        found = Found(start, end, "money", Money(amount, sign[1]), warning=warning)
+        return found if _ENDS.match(line, end) else None
+    if not (quantity := _quantity(line, start, end, amount)):
+        return None
+    if quantity.kind == "number" and not amount.scale and _AFTER_LABEL.match(line, start):
+        return quantity._replace(meaning=None)  # version 3.100, code 123 456
+    return quantity._replace(warning=warning)
 
 
 def _with_rest(line: str, end: int, amount: Number) -> tuple[Number, int]:
@@ -216,14 +205,16 @@ def _quantity(line: str, start: int, end: int, amount: Number) -> Found | None:
         return None
     if amount.scale and (match := _OF.match(line, end)):
         end = match.start() + len(match[0].rstrip())
-    if amount.upto and not amount.scale and not regex.search(r"[ ,]", line[start:end]):
+    if amount.upto and not amount.scale and not regex.search(r"[ ,']", line[start:end]):
         return None  # a score or a span of years, to be copied
-    return Found(start, end, "number", replace(amount, counts=bool(_PLURAL_NOUN.match(line, end))))
+    return Found(start, end, "number", replace(amount, counts=bool(PLURAL_NOUN.match(line, end))))
 
 
 def _money(line: str, end: int, amount: Number) -> tuple[int, Money] | None:
     if not amount.scale and _OF.match(line, end):
         return None
+    if no_cents := _NO_CENTS.match(line, end):
+        end = no_cents.end()
     if (match := _SIGN.match(line, end)) and (match["sign"] or match["code"] in _codes()):
         scale = amount.scale + _SHORT_SCALES.get(match["scale"], 0)
         currency = _DOLLARS.get(match["country"]) or match["sign"] or match["code"]

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from smt.languages.french.numbers import (
     NUMBER_WORD,
     ORDINAL_WORD,
+    PLURAL_NOUN,
     read_digits,
     read_ordinal,
     read_roman,
@@ -16,20 +17,31 @@ from smt.languages.meaning import (
     Found,
     Numbered,
 )
-from smt.text.patterns import lazy_pattern
+from smt.text.patterns import lazy_pattern, one_of
 
+# The parts of a book or a law. Several of these abbreviations are also words: vol, par.
+_PARTS = {
+    **{"vol": "volume", "vols": "volumes", "t": "volume", "liv": "book", "sect": "section"},
+    **{"chap": "chapter", "ch": "chapter", "par": "paragraph", "al": "paragraph"},
+    **{"p": "page", "pp": "pages", "tab": "table", "tabl": "table", "ann": "annex"},
+}
 _START = lazy_pattern(
     START + r"(?:(?P<digit>\d|(?<![^\s(\[=\ufffc])[-+±]\d|(?:US)?\p{Sc} ?\d)"
     r"|(?P<word>(?i:(?!une? (?!heure|milli))"  # the article starts no span
     rf"(?:{NUMBER_WORD}|{ORDINAL_WORD}|premier))\b)"
     r"|(?P<other>[IVXLivx]+(?:e|è|ème|er|re|ère)?\b|[nN](?:°|º|o(?= \d))"
-    r"|(?:av|ap)[a-zè]*\.? ?J))"
+    r"|(?:av|ap)[a-zè]*\.? ?J)"
+    rf"|(?P<part>(?i:{one_of(_PARTS)})\.))"
 )
 _CITATION = lazy_pattern(
     r"\d++(?:\.\d++)?(?:\([\d.]{1,5}\)(?:[a-z]\))?|(?<=alinéas? [\d.]+)[a-z]\))"
     r"(?:\([a-zA-Z]{1,4}\))*|(?<=[\[{])\d+(?:,\d+)+(?=[\]}])"
 )
 _NUMERO = lazy_pattern(r"[nN](?:[°º]s?(?= ?[\dA-Z])|o(?= \d))")
+_PART = lazy_pattern(
+    r"(?<!et (?=al))(?P<part>\p{L}+)\.(?= ?(?P<number>\d+|(?:[IVXLC]{2,8}|[ivx]{2,8})\b"
+    r"|(?<!\b\p{Lu}\. ?)(?:I|[A-Z]\d+|[A-Z](?! (?!de|du|et)\w))(?![\w'-])))"
+)
 
 
 def find(line: str) -> Iterator[Found]:
@@ -51,12 +63,22 @@ def _citation(line: str, start: int) -> Found | None:
 
 def _numero(line: str, start: int) -> Found | None:
     if match := _NUMERO.match(line, start):
-        return Found(*match.span(), "numero", Numbered(match[0].endswith("s")))
+        return Found(*match.span(), "numero", Numbered("numbers" if "s" in match[0] else "number"))
     return None
+
+
+def _part(line: str, start: int) -> Found | None:
+    """`vol. II` or `p. 12`, but not the end of a sentence in `son vol. 200 passagers…`."""
+    match = _PART.match(line, start)
+    if not match or PLURAL_NOUN.match(line, match.end("number")):
+        return None
+    thing = _PARTS.get(match["part"].lower())
+    return Found(*match.span(), "numero", Numbered(thing, match[0][0].isupper())) if thing else None
 
 
 _READERS = {
     "digit": (_citation, read_date, read_time, read_decade, read_ordinal, read_digits),
     "word": (read_date, read_time, read_decade, read_ordinal, read_words),
     "other": (read_era, _numero, read_roman),
+    "part": (_part,),
 }

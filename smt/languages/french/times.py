@@ -38,6 +38,7 @@ _TIME = lazy_pattern(
     r"(?: (?P<part>du matin|du soir|de l'après-midi))?(?!/)"
 )
 _FRACTIONS = {"et demie": 30, "et quart": 15, "moins le quart": -15}
+# A time past noon shows that the writer keeps the 24-hour clock, as the 0 of `07h30` does.
 _MORNING = lazy_pattern(r"matin|\b(?:1[2-9]|2\d) ?h")
 _EVENING = lazy_pattern(r"(?:hier|demain|[ie]) soir\b|après-midi")
 _DASH = lazy_pattern(r" ?[-–] ?")
@@ -126,7 +127,7 @@ def _clock(match: Match) -> Time:
     if match["fraction"]:
         hours, minutes = divmod((60 * hours or 24 * 60) + _FRACTIONS[match["fraction"]], 60)
     near = match.string[max(match.start() - 40, 0) : match.end() + 40]
-    is_morning = len(match["unit"]) == 1 or _MORNING.search(near)
+    is_morning = match["hours"].startswith("0") or _MORNING.search(near)
     is_half_known = bool(
         match["part"] or not 0 < hours < 12 or (is_morning and not _EVENING.search(near))
     )
