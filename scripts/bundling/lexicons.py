@@ -15,7 +15,7 @@ from smt.french.dictionary import N_FORMS, Dictionary, Entry
 from smt.french.unknown import without_accents
 from smt.text.normalize import normalize
 from smt.translate.models import Models
-from smt.translate.reading import FEW_LINKS
+from smt.translate.source import FEW_LINKS
 
 Lemma = tuple[str, str]  # its spelling and its tag
 Forms = set[tuple[str, str]]

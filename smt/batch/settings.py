@@ -14,7 +14,8 @@ from smt.documents.choice import InputFormat, suffix_of
 from smt.formats.glossary import read_glossary
 from smt.store import BUNDLED, FilePath, ModelFolder
 from smt.text.language import Languages, languages_of
-from smt.translate.translator import RERANK, Translator
+from smt.translate.pipeline import RERANK
+from smt.translate.translator import Translator
 
 Format = Literal["text", "jsonl", "html", "moses", "dot"]
 

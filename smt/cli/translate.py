@@ -15,8 +15,8 @@ from smt.cli import options
 from smt.cli.files import check_model
 from smt.documents.choice import InputFormat
 from smt.store.kinds import TRANSLATION
+from smt.translate.pipeline import MAX_BEAM, MAX_NBEST
 from smt.translate.presets import MAX_WINDOW, WINDOW
-from smt.translate.translator import MAX_BEAM, MAX_NBEST
 
 app = Typer()
 

@@ -1,23 +1,19 @@
-"""A sentence with marks as a line for the translator, and its English with the marks again.
-
-A pair is `<1>…</1>`, which the translator puts around the linked words. A point is an empty pair.
-A word is the placeholder `{1}`. A line break, or half of a pair, is `<1/>`, which no word crosses.
-"""
+"""One sentence of a segment: its `MarkedText` for the translator, and its English as cells."""
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import count, groupby
+from collections.abc import Sequence
+from itertools import groupby
 
-from smt.documents.splitting import Held, hugging, is_space
+from smt.documents.splitting import Held, hugging, is_space, released
 from smt.documents.words import Word, whole_words, with_marks
 from smt.text.language import Languages
-from smt.text.segment import Mark, Piece, kind_of, partners, text_of
+from smt.text.segment import Anchor, Mark, MarkedText, Piece, anchors, kind_of, partners, text_of
 
-MAX_MARKS = 999  # in a sentence: the translator's tags have three digits
-_TAG = re.compile(r"(</?\d+/?>|\{(?:nb)?\d+\})")
-_EMPTY_PAIR = re.compile(r"(<\d+>)</\d+>")
-_BLANKS = re.compile(r"[\0-\x20\x85\u2028\u2029\ufffe\uffff]+")
+_BLANK = re.compile(r"[\0-\x20\x85\u2028\u2029\ufffe\uffff]")
 _WORTH = re.compile(r"[^\W\d_]|\d,\d|\d\s?[€$%]")  # a word, or a number that English respells
+# Placeholders with their separators and units, as in `%H:%M` and `%ds`. \0 is a placeholder.
+_COMPOUND = re.compile(r"(?:\b[a-zA-Z])?\0(?:[-/:.=_x,]?\0)*(?:[a-zA-Z]{1,2}\b)?")
+_LONGEST_SHOWN = 80  # characters of a word mark
 _PAUSES = tuple(",;:.?!…")
 _PAUSE_BONUS = 0.2  # of the sentence's length: how far a line's end moves to fall at punctuation
 
@@ -25,64 +21,89 @@ _PAUSE_BONUS = 0.2  # of the sentence's length: how far a line's end moves to fa
 class Sentence:
     def __init__(self, cells: list[Piece], languages: Languages) -> None:
         self._cells = cells
-        self._marks: dict[str, Mark] = {}
+        self._marks: list[Mark] = []  # by the numbers in their anchors
         self._wraps: list[tuple[float, Mark]] = []  # each after its share of the text
         self.line = ""  # empty if there is nothing to translate
+        cells = _compounds_joined(cells)
         if _WORTH.search(text_of(cells)):
-            tagged = self._tagged(_points_joined(whole_words(cells, languages)))
-            self.line = _BLANKS.sub(" ", "".join(tagged)).strip()
+            self.line = self._marked(_points_joined(whole_words(cells, languages)))
 
-    @property
-    def is_overfull(self) -> bool:
-        return any(
-            len(tag.strip("<>/")) > 3 for tag in self._marks if re.fullmatch(r"<\d+/?>", tag)
+    def is_complete(self, english: str) -> bool:
+        """Whether a translation has each of the sentence's marks once."""
+        return sorted(each.mark for each in anchors(english)) == list(range(len(self._marks)))
+
+    def translated(self, english: str) -> tuple[list[Piece], bool]:
+        """The cells of a complete translation, and whether every mark found its place."""
+        if english == self.line or not english.strip():
+            return self._cells, True
+        cells, text, done = list[Piece](), _BLANK.sub(" ", english), 0
+        for anchor in anchors(english):
+            cells += [*text[done : anchor.start], self._marks[anchor.mark]]
+            done = anchor.end
+        cells += text[done:]
+        is_nested = _shape([each for each in cells if isinstance(each, Mark)]) == _shape(
+            self._marks
         )
+        if not is_nested:  # the file would not open, so the formatting goes to the end
+            cells = [each for each in cells if kind_of(each) in ("text", "word")]
+            cells += [mark for mark in self._marks if mark.kind != "word"]
+        is_placed = is_nested and not any(each.is_misplaced for each in anchors(english))
+        return _wrapped(_words_marked(_spaced(cells)), self._wraps), is_placed
 
-    def translated(self, english: str) -> list[Piece]:
-        """The cells of the translation. They are the sentence's own if nothing has changed."""
-        english = _BLANKS.sub(" ", english).strip()
-        if english == self.line or not english:
-            return self._cells
-        cells: list[Piece] = []
-        for part in _TAG.split(_EMPTY_PAIR.sub(self._as_point, english)):
-            cells += [self._marks[part]] if part in self._marks else part
-        marks = list(self._marks.values())
-        if _shape([cell for cell in cells if isinstance(cell, Mark)]) != _shape(marks):
-            cells = [*text_of(cells), *marks]  # a file that opens matters more than their places
-        return _wrapped(_words_marked(_spaced(cells)), self._wraps)
-
-    def _as_point(self, pair: re.Match[str]) -> str:
-        """A pair whose words were all dropped comes back empty too."""
-        return pair[1] if kind_of(self._marks.get(pair[1], "")) == "point" else pair[0]
-
-    def _tagged(self, cells: list[Piece]) -> Iterator[str]:
-        used = set(re.findall(r"[<{/b](\d+)[/>}]", text := text_of(cells)))
-        numbers = (n for n in count(1) if str(n) not in used)
-        partner, closings, seen = partners(cells), dict[int, str](), 0
-        for n, cell in enumerate(cells):
+    def _marked(self, cells: list[Piece]) -> MarkedText:
+        self._marks = [each for each in cells if isinstance(each, Mark) and each.kind != "wrap"]
+        text, found = list[str](), list[Anchor]()
+        partner, size, seen = partners(self._marks), len(text_of(cells)), 0
+        for cell in cells:
+            start, n = len(text), len(found)
+            if isinstance(cell, str) and not _BLANK.match(cell):
+                text.append(cell)
+            elif kind_of(cell) in ("text", "wrap", "line") and text[-1:] != [" "]:
+                text.append(" ")
             if isinstance(cell, str):
                 seen += 1
-                yield cell
-                continue
-            if cell.kind == "wrap":
-                self._wraps.append((seen / len(text), cell))
-                yield " "
-                continue
-            if n in closings:
-                tag = closings[n]
-            elif n in partner:
-                tag = f"<{next(numbers)}>"
-                closings[partner[n]] = f"</{tag[1:]}"
-            elif cell.kind == "word":  # the models see {nb1} as a number, and {1} as a name
-                tag = f"{{{'nb' * str(cell.name).isdigit()}{next(numbers)}}}"
+            elif cell.kind == "wrap":
+                self._wraps.append((seen / size, cell))
+            elif cell.kind == "word":
+                text += _shown(cell)
+                is_number = str(cell.name).isdigit()
+                found.append(Anchor(start, len(text), "number" if is_number else "word", n))
+            elif cell.kind == "point" or (cell.kind in ("open", "close") and n in partner):
+                found.append(Anchor(start, start, cell.kind, n, partner.get(n)))
+            elif cell.kind == "line":
+                found.append(Anchor(len(text), len(text), "line", n))
             else:
-                tag = f"<{next(numbers)}{'/' * (cell.kind != 'point')}>"
-            self._marks[tag] = cell
-            yield {"line": f" {tag} ", "point": f"{tag}</{tag[1:]}"}.get(cell.kind, tag)
+                found.append(Anchor(start, start, "half", n))
+        return MarkedText("".join(text), found)
+
+
+def _shown(word: Mark) -> str:
+    """What stands for a word mark in warnings and reviews: its source, or the text it displays."""
+    parts = (
+        cell
+        if isinstance(cell, str)
+        else next((text for text in (cell.value, cell.name) if isinstance(text, str)), "")
+        for cell in released([word])
+        if kind_of(cell) in ("text", "word")
+    )
+    shown = "".join(filter(str.isprintable, " ".join("".join(parts).split())))
+    return shown.strip() if 0 < len(shown.strip()) <= _LONGEST_SHOWN else "[…]"
+
+
+def _compounds_joined(cells: list[Piece]) -> list[Piece]:
+    """Placeholders that are written as one word go through the translator as one."""
+    text = "".join(c if isinstance(c, str) else "\0" if c.kind == "word" else " " for c in cells)
+    result, done = list[Piece](), 0
+    for match in _COMPOUND.finditer(text):
+        held = Held(cells[match.start() : match.end()])
+        if len(held) > 1 and (words := [each for each in held if isinstance(each, Mark)]):
+            result += [*cells[done : match.start()], Mark("word", held, words[0].name)]
+            done = match.end()
+    return result + cells[done:]
 
 
 def _points_joined(cells: list[Piece]) -> list[Piece]:
-    """Points in a row are one. With a space on each side, as an icon has, it is a word."""
+    """Points in a row become one. One with a space on each side, as an icon has, is a word."""
     result: list[Piece] = []
     for is_point, run in groupby(cells, lambda cell: kind_of(cell) == "point"):
         held = Held(run)
@@ -93,8 +114,8 @@ def _points_joined(cells: list[Piece]) -> list[Piece]:
     return result
 
 
-def _shape(marks: Sequence[Mark]) -> tuple[int, dict[Mark, object]]:
-    """What must not change: every mark once, each pair within its own, and the rest in order."""
+def _shape(marks: Sequence[Mark]) -> dict[Mark, object]:
+    """The nesting that a translation must keep: each mark's parent, and the walls before it."""
     partner, within, walls = partners(marks), list[Mark](), 0
     shape: dict[Mark, object] = {}
     for n, mark in enumerate(marks):
@@ -105,11 +126,11 @@ def _shape(marks: Sequence[Mark]) -> tuple[int, dict[Mark, object]]:
             within.append(mark)
         else:
             within.pop()
-    return len(marks), shape
+    return shape
 
 
 def _spaced(cells: list[Piece]) -> list[Piece]:
-    """Marks take no room: around some, one space is enough, and a line break needs none."""
+    """Leave one space around a run of marks, outside their pairs, and none at a line break."""
     result: list[Piece] = []
     for is_gap, run in groupby(cells, lambda c: c == " " or kind_of(c) not in ("text", "word")):
         gap = list(run)
@@ -122,6 +143,7 @@ def _spaced(cells: list[Piece]) -> list[Piece]:
 
 
 def _words_marked(cells: list[Piece]) -> list[Piece]:
+    """Put back the marks that `whole_words` took out of words."""
     result, partner, n = list[Piece](), partners(cells), 0
     while n < len(cells):
         cell, end = cells[n], partner.get(n, n)

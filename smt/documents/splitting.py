@@ -7,14 +7,16 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
-from smt.text.segment import Mark, Piece, Segment, kind_of, partners
+from smt.text.segment import Mark, Piece, kind_of, partners, text_of
 from smt.text.sentences import split_sentences
 
 UNSEEN = ("open", "close", "point")  # these take no room in the text
 _SPACES = re.compile(r"\s+")
 _CALL = re.compile(r"\d{1,3}|\[\d{1,3}\]|\(\d\)|[*†‡®™]{1,3}")
 _BEFORE_CALL = re.compile(r"[\w.,;:!?»”)]")
+_FORMULA = re.compile(r"\b(?:[HCNOSPFBK]|[A-Z][a-z]|\d)+$")  # a digit after it is a subscript
 _LONGEST_CALL = 12  # cells
+_MOST_MARKS = 200  # a "sentence" with more is a list, such as a menu of links
 
 
 class Held(tuple[Piece, ...]):
@@ -33,11 +35,13 @@ def is_space(cell: Piece) -> bool:
     return isinstance(cell, str) and cell.isspace()
 
 
-def split(segment: Segment, language: str) -> Iterator[tuple[bool, list[Piece]]]:
-    """Yield all the cells in runs, each with whether it is a sentence."""
-    cells = _with_points(hugging(_cells(segment)))
+def split(pieces: list[Piece], flows: bool, language: str) -> Iterator[tuple[bool, list[Piece]]]:
+    """Yield all of a segment's cells in runs, each with whether it is a sentence."""
+    cells = _with_points(hugging(_cells(pieces, flows)))
     partner, done = partners(cells), 0
-    for start, end in _sentences(cells, language):
+    for start, end in (
+        item for each in _sentences(cells, language) for item in _items(cells, *each)
+    ):
         # A mark at the edge belongs to the sentence only if its partner does.
         inside, n = range(start, end), start - 1
         while n >= done and kind_of(cells[n]) in UNSEEN:
@@ -66,12 +70,12 @@ def hugging(cells: Iterable[Piece]) -> list[Piece]:
     return result
 
 
-def _cells(segment: Segment) -> Iterator[Piece]:
-    for piece in segment.pieces:
+def _cells(pieces: list[Piece], flows: bool) -> Iterator[Piece]:
+    for piece in pieces:
         if isinstance(piece, Mark):
             yield piece
             continue
-        for n, part in enumerate([piece] if segment.flows else _layout(piece)):
+        for n, part in enumerate([piece] if flows else _layout(piece)):
             if n % 2:
                 yield Mark("line" if part.count("\n") == 1 else "stop", Held([part]))
             else:
@@ -97,7 +101,10 @@ def _with_points(cells: list[Piece]) -> list[Piece]:
         if n < end < n + _LONGEST_CALL:
             inside = [each for each in cells[n:end] if kind_of(each) not in UNSEEN]
             text = "".join(each if isinstance(each, str) else "?" for each in inside)
-            if not text or (_CALL.fullmatch(text) and _BEFORE_CALL.match(before)):
+            word = text_of(cells[max(n - _LONGEST_CALL, 0) : n])
+            is_subscript = text.isdigit() and before.isalpha() and _FORMULA.search(word)
+            is_call = _CALL.fullmatch(text) and _BEFORE_CALL.match(before) and not is_subscript
+            if not text or is_call:
                 result.append(Mark("point", Held(cells[n : end + 1])))
                 n = end + 1
                 continue
@@ -129,3 +136,16 @@ def _sentences(cells: Sequence[Piece], language: str) -> Iterator[tuple[int, int
             at = start + len(sentence)
             yield seen[done + start], seen[done + at - 1] + 1
         done += len(stretch) + 1
+
+
+def _items(cells: Sequence[Piece], start: int, end: int) -> Iterator[tuple[int, int]]:
+    """A sentence, or if it is a list, each stretch of text between its marks."""
+    if sum(isinstance(cell, Mark) for cell in cells[start:end]) <= _MOST_MARKS:
+        yield start, end
+        return
+    for is_mark, run in groupby(
+        range(start, end), lambda n: kind_of(cells[n]) in (*UNSEEN, "line")
+    ):
+        filled = [n for n in run if not (is_space(cells[n]) or kind_of(cells[n]) == "wrap")]
+        if filled and not is_mark:
+            yield filled[0], filled[-1] + 1

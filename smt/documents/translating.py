@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterable
 from importlib import import_module
 
-from smt.base.errors import InputError, LineError
+from smt.base.errors import InputError, LineError, warn_about
 from smt.documents.choice import format_of
-from smt.documents.sentence import MAX_MARKS, Sentence
-from smt.documents.source import Source
+from smt.documents.foreign import foreign_languages, with_foreign_text_held
+from smt.documents.sentence import Sentence
+from smt.documents.source import InputFile
 from smt.documents.splitting import released, split
 from smt.text.language import FR_EN, Languages
 from smt.text.segment import Document, Piece, Segment, merged
@@ -20,32 +21,31 @@ def translate_document(
     """The same document in English. `name` gives the format; any other file is running text.
 
     `translate` is called once, with the distinct sentences, and gives a line for each, as
-    `Translator.translate_lines` does.
+    `Translator.translate_lines` does. A sentence with marks is a `MarkedText` on both sides.
     """
-    return Job(Source(data, name, languages), format_of(name) or "plain").run(translate)
+    return Job(InputFile(data, name, languages), format_of(name, data) or "plain").run(translate)
 
 
 def translate_html(fragment: str, translate: Translate, languages: Languages = FR_EN) -> str:
     """The same for a page, or a piece of one, that is a string."""
-    source = Source(fragment.encode(errors="replace"), "the HTML", languages, "utf-8")
+    source = InputFile(fragment.encode(errors="replace"), "the HTML", languages, "utf-8")
     return Job(source, "html").run(translate).decode()
 
 
 class Job:
     """A document that has been read, and waits for the English of its `lines`."""
 
-    def __init__(self, source: Source, format: str) -> None:
+    def __init__(self, source: InputFile, format: str) -> None:
         self._name = source.name
         self.document: Document = import_module(f"smt.documents.formats.{format}").read(source)
         self.lines: dict[str, Segment] = {}  # each with where it first stands
         self._parts: dict[Segment, list[Sentence | list[Piece]]] = {}
+        foreign = foreign_languages(self.document.segments, source.languages)
         for segment in self.document.segments:
             parts = self._parts[segment] = []
-            for is_sentence, cells in split(segment, source.languages.source):
+            pieces = with_foreign_text_held(segment, foreign, source.languages)
+            for is_sentence, cells in split(pieces, segment.flows, source.languages.source):
                 if is_sentence and (sentence := Sentence(cells, source.languages)).line:
-                    if sentence.is_overfull:
-                        problem = f"a sentence has over {MAX_MARKS} marks; clear its formatting"
-                        raise self._fault(segment, problem)
                     self.lines.setdefault(sentence.line, segment)
                     parts.append(sentence)
                 elif cells:
@@ -56,16 +56,38 @@ class Job:
         try:
             english = dict(zip(lines, translate(lines), strict=True))
         except LineError as error:
-            raise self._fault(self.lines[lines[error.line - 1]], error.problem) from None
-        for segment, parts in self._parts.items():
-            if any(english[p.line] != p.line for p in parts if isinstance(p, Sentence)):
-                runs = (
-                    p.translated(english[p.line]) if isinstance(p, Sentence) else p for p in parts
-                )
-                segment.translation = merged(cell for run in runs for cell in released(run))
-        return self.document.write()
+            segment = self.lines[lines[error.line - 1]]
+            raise InputError(self._name, *_placed(segment, error.problem)) from None
+        for segment in self._parts:
+            self._put_back(segment, english)
+        written = self.document.write()  # which may find more problems
+        for segment in self._parts:
+            if segment.problem:
+                warn_about(self._name, *_placed(segment, f"not translated: {segment.problem}"))
+        return written
 
-    def _fault(self, segment: Segment, problem: str) -> InputError:
-        if segment.place:
-            return InputError(self._name, f"{segment.place}: {problem}")
-        return InputError(self._name, problem, segment.line)
+    def _put_back(self, segment: Segment, english: dict[str, str]) -> None:
+        sentences = [part for part in self._parts[segment] if isinstance(part, Sentence)]
+        if segment.problem or all(english[each.line] == each.line for each in sentences):
+            return
+        if not all(each.is_complete(english[each.line]) for each in sentences):
+            segment.keep_source("its translation lost or repeated a placeholder or a mark")
+            return
+        cells: list[Piece] = []
+        for part in self._parts[segment]:
+            if not isinstance(part, Sentence):
+                cells += part
+                continue
+            own, is_placed = part.translated(english[part.line])
+            cells += own
+            if not is_placed:
+                problem = (
+                    f'formatting or a link may be on the wrong words in "{english[part.line]:.60}"'
+                )
+                warn_about(self._name, *_placed(segment, problem))
+        segment.translation = merged(released(cells))
+
+
+def _placed(segment: Segment, problem: str) -> tuple[str, int | None]:
+    """The problem and the line, as `InputError` and `warn_about` take them."""
+    return (f"{segment.place}: {problem}", None) if segment.place else (problem, segment.line)

@@ -10,11 +10,12 @@ from smt.text.segment import Mark, Piece, kind_of, partners, text_of
 
 _SHORTENED = re.compile(r"(?:\d|\b[A-Z]+|\bn)$")  # what stands before a raised ending
 _ORDINAL = re.compile(r"(?<=\d)(?:st|nd|rd|th)\b")
+_PLAIN_WORD = re.compile(r"[^\W\d_]{3}$|\W$|\d{4}$")  # what a note's call may follow
 _LONGEST_ENDING = 4
 
 
 class Word(tuple[Piece, ...]):
-    """The value of a pair that goes around a word in place of its marks: the cells as they were."""
+    """A word's cells with their marks. While it is translated, one pair around it holds them."""
 
 
 def whole_words(cells: list[Piece], languages: Languages) -> list[Piece]:
@@ -25,6 +26,8 @@ def whole_words(cells: list[Piece], languages: Languages) -> list[Piece]:
     result, done, partner = list[Piece](), 0, partners(cells)
     for a, b in _units(_shown([cells[n] for n in seen]), languages):
         start, end = seen[a], seen[b - 1] + 1
+        if not _PLAIN_WORD.search(text_of(cells[start:end])):  # km², 10³: the exponent stays on it
+            end += [*map(kind_of, cells[end : end + 1])] == ["point"]
         if end - start == b - a or any(isinstance(cells[n], Mark) for n in seen[a:b]):
             continue
         edges = range(max(seen[a - 1] + 1 if a else 0, done), [*seen[b : b + 1], len(cells)][0])
@@ -38,8 +41,8 @@ def whole_words(cells: list[Piece], languages: Languages) -> list[Piece]:
 def with_marks(word: Word, english: list[Piece]) -> list[Piece]:
     """Put a word's own marks on its translation."""
     old, new = text_of(word), _shown(english)
-    if old == new:
-        return list(word)
+    if same := re.search(rf"(?<!\w){re.escape(old)}(?!\w)", new):
+        return [*english[: same.start()], *word, *english[same.end() :]]
     result, partner = list[Piece](), partners(word)
     n = done = offset = 0
     while n < len(word):
@@ -71,7 +74,7 @@ def _units(text: str, languages: Languages) -> Iterator[tuple[int, int]]:
 
 
 def _cleared(cells: list[Piece]) -> list[Piece]:
-    """A pair that reaches beyond the word takes all of it, unless another has the greater part."""
+    """Take the marks out of a word. A half of a pair moves to an edge, so that the pair grows."""
     partner = partners(cells)
     loose = [n for n, c in enumerate(cells) if kind_of(c) in ("open", "close") and n not in partner]
     sides = {kind_of(cells[n]) for n in loose}

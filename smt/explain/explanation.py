@@ -10,9 +10,10 @@ from smt.base.errors import SmtError
 from smt.channel.model import Channel
 from smt.channel.word_models import WordModels
 from smt.explain import page, wording
-from smt.explain.rivals import PhraseChoice
+from smt.explain.rivals import PhraseChoice, phrase_choices
 from smt.text.corpus import FIRST_WORD, UNKNOWN
 from smt.translate.models import Models
+from smt.translate.pipeline import Pipeline
 from smt.translate.translation import Translation
 
 _TRANSLATIONS = 20
@@ -54,7 +55,19 @@ class Explanation:
         return wording.printed(self)
 
 
-def word_choices(
+def explanation_of(pipeline: Pipeline, translation: Translation) -> Explanation:
+    pipeline.models.folder.check_intact()
+    trails = [
+        each for each in translation._trail if each.options and each.pipeline == pipeline.name
+    ]
+    phrases = [phrase for each in trails for phrase in phrase_choices(pipeline, each, translation)]
+    weights = dict(pipeline.weights)
+    words = _word_choices(pipeline.models, weights, translation)
+    meanings = {name: pipeline.decoder.meanings.get(name, name) for name in weights}
+    return Explanation(translation, weights, words, phrases, meanings)
+
+
+def _word_choices(
     models: Models, weights: dict[str, float], translation: Translation
 ) -> list[WordChoice]:
     english = models.english.encode(word.lower() for word in translation.english).tolist()

@@ -1,7 +1,7 @@
 """Every hypothesis of one search, as plain objects and in Graphviz's DOT language."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -10,8 +10,8 @@ from smt.base.errors import LineError, ModelError
 from smt.search.decoder import Decoder
 from smt.search.future_cost import future_cost
 from smt.search.records import NOTHING, Coverage
-from smt.translate.source import Source
-from smt.translate.spelling import french_words, spell
+from smt.translate.option_text import french_words, spell
+from smt.translate.source import SourceSentence
 
 MAX_GRAPH = 200_000  # a sentence's words times the beam
 MAX_GRAPH_WORDS = 500  # each hypothesis spells out its coverage
@@ -84,8 +84,9 @@ class SearchGraph:
         yield "}"
 
 
-def graph_of(decoder: Decoder, source: Source) -> SearchGraph:
-    french = [" ".join(tokens) for tokens in french_words(source)]
+def graph_of(decoder: Decoder, sources: Sequence[SourceSentence]) -> SearchGraph:
+    """The graphs of a line's sentences, each starting from the best end of the one before."""
+    french = [" ".join(tokens) for source in sources for tokens in french_words(source)]
     J = len(french)
     if J > MAX_GRAPH_WORDS or J * decoder.limits.beam > MAX_GRAPH:
         raise LineError(
@@ -93,8 +94,29 @@ def graph_of(decoder: Decoder, source: Source) -> SearchGraph:
             f"a search graph has at most {MAX_GRAPH_WORDS} words, and {MAX_GRAPH:,} words times "
             f"the beam, not {J:,} times {decoder.limits.beam:,}; split it, or narrow the beam",
         )
-    if not J:
-        return SearchGraph([], [Hypothesis(0, None, (), (), "", 0.0, 0.0, "kept", None)])
+    hypotheses = [Hypothesis(0, None, (), (), "0" * J, 0.0, 0.0, "kept", None)]
+    start = hypotheses[0]
+    for source in (each for each in sources if each.words):
+        root, *others = _hypotheses(decoder, source)
+        hypotheses[start.number] = replace(start, future=root.future)
+        numbers = [start.number, *range(len(hypotheses), len(hypotheses) + len(others))]
+        done = start.coverage.rstrip("0")
+        hypotheses += [
+            replace(
+                h,
+                number=numbers[h.number],
+                previous=numbers[h.previous or 0],
+                coverage=(done + h.coverage).ljust(J, "0"),
+                score=start.score + h.score,
+                winner=h.winner and numbers[h.winner],
+            )
+            for h in others
+        ]
+        start = SearchGraph(french, hypotheses).stacks[len(done) + len(source.words)][0]
+    return SearchGraph(french, hypotheses)
+
+
+def _hypotheses(decoder: Decoder, source: SourceSentence) -> list[Hypothesis]:
     source = source.settled(decoder)
     found = decoder.search(source, *decoder.options(source))
     if found.goal == NOTHING:
@@ -118,14 +140,14 @@ def graph_of(decoder: Decoder, source: Source) -> SearchGraph:
                 previous if n else None,
                 spelled[o].french if n else (),
                 spelled[o].english if n else (),
-                coverage.ljust(J, "0"),
+                coverage,
                 score,
                 future_cost(found.costs, Coverage(gap, ahead, 0, 0, False)),
                 "recombined" if n in winner_of else "pruned" if is_dropped else "kept",
                 winner_of.get(n),
             )
         )
-    return SearchGraph(french, hypotheses)
+    return hypotheses
 
 
 def _losers(recombined: np.ndarray, winner: int) -> Iterator[int]:

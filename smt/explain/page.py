@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from smt.base.markup import FOOT as FOOT, Html, cell, details, head, table, tag
-from smt.explain import drawing
 from smt.explain.rivals import PhraseChoice
 from smt.explain.wording import FROM_MEMORY, LEGEND, decided, nearest, spelled
+from smt.translate import drawing
 
 if TYPE_CHECKING:
     from smt.explain.explanation import Explanation, WordChoice, WordReport

@@ -5,10 +5,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from smt.search.decoder import Decoder
-from smt.translate.source import Source
-from smt.translate.translation import Translation
-from smt.translate.writing import Draft, Writer
+from smt.translate.forcing import FORCED_BEAM, widened
+from smt.translate.pipeline import Pipeline
+from smt.translate.translation import Trail, Translation
 
 _RIVALS = 5
 _NOISE = 1e-4  # of sums in single precision
@@ -31,13 +30,18 @@ class PhraseChoice(NamedTuple):
     rivals: list[Rival]  # the nearest first
 
 
-def phrase_choices(
-    decoder: Decoder, writer: Writer, source: Source, path: list[int], t: Translation
-) -> Iterator[PhraseChoice]:
-    """In English order. `path` is the translation's `Derivation.options`."""
-    source = source.settled(decoder)  # whose options the path numbers
+def phrase_choices(pipeline: Pipeline, trail: Trail, t: Translation) -> Iterator[PhraseChoice]:
+    """Those of one sentence of a translation, in English order."""
+    (source,), decoder, path = (
+        pipeline.analyze([(1, trail.sentence)]),
+        pipeline.decoder,
+        trail.options,
+    )
+    if trail.is_forced:
+        source, decoder = widened(source, decoder), pipeline.with_search(beam=FORCED_BEAM).decoder
+    source = source.settled(decoder)  # the attempt whose options the path refers to
     derivation, choices = decoder.choices(source, path)
-    writer, starting = replace(writer, capitalizer=None), defaultdict(list)
+    synthesizer, starting = replace(pipeline.synthesizer, capitalizer=None), defaultdict(list)
     for constraint in source.constraints:
         if constraint.english:
             starting[constraint.start].append(constraint)
@@ -45,19 +49,25 @@ def phrase_choices(
     # A span is one word of the search, but may be several tokens; and a tag is in no step.
     step_of = {i: s for s, (_, _, own, _) in enumerate(derivation.steps) for i in own}
     places: list[list[int]] = [[] for _ in path]
-    for i, token in enumerate(writer.tokens(Draft(source, derivation), derivation.english)[0]):
+    for i, token in enumerate(synthesizer.tokens(source, derivation, derivation.english)[0]):
         if token.words:
-            places[step_of[token.words.start]].append(i)
+            places[step_of[token.words.start]].append(trail.english_start + i)
 
     for choice, own in zip(choices, places, strict=True):
-        js = sorted({j for word in choice.french for j in source.units[source.origin[word]]})
+        js = sorted(
+            {
+                trail.french_start + j
+                for word in choice.french
+                for j in source.units[source.origin[word]]
+            }
+        )
         french, english = [t.french[j] for j in js], [t.english[i] for i in own]
         bare = replace(
-            source, asides=[], constraints=[c for j in choice.french for c in starting[j]]
+            source, inline_marks=[], constraints=[c for j in choice.french for c in starting[j]]
         )
         seen, rivals = {" ".join(english).lower()}, list[Rival]()
         for other, terms in sorted(choice.rivals, key=lambda rival: rival[1].sum()):
-            words = [token.text for token in writer.tokens(Draft(bare, other), other.english)[0]]
+            words = [token.text for token in synthesizer.tokens(bare, other, other.english)[0]]
             if (key := " ".join(words).lower()) not in seen:
                 seen.add(key)
                 named = zip(decoder.names, terms.tolist(), strict=True)

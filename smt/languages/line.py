@@ -15,16 +15,19 @@ from smt.languages.record import Rules, rules_for
 from smt.languages.verbatim import TAKEN, find_codes, find_verbatim, stands_for_a_number
 from smt.text.detokenize import Spacing
 from smt.text.normalize import normalize
+from smt.text.patterns import lazy_pattern
+from smt.text.segment import anchors
 from smt.text.sentences import split_sentences
 from smt.text.tokenize import THOUSANDS, tokenize
 
 Place = tuple[int, int]  # characters start:end
 
 _UNSEEN = ("tag", "emoji")  # the words around them read on as if they were not there
-_CLUSTER = regex.compile(r"(?s)[ -~]+(?![^ -~])|[ -~]+(?=[ -~])|\X")
-_RESIZED = regex.compile(r"[\p{M}\p{Cf}œŒæÆ…ﬀ-ﬆ\u1100-\u11ff]")
-_LETTER_ENTITY = regex.compile(r"(?<=\p{L})&#?\w{2,8};|&#?\w{2,8};(?=\p{L})")
-_WORD = regex.compile(r"\p{L}{2,}")
+_WALLS = ("line", "half")
+_CLUSTER = lazy_pattern(r"(?s)[ -~]+(?![^ -~])|[ -~]+(?=[ -~])|\X")
+_RESIZED = lazy_pattern(r"[\p{M}\p{Cf}œŒæÆ…ﬀ-ﬆ\u1100-\u11ff]")
+_LETTER_ENTITY = lazy_pattern(r"(?<=\p{L})&#?\w{2,8};|&#?\w{2,8};(?=\p{L})")
+_WORD = lazy_pattern(r"\p{L}{2,}")
 _STRAIGHT_QUOTES = str.maketrans("«»“”„", '"""""')
 
 
@@ -45,13 +48,14 @@ class Span(NamedTuple):
 class Line(NamedTuple):
     """No two spans overlap. A mark is outside all spans, or is a span of the kind `tag`."""
 
+    raw: str
     tokens: list[str]  # an inclusive form is its plain word
     spaced: list[bool]  # whether a space stood before each
     places: list[Place]  # where each is in the raw line
     spans: list[Span]
     marks: list[Mark]
     in_capitals: bool
-    stops: list[int]  # the tokens that end a sentence inside the line
+    walls: list[int]  # the tokens that follow a line break or the like, which no word moves past
 
 
 def read_line(
@@ -60,10 +64,17 @@ def read_line(
     """The tokens are those of `tokenize()`, cut again at the spans' edges, unless `tokenized`."""
     reader, writer = rules_for(source), rules_for(target)
     text, origin = _normalized(raw, source, tokenization)
+    # Each word mark of a segment is masked as one character, so that no rule reads its text.
+    words = {each.start: each for each in anchors(raw) if each.start < each.end}
+    masks = [(bisect_left(origin, a), bisect_left(origin, b), TAKEN) for a, b, *_ in words.values()]
+    text, origin = _respelled(text, origin, masks)
     if not tokenized:
         text, origin = _respelled(text, origin, _letter_entities(text, source))
         text, origin = _respelled(text, origin, _outside_copies(text, reader))
     found, listed = _find(text, reader, writer)
+    masked = [bisect_left(origin, start) for start in words]
+    found += [Found(at, at + 1, "placeholder") for at in masked]
+    found.sort(key=lambda each: each.start)
     if tokenized:
         tokens = tokenize(raw, None)
         places = [(bisect_left(origin, a), bisect_left(origin, b)) for a, b in _places(raw, tokens)]
@@ -84,9 +95,12 @@ def read_line(
         if start in first and end in last:
             copied = raw[origin[start] : origin[end]].rstrip("\u200b\u200e\u200f\ufeff")
             spacing = _spacing(each, padded[start], padded[end + 1])
-            spans.append(
-                _span(each, range(first[start], last[end]), copied, spacing, reader, writer)
-            )
+            is_count = each.kind == "placeholder" and stands_for_a_number(copied)
+            if word := words.get(origin[start]):
+                tokens[first[start]] = copied = raw[word.start : word.end]
+                is_count = word.kind == "number" or stands_for_a_number(copied)
+            own = range(first[start], last[end])
+            spans.append(_span(each, own, copied, is_count, spacing, reader, writer))
             if each.kind == "tag":
                 marks.append(candidate(start, end, copied))
     taken = {j for span in spans for j in range(span.start, span.end)}
@@ -101,17 +115,33 @@ def read_line(
     paired = pair_marks(sorted(marks))
     spacings = {mark.start: mark.spacing for mark in paired}
     prose = " ".join(token for j, token in enumerate(tokens) if j not in taken)
-    ends = _places(text, split_sentences(text, source)[:-1])
-    stops = (last[end] - 1 for _, end in ends if end in last)
+    starts = [origin[start] for start, _ in places]
     return Line(
+        raw,
         tokens,
         [start > 0 and text[start - 1] == " " for start, _ in places],
         [(origin[start], origin[end]) for start, end in places],
         [span._replace(spacing=spacings.get(span.start, span.spacing)) for span in spans],
         paired,
         prose.isupper() and bool(_WORD.search(prose)),
-        [j for j in stops if j not in taken and tokens[j] in (".", "?", "!")],
+        [bisect_left(starts, each.start) for each in anchors(raw) if each.kind in _WALLS],
     )
+
+
+def split_line(
+    raw: str, source: str, target: str, tokenization: int, tokenized: bool = False
+) -> list[str]:
+    """A line's sentences. No span is cut, and a text with anchors is one sentence already."""
+    if anchors(raw) or len(sentences := split_sentences(raw, source)) < 2:
+        return [raw]
+    line = read_line(raw, source, target, tokenization, tokenized)
+    spans = (range(line.places[s.start][0], line.places[s.end - 1][1]) for s in line.spans)
+    inside, cuts, end = {at for span in spans for at in span}, [0], 0
+    for sentence in sentences[:-1]:
+        end = raw.index(sentence, end) + len(sentence)
+        if end not in inside:
+            cuts.append(end)
+    return [raw[a:b].strip() for a, b in pairwise([*cuts, len(raw)])]
 
 
 def _normalized(raw: str, language: str, tokenization: int) -> tuple[str, Sequence[int]]:
@@ -160,7 +190,7 @@ def _respelled(
 
 
 def _find(text: str, reader: Rules, writer: Rules) -> tuple[list[Found], list[Place]]:
-    """The spans in order, and the list mark if there is one. Each finder gets what is left."""
+    """The spans, and the list mark if there is one. Each finder gets what is left."""
     item = LIST_MARK.match(text)
     listed = [item.span(item.lastindex or 0)] if item else []
     text = _masked(text, listed)
@@ -170,7 +200,7 @@ def _find(text: str, reader: Rules, writer: Rules) -> tuple[list[Found], list[Pl
         if more := list(find(text)):
             found += more
             text = _masked(text, more)
-    return sorted(found, key=lambda each: each.start), listed
+    return found, listed
 
 
 def _numbers(reader: Rules, writer: Rules, text: str) -> Iterator[Found]:
@@ -236,13 +266,19 @@ def _spacing(found: Found, before: str, after: str) -> Spacing:
 
 
 def _span(
-    found: Found, tokens: range, copied: str, spacing: Spacing, reader: Rules, writer: Rules
+    found: Found,
+    tokens: range,
+    copied: str,
+    is_count: bool,
+    spacing: Spacing,
+    reader: Rules,
+    writer: Rules,
 ) -> Span:
     kind, certain = found.kind, found.certain
     written = writer.write(found.meaning) if found.meaning and writer.write else ()
     if found.meaning and not written:
         certain = copied.isdigit()  # nothing says how the target writes it
-    like = "number" if kind == "placeholder" and stands_for_a_number(copied) else kind
+    like = "number" if is_count else kind
     seen = "" if kind in _UNSEEN else "2"  # all languages have digits
     if copied in ("&nbsp;", "\\n", "\\t", "\\r"):
         like, seen = "tag", ""

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, Self
 
 # open, close: around words, as a link is        word: stands for one, as code or a field does
 # point: between words, as a note's call is      stop: ends a sentence, as a tab does
@@ -46,6 +46,53 @@ class Segment:
 class Document(NamedTuple):
     segments: list[Segment]
     write: Callable[[], bytes]  # once, when the segments have their translations
+
+
+class Anchor(NamedTuple):
+    """Where a mark stands in a sentence's text. Only a word or a number covers any characters."""
+
+    start: int
+    end: int
+    # half: of a pair that ends or begins in another sentence. No word moves past one, or a line.
+    kind: Literal["open", "close", "word", "number", "point", "line", "half"]
+    mark: int  # its number among the source sentence's marks
+    partner: int | None = None  # the number of the other half of its pair
+    is_misplaced: bool = False  # in a translation: the links did not show where it belongs
+
+
+class MarkedText(str):
+    """A sentence of a segment, or its translation: the text that a user reads, and its anchors.
+
+    The marks stand beside the text and not in it, so no text can be mistaken for one. They hold
+    nothing of the file, so a sentence can go to another process. A plain `str` has no marks.
+    """
+
+    anchors: tuple[Anchor, ...]
+
+    def __new__(cls, text: str, anchors: Iterable[Anchor] = ()) -> Self:
+        self = super().__new__(cls, text)
+        self.anchors = tuple(anchors)
+        return self
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, str) and (str(self), self.anchors) == (str(other), anchors(other))
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return hash((str(self), self.anchors) if self.anchors else str(self))
+
+
+def anchors(text: str) -> tuple[Anchor, ...]:
+    return text.anchors if isinstance(text, MarkedText) else ()
+
+
+def without_word_marks(text: str) -> str:
+    """With a space for each placeholder or the like, whose text is in no language."""
+    for each in reversed(anchors(text)):
+        text = f"{text[: each.start]}{' ' * (each.start < each.end)}{text[each.end :]}"
+    return text
 
 
 def partners(pieces: Sequence[Piece]) -> dict[int, int]:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, count
+from operator import getitem
 from typing import Any
 from uuid import uuid4
 
@@ -16,7 +17,6 @@ from smt.base.errors import SmtError, listed
 from smt.confidence.model import Estimator
 from smt.formats.moses import escape, unescaped
 from smt.scorers import SCORERS
-from smt.search.decoder import Decoder
 from smt.store import Arrays, FilePath, Part, check_destination, from_json, updating
 from smt.store.checkpoints import Checkpoints, checksum
 from smt.store.kinds import TRANSLATION
@@ -24,9 +24,11 @@ from smt.text.language import FR_EN, Languages, languages_of
 from smt.training.mert import tune_weights
 from smt.training.mert.pool import NBest
 from smt.translate import confidence, plugins
-from smt.translate.source import Source, check_length
-from smt.translate.translator import RERANK, Translator
-from smt.translate.writing import Draft
+from smt.translate.analysis import check_length
+from smt.translate.joining import best_combinations
+from smt.translate.pipeline import RERANK, Pipeline, regrouped
+from smt.translate.source import SourceSentence
+from smt.translate.translator import Translator
 
 NBEST = 100
 ROUNDS = 6
@@ -74,12 +76,12 @@ def tune_model(
     check_destination(destination, TRANSLATION)
     # Only a reranker needs to see capitals.
     case = set() if any(map(plugins.reranks, scorers)) else {"capitalizer"}
-    translator = system_of(without=off | case, weights=weights)
-    initial = _initial(translator, weights or {})
-    pairs = _pairs_for(translator, french, english, tokenized)
-    sources = translator._prepare((n, f) for n, f, _ in pairs)
-    names, folder = list(translator.weights), translator._models.folder
-    system = translator._system.name
+    pipeline = system_of(without=off | case, weights=weights).pipeline
+    initial = _initial(pipeline, weights or {})
+    pairs = _pairs_for(pipeline, french, english, tokenized)
+    sources = _analyzed(pipeline, pairs)
+    names, folder = list(pipeline.weights), pipeline.models.folder
+    system = pipeline.system.name
     inputs = {"model": folder.fingerprint, "system": system, "pairs": pairs, "tokenized": tokenized}
     # Nothing tells whether a scorer's code is still the same.
     inputs |= {"window": window, "scorers": uuid4().hex if scorers else None}
@@ -89,17 +91,19 @@ def tune_model(
         # The search for weights is quick and repeats itself, so only the lists need keeping.
         step = checksum({"weights": weights})[:32]
         if step not in done:
-            trial = _Trial(_named(names, weights))
+            trial = pipeline.with_search(_named(names, weights))
             batches = [sources[start:stop] for start, stop in parallel.spans(len(sources), 16)]
-            found = parallel.run(_nbest_lists, batches, translator, trial)
+            found = parallel.run(_nbest_lists, batches, trial)
             done.save(step, _to_arrays(list(chain.from_iterable(found))))
         return _from_part(done.part(step))
 
     result = tune_weights(decode, [e for _, _, e in pairs], initial, seed, rounds)
     weights = {name: round(w, 6) for name, w in _named(names, result.weights).items()}
-    estimator = _estimator(system_of(without=off - {"capitalizer"}), weights, pairs)
+    estimator = _estimator(
+        system_of(without=off - {"capitalizer"}, weights=weights).pipeline, pairs
+    )
     with updating(destination, folder) as tuned:
-        confidence.store(tuned, translator._system, estimator, len(pairs))
+        confidence.store(tuned, pipeline.system, estimator, len(pairs))
         tuned.info.setdefault("weights", {})[system] = weights
     done.remove()
     return Tuned(weights, max(result.bleu))
@@ -123,36 +127,36 @@ def learn_confidence(
     off = {"confidence", *([without] if isinstance(without, str) else without)} - {"capitalizer"}
     check_development_set(french, english, tokenized, languages_of(model))
     check_destination(destination, TRANSLATION)
-    translator = Translator(model, preset=preset, without=off, tokenized=tokenized)
-    pairs = _pairs_for(translator, french, english, tokenized)
-    estimator = _estimator(translator, translator.weights, pairs)
-    with updating(destination, translator._models.folder) as updated:
-        confidence.store(updated, translator._system, estimator, len(pairs))
+    pipeline = Translator(model, preset=preset, without=off, tokenized=tokenized).pipeline
+    pairs = _pairs_for(pipeline, french, english, tokenized)
+    estimator = _estimator(pipeline, pairs)
+    with updating(destination, pipeline.models.folder) as updated:
+        confidence.store(updated, pipeline.system, estimator, len(pairs))
 
 
 def _pairs_for(
-    translator: Translator, french: Sequence[str], english: Sequence[str], tokenized: bool
+    pipeline: Pipeline, french: Sequence[str], english: Sequence[str], tokenized: bool
 ) -> list[Pair]:
     french, english = without_escapes(french, english, tokenized)
-    if tokenized and _has_escapes(translator._models.french.words):
+    if tokenized and _has_escapes(pipeline.models.french.words):
         french, english = (list(map(escape, side)) for side in (french, english))
     return _usable_pairs(french, english)
 
 
-def _estimator(translator: Translator, weights: dict[str, float], pairs: list[Pair]) -> Estimator:
+def _estimator(pipeline: Pipeline, pairs: list[Pair]) -> Estimator:
     batches = [pairs[start:stop] for start, stop in parallel.spans(len(pairs), 32)]
-    found = parallel.run(_examples, batches, translator, _Trial(weights))
+    found = parallel.run(_examples, batches, pipeline)
     if examples := list(chain.from_iterable(progress.track(found, "Confidence", len(batches)))):
-        return translator._judge.learn(examples)
+        return pipeline.confidence_features.learn(examples)
     raise SmtError("no line of the development set gave any English words; give some text")
 
 
-def _initial(translator: Translator, given: Mapping[str, float]) -> Doubles:
+def _initial(pipeline: Pipeline, given: Mapping[str, float]) -> Doubles:
     """A new scorer starts at 0, so that the first round is the system without it."""
     for name in given.keys() & _TIES.keys():
         raise SmtError(f"{name} is tuned in proportion to {_TIES[name][0]}; leave its weight out")
-    known = {*translator._system.weights(translator._models.folder), *given}
-    initial = [w * (n in known) for n, w in translator.weights.items() if n not in _TIES]
+    known = {*pipeline.system.weights(pipeline.models.folder), *given}
+    initial = [w * (n in known) for n, w in pipeline.weights.items() if n not in _TIES]
     if not any(initial):
         raise SmtError("tuning cannot start from weights that are all 0")
     return np.array(initial)
@@ -196,52 +200,49 @@ def _usable_pairs(french: Sequence[str], english: Sequence[str]) -> list[Pair]:
     return [(n, f, e) for n, f, e in numbered if f.strip() and e.strip()]
 
 
-@dataclass
-class _Trial:
-    """A round's weights. They travel to a worker without the decoder, which is made there."""
-
-    weights: dict[str, float]
-    _decoder: Decoder | None = None
-
-    def decoder(self, translator: Translator) -> Decoder:
-        self._decoder = self._decoder or translator._decoder_for(self.weights, translator.beam)
-        return self._decoder
+def _analyzed(pipeline: Pipeline, pairs: list[Pair]) -> list[list[SourceSentence]]:
+    """The sentences of each French line."""
+    sentences = [pipeline.split((number, french)) for number, french, _ in pairs]
+    return regrouped(pipeline.analyze(chain.from_iterable(sentences)), sentences)
 
 
-def _nbest_lists(sources: list[Source], translator: Translator, trial: _Trial) -> list[NBest]:
-    translator._models.folder.check_intact()
-    decoder, lists = trial.decoder(translator), list[NBest]()
-    at = list(trial.weights).index
-    for source in sources:
-        if translator._plugins.rerankers:
-            drafts = [Draft(source, d) for d in source.decode(decoder, translator._depth(1))]
-            found = [each.translation for each in translator._ranked([drafts], trial.weights)[0]]
-            texts = [each.text.lower() for each in found]
-            features = np.array([[each.features[name] for name in trial.weights] for each in found])
-        else:
-            derivations = source.decode(decoder, NBEST)
-            texts = [translator._writer.text(Draft(source, each)).lower() for each in derivations]
-            columns = [translator._columns[name] for name in trial.weights]
-            features = np.array([each.features for each in derivations])[:, columns]
+def _nbest_lists(lines: list[list[SourceSentence]], pipeline: Pipeline) -> list[NBest]:
+    pipeline.models.folder.check_intact()
+    at, lists = list(pipeline.weights).index, list[NBest]()
+    for sources in lines:
+        texts, rows, scores = zip(*(_rivals(pipeline, each) for each in sources), strict=True)
+        ways = np.array([*best_combinations(scores, max(NBEST, pipeline.depth(1)))])
+        features = np.sum([own[ranks] for own, ranks in zip(rows, ways.T, strict=True)], axis=0)
         for name, (other, proportion) in _TIES.items():
-            if name in trial.weights:
+            if name in pipeline.weights:
                 features[:, at(other)] += proportion * features[:, at(name)]
-        lists.append(
-            (texts, features[:, [at(name) for name in trial.weights if name not in _TIES]])
-        )
+        joined = [" ".join(map(getitem, texts, way)).lower() for way in ways.tolist()]
+        lists.append((joined, features[:, [at(n) for n in pipeline.weights if n not in _TIES]]))
     return lists
 
 
-def _examples(pairs: list[Pair], translator: Translator, trial: _Trial) -> list[confidence.Example]:
-    models, decoder, writer = translator._models, trial.decoder(translator), translator._writer
-    models.folder.check_intact()
-    sources = translator._prepare((n, f) for n, f, _ in pairs)
-    written = writer.write([Draft(s, s.decode(decoder, 1, True)[0]) for s in sources])
-    language = None if writer.tokenized else models.target.code
+def _rivals(pipeline: Pipeline, source: SourceSentence) -> tuple[list[str], Doubles, list[float]]:
+    """One sentence's n-best list: the texts, their features and their scores."""
+    if pipeline.plugins.rerankers:
+        (targets,) = pipeline.synthesize([source], [pipeline.transfer(source, pipeline.depth(1))])
+        found = [each.translation for each in targets]
+        features = np.array([[each.features[name] for name in pipeline.weights] for each in found])
+        return [each.text for each in found], features, [each.score for each in found]
+    derivations = pipeline.transfer(source, NBEST)
+    texts = [pipeline.synthesizer.text(source, each) for each in derivations]
+    features = np.array([each.features for each in derivations])[:, [*pipeline.columns.values()]]
+    return texts, features, [each.score for each in derivations]
+
+
+def _examples(pairs: list[Pair], pipeline: Pipeline) -> list[confidence.Example]:
+    models, lines = pipeline.models, _analyzed(pipeline, pairs)
+    found = [(s, pipeline.transfer(s, 1, True)[0]) for s in chain.from_iterable(lines)]
+    targets = regrouped(pipeline.synthesizer.synthesize(found), lines)
+    language = None if pipeline.setup.tokenized else models.target.code
     return [
-        confidence.example(each, reference, language, models.folder.tokenization)
-        for each, (_, _, reference) in zip(written, pairs, strict=True)
-        if each.draft.derivation.english
+        each
+        for own, (_, _, reference) in zip(targets, pairs, strict=True)
+        for each in confidence.examples(own, reference, language, models.folder.tokenization)
     ]
 
 

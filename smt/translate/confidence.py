@@ -1,6 +1,6 @@
 """Give translations their confidence, and learn it from translations with references."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
@@ -18,13 +18,13 @@ from smt.store.folder import Contents
 from smt.text.tokenize import tokenize
 from smt.translate.models import Models
 from smt.translate.presets import DEFAULT_BEAM, System
+from smt.translate.synthesis import TargetSentence
 from smt.translate.translation import Translation
-from smt.translate.writing import Written
 
 FEWEST_TO_REPLACE = 200  # pairs
 Example = tuple[Case, Doubles, float]  # with how right each word is, and its chrF
 
-# The features of a word's own option that tell of it. None depends on the weights.
+# Features of the option that produced a word, which help to predict whether the word is right.
 _OF_OPTION = ["french_word", "french_context", "phrase_e_f", "phrase_f_e", "lex_e_f", "lex_f_e"]
 _OF_OPTION += ["seen_once", "unlinked_french", "translation", "fertility", "insertion"]
 
@@ -46,12 +46,12 @@ class ConfidenceFeatures:
         words = models.english, models.english_counts
         return cls(Knowledge(*words, system.lexicon(models), models[LanguageModel]), columns)
 
-    def rated(self, estimator: Estimator, written: Sequence[Written]) -> list[Translation]:
-        cases = [_case(each) for each in written if each.draft.derivation.english]
+    def rated(self, estimator: Estimator, targets: Sequence[TargetSentence]) -> list[Translation]:
+        cases = [_case(each) for each in targets if each.derivation.english]
         found = iter(self._estimates(estimator, cases) if cases else ())
         translations = []
-        for (source, derivation), tokens, translation in written:
-            # An empty line cannot be wrong, nor can a tag. A line that lost every word is.
+        for source, derivation, tokens, translation in targets:
+            # Confidence is 1 if there was nothing to translate, and 0 if every word was lost.
             p, whole = next(found) if derivation.english else ([], float(not source.words))
             each = [min(p[t.words.start : t.words.stop], default=1.0) for t in tokens]
             translations.append(replace(translation, confidence=whole, word_confidence=each))
@@ -73,8 +73,8 @@ class ConfidenceFeatures:
         return measure(cases, self.known, self.columns)
 
 
-def _case(written: Written) -> Case:
-    source, derivation = written.draft
+def _case(target: TargetSentence) -> Case:
+    source, derivation = target.source, target.derivation
     unknown = set(source.unknown)
     assert derivation.evidence is not None
     return Case(
@@ -85,27 +85,34 @@ def _case(written: Written) -> Case:
         derivation.english,
         derivation.links,
         derivation.evidence,
-        len(written.translation.warnings),
+        len(target.translation.warnings),
     )
 
 
-def example(written: Written, reference: str, language: str | None, tokenization: int) -> Example:
-    """A word of the search may be printed as several tokens, and is as right as the worst."""
+def examples(
+    sentences: Sequence[TargetSentence], reference: str, language: str | None, tokenization: int
+) -> Iterator[Example]:
+    """From the sentences of one line. A word printed as several tokens is as right as the worst."""
     from sacrebleu.metrics import CHRF
 
-    # The reference's tokens and ours must be cut alike, and a span is cut its own way.
+    # A span such as a date is one token of ours, so it is tokenized again as the reference is.
     pieces = [
         [t] if t.isalpha() else tokenize(t, language, tokenization)
-        for t in written.translation.english
+        for each in sentences
+        for t in each.translation.english
     ]
     ours = [piece for each in pieces for piece in each]
     shares = iter(shares_right(ours, tokenize(reference, language, tokenization)))
-    right = np.ones(len(written.draft.derivation.english))
-    for token, own in zip(written.tokens, pieces, strict=True):
-        words = slice(token.words.start, token.words.stop)
-        right[words] = right[words].clip(max=min((next(shares) for _ in own), default=1.0))
-    chrf = CHRF().sentence_score(written.translation.text, [reference]).score
-    return _case(written), right, min(chrf / 100, 1.0)
+    by_token = (min([next(shares) for _ in own], default=1.0) for own in pieces)
+    text = " ".join(each.translation.text for each in sentences)
+    chrf = min(CHRF().sentence_score(text, [reference]).score / 100, 1.0)
+    for each in sentences:
+        right = np.ones(len(each.derivation.english))
+        for token in each.tokens:
+            words = slice(token.words.start, token.words.stop)
+            right[words] = right[words].clip(max=next(by_token))
+        if each.derivation.english:
+            yield _case(each), right, chrf
 
 
 def estimator_for(system: System, models: Models) -> Estimator | None:

@@ -18,18 +18,57 @@ from smt.search.constraints import Constraint, Rendering
 from smt.search.decoder import Decoder
 from smt.search.derivation import Derivation
 from smt.text.normalize import normalize
-from smt.translate.source import Source
-from smt.translate.spelling import Words, spell
-from smt.translate.translation import Translation
+from smt.translate.joining import joined
+from smt.translate.option_text import Words, spell
+from smt.translate.pipeline import Pipeline
+from smt.translate.source import SourceSentence
+from smt.translate.translation import Trail, Translation
 
 FORCED_BEAM = 5_000
 MAX_FORCED = 500  # tokens on either side
 # The only token that is joined to a word letter to letter is n't.
 _ATOM = regex.compile(r"[\p{L}\p{M}]+?(?=[nN]'[tT]\b|[^\p{L}\p{M}]|$)|\d+|\S")
+_PUNCTUATION = regex.compile(r"[^\w\s]")  # a sentence may end after any
 Match = tuple[int, int, int]  # where in the English it begins, its length, and the option
 
 
-def widened(source: Source, free: Decoder) -> Source:
+def force(pipeline: Pipeline, french: str, english: str) -> Translation | None:
+    """The best derivation of the English. Each French sentence takes its share of it in turn."""
+    sources, wide = (
+        pipeline.analyze(pipeline.split((1, french))),
+        pipeline.with_search(beam=FORCED_BEAM),
+    )
+    if (size := max(sum(len(s.words) for s in sources), len(_atoms(english)))) > MAX_FORCED:
+        raise SmtError(f"forced decoding takes {MAX_FORCED} tokens a side, not {size:,}; split it")
+    stops = [match.end() for match in _PUNCTUATION.finditer(english)]
+    # The best translation of the sentences so far, by how much of the English it has used.
+    ways: dict[int, list[Translation]] = {0: []}
+    for source in sources:
+        widest, longer = widened(source, pipeline.decoder), defaultdict(list)
+        for start, before in ways.items():
+            for end in [len(english)] if source is sources[-1] else stops:
+                if end >= start and (own := _forced(pipeline, wide, widest, english[start:end])):
+                    longer[end].append([*before, own])
+        ways = {
+            end: max(own, key=lambda way: sum(t.score for t in way)) for end, own in longer.items()
+        }
+    return joined(ways[len(english)]) if ways else None
+
+
+def _forced(
+    pipeline: Pipeline, wide: Pipeline, source: SourceSentence, english: str
+) -> Translation | None:
+    found = _derivation(wide.decoder, source, english, not pipeline.setup.tokenized)
+    if found is None:
+        return None
+    (target,) = pipeline.synthesizer.synthesize([(source, found)])
+    target = target._replace(translation=_as_given(target.translation, english))
+    (target,) = pipeline.plugins.rerank([target], pipeline.weights)
+    trail = Trail(pipeline.name, source.line.raw, found.options, is_forced=True)
+    return replace(target.translation, _trail=(trail,))
+
+
+def widened(source: SourceSentence, free: Decoder) -> SourceSentence:
     """With the rules and copies that the free search has, which a wider one might go without."""
     attempt = source.settled(free)
     rules = free.options(attempt)[1] if source.words else []
@@ -37,12 +76,12 @@ def widened(source: Source, free: Decoder) -> Source:
     return replace(attempt, constraints=attempt.constraints + copies)
 
 
-def force(decoder: Decoder, source: Source, english: str, is_raw: bool) -> Derivation | None:
+def _derivation(
+    decoder: Decoder, source: SourceSentence, english: str, is_raw: bool
+) -> Derivation | None:
     target = _atoms(english)
-    if (size := max(len(source.words), len(target))) > MAX_FORCED:
-        raise SmtError(f"forced decoding takes {MAX_FORCED} tokens a side, not {size:,}; split it")
-    for aside in source.asides:  # they are put back after the search
-        own = _atoms(aside.text)
+    for mark in source.inline_marks:  # they are put back after the search
+        own = _atoms(mark.text)
         at = next((i for i in range(len(target)) if target[i : i + len(own)] == own), None)
         if at is None:
             return None
@@ -73,7 +112,7 @@ def force(decoder: Decoder, source: Source, english: str, is_raw: bool) -> Deriv
     return None
 
 
-def as_given(translation: Translation, english: str) -> Translation:
+def _as_given(translation: Translation, english: str) -> Translation:
     """With the case and spacing of that English, unless its tags are in other places."""
     tokens = [normalize(token) for token in translation.english]
     if _atoms(" ".join(tokens)) not in (target := _atoms(english), (*target, ".")):

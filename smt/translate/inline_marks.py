@@ -1,9 +1,18 @@
-"""Put tags, emoji and list marks back into a translation, by its links."""
+"""Put inline marks into a translation, by its links.
 
-from collections.abc import Sequence
+A user may type them in a line, as tags, emoji or list marks, or a document gives them as anchors.
+"""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from smt.languages.line import Place
+from smt.text.detokenize import Spacing
+from smt.text.segment import Anchor, MarkedText, anchors
 from smt.translate.units import InlineMark
+
+Origin = tuple[int, int]  # the first and the last French token behind an English one
 
 
 class _Pair(NamedTuple):
@@ -12,29 +21,28 @@ class _Pair(NamedTuple):
 
 
 def place_inline_marks(
-    asides: Sequence[InlineMark], sources: Sequence[tuple[int, int]]
+    marks: Sequence[InlineMark], origins: Sequence[Origin]
 ) -> tuple[list[tuple[int, InlineMark]], list[InlineMark]]:
-    """Each aside with the English position that it goes before, in the order of printing.
+    """Each mark with the English position that it goes before, in the order of printing.
 
-    `sources` is the first and last French token behind each English word. A pair goes around the
-    words that came from between its marks, within any pair that held it. Also return the pairs
-    that found no such word, or had to leave one out.
+    A pair goes around the words that came from between its marks, within any pair that held it.
+    Also return the pairs that found no such word, or had to leave one out.
     """
-    closing = {aside.partner: aside for aside in asides if aside.partner is not None}
+    closing = {mark.partner: mark for mark in marks if mark.partner is not None}
     stack = [_Pair(None, [])]
-    for aside in asides:
-        if aside.opens:
-            stack[-1].inside.append(pair := _Pair(aside, []))
+    for mark in marks:
+        if mark.opens:
+            stack[-1].inside.append(pair := _Pair(mark, []))
             stack.append(pair)
-        elif aside.partner is None:
-            stack[-1].inside.append(aside)
+        elif mark.partner is None:
+            stack[-1].inside.append(mark)
         else:
             stack.pop()
 
     placed: list[tuple[int, InlineMark]] = []
     failed: list[InlineMark] = []
-    # Work to do, last first: an aside to print, or a pair to fill between two English positions.
-    work: list[tuple[int, int, _Pair | InlineMark]] = [(0, len(sources), stack[0])]
+    # Work to do, last first: a mark to print, or a pair to fill between two English positions.
+    work: list[tuple[int, int, _Pair | InlineMark]] = [(0, len(origins), stack[0])]
     while work:
         start, stop, item = work.pop()
         if isinstance(item, InlineMark):
@@ -45,8 +53,8 @@ def place_inline_marks(
             first = each if isinstance(each, InlineMark) else each.opening
             assert first is not None
             t, end = first.tokens.start, first.partner or 0
-            own = [i for i in range(start, stop) if t < sources[i][1] and sources[i][0] < end]
-            earlier = [i for i in range(start, stop) if sources[i][0] < t]
+            own = [i for i in range(start, stop) if t < origins[i][1] and origins[i][0] < end]
+            earlier = [i for i in range(start, stop) if origins[i][0] < t]
             before = start + len(earlier)
             if first.holds_nothing:  # as a note's call does, it follows all that it followed
                 own, before = [], max(earlier, default=start - 1) + 1
@@ -63,3 +71,56 @@ def place_inline_marks(
             start = b
         work += reversed(steps)
     return placed, failed
+
+
+def with_anchors(
+    french: str,
+    places: Sequence[Place],
+    english: str,
+    tokens: Sequence[str],
+    origins: Sequence[Origin],
+) -> MarkedText:
+    """The English with the anchors of the French. `places` has each French token's characters."""
+    starts, ends = [start for start, _ in places], [end for _, end in places]
+    words = {bisect_left(starts, a.start): a for a in anchors(french) if a.start < a.end}
+    # Anchors are no tokens, so the tokens' positions are spread out to make room for them.
+    scale, token = 2 * len(anchors(french)) + 1, 0
+    position: dict[int, int] = {}
+    for a in (a for a in anchors(french) if a.start == a.end):
+        near = bisect_right(ends, a.start) if a.kind == "open" else bisect_left(starts, a.start)
+        token = max(token, near)
+        position[a.mark] = token * scale + 2 * a.mark
+    marks: list[InlineMark] = []
+    for n, at in position.items():
+        a = anchors(french)[n]
+        other = None if a.partner is None else position[a.partner]
+        halves = [(at, at + 1), (at + 1, at)] if a.kind == "point" else [(at, other)]
+        marks += [InlineMark(range(p, p + 1), "", Spacing(), partner) for p, partner in halves]
+    spread = [((first + 1) * scale - 1, (last + 1) * scale - 1) for first, last in origins]
+    placed, failed = place_inline_marks(marks, spread)
+
+    anchor_at = {at: anchors(french)[n] for n, at in position.items()}
+    before: list[list[Anchor]] = [[] for _ in range(len(tokens) + 1)]
+    for i, mark in placed:
+        if anchor := anchor_at.get(mark.tokens.start):
+            before[i].append(anchor._replace(is_misplaced=mark in failed))
+    found, done = list[Anchor](), 0
+    for i, (start, end) in enumerate([*_places(english, tokens), (len(english), len(english))]):
+        for a in before[i]:  # each touches the word before it, or the next if it did so in French
+            if a.kind == "open" or (a.kind != "close" and french[a.start - 1 : a.start] == " "):
+                done = start
+            found.append(a._replace(start=done, end=done))
+        word = words.get(origins[i][0]) if i < len(tokens) else None
+        if word and tokens[i] == french[word.start : word.end]:
+            found.append(word._replace(start=start, end=end))
+        done = end
+    return MarkedText(english, found)
+
+
+def _places(text: str, tokens: Sequence[str]) -> Iterator[Place]:
+    """Each token's characters. Detokenizing may have respelled a quote or dropped a stop."""
+    end = 0
+    for token in tokens:
+        start = text.find(token, end, end + len(token) + 4)
+        start, end = (end, end) if start < 0 else (start, start + len(token))
+        yield start, end

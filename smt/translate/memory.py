@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from smt.store import Arrays, Part, from_strings
 from smt.text.normalize import normalize
+from smt.text.segment import MarkedText, anchors
 from smt.translate.translation import Translation
 
 
@@ -27,26 +28,12 @@ class Memory(NamedTuple):
     ) -> list[Translation]:
         """The search's translations, after the memory's if it has one.
 
-        That has no links. It keeps the score and features of the search's best, so a list of
-        translations is still in order.
+        `cut` tokenizes English. A remembered translation has no links.
         """
-        if (text := self.english.get(key_of(french))) is None:
+        text = self.english.get(key_of(french))
+        if text is None or (text := _with_word_marks(french, text)) is None:
             return found
-        best, english = found[0], cut(text)
-        own = Translation(
-            text,
-            best.score,
-            best.features,
-            best.french,
-            english,
-            [],
-            [],
-            best.segments,
-            [],
-            from_memory=True,
-        )
-        if best.confidence is not None:
-            own = replace(own, confidence=1.0, word_confidence=[1.0] * len(english))
+        own = replace(_unsearched(text, cut(text), found[0]), from_memory=True)
         return [own, *(each for each in found if each.text.lower() != text.lower())]
 
     def to_arrays(self) -> Arrays:
@@ -60,3 +47,31 @@ class Memory(NamedTuple):
         french, english = part.strings("french"), part.strings("english")
         part.require(len(french) == len(english), "the memory's two sides differ in length")
         return cls(dict(zip(french, english, strict=True)))
+
+
+def untranslated(sentence: str, best: Translation) -> Translation:
+    """A sentence that is in the target language already, as its own translation."""
+    links = [(j, j) for j in range(len(best.french))]
+    return replace(_unsearched(sentence, best.french, best), links=links)
+
+
+def _unsearched(text: str, tokens: list[str], best: Translation) -> Translation:
+    """It takes the score and features of the search's best, so that an n-best list stays sorted."""
+    own = Translation(
+        text, best.score, best.features, best.french, tokens, [], [], best.segments, []
+    )
+    if best.confidence is None:
+        return own
+    return replace(own, confidence=1.0, word_confidence=[1.0] * len(tokens))
+
+
+def _with_word_marks(french: str, english: str) -> str | None:
+    """The English with the French's placeholders, or None: other marks need links to be placed."""
+    found, rest = [], english
+    for each in sorted(anchors(french), key=lambda each: each.start - each.end):  # longest first
+        word = french[each.start : each.end]
+        if not word or (start := rest.find(word)) < 0:
+            return None
+        found.append(each._replace(start=start, end=start + len(word)))
+        rest = rest.replace(word, "\0" * len(word), 1)
+    return MarkedText(english, sorted(found)) if found else english

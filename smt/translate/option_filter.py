@@ -18,7 +18,7 @@ from smt.languages.record import Facts, Polarity
 from smt.search.records import MAX_WORDS, Option
 from smt.search.rule_options import REJECTED
 from smt.translate.models import Models
-from smt.translate.source import Source
+from smt.translate.source import SourceSentence
 
 # A word's traits. A French word is a _MARK if it is any sign, and has _NOT if it may bring one.
 _SEEN, _MARK, _STOP, _COMMA, _NOT, _NEGATIVE_WORD, _STATES, _COMPARES = (1 << k for k in range(8))
@@ -47,7 +47,7 @@ class OptionFilter:
         )
         self.reversed, self.traits = cache(self._reversed), cache(self._french_traits)
 
-    def __call__(self, source: Source, room: Array) -> int:
+    def __call__(self, source: SourceSentence, room: Array) -> int:
         n = self.offer(source.sentence.french, room)
         if n > len(room):
             return n
@@ -106,7 +106,7 @@ class OptionFilter:
         own = {e for e, positions in links if positions >> j & 1}
         return not own or not own.isdisjoint(self.reversed(f))
 
-    def _facts(self, source: Source, french: list[int]) -> list[Facts]:
+    def _facts(self, source: SourceSentence, french: list[int]) -> list[Facts]:
         """Words whose English is required state nothing more, and allow what that English says."""
         facts = list(map(self.french_facts, french))
         required = [each for each in source.constraints if each.fixes_english]

@@ -13,10 +13,10 @@ from smt.base.arrays import Array, Doubles
 from smt.base.errors import SmtError
 from smt.search.constraints import Rule
 from smt.search.scorer import Weights
+from smt.translate.option_text import spell
 from smt.translate.presets import FEATURES
-from smt.translate.source import Source
-from smt.translate.spelling import spell
-from smt.translate.writing import Written
+from smt.translate.source import SourceSentence
+from smt.translate.synthesis import TargetSentence
 
 _METHODS = "score_option", "score_translation", "score_translations"
 
@@ -30,7 +30,7 @@ class Plugins:
         self.rerankers = list(filter(reranks, self.scorers))
         self._spellings, self._lock = spellings, threading.RLock()
 
-    def values(self, source: Source, options: Array, rules: Sequence[Rule]) -> Doubles:
+    def values(self, source: SourceSentence, options: Array, rules: Sequence[Rule]) -> Doubles:
         """A row for each option, and a column for each scorer."""
         values = np.zeros((len(options), len(self.scorers)))
         if local := [(k, s) for k, s in enumerate(self.scorers) if hasattr(s, "score_option")]:
@@ -40,9 +40,9 @@ class Plugins:
                     values[:, k] = [_number(scorer, scorer.score_option(*p), (*p,)) for p in pairs]
         return values
 
-    def rerank(self, rivals: list[Written], weights: Weights) -> list[Written]:
+    def rerank(self, rivals: list[TargetSentence], weights: Weights) -> list[TargetSentence]:
         """One sentence's translations with the scorers' values added, best first."""
-        if not (self.rerankers and rivals[0].draft.source.words):
+        if not (self.rerankers and rivals[0].source.words):
             return rivals
         found = [each.translation for each in rivals]
         features, scores = [dict(t.features) for t in found], [t.score for t in found]

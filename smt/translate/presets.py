@@ -21,7 +21,7 @@ from smt.store import ModelFolder
 from smt.translate.models import Models
 from smt.translate.option_filter import OptionFilter
 from smt.translate.parts import PART_OF, PARTS
-from smt.translate.reading import LookUp
+from smt.translate.source import LookUp
 
 DEFAULT_BEAM = {"paper": 250, "best": 50}  # for each preset
 WINDOW = 7

@@ -1,53 +1,86 @@
-"""Everything done to a French sentence before the search: tag, find names, reorder, segment.
+"""A French sentence before the search, and the step that gives it its words and constraints.
 
-The MaxEnt models see a batch of sentences at once, which spreads the cost of setting them up.
+Three sequences describe it:
+
+    tokens   the French as it came, which the links that users see refer to
+    units    the tokens, with one stand-in for a span such as a date, and without tags or emoji
+    words    what the search translates: lower-case units, perhaps reordered, replaced or dropped
 """
 
-from collections.abc import Iterable, Sequence
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise, starmap
+from itertools import pairwise, takewhile
 
 import numpy as np
 
-from smt.base.arrays import Bytes, Doubles, Floats, offsets_from
-from smt.base.errors import LineError, ModelError
-from smt.french import TAGS, Reorderer, Segmenter
-from smt.french.names import Names
-from smt.french.reorderer import find_phrases
-from smt.french.rifts import best_cuts
-from smt.search.constraints import Constraint, Rule, rules_of, with_fallbacks
+from smt.base.errors import ModelError
+from smt.channel.lexicon import Lexicon
+from smt.french import TAGS
+from smt.french.dictionary import Dictionary
+from smt.french.reorderer import swapped_order
+from smt.languages.line import Line
+from smt.languages.record import Negation, Polarity, Rules
+from smt.search.constraints import (
+    Constraint,
+    Rendering,
+    RequiredPolarity,
+    Rule,
+    rules_of,
+    with_fallbacks,
+)
 from smt.search.decoder import Decoder
 from smt.search.derivation import Derivation
-from smt.search.records import MAX_SENTENCE, Sentence
-from smt.search.scorer import Batch
-from smt.text.corpus import Corpus
-from smt.text.tokenize import tokenize
-from smt.translate.models import Models
-from smt.translate.reading import Phrases, Reader, Reading
+from smt.search.records import MAX_WORDS, Sentence
+from smt.text.corpus import Vocabulary
+from smt.translate.units import InlineMark, UnitReader, Units
 
-
-def check_length(number: int, line: str, language: str | None, remedy: str) -> None:
-    if len(line) > MAX_SENTENCE and (  # a hyphenated word may be translated in parts
-        len(tokenize(line, language)) + line.count("-") > MAX_SENTENCE
-    ):
-        raise LineError(number, f"it has over {MAX_SENTENCE:,} words; {remedy}")
+Phrases = list[tuple[int, float]]  # each NOUN de NOUN's left unit, and p(interchange)
+_NO_ARRAYS = Sentence(*[np.zeros(0, np.int32)] * 3)
+_NEAR = 10  # two numbers further apart than this cannot take each other's place or noun
+FEW_LINKS = 5  # what so few links say of a word may be chance, so a dictionary has a say too
+# For each kind of negation, its English must have one of the first, and all of the second.
+_POLARITIES: dict[str, tuple[int, int]] = {
+    "plain": (Polarity.NOT, 0),
+    "no longer": (Polarity.NOT, Polarity.ANY_MORE),
+    "only": (Polarity.ONLY, 0),
+    "privative": (Polarity.NOT | Polarity.IMPLIED, 0),
+    "prefix": (Polarity.PREFIX | Polarity.IMPLIED, 0),
+    "answer": (Polarity.NOT, Polarity.BEFORE_MORE),
+}
 
 
 @dataclass(frozen=True, eq=False)
-class Source(Reading):
-    sentence: Sentence
+class SourceSentence:
+    line: Line  # the text as it came, and its tokens
+    inline_marks: list[InlineMark]
+    unknown: list[int]  # tokens that no model, rule or dictionary knows
+    # By unit.
+    units: list[range]  # its tokens
+    is_name: list[bool]  # whether it has capitals that its place does not explain
+    phrases: Phrases
+    # By word.
+    words: list[str]
+    origin: list[int]  # its unit
+    spelled: list[str]  # as it would be copied
+    constraints: list[Constraint]
+    sentence: Sentence = _NO_ARRAYS  # for the kernels; the last step of analysis
+
+    @property
+    def tokens(self) -> list[str]:
+        return self.line.tokens
 
     @cached_property
     def rules(self) -> list[Rule]:
         return rules_of(self.constraints)
 
-    def attempts(self) -> list["Source"]:
+    def attempts(self) -> list["SourceSentence"]:
         """Itself, and then with the fallbacks of its constraints."""
         return [replace(self, constraints=each) for each in with_fallbacks(self.constraints)]
 
-    def settled(self, decoder: Decoder) -> "Source":
-        """The attempt that succeeds."""
+    def settled(self, decoder: Decoder) -> "SourceSentence":
+        """The first attempt that the search can translate."""
         attempts = self.attempts()
         return next(filter(decoder.decode, attempts[:-1]), attempts[-1])
 
@@ -59,84 +92,176 @@ class Source(Reading):
 
 
 @dataclass(frozen=True, eq=False)
-class Preparer:
-    models: Models
-    decoder: Decoder
-    reader: Reader
-    reorders: bool
-    finds_names: bool
-    max_segment: int | None = None  # None leaves the segmenter's cuts out
+class LookUp:
+    """A dictionary's English for the words that training met seldom or never."""
 
-    def prepare(self, lines: Iterable[tuple[int, str]]) -> list[Source]:
-        """From numbered lines."""
-        models, found, remedy = self.models, [], "split it, or use --document"
-        for number, line in lines:
-            check_length(
-                number, line, None if self.reader.tokenized else models.source.code, remedy
+    dictionary: Dictionary
+    french: Vocabulary
+    lexicon: Lexicon
+
+    def __call__(self, word: str, tag: str) -> list[tuple[str, ...]]:
+        if word in self.french and self.lexicon.french_totals[self.french.id(word), 0] > FEW_LINKS:
+            return []
+        return self.dictionary.translations(word, TAGS.index(tag))
+
+
+@dataclass(frozen=True, eq=False)
+class WordReader(UnitReader):
+    hard_swap: bool = False
+    keeps_negations: bool = True
+    is_cased: bool = True
+    look_up: LookUp | None = None
+
+    def read(
+        self, found: Units, tags: list[str], copied: list[bool], phrases: Phrases
+    ) -> SourceSentence:
+        """`copied` is what the model of names says of each unit."""
+        models, texts = self.models, [unit.text for unit in found.units]
+        french, lowered = models.french.index, [text.lower() for text in texts]
+        ruled = {u for constraint in found.constraints for u in constraint.positions}
+        is_name = _capitalized(texts, found.line.in_capitals)
+        for u, text in enumerate(texts):
+            # M. Côté is not Mr. Side, whatever a model says. In a heading, capitals tell nothing.
+            after_title = is_name[u] and u > 0 and lowered[u - 1] in models.source.titles
+            after_title = after_title and lowered[u] not in models.source.offices
+            is_sure = copied[u] and not found.line.in_capitals
+            copied[u] = (is_sure or (after_title and text[0].isupper())) and u not in ruled
+        taken = ruled.union(u for u, each in enumerate(copied) if each)
+        glosses = {
+            u: english
+            for u, word in enumerate(lowered)
+            if self.look_up and not (u in taken or is_name[u])
+            if (english := self.look_up(word, tags[u]))
+        }
+        numbers = [each for each in found.constraints if each.kind == "number"]
+        constraints = [*found.constraints, *_between_numbers(numbers, tags, lowered)]
+        walls = {wall for each in constraints for wall in each.walls}
+        phrases = [
+            (u, p)
+            for u, p in phrases
+            if taken.isdisjoint(range(u, u + 3)) and walls.isdisjoint((u + 1, u + 2))
+        ]
+        negations = models.source.negations(lowered, tags) if self.keeps_negations else []
+        negations = [each for each in negations if taken.isdisjoint(each.positions)]
+        if reach := models.target.negation_reach:
+            negations = _widened(negations, lowered, taken, reach)
+        silent = {each.carrier for each in negations if each.kind == "expletive"}
+
+        words, origin, spelled = [], [], []
+        for u in swapped_order(len(texts), phrases) if self.hard_swap else range(len(texts)):
+            pieces = [] if u in silent else [(lowered[u], texts[u])]
+            if u in glosses:
+                pieces = [(lowered[u], lowered[u])]
+            elif not (u in taken or lowered[u] in french or lowered[u] in models.english.index):
+                pieces = models.lookalikes.stand_ins(texts[u], is_name[u])
+            for word, spelling in pieces:
+                words.append(word)
+                origin.append(u)
+                spelled.append(spelling if self.is_cased or word not in french else word)
+        at = {u: j for j, u in reversed(list(enumerate(origin)))}  # each unit's first word
+
+        passed = sorted(origin)  # no swap crosses a wall
+        constraints = [
+            replace(
+                each,
+                positions=each.positions and range(at[each.start], at[each.end - 1] + 1),
+                walls=tuple(bisect_left(passed, wall) for wall in each.walls),
             )
-            found.append(self.reader.units(line))
-            if len(found[-1].line.tokens) + line.count("-") > MAX_SENTENCE:
-                raise LineError(number, f"it has over {MAX_SENTENCE:,} words; {remedy}")
-        corpus = Corpus.from_tokens([[unit.text for unit in each.units] for each in found])
-        tags = models.tagger.tag(corpus)
-        is_name = (
-            models[Names].find(corpus, tags) if self.finds_names else np.zeros(len(tags), bool)
+            for each in constraints
+        ]
+        is_copied = [
+            copied[u] or (u not in ruled and words[j] not in french and spelled[j][0].isupper())
+            for j, u in enumerate(origin)
+        ]
+        constraints += _names(spelled, is_copied, {w for each in constraints for w in each.walls})
+        constraints += [
+            Constraint("dictionary", (at[u],), tuple(map(Rendering, english)))
+            for u, english in glosses.items()
+        ]
+        constraints += [
+            _negated(each, at, models.target)
+            for each in negations
+            # The models translate one within a compound word, with the rest of that word.
+            if each.kind in models.target.negators and "-" not in words[at[each.carrier]]
+        ]
+        unknown = [
+            t
+            for u, unit in enumerate(found.units)
+            if u not in ruled and u not in glosses and lowered[u] not in french
+            for t in unit.tokens
+        ]
+        return SourceSentence(
+            found.line,
+            found.inline_marks,
+            unknown,
+            [unit.tokens for unit in found.units],
+            is_name,
+            phrases,
+            words,
+            origin,
+            spelled,
+            constraints,
         )
-        readings = [
-            self.reader.read(units, [TAGS[t] for t in tags[own]], is_name[own].tolist(), phrases)
-            for units, own, phrases in zip(
-                found, _slices(corpus.offsets), self._phrases(corpus, tags), strict=True
-            )
-        ]
-
-        offsets = offsets_from([len(reading.words) for reading in readings])
-        words = [word for reading in readings for word in reading.words]
-        ids = models.french.encode(words)
-        tags = tags[
-            [
-                a + u
-                for a, each in zip(corpus.offsets.tolist(), readings, strict=False)
-                for u in each.origin
-            ]
-        ]
-        swaps = np.concatenate([np.zeros(0), *map(self._interchanges, readings)])
-        columns = self.decoder.annotate(Batch(words, ids, tags, swaps, offsets))
-        log_rifts = np.zeros(len(ids), np.float32)
-        if self.max_segment:
-            log_rifts = models[Segmenter].rift_log_probabilities(ids, tags, offsets)
-
-        sources = []
-        for reading, own in zip(readings, _slices(offsets), strict=True):
-            reading.constraints.extend(self._cuts(log_rifts[own]))
-            sentence = self.decoder.sentence(ids[own], columns[own], reading.constraints)
-            sources.append(Source(**vars(reading), sentence=sentence))
-        return sources
-
-    def _phrases(self, corpus: Corpus, tags: Bytes) -> list[Phrases]:
-        found: list[Phrases] = [[] for _ in range(len(corpus))]
-        if self.reorders:
-            lowered = corpus.lower()
-            left = find_phrases(lowered, tags)
-            p = self.models[Reorderer].probabilities(lowered, tags, left)
-            sentences = np.searchsorted(corpus.offsets, left, "right") - 1
-            left -= corpus.offsets[sentences]
-            for s, *phrase in zip(sentences.tolist(), left.tolist(), p.tolist(), strict=True):
-                found[s].append(tuple(phrase))
-        return found
-
-    def _interchanges(self, reading: Reading) -> Doubles:
-        p, origin = np.full(len(reading.words), 0.5), reading.origin
-        for left, probability in [] if self.reader.hard_swap else reading.phrases:
-            if (right := origin.index(left + 2)) - origin.index(left) == 2:
-                p[right] = probability
-        return p
-
-    def _cuts(self, log_rifts: Floats) -> list[Constraint]:
-        """The segmenter's cuts, as walls."""
-        if self.max_segment and len(log_rifts) > self.max_segment:
-            return list(map(Constraint.wall, best_cuts(log_rifts, self.max_segment).tolist()))
-        return []
 
 
-def _slices(offsets: Sequence[int] | np.ndarray) -> list[slice]:
-    return list(starmap(slice, pairwise(map(int, offsets))))
+def _negated(negation: Negation, at: dict[int, int], target: Rules) -> Constraint:
+    """Its English must negate. If none of the models' does, a rule translates its main word."""
+    positions, kind = tuple(at[u] for u in negation.positions), negation.kind
+    nots = 0 if kind == "only" else max(len(positions) - 1, 1)
+    polarity = RequiredPolarity(*target.negation_needs.get(kind, _POLARITIES[kind]), nots)
+    english = Rendering(tuple(target.negators[kind].split()), printed=None)
+    fallback = Constraint("negator", (at[negation.carrier],), (english,), "only")
+    return Constraint("negation", positions, mode="negated", polarity=polarity, fallback=fallback)
+
+
+def _widened(
+    found: list[Negation], words: list[str], taken: set[int], reach: int
+) -> list[Negation]:
+    """Each negation with the plain words around it that no other has."""
+    used, wider = taken.union(*(each.positions for each in found)), []
+
+    def is_free(j: int) -> bool:
+        return 0 <= j < len(words) and j not in used and words[j][-1].isalpha()
+
+    for each in found:
+        ahead = takewhile(is_free, range(each.carrier + 1, each.carrier + 1 + reach))
+        more = [*filter(is_free, [each.carrier - 1]), *ahead]
+        used.update(more)
+        wider.append(each._replace(positions=tuple(sorted([*each.positions, *more]))))
+    return wider
+
+
+def _capitalized(texts: Sequence[str], in_capitals: bool) -> list[bool]:
+    is_name, at_start = [], True
+    for text in texts:
+        capitals = text[1:] if at_start else text
+        is_name.append(capitals != capitals.lower() and not in_capitals)
+        at_start = text in '.?!:"' or (at_start and not text[0].isalnum())
+    return is_name
+
+
+def _between_numbers(
+    numbers: list[Constraint], tags: list[str], words: list[str]
+) -> Iterator[Constraint]:
+    """A wall between two numbers keeps each with its noun, and placeholders in their order."""
+    for first, second in pairwise(numbers):
+        between = range(first.end, second.start)
+        if len(between) <= _NEAR:
+            joints = [u for u in between if words[u] in ",;" or tags[u] in ("CCONJ", "SCONJ")]
+            joints += [u for u in between if tags[u] in ("VERB", "AUX")]
+            joints += [u for u in reversed(between) if tags[u] == "ADP"]
+            yield Constraint.wall(next(iter(joints), second.start))
+
+
+def _names(
+    spelled: Sequence[str], is_copied: Sequence[bool], walls: set[int]
+) -> Iterator[Constraint]:
+    """Runs of names move as one: the language model knows nothing that could hold them together."""
+    start = 0
+    for end in range(1, len(spelled) + 1):
+        goes_on = end < len(spelled) and is_copied[end] and end - start < MAX_WORDS
+        if not (is_copied[start] and goes_on) or end in walls:
+            if is_copied[start]:
+                english = Rendering(tuple(spelled[start:end]))
+                yield Constraint("name", range(start, end), (english,), "required")
+            start = end

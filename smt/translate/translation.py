@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from smt.explain.drawing import translation_cell
+from smt.translate.drawing import translation_cell
 
 
 class Swap(NamedTuple):
@@ -15,12 +15,15 @@ class Swap(NamedTuple):
 
 
 class Trail(NamedTuple):
-    """Enough to find a translation's options again, if it is ever explained."""
+    """What `explain` needs to find the options of one sentence of a translation again."""
 
-    translator: str  # stands for the model and the settings
-    line: str
+    pipeline: str  # a hash of the model and the settings
+    sentence: str
     options: list[int]
     is_forced: bool = False
+    # Where the sentence starts among the tokens of its line.
+    french_start: int = 0
+    english_start: int = 0
 
 
 @dataclass(frozen=True)
@@ -39,7 +42,7 @@ class Translation:
     confidence: float | None = None  # the chrF to expect
     word_confidence: list[float] | None = None  # p(a reference has it), for each English token
     from_memory: bool = False  # an adapted model gave it as its translator wrote it
-    _trail: Trail | None = field(default=None, repr=False, compare=False, kw_only=True)
+    _trail: tuple[Trail, ...] = field(default=(), repr=False, compare=False, kw_only=True)
 
     def _repr_html_(self) -> str:
         return translation_cell(self)

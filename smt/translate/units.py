@@ -1,6 +1,7 @@
 """A line as the units that the models see, and the English that rules or the user fix for them."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import groupby
@@ -53,7 +54,7 @@ class Units:
     line: Line
     units: list[Unit] = field(default_factory=list)
     constraints: list[Constraint] = field(default_factory=list)
-    asides: list[InlineMark] = field(default_factory=list)
+    inline_marks: list[InlineMark] = field(default_factory=list)
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +72,7 @@ class UnitReader:
         in_term = {t for term in terms.values() for t in term.positions}
         spans = {span.start: span for span in self._spans_outside(line, in_term)}
         marks = {m.start: m for m in line.marks if in_term.isdisjoint(range(m.start, m.end))}
-        units, stops, t = found.units, set(line.stops), 0
+        units, t = found.units, 0
         while t < len(tokens):
             u, span, mark = len(units), spans.get(t), marks.get(t)
             whole = terms.get(t) or span or mark
@@ -86,18 +87,17 @@ class UnitReader:
                 text = span.renderings[0] if span else mark.text if mark else ""
                 text = " ".join(tokens[t : own.stop]) if self.tokenized else text
                 shown, spacing = [], (span or marks[t]).spacing
-                _add_aside(found, InlineMark(own, text, spacing, _partner(line, mark, marks)))
+                _add_inline_mark(found, InlineMark(own, text, spacing, _partner(line, mark, marks)))
             elif mark:
                 text = " ".join(tokens[t : mark.end]) if self.tokenized else mark.text
                 english, walls = (Rendering((text,)),), (u, positions.stop)
                 found.constraints.append(
                     Constraint("mark", positions, english, "only", walls, mark.spacing)
                 )
-            elif t in stops:  # without a wall, a condition could move to the sentence before
-                english = (Rendering((tokens[t],)),)
-                found.constraints.append(Constraint("mark", (u,), english, "required", (u + 1,)))
             units += shown
             t = own.stop
+        starts = [unit.tokens.start for unit in units]
+        found.constraints += [Constraint.wall(bisect_left(starts, t)) for t in line.walls]
         return found
 
     def _line(self, raw: str, tokenized: bool) -> Line:
@@ -202,17 +202,17 @@ def _partner(line: Line, mark: Mark | None, marks: Mapping[int, Mark]) -> int | 
     return start if start in marks else None
 
 
-def _add_aside(found: Units, aside: InlineMark) -> None:
+def _add_inline_mark(found: Units, mark: InlineMark) -> None:
     """A lone one is a wall, as a line break is. So is the place between `</li>` and `<li>`."""
-    t = aside.tokens.start
-    closes = any(a.tokens.stop == t and not a.opens for a in found.asides[-1:])
-    is_seam = aside.opens and closes and not (found.line.spaced[t] or aside.holds_nothing)
-    if aside.partner is None or is_seam:
+    t = mark.tokens.start
+    closes = any(a.tokens.stop == t and not a.opens for a in found.inline_marks[-1:])
+    is_seam = mark.opens and closes and not (found.line.spaced[t] or mark.holds_nothing)
+    if mark.partner is None or is_seam:
         found.constraints.append(Constraint.wall(len(found.units)))
-    if aside.partner is not None:  # the space inside a pair is as it came
-        before, after = aside.spacing
-        inner = found.line.spaced[aside.tokens.stop if aside.opens else t]
-        aside = aside._replace(
-            spacing=Spacing(before, inner) if aside.opens else Spacing(inner, after)
+    if mark.partner is not None:  # the space inside a pair is as it came
+        before, after = mark.spacing
+        inner = found.line.spaced[mark.tokens.stop if mark.opens else t]
+        mark = mark._replace(
+            spacing=Spacing(before, inner) if mark.opens else Spacing(inner, after)
         )
-    found.asides.append(aside)
+    found.inline_marks.append(mark)

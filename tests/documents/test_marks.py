@@ -7,8 +7,10 @@ from hypothesis import given, strategies as st
 from lxml import etree
 
 from smt import Translator
-from smt.base.errors import InputError, LineError
+from smt.base.errors import InputError, LineError, SmtWarning
 from smt.documents import translate_html
+from smt.documents.formats import plain
+from smt.text.segment import Document, Mark, Segment
 from tests.documents.doubles import by, lines_of, shout
 
 
@@ -32,7 +34,7 @@ from tests.documents.doubles import by, lines_of, shout
         ("Le 1<u>er</u> mai", "Le <1>1er mai</1>", "On <1>May 1</1>", "On May 1<u></u>"),
         ("<b>L</b>e chat", "<1>Le</1> chat", "<1>The</1> cat", "<b>T</b>he cat"),
         ("Un ch<b>at noir</b>", "Un <1>chat noir</1>", "A <1>black cat</1>", "A <b>black cat</b>"),
-        ("Du H<u>2</u>O pur", "Du <1>HO</1> pur", "Pure <1>HO</1>", "Pure H<u>2</u>O"),
+        ("Du H<u>2</u>O pur", "Du <1>H2O</1> pur", "Pure <1>H2O</1>", "Pure H<u>2</u>O"),
         (
             "Il dort<u>1</u> ici",
             "Il dort<1></1> ici",
@@ -47,8 +49,13 @@ from tests.documents.doubles import by, lines_of, shout
             "A <1> <2>word</2>",
             "A &lt;1&gt; <b>word</b>",
         ),
-        ("Un <b>mot</b> ici", "Un <1>mot</1> ici", "A </1>word<1>", "A word<b></b>"),
-        ("Un <b>mot</b> ici", "Un <1>mot</1> ici", "A word", "A word<b></b>"),
+        ("En m<u>2</u> nets", "En <1>m</1> nets", "In net <1>m</1>", "In net m<u>2</u>"),
+        (
+            "À <code>h</code>:<code>m</code>s ici",
+            "À {1} ici",
+            "At {1}",
+            "At <code>h</code>:<code>m</code>s",
+        ),
     ],
 )
 def test_a_sentence_goes_whole_and_its_marks_come_back(french, line, answer, english):
@@ -123,8 +130,45 @@ def test_a_sentence_that_cannot_be_translated_is_named_by_its_place():
 
     with pytest.raises(InputError, match="line 3: too long"):
         translate_html("<p>Oui\n<p>Oui\n<p>Non", refuse)
-    with pytest.raises(InputError, match="over 999 marks"):
-        translate_html("un <b>mot</b> " * 1001, list)
+
+
+@pytest.mark.parametrize(
+    "answer, english, warning",
+    [
+        ("A </1>word<1>", "A word<b></b>", "line 2: formatting or a link may be on the wrong"),
+        ("A word", "Un <b>mot</b>", "line 2: not translated: its translation lost"),
+        ("A <1>big</1> <1>word</1>", "Un <b>mot</b>", "line 2: not translated"),
+    ],
+)
+def test_marks_that_go_astray_are_warned_of(answer, english, warning):
+    with pytest.warns(SmtWarning, match=warning):
+        page = translate_html("\n<p>Un <b>mot</b>", by({"Un <1>mot</1>": answer}))
+    assert re.sub("</?span.*?>", "", page) == f"\n<p>{english}"
+
+
+FRENCH = "Le chat est dans la maison et il ne veut pas que nous le prenions avec nous."
+
+
+@pytest.mark.parametrize(
+    "segments, lines",
+    [
+        ([("fr", [FRENCH]), ("en-GB", ["The chair"]), ("de", ["Der Rat"])], [FRENCH]),
+        ([("en", [FRENCH]), ("en", ["Oui"])], [FRENCH, "Oui"]),  # wrongly tagged throughout
+        ([("en", ["Bonjour"])], ["Bonjour"]),
+        ([(None, ["Il aime le mot ", ("en", "chair"), "."])], ["Il aime le mot <1>{2}</1>."]),
+    ],
+)
+def test_text_in_another_language_is_left_unless_its_tag_is_wrong(segments, lines, monkeypatch):
+    def pieces(parts):
+        for part in parts:
+            if isinstance(part, str):
+                yield part
+            else:
+                yield from (Mark("open", "", 1, part[0]), part[1], Mark("close", "", 1))
+
+    found = [Segment(list(pieces(parts)), 1, language=tag) for tag, parts in segments]
+    monkeypatch.setattr(plain, "read", lambda _: Document(found, bytes))
+    assert lines_of("", "a.txt") == lines
 
 
 def test_marks_follow_the_links_of_the_real_translator():

@@ -22,7 +22,7 @@ def translator(request, toy_model):
 
 
 def check_margins(translator, line):
-    decoder, (source,) = translator._decoder, translator._prepare([(1, line)])
+    decoder, (source,) = translator.pipeline.decoder, translator.pipeline.analyze([(1, line)])
     steps, checked = [step for step, _, _ in all_steps(decoder, source)], 0
     for derivation in decoder.decode(source, 2):
         path = [steps[o] for o in derivation.options]

@@ -21,9 +21,9 @@ ROOT = Path(smt.__file__).parent.parent
 
 
 def decoder_with(translator, scorers, weights):
-    like = translator._decoder
-    decoder = Decoder(translator._models, scorers, weights, like.offer, like.limits)
-    return decoder, replace(translator._preparer, decoder=decoder)
+    like = translator.pipeline.decoder
+    decoder = Decoder(translator.pipeline.models, scorers, weights, like.offer, like.limits)
+    return decoder, replace(translator.pipeline.analyzer, decoder=decoder)
 
 
 def test_the_manuals_scorer_changes_the_search_and_equals_its_formula(
@@ -34,8 +34,8 @@ def test_the_manuals_scorer_changes_the_search_and_equals_its_formula(
     monkeypatch.syspath_prepend(tmp_path)
     scorers, found = [import_module("repeats").SCORER], {}
     for weight in -1, 1:
-        decoder, preparer = decoder_with(Translator(toy_model), scorers, {"repeats": weight})
-        (source,) = preparer.prepare([(1, "le chat le chat")])
+        decoder, analyzer = decoder_with(Translator(toy_model), scorers, {"repeats": weight})
+        (source,) = analyzer.analyze([(1, "le chat le chat")])
         best, *_ = check_against_formulas(decoder, source, {"repeats": weight})
         found[weight] = best.features[0]
     assert found == {-1: 0, 1: 2}
@@ -63,7 +63,7 @@ def use_the_new_template(model):
     from smt.text import Corpus
 
     translator = Translator(model, preset="paper")
-    models = translator._models
+    models = translator.pipeline.models
     print(translator.inspect("in").features[:9])  # from a model that was trained without it
 
     # "in" is "dans" if "city" is two words on, and "en" if it is one or three.
@@ -77,8 +77,8 @@ def use_the_new_template(model):
     models._opened[WordModels] = WordModels.train(aligned)
     assert translator.inspect("in").features[0].template == "two words away"
 
-    decoder, preparer = decoder_with(translator, [SCORER], {"context": 1.0})
-    for source in preparer.prepare([(1, "dans la ville"), (2, "ville la dans la ville")]):
+    decoder, analyzer = decoder_with(translator, [SCORER], {"context": 1.0})
+    for source in analyzer.analyze([(1, "dans la ville"), (2, "ville la dans la ville")]):
         best, *_ = check_against_formulas(decoder, source, {"context": 1.0})
         assert best.score > 0.5
 
@@ -93,7 +93,7 @@ def test_one_line_adds_a_template_to_training_and_the_search(toy_model):
 @pytest.mark.parametrize("preset", ["paper", "best"])
 def test_empty_tables_have_the_type_of_full_ones_so_one_compiled_search_serves(toy_model, preset):
     for model in toy_model, None:
-        for tables in Translator(model, preset=preset)._decoder.tables.values():
+        for tables in Translator(model, preset=preset).pipeline.decoder.tables.values():
             assert numba.typeof(blank(type(tables))) == numba.typeof(tables)
 
 

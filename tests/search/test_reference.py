@@ -22,17 +22,21 @@ OF_OPTIONS = {"paper": ["WordTranslation", "Words"], "best": ["PhrasePairs", "Wo
 def system(request, toy_model):
     """A translator, and a decoder whose only scores in context are the language model and jumps."""
     translator = Translator(toy_model, preset=request.param)
-    used = translator._decoder.used
+    used = translator.pipeline.decoder.used
     names = {name for each in OF_OPTIONS[request.param] for name in used[each].tables.features}
     weights = {k: w for k, w in translator.weights.items() if k in names | {"lm", "jumps"}}
-    return translator, weights, translator._system.decoder(translator._models, weights, 3000, 4)
+    return (
+        translator,
+        weights,
+        translator.pipeline.system.decoder(translator.pipeline.models, weights, 3000, 4),
+    )
 
 
 @given(words=st.lists(st.sampled_from(WORDS.split()), min_size=1, max_size=8))
 def test_with_wide_beams_both_find_the_same_best_score(system, words):
     translator, weights, decoder = system
-    (source,) = translator._prepare([(1, " ".join(words))])
-    models, options = translator._models, []
+    (source,) = translator.pipeline.analyze([(1, " ".join(words))])
+    models, options = translator.pipeline.models, []
     for step, _, _ in all_steps(decoder, source):
         path, score = Path.of(source.sentence.french, [step]), 0
         for tables in (decoder.used[name].tables for name in OF_OPTIONS[translator.preset]):

@@ -49,11 +49,11 @@ def random_weights(translator, seed):
 
 
 def decoder_of(translator, weights, beam):
-    return translator._system.decoder(translator._models, weights, beam)
+    return translator.pipeline.system.decoder(translator.pipeline.models, weights, beam)
 
 
 def check_against_rescoring(translator, line, weights):
-    (source,) = translator._prepare([(1, line)])
+    (source,) = translator.pipeline.analyze([(1, line)])
     check_against_formulas(decoder_of(translator, weights, 50), source, weights)
 
 
@@ -87,7 +87,7 @@ def derivations(steps, J, covered=frozenset()):
 def test_a_wide_beam_finds_the_best_strings_of_all(translator, line):
     weights = random_weights(translator, 1)
     decoder = decoder_of(translator, weights, 5000)
-    (source,) = translator._prepare([(1, line)])
+    (source,) = translator.pipeline.analyze([(1, line)])
     printed = {id(step): (step, words) for step, words, _ in all_steps(decoder, source)}
     steps = [step for step, _ in printed.values()]
     best = {}
@@ -105,7 +105,7 @@ def test_a_wide_beam_finds_the_best_strings_of_all(translator, line):
 
 def test_context_with_weight_zero_changes_no_score(toy_model):
     plain = Translator(toy_model, preset="paper", without=["context"])
-    for source in plain._prepare(enumerate(SENTENCES[:3])):
+    for source in plain.pipeline.analyze(enumerate(SENTENCES[:3])):
         (without,) = source.decode(decoder_of(plain, plain.weights, 3000))
         (silent,) = source.decode(decoder_of(plain, {**plain.weights, "context": 0.0}, 3000))
         assert silent.english == without.english

@@ -64,9 +64,9 @@ def test_it_learns_the_field_and_keeps_the_rest(adapted, toy_model):
 
 def test_every_feature_equals_an_independent_rescoring(adapted):
     translator = Translator(adapted[0])
-    (source,) = translator._prepare([(1, NEW)])
-    best = check_against_formulas(translator._decoder, source, translator.weights)[0]
-    assert best.features[translator._decoder.names.index("field_only")] > 0
+    (source,) = translator.pipeline.analyze([(1, NEW)])
+    best = check_against_formulas(translator.pipeline.decoder, source, translator.weights)[0]
+    assert best.features[translator.pipeline.decoder.names.index("field_only")] > 0
 
 
 def test_the_memory_gives_the_latest_translation_exactly(adapted, smt):

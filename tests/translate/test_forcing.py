@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from smt import SmtError, Translator
+from smt.translate.forcing import FORCED_BEAM
 from tests.search.steps import all_steps, rescore
 from tests.search.test_search import derivations
 
@@ -25,7 +26,10 @@ def translator(request, toy_model):
 
 @pytest.mark.parametrize("line", ["la maison bleue", "ne voit pas", "à Paris Quux"])
 def test_it_finds_the_best_derivation_of_each_english_and_of_no_other(translator, line):
-    decoder, (source,) = translator._wide_decoder(), translator._prepare([(1, line)])
+    decoder, (source,) = (
+        translator.pipeline.with_search(beam=FORCED_BEAM).decoder,
+        translator.pipeline.analyze([(1, line)]),
+    )
     printed = {id(step): (step, words) for step, words, _ in all_steps(decoder, source)}
     best = {}
     for steps in derivations([step for step, _ in printed.values()], len(source.words)):

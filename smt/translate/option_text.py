@@ -10,8 +10,8 @@ from smt.base.arrays import Array
 from smt.search.constraints import Rule
 from smt.search.derivation import Derivation
 from smt.search.records import NOTHING
-from smt.translate.source import Source
-from smt.translate.writing import Draft, as_printed
+from smt.translate.source import SourceSentence
+from smt.translate.synthesis import as_printed
 
 Words = tuple[str, ...]
 _FIELDS = "start", "end", "covers", "fixed", "length", "english"
@@ -23,7 +23,7 @@ class Spelled(NamedTuple):
     english: Words
 
 
-def french_words(source: Source) -> list[Words]:
+def french_words(source: SourceSentence) -> list[Words]:
     """The tokens behind each word of the search. A compound word may be read as several."""
     pieces = Counter(source.origin)
     return [
@@ -33,7 +33,7 @@ def french_words(source: Source) -> list[Words]:
 
 
 def spell(
-    source: Source, options: Array, rules: Sequence[Rule], spellings: Sequence[str]
+    source: SourceSentence, options: Array, rules: Sequence[Rule], spellings: Sequence[str]
 ) -> Iterator[Spelled]:
     words = french_words(source)
     ruled = {j for each, rendering in source.rules if rendering.printed for j in each.positions}
@@ -50,5 +50,5 @@ def spell(
         english = list(rule.rendering.words) if rule else [spellings[e] for e in ids[:length]]
         if not ruled.isdisjoint(range(start, end)):
             step = start, end, range(len(english)), rule
-            english = as_printed(Draft(source, Derivation([], english, [], [step], _NONE, 0.0)))
+            english = as_printed(source, Derivation([], english, [], [step], _NONE, 0.0))
         yield Spelled(french, tuple(map(str.lower, english)))

@@ -1,7 +1,8 @@
-"""From a derivation to a `Translation`: capitals, the spans' own spelling, tags and spacing."""
+"""Synthesis: from a derivation to English text, with capitals, spans, marks and spacing."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import starmap
 from typing import NamedTuple
 
 from smt.casing import Capitalizer
@@ -11,16 +12,10 @@ from smt.search.constraints import Rule
 from smt.search.derivation import Derivation
 from smt.search.scorer import Links
 from smt.text.detokenize import Spacing, clings, join
-from smt.translate.inline_marks import place_inline_marks
-from smt.translate.source import Source
+from smt.text.segment import anchors
+from smt.translate.inline_marks import Origin, place_inline_marks, with_anchors
+from smt.translate.source import SourceSentence
 from smt.translate.translation import Swap, Translation
-
-
-class Draft(NamedTuple):
-    """A translation that is still in lower case, with stand-ins for its spans."""
-
-    source: Source
-    derivation: Derivation
 
 
 class Token(NamedTuple):
@@ -30,38 +25,46 @@ class Token(NamedTuple):
     spacing: Spacing = Spacing()
 
 
-class Written(NamedTuple):
-    draft: Draft
+class TargetSentence(NamedTuple):
+    """A sentence after the search: a derivation, and the translation that it is printed as."""
+
+    source: SourceSentence
+    derivation: Derivation
     tokens: list[Token]
     translation: Translation
 
 
 @dataclass(frozen=True)
-class Writer:
+class Synthesizer:
     capitalizer: Capitalizer | None
     tokenized: bool
     features: dict[str, int]  # each one's place in a derivation's
     target: Rules
     follows: Follows
 
-    def write(self, drafts: Sequence[Draft]) -> list[Written]:
-        english = [draft.derivation.english for draft in drafts]
+    def synthesize(
+        self, found: Sequence[tuple[SourceSentence, Derivation]]
+    ) -> list[TargetSentence]:
+        """The models that rewrite English words see the whole batch at once."""
+        english = [derivation.english for _, derivation in found]  # lower-case, with stand-ins
         if self.capitalizer is not None:
-            english = self.capitalizer.recase_tokens(
-                list(map(_lowered, drafts)), list(map(_hints, drafts))
-            )
-        return list(map(self._written, drafts, english))
+            plain = [
+                _for_capitalizer(*each, words) for each, words in zip(found, english, strict=True)
+            ]
+            english = self.capitalizer.recase_tokens(plain, list(starmap(_hints, found)))
+        return [self._target(*each, words) for each, words in zip(found, english, strict=True)]
 
-    def text(self, draft: Draft) -> str:
-        """Without the capitalizer, and quickly."""
-        if not (draft.source.rules or draft.source.asides):
-            tokens = [Token(word, range(0), ()) for word in draft.derivation.english]
+    def text(self, source: SourceSentence, derivation: Derivation) -> str:
+        """The text alone, without the capitalizer. Tuning needs many, and quickly."""
+        if not (source.rules or source.inline_marks):
+            tokens = [Token(word, range(0), ()) for word in derivation.english]
             return self._join(self._mended(tokens, set()))
-        return self._join(self.tokens(draft, draft.derivation.english)[0])
+        return self._join(self.tokens(source, derivation, derivation.english)[0])
 
-    def tokens(self, draft: Draft, cased: Sequence[str]) -> tuple[list[Token], list[str]]:
+    def tokens(
+        self, source: SourceSentence, derivation: Derivation, cased: Sequence[str]
+    ) -> tuple[list[Token], list[str]]:
         """The English tokens as they are printed, and warnings of tags that were out of place."""
-        source, derivation = draft
         french: list[list[int]] = [[] for _ in cased]
         for j, i in derivation.links:
             french[i] += source.units[source.origin[j]]
@@ -70,7 +73,9 @@ class Writer:
             for i, (old, new) in enumerate(zip(derivation.english, cased, strict=True))
         ]
         exact, ruled = set[int](), set[int]()
-        for words, rule in sorted(_ruled(draft), key=lambda each: -each[0].start):
+        for words, rule in sorted(
+            _rule_positions(source, derivation), key=lambda each: -each[0].start
+        ):
             if rule.rendering.printed is not None:
                 tokens[words.start : words.stop] = _printed(source, words, rule)
                 exact.update(words if rule.rendering.printed else ())
@@ -78,7 +83,9 @@ class Writer:
         if self.capitalizer is not None:
             tokens = list(_with_capitals(source, derivation, tokens, exact))
         tokens = self._mended(tokens, ruled)
-        return _with_asides(draft, tokens) if source.asides else (tokens, [])
+        return (
+            _with_inline_marks(source, derivation, tokens) if source.inline_marks else (tokens, [])
+        )
 
     def _mended(self, tokens: list[Token], ruled: set[int]) -> list[Token]:
         """With the target's elisions and contractions. A copy or a user's term stays as it is."""
@@ -97,24 +104,34 @@ class Writer:
                 mended[-1] = last._replace(words=words, french=[*last.french, *token.french])
         return mended
 
-    def _written(self, draft: Draft, cased: Sequence[str]) -> Written:
-        source, derivation = draft
-        tokens, warnings = self.tokens(draft, cased)
+    def _target(
+        self, source: SourceSentence, derivation: Derivation, cased: Sequence[str]
+    ) -> TargetSentence:
+        tokens, warnings = self.tokens(source, derivation, cased)
+        text, words = self._join(tokens), [token.text for token in tokens]
+        if anchors(raw := source.line.raw):
+            text = with_anchors(
+                raw, source.line.places, text, words, _origins(source, derivation, tokens)
+            )
+            for start in (
+                anchors(raw)[each.mark].start for each in anchors(text) if each.is_misplaced
+            ):
+                warnings.append(f'the formatting at "{raw[start:]:.30}" may be on the wrong words')
         links = sorted({(t, i) for i, token in enumerate(tokens) for t in token.french})
         values = derivation.features.tolist()
         translation = Translation(
-            self._join(tokens),
+            text,
             derivation.score,
             {name: values[m] for name, m in self.features.items()},
             source.tokens,
-            [token.text for token in tokens],
+            words,
             links,
             [source.tokens[t] for t in source.unknown],
             _segments(source),
             _swaps(source, links),
-            list(dict.fromkeys([*_guesses(draft), *warnings])),
+            list(dict.fromkeys([*_warnings(source, derivation), *warnings])),
         )
-        return Written(draft, tokens, translation)
+        return TargetSentence(source, derivation, tokens, translation)
 
     def _join(self, tokens: list[Token]) -> str:
         words = [token.text for token in tokens]
@@ -124,17 +141,18 @@ class Writer:
         return " ".join(words) if self.tokenized else join(words, spacing, self.target.code)
 
 
-def as_printed(draft: Draft) -> list[str]:
+def as_printed(source: SourceSentence, derivation: Derivation) -> list[str]:
     """The English with each span's own spelling in place of its stand-in."""
-    words = list(draft.derivation.english)
-    for own, (_, rendering) in sorted(_ruled(draft), key=lambda each: -each[0].start):
+    words = list(derivation.english)
+    for own, (_, rendering) in sorted(
+        _rule_positions(source, derivation), key=lambda each: -each[0].start
+    ):
         words[own.start : own.stop] = rendering.printed or words[own.start : own.stop]
     return words
 
 
-def _ruled(draft: Draft) -> Iterator[tuple[range, Rule]]:
+def _rule_positions(source: SourceSentence, derivation: Derivation) -> Iterator[tuple[range, Rule]]:
     """Where each rule's English stands, alone or inside one of the models' options."""
-    source, derivation = draft
     required: dict[int, list[Rule]] = {}
     for each in source.rules:
         if each.constraint.fixes_english:
@@ -158,7 +176,7 @@ def _ruled(draft: Draft) -> Iterator[tuple[range, Rule]]:
                 yield places[0]
 
 
-def _printed(source: Source, words: range, rule: Rule) -> Iterator[Token]:
+def _printed(source: SourceSentence, words: range, rule: Rule) -> Iterator[Token]:
     constraint, rendering = rule
     texts = rendering.printed or rendering.words
     units = [source.units[source.origin[j]] for j in constraint.positions]
@@ -172,23 +190,24 @@ def _printed(source: Source, words: range, rule: Rule) -> Iterator[Token]:
             yield Token(text, words, [t for unit in units for t in unit], spacing)
 
 
-def _lowered(draft: Draft) -> list[str]:
-    """A quotation that opens in lower case is no new sentence, any more than an aside is."""
-    source, derivation = draft
-    words = [word.lower() for word in derivation.english]
+def _for_capitalizer(
+    source: SourceSentence, derivation: Derivation, english: Sequence[str]
+) -> list[str]:
+    """The words in lower case. A quotation that starts in lower case is shown as a bracket, so
+    that it is not taken for a new sentence."""
+    words = [word.lower() for word in english]
     for j, _, own, rule in derivation.steps:
         opens = rule and rule.rendering.words == ('"',) and rule.constraint.spacing.after is False
         if opens and j + 1 < len(source.words) and source.spelled[j + 1].islower():
             words[own.start] = "("
-    for own, (_, rendering) in _ruled(draft) if source.rules else ():
+    for own, (_, rendering) in _rule_positions(source, derivation) if source.rules else ():
         if rendering.printed and len(own) == 1 and words[own.start].isalpha():
             words[own.start] = "2"  # a stand-in that is a name would make its neighbours look so
     return words
 
 
-def _hints(draft: Draft) -> list[str | None]:
+def _hints(source: SourceSentence, derivation: Derivation) -> list[str | None]:
     """For each English word that is spelled like a French name, that name's own capitals."""
-    source, derivation = draft
     hints: list[str | None] = [None] * len(derivation.english)
     for j, i in derivation.links:
         if source.is_name[source.origin[j]]:
@@ -199,7 +218,7 @@ def _hints(draft: Draft) -> list[str | None]:
 
 
 def _with_capitals(
-    source: Source, derivation: Derivation, tokens: list[Token], exact: set[int]
+    source: SourceSentence, derivation: Derivation, tokens: list[Token], exact: set[int]
 ) -> Iterator[Token]:
     """The first word gets a capital, and a heading all. Units and copies stay as they are."""
     is_first = True
@@ -208,40 +227,45 @@ def _with_capitals(
         opens = is_first and text.islower() and text.replace("-", "").isalpha()
         is_first = is_first and not any(map(str.isalnum, text + derivation.english[i]))
         is_word = text.replace("-", "").isalpha() and len(text) > 3 and not _is_copy(source, token)
-        if (opens or source.in_capitals) and (i not in exact or is_word):
-            text = text.upper() if source.in_capitals else text[0].upper() + text[1:]
+        if (opens or source.line.in_capitals) and (i not in exact or is_word):
+            text = text.upper() if source.line.in_capitals else text[0].upper() + text[1:]
         yield token._replace(text=text) if text != token.text else token
 
 
-def _is_copy(source: Source, token: Token) -> bool:
+def _is_copy(source: SourceSentence, token: Token) -> bool:
     return any(source.tokens[t] == token.text for t in token.french)
 
 
-def _with_asides(draft: Draft, tokens: list[Token]) -> tuple[list[Token], list[str]]:
-    source, derivation = draft
+def _origins(source: SourceSentence, derivation: Derivation, tokens: list[Token]) -> list[Origin]:
     step_of = {i: (start, end) for start, end, own, _ in derivation.steps for i in own}
-    sources = []
+    origins = []
     for token in tokens:
-        # A word with no link goes with the first linked word of its option.
-        start, end = step_of[token.words.start]
-        beside = (j for j, i in derivation.links if start <= j < end and i > token.words.start)
-        own = token.french or source.units[source.origin[next(beside, end - 1)]]
-        sources.append((min(own), max(own)))
-    placed, failed = place_inline_marks(source.asides, sources)
+        own = token.french
+        if not own:  # a word with no link goes with the next linked word of its option
+            start, end = step_of[token.words.start]
+            beside = (j for j, i in derivation.links if start <= j < end and i > token.words.start)
+            own = source.units[source.origin[next(beside, end - 1)]]
+        origins.append((min(own), max(own)))
+    return origins
+
+
+def _with_inline_marks(
+    source: SourceSentence, derivation: Derivation, tokens: list[Token]
+) -> tuple[list[Token], list[str]]:
+    placed, failed = place_inline_marks(source.inline_marks, _origins(source, derivation, tokens))
     result, done = list[Token](), 0
-    for i, aside in placed:
-        spacing = aside.spacing
-        if aside.opens and i < len(tokens) and clings(tokens[i].text, tokens[i].spacing):
+    for i, mark in placed:
+        spacing = mark.spacing
+        if mark.opens and i < len(tokens) and clings(tokens[i].text, tokens[i].spacing):
             spacing = spacing._replace(before=False)
-        result += [*tokens[done:i], Token(aside.text, range(0), aside.tokens, spacing)]
+        result += [*tokens[done:i], Token(mark.text, range(0), mark.tokens, spacing)]
         done = i
-    warnings = [f"{aside.text} may not be around the right words" for aside in failed]
+    warnings = [f"{mark.text} may not be around the right words" for mark in failed]
     return result + tokens[done:], warnings
 
 
-def _guesses(draft: Draft) -> Iterator[str]:
-    """A copied name is no guess. Any other word that the models could not translate is."""
-    source, derivation = draft
+def _warnings(source: SourceSentence, derivation: Derivation) -> Iterator[str]:
+    """Warn of each word that the models could not translate, unless it is a name."""
     unknown = set(source.unknown)
     for start, end, _, rule in derivation.steps:
         kind, is_copied = (rule.constraint.kind, rule.constraint.is_copy) if rule else ("", False)
@@ -264,7 +288,7 @@ def _guesses(draft: Draft) -> Iterator[str]:
             yield f'the negation "{source.spelled[start]}" was put in by rule, perhaps out of place'
 
 
-def _segments(source: Source) -> list[int]:
+def _segments(source: SourceSentence) -> list[int]:
     """A hard swap can move words across a cut, which then falls after the later of them."""
     cuts, last, ends = set(source.sentence.segment_end.tolist()), 0, set[int]()
     for j, u in enumerate(source.origin[:-1], 1):
@@ -273,7 +297,7 @@ def _segments(source: Source) -> list[int]:
     return sorted(ends | {len(source.tokens)} - {0})
 
 
-def _swaps(source: Source, links: Links) -> list[Swap]:
+def _swaps(source: SourceSentence, links: Links) -> list[Swap]:
     first, swaps = dict(reversed(links)), []
     for u, p in source.phrases:
         left, right = source.units[u][0], source.units[u + 2][0]

@@ -1,0 +1,275 @@
+"""The steps of translating. `Pipeline.translate` lists them, and is the place to start reading."""
+
+from collections.abc import Iterable, Mapping, Sequence, Sized
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from hashlib import sha256
+from itertools import chain, islice
+from operator import index
+from typing import Any, TypeVar
+
+from smt.base.errors import LineError, ModelError, SmtError
+from smt.casing import Capitalizer
+from smt.french import MAX_SEGMENT, Reorderer
+from smt.french.names import Names
+from smt.languages.line import split_line
+from smt.search.derivation import Derivation
+from smt.search.records import MAX_SENTENCE, MAX_SPAN
+from smt.search.scorer import Weights
+from smt.store import BUNDLED, ModelFolder
+from smt.text.detection import LanguageDetector
+from smt.text.segment import without_word_marks
+from smt.text.tokenize import tokenize
+from smt.translate.analysis import Analyzer, check_length
+from smt.translate.confidence import ConfidenceFeatures, estimator_for
+from smt.translate.joining import joined_lists
+from smt.translate.memory import Memory, untranslated
+from smt.translate.models import Models
+from smt.translate.plugins import Plugins
+from smt.translate.presets import DEFAULT_BEAM, MAX_WINDOW, WINDOW, System, overridden
+from smt.translate.source import SourceSentence, WordReader
+from smt.translate.synthesis import Synthesizer, TargetSentence
+from smt.translate.translation import Trail, Translation
+
+MAX_BEAM = 20_000
+MAX_NBEST = 10_000
+RERANK = 100
+# Each of these bounds a worker to about a gigabyte.
+MAX_STACKED = 3_000_000  # a sentence's words times the beam
+MAX_LISTED = 1_000_000  # a line's words times the size of its n-best list
+
+Item = TypeVar("Item")
+NumberedLine = tuple[int, str]  # the number is for errors
+
+
+@dataclass(frozen=True)
+class Setup:
+    """The arguments of `Translator` that cannot change once it is made."""
+
+    preset: str | None
+    without: str | list[str]
+    glossary: dict[str, str]
+    tuned: bool
+    hard_swap: bool
+    max_segment: int | None
+    tokenized: bool
+    rerank: int
+
+
+class Pipeline:
+    """A model, set up to translate. It never changes, so threads may share it."""
+
+    def __init__(
+        self,
+        models: Models,
+        setup: Setup,
+        scorers: Iterable[Any],
+        weights: Mapping[str, float] | None,
+        beam: int | None,
+        window: int | None,
+    ) -> None:
+        self.models, self.setup, folder = models, setup, models.folder
+        self._path = folder.path.absolute()
+        within("size of the list to rerank", setup.rerank, MAX_NBEST)
+        self.plugins = Plugins(scorers, models.english.words)
+        names = tuple(self.plugins.names)
+        system = replace(System.choose(folder, setup.preset, setup.without), scorers=names)
+        self.system, stored = system, system.weights(folder, setup.tuned)
+        self._stored = stored | {name: stored.get(name, 1.0) for name in names}
+        max_segment = self._max_segment()
+        terms = dict(self._term(*entry) for entry in setup.glossary.items())
+        beam = DEFAULT_BEAM[system.preset] if beam is None else beam
+        self._set_search(weights or {}, beam, WINDOW if window is None else window)
+
+        is_cased, keeps_negations = (
+            system.has(folder, Capitalizer),
+            "negation" not in system.without,
+        )
+        habits = setup.hard_swap, keeps_negations, is_cased, system.look_up(models)
+        reader = WordReader(models, setup.tokenized, terms, *habits)
+        reorders, finds_names = (system.has(folder, kind) for kind in (Reorderer, Names))
+        self.analyzer = Analyzer(models, self.decoder, reader, reorders, finds_names, max_segment)
+        capitalizer = models[Capitalizer] if is_cased else None
+        self.synthesizer = Synthesizer(
+            capitalizer, setup.tokenized, self.columns, models.target, models.follows
+        )
+        self._estimator = estimator_for(system, models)
+        self.detector = LanguageDetector(models.languages, models.french, models.english)
+        self._memory = models[Memory] if system.has(folder, Memory) else None
+
+    def translate(self, lines: Sequence[NumberedLine], nbest: int = 1) -> list[list[Translation]]:
+        """Each line's n-best list. Each step takes the whole batch, as the MaxEnt models prefer.
+
+        Analysis, transfer and synthesis are the three stages of Candide (Berger et al. 1994).
+        """
+        sentences, depth = [self.split(line) for line in lines], self.depth(nbest)
+        sources = self.analyze(chain.from_iterable(sentences))
+        self._check_size(lines, regrouped(sources, sentences), nbest)
+        derivations = [self.transfer(source, depth, bool(self._estimator)) for source in sources]
+        targets = self.synthesize(sources, derivations)
+        rated = self.rate([rivals[:nbest] for rivals in targets])
+        recalled = [self.recall(s.line.raw, found) for s, found in zip(sources, rated, strict=True)]
+        return [
+            self.join(line, lists, nbest)
+            for (_, line), lists in zip(lines, regrouped(recalled, sentences), strict=True)
+        ]
+
+    def split(self, line: NumberedLine) -> list[NumberedLine]:
+        """A line's sentences, each with the line's number."""
+        self.models.folder.check_intact()
+        (number, text), models, tokenized = line, self.models, self.setup.tokenized
+        language = None if tokenized else models.source.code
+        check_length(number, text, language, "split it, or use --document")
+        sentences = split_line(text, *models.languages, models.folder.tokenization, tokenized)
+        return [(number, each) for each in sentences]
+
+    def analyze(self, sentences: Iterable[NumberedLine]) -> list[SourceSentence]:
+        """Analysis: spans, tokens, tags, names, and the constraints on the search."""
+        self.models.folder.check_intact()
+        return self.analyzer.analyze(sentences)
+
+    def transfer(
+        self, source: SourceSentence, n: int, with_evidence: bool = False
+    ) -> list[Derivation]:
+        """Transfer: list the translation options, and search for the n best derivations."""
+        return source.decode(self.decoder, n, with_evidence)
+
+    def synthesize(
+        self, sources: Sequence[SourceSentence], derivations: Sequence[list[Derivation]]
+    ) -> list[list[TargetSentence]]:
+        """Synthesis: capitals, marks and spacing. The user's scorers then rerank each list."""
+        found = [(s, each) for s, own in zip(sources, derivations, strict=True) for each in own]
+        lists = regrouped(self.synthesizer.synthesize(found), derivations)
+        return [self.plugins.rerank(_distinct(own), self.weights) for own in lists]
+
+    def rate(self, lists: Sequence[list[TargetSentence]]) -> list[list[Translation]]:
+        """The translations, with their confidence if the model has learned it."""
+        targets = list(chain.from_iterable(lists))
+        found = [each.translation for each in targets]
+        if self._estimator:
+            found = self.confidence_features.rated(self._estimator, targets)
+        trails = (Trail(self.name, t.source.line.raw, t.derivation.options) for t in targets)
+        found = [replace(t, _trail=(trail,)) for t, trail in zip(found, trails, strict=True)]
+        return regrouped(found, lists)
+
+    def recall(self, sentence: str, found: list[Translation]) -> list[Translation]:
+        """The memory's translation goes first. A sentence that is English already stays as it is.
+
+        This follows the search, since the rest of an n-best list and the score come from there.
+        """
+        found = self._remembered(sentence, found)
+        if not found[0].from_memory and self.detector.is_in_target(without_word_marks(sentence)):
+            return [untranslated(sentence, found[0])]
+        return found
+
+    def join(self, line: str, lists: Sequence[list[Translation]], n: int) -> list[Translation]:
+        """A line's n-best list, from those of its sentences. The memory may hold the whole line."""
+        return (lists[0] if len(lists) == 1 else self._remembered(line, joined_lists(lists, n)))[:n]
+
+    def depth(self, nbest: int) -> int:
+        """How many derivations to search for: a reranker needs more than it returns."""
+        return max(nbest, self.setup.rerank if self.plugins.rerankers else 1)
+
+    def with_search(
+        self, weights: Weights | None = None, beam: int | None = None, window: int | None = None
+    ) -> "Pipeline":
+        """The same steps with other settings of the search."""
+        other = object.__new__(Pipeline)  # copy() would open the model again, by __reduce__
+        vars(other).update(vars(self))
+        other._set_search(
+            self.weights if weights is None else weights,
+            self.beam if beam is None else beam,
+            self.window if window is None else window,
+        )
+        return other
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """It travels to another process as its folder's path and its settings."""
+        path = None if self._path == BUNDLED else str(self._path)
+        settings = self.setup, self.plugins.scorers, self.weights, self.beam, self.window
+        return _reopen, (path, self.models.folder.fingerprint, *settings)
+
+    def _set_search(self, weights: Mapping[str, float], beam: int, window: int) -> None:
+        self.weights = overridden(self._stored, weights)
+        self.beam = within("beam", beam, MAX_BEAM)
+        self.window = within("window", window, MAX_WINDOW, 0)
+        outside = self.plugins if self.plugins.names else None
+        self.decoder = self.system.decoder(
+            self.models, self.weights, self.beam, self.window, outside
+        )
+        self.columns = {name: self.decoder.names.index(name) for name in self.weights}
+        self.confidence_features = ConfidenceFeatures.of(
+            self.models, self.system, self.columns, self.beam
+        )
+        settings = self.models.folder.fingerprint, self.setup, self.weights, self.beam, self.window
+        self.name = sha256(ascii(settings).encode()).hexdigest()
+
+    def _max_segment(self) -> int | None:
+        longest = self.setup.max_segment
+        if longest is not None:
+            within("longest segment", longest, MAX_SENTENCE)
+        elif self.system.preset == "paper":
+            longest = MAX_SEGMENT
+        return None if "segmenter" in self.system.without else longest
+
+    def _check_size(
+        self, lines: Sequence[NumberedLine], sources: list[list[SourceSentence]], nbest: int
+    ) -> None:
+        depth = self.depth(nbest)
+        for (number, _), own in zip(lines, sources, strict=True):
+            sizes = [len(each.words) for each in own]
+            for size, flag, value, most in (
+                (max(sizes), "--beam", self.beam, MAX_STACKED),
+                (sum(sizes), "--nbest" if depth == nbest else "a rerank of", depth, MAX_LISTED),
+            ):
+                if size * value > most:
+                    remedy = f"split it, or give {flag} {most // size:,} or less"
+                    raise LineError(number, f"{size:,} words need too much memory; {remedy}")
+
+    def _remembered(self, french: str, found: list[Translation]) -> list[Translation]:
+        if self._memory is None:
+            return found
+        return self._memory.recall(french, found, lambda text: self._tokens(text, 1))
+
+    def _tokens(self, text: str, side: int) -> list[str]:
+        language = None if self.setup.tokenized else self.models.languages[side]
+        return tokenize(text, language, self.models.folder.tokenization)
+
+    def _term(self, french: str, english: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """A glossary entry as tokens."""
+        term, words = self._tokens(french, 0), self._tokens(english, 1)
+        if not (0 < len(term) <= MAX_SPAN and words):
+            source, target = self.models.languages.names
+            needs = f"1 to {MAX_SPAN} {source} words and some {target}"
+            raise SmtError(f"the glossary entry {french!r} needs {needs}")
+        return tuple(map(str.lower, term)), tuple(words)
+
+
+def regrouped(items: Iterable[Item], groups: Iterable[Sized]) -> list[list[Item]]:
+    """Cut a flat list into lists of the same sizes as `groups`."""
+    remaining = iter(items)
+    return [list(islice(remaining, len(group))) for group in groups]
+
+
+def within(name: str, value: int, limit: int, least: int = 1) -> int:
+    if not least <= value <= limit:
+        raise SmtError(f"the {name} must be from {least} to {limit:,}, not {value:,}")
+    return index(value)
+
+
+def _reopen(path: str | None, fingerprint: str, *settings: Any) -> Pipeline:
+    with suppress(ModelError):
+        if (folder := ModelFolder(path or BUNDLED)).fingerprint == fingerprint:
+            return Pipeline(Models(folder), *settings)
+    raise ModelError(
+        f"a worker does not find the same model at {path or BUNDLED}; "
+        "put it on a file system that all share, or copy it to that path on each"
+    )
+
+
+def _distinct(rivals: Iterable[TargetSentence]) -> list[TargetSentence]:
+    """The first of each text. Different tokens can make the same text."""
+    first: dict[str, TargetSentence] = {}
+    for each in rivals:
+        first.setdefault(each.translation.text.lower(), each)
+    return list(first.values())
