@@ -53,6 +53,7 @@ class References:
         self._has_lookup = self._has_indirect = False
         self._english: dict[str, str | None] = {}  # None if some cells with that text stay French
         self._headings: dict[str, str] = {}
+        self._tables: dict[str, list[str]] = defaultdict(list)  # that have each French heading
 
     def see(self, root: Element) -> None:
         for formula in root.iter(*_FORMULAS):
@@ -65,8 +66,14 @@ class References:
             self.labels |= dict.fromkeys(decoded(rule.get(name, "")) for name in _PROMPTS)
         for each in root.iter("{*}sheet", "{*}definedName", "{*}table"):
             self._names.add(each.get("name", "").casefold())
+        for column in root.iter("{*}tableColumn"):
+            self._tables[decoded(column.get("name", "")).casefold()].append(
+                root.get("displayName", "")
+            )
         for field in root.iter("{*}cacheField", "{*}dataField"):
             self._fields["names"].append(decoded(field.get("name", "")))
+            if name_of(field) == "dataField":  # such as "Somme de Prix"
+                self.labels[self._fields["names"][-1]] = None
             self._fields[field] = [decoded(item.get("v", "")) for item in field.iter("{*}s")]
 
     def settle(self, segments: list[Segment], tables: list[list[Segment]]) -> None:
@@ -136,7 +143,11 @@ class References:
             name.casefold() != old
         ):
             column = re.sub(r"[\[\]#'@]", r"'\g<0>", name)
-            return f"[@[{column}]]" if match[2] else f"[{column}]"
+            before = match.string[: match.start()]
+            is_bare = before.count("[") == before.count("]") and not re.match(r"\w", before[-1:])
+            # LibreOffice reads [Two words] only after its table's name.
+            table = self._tables[old][0] if is_bare and len(self._tables[old]) == 1 else ""
+            return f"{table}[@[{column}]]" if match[2] else f"{table}[{column}]"
         return match[0]
 
     def _in_field(self, match: re.Match[str]) -> str:

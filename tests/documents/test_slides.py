@@ -82,7 +82,8 @@ def test_a_presentation_round_trips(deck):
 def test_opendocument_slides_and_notes():
     page = "<p:footer-decl>Une case</p:footer-decl><x:page><x:box><t:p>Le titre</t:p></x:box>"
     notes = "<p:notes><x:box><t:p>Parler lentement.</t:p></x:box></p:notes></x:page>"
-    data = translate_document(odt(page + notes, kind="presentation"), "a.odp", by(ANSWERS))
+    master = '<s:master-page><x:box p:class="title"><t:p>Cliquez ici</t:p></x:box></s:master-page>'
+    data = translate_document(odt(page + notes + master, kind="presentation"), "a.odp", by(ANSWERS))
     assert lines_of(data, "a.odp") == ["A cell", "The title", "Speak slowly."]
     with pytest.raises(InputError, match=r"no \.odp file"):
         translate_document(ODT, "a.odp", shout)

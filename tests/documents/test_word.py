@@ -75,7 +75,7 @@ def test_opendocuments_language_tags():
     document = odt_format.read(InputFile(odt(body, styles), "a"))
     assert tags(document) == [["fr", "en"], ["en"], ["fr"]]
     result = odt_format.read(InputFile(written_with_the_last_kept(document), "a"))
-    assert [each[0] for each in tags(result)] == ["en", "en", "fr"]
+    assert tags(result) == [["en-US"], ["en"], ["en-US", "fr"]]
 
 
 def control(path, content, settings="", store="{A}"):

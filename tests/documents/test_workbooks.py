@@ -52,11 +52,13 @@ def test_a_table_agrees_with_its_cells(store):
     table.autoFilter.add_filter_column(0, ["Bon"])
     book.active.add_table(table)
     book.active["D2"] = '=T[[#This Row],[avis]]&T[@Avis]&INDIRECT("T[Avis]")&[1]S!A1'
+    book.active["E2"] = "=COUNTA([Avis],[[#All],[Avis]])"
     book, rows = values(translated(store(saved(book))))
     table = book.active.tables["T"]
     assert table.column_names == rows[0] == ["Opinion", "Price [net]"]
     assert [table.tableColumns[0].totalsRowLabel, "=SUBTOTAL(109,T[Price '[net']])"] == rows[2]
     assert rows[2][0] == "Sum" and table.autoFilter.filterColumn[0].filters.filter == ["Good"]
+    assert rows[1][3] == "=COUNTA(T[Opinion],[[#All],[Opinion]])"
     assert rows[1][2] == '=T[[#This Row],[Opinion]]&T[@[Opinion]]&INDIRECT("T[Opinion]")&[1]S!A1'
 
 

@@ -1,12 +1,12 @@
 """OpenDocument text: the body, headers, footers, notes, comments and frames."""
 
 import re
-from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator
 
 from lxml import etree
 
 from smt.documents.archive import Archive
+from smt.documents.runs import code_of
 from smt.documents.source import InputFile
 from smt.documents.trees import Element, around, fill, name_of, pieces_of
 from smt.text.segment import Document, Kind, Mark, Piece, Segment, merged
@@ -18,7 +18,7 @@ _TEXT, _STYLE, _OFFICE, _FO, _SVG, _SLIDES = (
 _MANIFEST = "META-INF/manifest.xml"
 _PARAGRAPHS = (
     *(f"{_TEXT}p", f"{_TEXT}h", f"{_SVG}title", f"{_SVG}desc"),
-    *(f"{_SLIDES}header-decl", f"{_SLIDES}footer-decl"),
+    *(f"{_TEXT}text-input", f"{_SLIDES}header-decl", f"{_SLIDES}footer-decl"),
 )
 _HOLDERS = frozenset(["span", "a", "meta", "content-control"])
 _KINDS: dict[str, Kind] = {"tab": "stop", "line-break": "line", "note": "point"}
@@ -44,9 +44,7 @@ def read(source: InputFile, suffix: str = ".odt", body: str = "text") -> Documen
         for number, paragraph in enumerate(filter(_is_prose, root.iter(*_PARAGRAPHS)), 1):
             pieces = merged(_spans_joined(reader, reader.pieces(paragraph)))
             place = f"{where}paragraph {number}"
-            paragraphs[Segment(pieces, number, place, True, reader.main_language(paragraph))] = (
-                paragraph
-            )
+            paragraphs[Segment(pieces, number, place, True, reader.language(paragraph))] = paragraph
 
     def write() -> bytes:
         changed = [segment for segment in paragraphs if segment.translation is not None]
@@ -55,7 +53,7 @@ def read(source: InputFile, suffix: str = ".odt", body: str = "text") -> Documen
         for root in roots if changed else ():
             _set_language(root, *source.languages)
         for segment, paragraph in paragraphs.items():
-            if segment.problem and paragraph.tag.startswith(_TEXT):
+            if segment.problem and name_of(paragraph) in ("p", "h"):
                 _tag_as_source(paragraph, segment, source.languages.source)
         return archive.written()
 
@@ -63,11 +61,12 @@ def read(source: InputFile, suffix: str = ".odt", body: str = "text") -> Documen
 
 
 def _is_prose(paragraph: Element) -> bool:
-    """Deleted text is not prose, and nor is the number or date that a table's cell shows."""
-    is_deleted = next(paragraph.iterancestors(f"{_TEXT}tracked-changes"), None) is not None
-    return (
-        not is_deleted and paragraph.getparent().get(f"{_OFFICE}value-type", "string") == "string"
-    )
+    """Not prose: deleted text, a cell's number or date, and the prompts on a master slide."""
+    tags = {each.tag for each in paragraph.iterancestors()}
+    kinds = {each.get(f"{_SLIDES}class") for each in paragraph.iterancestors()}
+    is_prompt = f"{_STYLE}master-page" in tags and kinds - {None, "header", "footer"}
+    is_value = paragraph.getparent().get(f"{_OFFICE}value-type", "string") != "string"
+    return not (f"{_TEXT}tracked-changes" in tags or is_value or is_prompt)
 
 
 def _set_language(root: Element, old: str, new: str) -> None:
@@ -84,9 +83,8 @@ def _tag_as_source(paragraph: Element, segment: Segment, language: str) -> None:
         root.insert(len(root) - 1, styles := etree.Element(f"{_OFFICE}automatic-styles"))
     if (style := styles.find(f"*[@{_STYLE}name='{_SOURCE_STYLE}']")) is None:
         names = {f"{_STYLE}name": _SOURCE_STYLE, f"{_STYLE}family": "text"}
-        etree.SubElement(
-            style := etree.SubElement(styles, f"{_STYLE}style", names), f"{_STYLE}text-properties"
-        )
+        style = etree.SubElement(styles, f"{_STYLE}style", names)
+        etree.SubElement(style, f"{_STYLE}text-properties")
     style[0].attrib.update({f"{_FO}language": language, f"{_FO}country": "none"})
     pieces: list[Piece] = []
     for piece in segment.pieces:
@@ -125,19 +123,12 @@ class _Reader:
         if element.tag != f"{_TEXT}span":
             return id(element)
         name = element.get(f"{_TEXT}style-name")
-        own, outer = (self._language(e) or self._source for e in (element, element.getparent()))
         visible = self._visible.get(name, name)
+        tags = self.language(element), self.language(element.getparent())
+        own, outer = (None if code_of(tag) == self._source else tag for tag in tags)
         return visible if own == outer else (visible, own)
 
-    def main_language(self, paragraph: Element) -> str | None:
-        """The language that most of a paragraph's text is tagged with."""
-        sizes = Counter[str | None]()
-        for element in paragraph, *paragraph.iterfind(f"{_TEXT}span"):
-            texts = element.text, *(child.tail for child in element)
-            sizes[self._language(element)] += len("".join(filter(None, texts)).strip())
-        return sizes.most_common(1)[0][0]
-
-    def _language(self, element: Element) -> str | None:
+    def language(self, element: Element) -> str | None:
         for each in element, *element.iterancestors():
             family = "text" if name_of(each) in _HOLDERS else "paragraph"
             name = each.get(f"{_TEXT}style-name")
@@ -153,7 +144,8 @@ class _Reader:
             seen.add(name)
             for properties in self._styles[family, name].iterfind(f"{_STYLE}text-properties"):
                 if language := properties.get(f"{_FO}language"):
-                    return str(language)
+                    country = properties.get(f"{_FO}country", "none")
+                    return f"{language}-{country}".removesuffix("-none")
             name = self._styles[family, name].get(f"{_STYLE}parent-style-name", name)
         return None
 
@@ -168,7 +160,7 @@ class _Reader:
         if name in _HOLDERS and "drawing" not in element.tag:
             if not self.formatting(element):
                 return self.pieces(element)
-            opening = Mark("open", element, element, self._language(element))
+            opening = Mark("open", element, element, self.language(element))
             return [opening, *self.pieces(element), Mark("close", None, element)]
         if name == "soft-page-break":  # where a page of the French ended
             return []
