@@ -15,6 +15,8 @@ from tests.documents.doubles import lines_of, shout, through
         ("Voir <x-lien>la page</x-lien> ici.", ["Voir <1>la page</1> ici."]),
         ("Voir <blink>la page</blink> ici.", ["Voir <1>la page</1> ici."]),
         ("<x-a>le chat</x-a> <x-a>le chien</x-a> Un mot", ["le chat", "le chien", "Un mot"]),
+        ("Voici <x-a>Jean</x-a> <x-b>Roy</x-b>.", ["Voici <1>Jean</1> <2>Roy</2>."]),
+        ('<meta name=description content="Sur charset=latin1">', ["Sur charset=latin1"]),
         ("<p translate=no>Non <x-a>non</x-a><button>non</button></p>Oui", ["Oui"]),
         ('<div translate=no><p>Non<p translate="">Oui</div>', ["Oui"]),
         ("<select><optgroup translate=no><option>Non<optgroup><option>Oui", ["Oui"]),

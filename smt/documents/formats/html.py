@@ -13,6 +13,7 @@ from smt.documents.source import Edit, InputFile, TextFile, edited
 from smt.text.segment import Document, Kind, Mark, Piece, Segment, merged, spelled
 
 MAX_DEPTH = 1000
+_SPACE = " \t\n\f\r"  # what HTML collapses; a no-break space is text
 _PROSE_ATTRIBUTE = re.compile(
     "abbr|alt|label|placeholder|summary|title"
     "|aria-(?:label|placeholder|(?:role)?description|valuetext)"
@@ -130,8 +131,8 @@ class HtmlReader:
     def add_attributes(self, token: Token, markup: Markup, element: Element, line: int) -> None:
         """Add the segments of a start tag, and edit the language and encoding that it declares."""
         source, target = self._source.languages
-        declared = _DECLARED.match(markup.text.encode()) and re.search(_CHARSET, markup.text, re.I)
-        if declared:
+        can_declare = "name" not in token.attributes and _DECLARED.match(markup.text.encode())
+        if can_declare and (declared := re.search(_CHARSET, markup.text, re.I)):
             if self._declares_utf8 and declared[1].lower() != "utf-8":
                 markup.edits.append((*declared.span(1), "utf-8"))
             return
@@ -183,7 +184,7 @@ def _keep_submitted_value(option: _Item, run: list[_Item], segment: Segment) -> 
     if option.token.name != "option" or "value" in option.token.attributes:
         return
     text = "".join(m.text for token, m, _ in run if token.kind == "text" or m.text[:2] == "<?")
-    value = re.sub(r"[ \t\n\f\r]+", " ", text).strip(" ").replace('"', "&quot;")
+    value = re.sub(f"[{_SPACE}]+", " ", text).strip(" ").replace('"', "&quot;")
     at = len("<option")
     option.markup.edits.append((at, at, lambda: f' value="{value}"' if segment.translation else ""))
 
@@ -191,18 +192,18 @@ def _keep_submitted_value(option: _Item, run: list[_Item], segment: Segment) -> 
 def _starts_new_label(run: list[_Item], item: _Item) -> bool:
     """Whether `item` starts a new segment, though no block tag says so.
 
-    Links with no word between them are a menu. A custom element may be styled as a block, and
-    is taken for one if another follows it, or a capital letter.
+    Links with no word between them are a menu. A custom element may be styled as a block, and is
+    taken for one if it starts the run and another follows it, or a capital letter.
     """
     token, text = item.token, item.markup.text.lstrip()
-    if (
-        not text
-        or (last := next((i for i in reversed(run) if i.markup.text.strip()), None)) is None
-    ):
+    last = next((each for each in reversed(run) if each.markup.text.strip()), None)
+    if not (text and last and last.token.kind == "end"):
         return False
-    if last.token.kind == "end" and "-" in last.token.name:
-        return (token.kind == "start" and "-" in token.name) or text[0].isupper()
-    return (last.token.kind, last.token.name, token.kind, token.name) == ("end", "a", "start", "a")
+    following = token.name if token.kind == "start" else ""
+    if "-" in last.token.name and last.translates:
+        first = next(each for each in run if each.markup.text.strip())
+        return first.token.kind != "text" and ("-" in following or text[0].isupper())
+    return last.token.name == following == "a"
 
 
 def tag_mark(token: Token, markup: Markup) -> Mark:
@@ -241,16 +242,24 @@ def _with_indentation_in_marks(pieces: list[Piece]) -> list[Piece]:
 
     It is kept with its tag, so that the page stays indented as it was.
     """
-    padded = [" ", *pieces, " "]
-    result = padded[:]
-    for n, mark in enumerate(padded):
-        if isinstance(mark, str) or mark.kind not in ("open", "close"):
+    result = list(pieces)
+    for n, (before, mark, after) in enumerate(
+        zip([" ", *pieces], pieces, [*pieces[1:], " "], strict=False)
+    ):
+        if not (isinstance(mark, Mark) and isinstance(before, str) and isinstance(after, str)):
             continue
-        step = 1 if mark.kind == "open" else -1  # towards the inside
-        outside, inside = padded[n - step], result[n + step]
-        if isinstance(outside, str) and isinstance(inside, str) and outside[::step][-1].isspace():
-            rest = inside[::step].lstrip(" \t\n")[::step]
-            if "\n" in (gap := inside[::step][: len(inside) - len(rest)][::step]):
-                result[n] = replace(mark, value=joined([mark.value.__str__, gap][::step]))
-                result[n + step] = rest
-    return merged(result[1:-1])
+        if not (before[-1].isspace() and after[0].isspace()):
+            continue
+        if mark.kind == "open" and "\n" in (gap := after.removesuffix(after.lstrip(_SPACE))):
+            result[n : n + 2] = (
+                replace(mark, value=joined([mark.value.__str__, gap])),
+                after[len(gap) :],
+            )
+        elif mark.kind == "close" and n:
+            text = str(result[n - 1])  # an opening tag may have taken its space already
+            if "\n" in (gap := text.removeprefix(text.rstrip(_SPACE))):
+                result[n - 1 : n + 1] = (
+                    text[: -len(gap)],
+                    replace(mark, value=joined([gap, mark.value.__str__])),
+                )
+    return merged(result)
