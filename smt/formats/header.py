@@ -12,6 +12,8 @@ _ROLES = {
     **dict.fromkeys(["source", "src"], "source"),
     **dict.fromkeys(["target", "tgt", "trg", "cible", "translation", "traduction"], "target"),
 }
+# `French (Canada)`, or memoQ's `French_Canada`, whose definitions are in `French_Canada_Def`.
+_REGIONAL = re.compile(r"(.+?)(?: \(.*|(?:_(?!Def|Note|Comment)[A-Z][A-Za-z]+)+)")
 _FILLER = re.compile(r"(?:terme?|string|texte?|segment|sentence|phrase)s?|[\W_]")
 
 
@@ -56,7 +58,8 @@ def may_head(row: Row, position: int) -> bool:
 
 def _meaning(cell: str, pair: Languages) -> str | None:
     """What a heading names: `Terme français` is "fr", and `targetString` is "target"."""
-    if language := language_named(cell.partition(" (")[0], pair):  # French (Canada)
+    regional = _REGIONAL.fullmatch(cell)
+    if language := language_named(regional[1] if regional else cell, pair):
         return language
     if (name := folded(cell)) in ("term", "terme"):
         return "source"

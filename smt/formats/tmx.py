@@ -1,7 +1,7 @@
 """Two languages from a TMX translation memory, read as a stream."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from html.entities import html5
 from itertools import chain
 from typing import Any
@@ -20,7 +20,7 @@ _GAP = re.compile(r"\0(?<=[^\s\0'’(\[«“/-]\0)\0*+(?=[\w(\[«“])")
 # What XML forbids, and yet tools copy from documents: as a character, or by its number.
 _FORBIDDEN = re.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _REFERENCE = re.compile(r"&#(?:x([0-9A-Fa-f]{1,8})|([0-9]{1,8}));")
-_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
+LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 
 
 def read_tmx(
@@ -28,11 +28,11 @@ def read_tmx(
 ) -> Iterator[tuple[str, str]]:
     """Yield a pair for each unit that has both languages, in whatever order and region."""
     units, pairs, codes = 0, 0, set()
-    for unit in _units(path, _mended(path, text)):
+    for unit in elements(path, text, ["tu"], "tmx"):
         sides: dict[int, str] = {}
         for variant in (each for each in unit if _name(each) == "tuv"):
-            codes.add(code := variant.get(_LANG) or variant.get("lang", ""))
-            segment = "".join(_text(path, each) for each in variant if _name(each) == "seg")
+            codes.add(code := variant.get(LANG) or variant.get("lang", ""))
+            segment = "".join(text_of(path, each) for each in variant if _name(each) == "seg")
             if len(segment) > MAX_LINE:
                 problem = f"a segment is longer than {MAX_LINE:,} characters; split it"
                 raise InputError(path, problem, variant.sourceline)
@@ -73,17 +73,19 @@ def _mended(path: FilePath, text: Iterable[str]) -> Iterator[str]:
         warn_about(path, f"read a control character as a space ({count:,} in the file)", first)
 
 
-def _units(path: FilePath, text: Iterable[str]) -> Iterator[Any]:
-    """Yield each <tu>, and then forget it. No entity is expanded, and no other file is opened."""
+def elements(
+    path: FilePath, text: Iterable[str], names: Container[str], root: str | None = None
+) -> Iterator[Any]:
+    """Yield the elements so named, and forget each. No entity or other file is loaded."""
     parser: Any = etree.XMLPullParser(encoding="utf-8", resolve_entities=False, no_network=True)
     tree = None
     try:
-        for block in text:
+        for block in _mended(path, text):
             parser.feed(block.encode())
             for _, element in parser.read_events():
                 if tree is None:
-                    _check_head(path, tree := element.getroottree())
-                if _name(element) == "tu":
+                    _check_head(path, tree := element.getroottree(), root)
+                if _name(element) in names:
                     yield element
                     while element.getprevious() is not None:
                         del element.getparent()[0]
@@ -95,24 +97,26 @@ def _units(path: FilePath, text: Iterable[str]) -> Iterator[Any]:
 
 
 def _malformed(path: FilePath, cause: str, line: int | None) -> InputError:
-    problem = f"this is not well-formed XML ({cause.strip()[:100]}); export the TMX file again"
+    problem = f"this is not well-formed XML ({cause.strip()[:100]}); export the file again"
     return InputError(path, problem, line)
 
 
-def _check_head(path: FilePath, tree: Any) -> None:
-    if (name := _name(tree.getroot())) != "tmx":
-        raise InputError(path, f"this XML holds <{name[:40]}>, not <tmx>; export it as TMX")
+def _check_head(path: FilePath, tree: Any, root: str | None) -> None:
+    if root and (name := _name(tree.getroot())) != root:
+        raise InputError(
+            path, f"this XML holds <{name[:40]}>, not <{root}>; export it as {root.upper()}"
+        )
     if (dtd := tree.docinfo.internalDTD) is not None and (declared := dtd.entities()):
         problem = f"it declares the entity {declared[0].name[:40]!r}; write its text out instead"
         raise InputError(path, problem)
 
 
 def _name(element: Any) -> str:
-    """Comments and entities have none."""
+    """An element's name in lower case. Comments and entities have none."""
     return element.tag.rpartition("}")[2].lower() if isinstance(element.tag, str) else ""
 
 
-def _text(path: FilePath, element: Any) -> str:
+def text_of(path: FilePath, element: Any) -> str:
     if element.tag is etree.Entity:
         if element.text[1:] not in html5:
             problem = f"the entity {element.text[:40]} is unknown; write its text out instead"
@@ -120,4 +124,6 @@ def _text(path: FilePath, element: Any) -> str:
         return html5[element.text[1:]]
     if not (name := _name(element)) or name in _CODES:
         return _CODES.get(name, "")
-    return (element.text or "") + "".join(_text(path, each) + (each.tail or "") for each in element)
+    return (element.text or "") + "".join(
+        text_of(path, each) + (each.tail or "") for each in element
+    )
