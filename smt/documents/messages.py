@@ -1,74 +1,177 @@
-"""A program's message, as PO, XLIFF and JSON hold it: with tags, ICU choices or a shortcut key."""
+"""A program's message, as PO, XLIFF and JSON hold it: text with placeholders, tags and choices."""
 
-import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+from functools import cache
+from typing import NamedTuple
 
-from smt.text.segment import Kind, Mark, Piece, merged
+import regex
 
-_SYNTAX = re.compile(
-    r"""(?P<code><(code|kbd|samp|tt)>[^<]{0,500}</\2>)"""
-    r"""|<(?P<closes>/?)(?P<tag>[a-zA-Z][\w:-]{0,40})(?:\s+[\w:-]+=(?:"[^"<]*"|'[^'<]*'))*\s*/?>"""
-)
-_BLOCKS = frozenset(
-    ["p", "div", "li", "ul", "ol", "tr", "td", "th", "h1", "h2", "h3", "h4", "h5", "h6"]
-)
-_CHOICE = r"\{\s*\w+\s*,\s*(?:plural|select|selectordinal)\s*,(?:\s*offset:\d+)?"
-_ICU = re.compile(rf"(?P<choice>{_CHOICE})|(?P<word>\{{\s*\w+\s*(?:,[^{{}}]*)?\}}|#)|[{{}}]")
-_CASE = re.compile(r"\s*=?\w+\s*\{")
-_SHORTCUT = re.compile(r"(?<!\S)(?:[A-ZÀ-Ý][a-zà-ÿ']*|[a-z]{1,2}')?([&_~])([^\W\d_])(?!\w*[;_])")
-_LONGEST_LABEL = 80
+from smt.documents.placeholders import COMMON, FORMATS, LIKELY_PRINTF, UNNUMBERED, is_printf
+from smt.documents.source import edited
+from smt.languages.verbatim import find_verbatim, stands_for_a_number
+from smt.text.segment import Kind, Mark, Piece, Segment, merged
 
-
-def message(text: str) -> list[Piece]:
-    """The marks' values are their own text."""
-    parts = _choices(text) if re.search(_CHOICE, text) else [text]
-    return merged(p for part in parts for p in (_tags(part) if isinstance(part, str) else [part]))
-
-
-def without_shortcut(label: str) -> tuple[str, str]:
-    """`&Fichier` is `Fichier`, and `&F`. The second is empty if there is no such key."""
-    found = _SHORTCUT.search(label) if len(label) <= _LONGEST_LABEL else None
-    if not found or label.count(found[1]) > 1:
-        return label, ""
-    return label.replace(found[1], ""), found[1] + found[2]
+_ELEMENT = "\ufffc"  # stands for an XML element while the text around it is parsed
+_TAG = r"""<(?P<closes>/?)(?P<name>\w[\w:-]*+)(?:\s+[\w:-]+=(?:"[^"<]*"|'[^'<]*'))*+\s*/?>"""
+_OPENING_TAG = regex.compile(r"(?<![A-Z])<\w[^<>]*>")
+_POD = regex.compile("[A-Z]<")
+_BLOCKS = regex.compile("p|div|li|[ou]l|t[rdh]|h[1-6]")
+_LIMIT = r"-?[\d.∞]+[#<≤]"  # of a case in Java's ChoiceFormat
+_CASE = regex.compile(r"\s*=?[\w-]+\s*\{")
+# What makes one word of a placeholder and its neighbour: `%dx%d`, `%d/%d`, and a unit, as in `%ds`.
+_JOINT = regex.compile(r"[-/:.=_x,]?")
+_SUFFIX = regex.compile(r"(?:(?:[a-zKMG]|ms|min|p[xt]|r?em|[kKMGT]i?[oB]|[ckm]m|kg)\b(?!['’]))?")
+_UNNUMBERED = regex.compile(UNNUMBERED)
 
 
-def with_shortcut(label: str, shortcut: str) -> str:
-    """The key is the same letter if a word has it, and else the first."""
-    letters = [n for word in re.finditer(r"(?<!\S)[^\W\d_]+", label) for n in range(*word.span())]
-    if not (shortcut and letters):
-        return label
-    at = next((n for n in letters if label[n].lower() == shortcut[1].lower()), letters[0])
-    return label[:at] + shortcut[0] + label[at:]
+class Token(NamedTuple):
+    start: int
+    end: int
+    text: str
+    kind: Kind
+    name: str  # of a tag
 
 
-def _tags(text: str) -> Iterator[Piece]:
-    done = 0
-    for match in _SYNTAX.finditer(text):
-        name = (match["tag"] or "").lower()
-        kind: Kind = "close" if match["closes"] else "open"
-        if name in _BLOCKS or name == "br":
-            kind = "line" if name == "br" else "stop"
-        elif (
-            not name
-            or match[0].endswith("/>")
-            or not (match["closes"] or f"</{name}" in text.lower())
+class Message:
+    """A message's segment, and the way to write its translation. `flags` are a PO entry's."""
+
+    def __init__(self, pieces: Iterable[Piece], line: int, flags: Collection[str] = ()) -> None:
+        self._source = merged(pieces)
+        formats = [flag.removesuffix("-format") for flag in flags if flag.endswith("-format")]
+        formats = [format.removeprefix("possible-") for format in formats]
+        if _POD.search(text := _flat(self._source)) and not _OPENING_TAG.search(text):
+            formats.append("pod")
+        self._syntax = _syntax(tuple(formats))
+        # Characters that are written twice to stand for themselves.
+        self._doubled = "%" * any(map(is_printf, formats))
+        if "java" in formats or "''" in text:
+            self._doubled += "'"
+        self._unnumbered: dict[Mark, None] = {}  # in order
+        self.segment = Segment(merged(self._parsed(self._source)), line)
+
+    def written(self) -> list[Piece]:
+        """The translation, or the source if the translation would not take the same arguments."""
+        if (translation := self.segment.translation) is None:
+            return self._source
+        pieces = merged(self._escaped(translation))
+        if [p for p in translation if p in self._unnumbered] != list(self._unnumbered):
+            self.segment.keep_source("its placeholders have no numbers, and would change order")
+        elif self._tokens(pieces) != self._tokens(self._source):
+            self.segment.keep_source("its translation would not have the same placeholders")
+        return self._source if self.segment.problem else pieces
+
+    def _escaped(self, pieces: list[Piece]) -> Iterator[Piece]:
+        for piece, after in zip(pieces, [*pieces[1:], ""], strict=True):
+            if isinstance(piece, Mark):
+                yield piece.value if isinstance(piece.value, str) else piece
+                continue
+            for character in self._doubled:
+                piece = piece.replace(character, 2 * character)
+            ends_a_case = isinstance(after, Mark) and after.value == "}"
+            yield piece + "'" * (ends_a_case and piece.endswith("'") and "'" not in self._doubled)
+
+    def _tokens(self, pieces: list[Piece]) -> Counter[str]:
+        """The placeholders and tags, and the characters that would begin one."""
+        text = _flat(pieces)
+        found = Counter(token.text.strip("' ") for token in self._scan(text))
+        return found + Counter(regex.findall("[{}@]", text))
+
+    def _parsed(self, pieces: list[Piece]) -> Iterator[Piece]:
+        text, done = _flat(pieces), 0
+        elements = iter([piece for piece in pieces if isinstance(piece, Mark)])
+        for start, end, group in _words(text, list(self._scan(text))):
+            yield self._unescaped(text[done:start])
+            kind, name, value, done = group[0].kind, group[0].name, text[start:end], end
+            if value == _ELEMENT:
+                yield next(elements, value)
+                continue
+            is_number = kind == "word" and (value == "#" or stands_for_a_number(group[0].text))
+            yield (mark := Mark(kind, value, "2" if is_number else name))
+            if any(_UNNUMBERED.match(token.text) for token in group):
+                self._unnumbered[mark] = None
+        yield self._unescaped(text[done:])
+
+    def _unescaped(self, text: str) -> str:
+        for character in self._doubled:
+            text = text.replace(2 * character, character)
+        return text
+
+    def _scan(self, text: str) -> Iterator[Token]:
+        """Yield the syntax. Each case of `{n, plural, one {…} other {…}}` is a sentence."""
+        done, within = 0, [""]  # the choices and POD codes that are open
+        closed = set(regex.findall(r"</([\w:-]+)", text.lower()))
+        while match := (within[-1] == "choice" and _CASE.match(text, done)) or self._syntax.search(
+            text, done
         ):
-            kind = "word"  # <fichier> is a placeholder
-        yield from (text[done : match.start()], Mark(kind, match[0], name))
-        done = match.end()
-    yield text[done:]
+            token, group, done = match[0], match.lastgroup, match.end()
+            kind: Kind = "stop"
+            name = ""
+            if token == "''" or (token == "%%" and "%" in self._doubled):
+                continue
+            if match.re is _CASE or group in ("choice", "limits", "pod"):
+                within.append(group or "case")
+                kind = "open" if group == "pod" else "stop"
+            elif group == "end":
+                if len(within) == 1 or (token == ">") != (within[-1] == "pod"):
+                    continue
+                kind = "close" if within.pop() == "pod" else "stop"
+            elif group == "tag":
+                kind = _kind_of_tag(name := match["name"].lower(), token, closed)
+            elif group == "count" and "case" not in within:
+                continue
+            elif group != "bar":
+                kind = "point" if token == _ELEMENT else "word"
+            yield Token(match.start(), done, token, kind, name)
 
 
-def _choices(text: str) -> Iterator[Piece]:
-    """Each case of `{n, plural, one {…} other {…}}` is a sentence of its own."""
-    done, depth = 0, 0  # cases are awaited at odd depths
-    while match := (depth % 2 and _CASE.match(text, done)) or _ICU.search(text, done):
-        yield text[done : match.start()]
-        if match.lastgroup == "word":
-            yield Mark("word", match[0], "2" if match[0] == "#" else "")
-        else:
-            yield Mark("stop", match[0])
-            depth += -1 if match[0] == "}" else 1
-        done = match.end()
-    yield text[done:]
+@cache
+def _syntax(formats: tuple[str, ...]) -> regex.Pattern[str]:
+    own = [FORMATS[format] for format in formats if format in FORMATS]
+    may_be_printf = not any(f.startswith("no-") or is_printf(f) for f in formats)
+    patterns = [
+        f"''|%%|{_ELEMENT}",
+        r"(?P<choice>\{\s*\w+\s*,\s*(?:plural|select|selectordinal)\s*,(?:\s*offset:\s*\d+)?)",
+        rf"(?P<limits>\{{\s*\w+\s*,\s*choice\s*,\s*{_LIMIT})",
+        *own,
+        *[LIKELY_PRINTF] * may_be_printf,
+        COMMON,
+        r"<(?P<code>code|kbd|samp|tt)>[^<\ufffc]*</(?P=code)>",
+        rf"(?P<tag>{_TAG})|(?P<end>[}}>])|(?P<count>#)",
+        # The plurals of vue-i18n, Symfony and Laravel, and Java's cases.
+        rf"(?P<bar>(?:^|\|\s*)[\[\]][-\d\s]+,[-+\s\d*Inf]+[\[\]]|\|(?:{_LIMIT})?)",
+    ]
+    return regex.compile("|".join(patterns))
+
+
+def _flat(pieces: Iterable[Piece]) -> str:
+    return "".join(piece if isinstance(piece, str) else _ELEMENT for piece in pieces)
+
+
+def _kind_of_tag(name: str, tag: str, closed: set[str]) -> Kind:
+    if name == "br" or _BLOCKS.fullmatch(name):
+        return "line" if name == "br" else "stop"
+    if tag.startswith("</"):
+        return "close"
+    return "open" if name in closed and not tag.endswith("/>") else "word"  # <fichier>
+
+
+def _words(text: str, tokens: list[Token]) -> list[tuple[int, int, list[Token]]]:
+    """Group the tokens. A placeholder takes in the rest of its word, path or address."""
+    masks = [(t.start, t.end, ("x" if t.kind == "word" else " ") * len(t.text)) for t in tokens]
+    masked = edited(text, masks)
+    copied = [f for f in find_verbatim(masked) if f.kind in ("address", "path", "code")]
+    around = {n: found for found in copied for n in range(found.start, found.end)}
+    groups: list[tuple[int, int, list[Token]]] = []
+    for token in tokens:
+        start, end, group = token.start, token.end, [token]
+        if token.kind == "word":
+            end = next(_SUFFIX.finditer(text, end)).end()
+            found = around.get(start)
+            if found and " " not in masked[found.start : found.end]:
+                start, end = found.start, max(end, found.end)
+            last = groups[-1] if groups and groups[-1][2][0].kind == "word" else None
+            if last and _JOINT.fullmatch(text[last[1] : start]):
+                start, end, group = groups.pop()[0], max(end, last[1]), [*last[2], token]
+        groups.append((start, end, group))
+    return groups

@@ -27,6 +27,7 @@ class InputFile:
     encoding: str | None = None
     column: str | int | None = None  # of a workbook
     header: bool = True
+    linked_anchors: frozenset[str] = frozenset()  # the fragments that other files link to
 
     def fault(self, problem: str, line: int | None = None) -> InputError:
         return InputError(self.name, problem, line)
@@ -40,14 +41,14 @@ class InputFile:
         for named, own, side in zip(
             (source, target), self.languages, ("from", "into"), strict=True
         ):
-            if not named or (code := re.split("[-_@.]", named.lower())[0]) == own:
+            if not named or (code := language_code(named)) == own:
                 continue
             problem = (
                 f"it is for translating {side} {named[:20]}, and the model is {self.languages}"
             )
             if side == "from" or code != self.languages.source:
                 raise self.fault(f"{problem}; check the file's languages")
-            warn_about(self.name, problem)  # tools put a template's own language there
+            warn_about(self.name, problem)  # some tools name the source language there
 
 
 Source = InputFile
@@ -90,6 +91,11 @@ class TextFile:
         """As UTF-8, with a BOM if it had one, or if nothing else says that the encoding is new."""
         bom = "\ufeff" * (self._needs_bom and may_have_bom)
         return (bom + edited(self.text, edits).replace("\n", self._ending)).encode()
+
+
+def language_code(tag: str) -> str:
+    """`fr` for `fr-CA`, `fr_FR.UTF-8` or `fr@euro`."""
+    return re.split("[-_@.]", tag.lower())[0]
 
 
 def edited(text: str, edits: Iterable[Edit]) -> str:

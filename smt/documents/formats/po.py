@@ -9,18 +9,18 @@ from typing import NamedTuple
 
 from babel.messages.plurals import get_plural
 
-from smt.documents.messages import message, with_shortcut, without_shortcut
-from smt.documents.source import Edit, InputFile, TextFile
-from smt.text.segment import Document, Segment, spelled
+from smt.documents.messages import Message
+from smt.documents.source import Edit, InputFile, TextFile, language_code
+from smt.text.segment import Document, Segment, text_of
 
 _DECLARED = re.compile(rb"Content-Type:[^\n]{0,60}charset=([\w-]+)")
 _LINE = re.compile(
     r'\s*+(msgctxt|msgid|msgid_plural|msgstr(?:\[\d{1,2}\])?)?\s*+"((?:[^"\\]|\\.)*+)"\s*'
 )
 _ESCAPED = re.compile(r'\\(?:[0-7]{1,3}|x[0-9a-fA-F]{1,2}|[abfnrtv\\"])')
-_ESCAPES = str.maketrans(
-    {**{c: f"\\{n}" for c, n in zip('\a\b\f\n\r\t\v\\"', 'abfnrtv\\"', strict=True)}}
-)
+_ESCAPES = {ord(c): f"\\{n}" for c, n in zip('\a\b\f\n\r\t\v\\"', 'abfnrtv\\"', strict=True)}
+_SHORTCUT = re.compile(r"(?<!\S)(?:[A-ZÀ-Ý][a-zà-ÿ']*|[a-z]{1,2}')?([&_~])([^\W\d_])(?!\w*[;_])")
+_LONGEST_LABEL = 80
 
 
 class String(NamedTuple):
@@ -32,30 +32,50 @@ class String(NamedTuple):
 @dataclass
 class Entry:
     start: int | None = None  # where a line of flags would go
-    flags: String | None = None
+    flag_lines: list[String] = field(default_factory=list)
     strings: dict[str, String] = field(default_factory=dict)
+
+    @property
+    def flags(self) -> list[str]:
+        return [flag for line in self.flag_lines for flag in line.text.replace(",", " ").split()]
+
+    @property
+    def translations(self) -> dict[str, String]:
+        return {key: each for key, each in self.strings.items() if key.startswith("msgstr")}
+
+    @property
+    def is_header(self) -> bool:
+        return not self.strings["msgid"].text and "msgctxt" not in self.strings
 
 
 def read(source: InputFile) -> Document:
     file = TextFile(source, _DECLARED)
+    entries = list(_entries(source, file))
+    header = next((entry.strings.get("msgstr") for entry in entries if entry.is_header), None)
+    entries = [entry for entry in entries if not entry.is_header]
+    fields = _header(source, header.text if header else "", entries)
+    forms = re.search(r"nplurals *= *(\d\d?)", fields)
     segments, edits = list[Segment](), list[Edit]()
-    for entry in _entries(source, file):
-        strings = entry.strings
-        if not strings["msgid"].text and "msgctxt" not in strings:
-            edits += _header(source, file, strings.get("msgstr", strings["msgid"]))
-            continue
-        empty = [key for key, each in strings.items() if key.startswith("msgstr") and not each.text]
-        for key in empty:
-            french = strings[
-                "msgid" if key == "msgstr[0]" or "msgid_plural" not in strings else "msgid_plural"
-            ]
-            label, shortcut = without_shortcut(french.text)
-            segments.append(segment := Segment(message(label), file.line(french.start)))
-            edits.append((*strings[key][:2], partial(_translation, key, segment, shortcut)))
-        if empty and entry.flags is None:
-            edits.append((entry.start or 0, entry.start or 0, "#, fuzzy\n"))
-        elif empty and entry.flags and "fuzzy" not in entry.flags.text:
-            edits.append((*entry.flags[:2], f"#, fuzzy, {entry.flags.text}".rstrip(", ")))
+    for entry in entries:
+        old, strings = entry.translations, entry.strings
+        is_plural = "msgid_plural" in strings
+        keys = [f"msgstr[{n}]" for n in range(int(forms[1]) if forms else 2)]
+        new: dict[str, str | tuple[Message, str]] = {}
+        for n, key in enumerate(keys if is_plural else ["msgstr"]):
+            if key in old and old[key].text:
+                new[key] = file.text[old[key].start : old[key].end]
+                continue
+            french = strings["msgid_plural" if is_plural and (n or len(keys) == 1) else "msgid"]
+            label, shortcut = _without_shortcut(french.text, entry.flags)
+            new[key] = (message := Message([label], file.line(french.start), entry.flags)), shortcut
+            segments.append(message.segment)
+        if old and (messages := [each[0] for each in new.values() if isinstance(each, tuple)]):
+            first, *_, last = 2 * [*old.values()]
+            edits += (first.start, last.end, partial(_translations, new)), _marked(entry, messages)
+    if header is None:
+        edits.insert(0, (0, 0, f'msgid ""\n{_string("msgstr", fields)}\n\n'))
+    elif fields != header.text:
+        edits.append((header.start, header.end, _string("msgstr", fields)))
     return Document(segments, lambda: file.written(edits, may_have_bom=False))  # msgfmt takes none
 
 
@@ -72,7 +92,7 @@ def _entries(source: InputFile, file: TextFile) -> Iterator[Entry]:
         if line.startswith("#~"):  # an obsolete entry has used the flags
             entry = Entry()
         elif line.startswith("#,"):
-            entry.flags = String(start, end, line[2:].strip())
+            entry.flag_lines.append(String(start, end, line[2:].strip()))
         elif entry.start is None and (match or line.startswith("#|")):
             entry.start = start
         if not line.strip() or (is_comment and not key):
@@ -88,22 +108,72 @@ def _entries(source: InputFile, file: TextFile) -> Iterator[Entry]:
         entry.strings[key] = String(old.start, end, old.text + text)
 
 
-def _header(source: InputFile, file: TextFile, header: String) -> Iterator[Edit]:
-    """A template's blanks are filled, and the encoding is the new one."""
-    target = source.languages.target
-    named = re.search(r"(?m)^Language: *([a-z]{2,3}\b\S*|[a-z]{2,3}_\w+)", header.text)
-    source.check_pair(None, named and named[1])
-    blanks = {
-        r"charset=((?!(?i:utf-8))[\w-]+)": "UTF-8",
-        r'"Language:( *)\\n': f" {target}",
-        r"Plural-Forms: *(nplurals=INTEGER; plural=EXPRESSION;)": get_plural(target).plural_forms,
-    }
-    for pattern, value in blanks.items():
-        if found := re.compile(pattern).search(file.text, header.start, header.end):
-            yield *found.span(1), value
+def _header(source: InputFile, header: str, entries: list[Entry]) -> str:
+    """The header, with the target's language and plural forms, and the new encoding."""
+    old = {name: value.strip() for name, value in re.findall(r"(?m)^([\w-]+):(.*)", header)}
+    language, target = old.get("Language", ""), source.languages.target
+    texts = [(key, each.text) for entry in entries for key, each in entry.translations.items()]
+    filled = {key for key, text in texts if text}
+    if language_code(language) != source.languages.source or filled:
+        source.check_pair(None, language if re.match(r"[a-z]{2,3}(?![a-z])", language) else None)
+    is_target = language_code(language) == target
+    new = {"Content-Type": "text/plain; charset=UTF-8"}
+    if not all(text for _, text in texts):
+        if not is_target:
+            new |= {"Language": target, "Language-Team": "none"}
+        # Plurals that a person has translated follow the file's own rule.
+        has_rule = re.search(r"nplurals *= *\d", old.get("Plural-Forms", ""))
+        if not (has_rule and is_target and filled - {"msgstr"}):
+            new["Plural-Forms"] = get_plural(target).plural_forms
+    for name, value in new.items():
+        if name not in old:
+            header = f"{header.rstrip()}\n{name}: {value}\n".lstrip()
+        elif old[name].lower() != value.lower():
+            header = re.sub(rf"(?m)^{name}:.*", f"{name}: {value}", header)
+    return header
 
 
-def _translation(key: str, segment: Segment, shortcut: str) -> str:
-    text = with_shortcut(spelled(segment.final), shortcut)
+def _marked(entry: Entry, messages: list[Message]) -> Edit:
+    """Flag an entry as fuzzy, under a comment if its source had to be kept."""
+    start, end, flags = (entry.flag_lines or [String(entry.start or 0, entry.start or 0, "")])[-1]
+
+    def lines() -> str:
+        for message in messages:
+            message.written()  # which may find a problem
+        problems = dict.fromkeys(m.segment.problem for m in messages if m.segment.problem)
+        line = flags if "fuzzy" in entry.flags else f"fuzzy, {flags}".rstrip(", ")
+        comments = "".join(f"# Not translated: {' '.join(each.split())}\n" for each in problems)
+        return f"{comments}#, {line}" + "\n" * (start == end)
+
+    return start, end, lines
+
+
+def _translations(forms: dict[str, str | tuple[Message, str]]) -> str:
+    return "\n".join(
+        form if isinstance(form, str) else _string(key, _with_shortcut(*form))
+        for key, form in forms.items()
+    )
+
+
+def _string(key: str, text: str) -> str:
     lines = [f'"{line.translate(_ESCAPES)}"' for line in re.findall(r".*\n|.+", text)]
     return "\n".join([f'{key} ""', *lines] if len(lines) != 1 else [f"{key} {lines[0]}"])
+
+
+def _without_shortcut(label: str, flags: list[str]) -> tuple[str, str]:
+    """`&Fichier` is `Fichier`, and `&F`. The second is empty if there is no such key."""
+    found = _SHORTCUT.search(label) if len(label) <= _LONGEST_LABEL else None
+    if not found or label.count(found[1]) > 1 or {"lisp-format", "scheme-format"} & set(flags):
+        return label, ""
+    return label.replace(found[1], ""), found[1] + found[2]
+
+
+def _with_shortcut(message: Message, shortcut: str) -> str:
+    """The key is the same letter if a word has it, and else the first."""
+    label = text_of(message.written())
+    words = re.finditer(r"(?<!\S)[^\W\d_]++(?!<)(?![^{]*\})", label)
+    letters = [n for word in words for n in range(*word.span())]
+    if not (shortcut and letters):
+        return label
+    at = next((n for n in letters if label[n].lower() == shortcut[1].lower()), letters[0])
+    return label[:at] + shortcut[0] + label[at:]

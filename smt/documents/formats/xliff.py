@@ -1,11 +1,12 @@
 """XLIFF 1.2 and 2. Empty targets are filled, and marked as needing review."""
 
 from collections.abc import Iterable, Iterator
+from copy import deepcopy
 from typing import NamedTuple
 
 from lxml import etree
 
-from smt.documents.messages import message
+from smt.documents.messages import Message
 from smt.documents.source import InputFile
 from smt.documents.trees import (
     XML,
@@ -18,19 +19,21 @@ from smt.documents.trees import (
     pieces_of,
     serialized,
 )
-from smt.text.segment import Document, Kind, Mark, Piece, Segment, merged
+from smt.text.segment import Document, Kind, Mark, Piece
 
 _RANGES: dict[str, Kind] = {
     **dict.fromkeys(["bpt", "bx", "sc", "sm"], "open"),
     **dict.fromkeys(["ept", "ex", "ec", "em"], "close"),
 }
+_SDL = "{http://sdl.com/FileTypes/SdlXliff/1.0}"
+_MEMOQ = "{MQXliff}"
 _UNTRANSLATED = ("new", "needs-translation", "initial")
 
 
 class Unit(NamedTuple):
     element: Element  # a <trans-unit>, or in XLIFF 2 a <segment>
     original: Element  # its <seg-source> or <source>
-    parts: list[tuple[Element | None, Segment]]  # each with the element to fill, if there is one
+    parts: dict[str | None, Message]  # by the `mid` of a tool's segment, or None for the whole
 
 
 def read(source: InputFile) -> Document:
@@ -55,7 +58,7 @@ def read(source: InputFile) -> Document:
         data = serialized(root) + b"\n"
         return data.replace(b"\n", b"\r\n") if b">\r\n" in source.data else data
 
-    return Document([segment for unit in units for _, segment in unit.parts], write)
+    return Document([each.segment for unit in units for each in unit.parts.values()], write)
 
 
 def _units(elements: Iterable[Element]) -> Iterator[Unit]:
@@ -63,30 +66,43 @@ def _units(elements: Iterable[Element]) -> Iterator[Unit]:
         space = namespace_of(element)
         said = (each.get("translate") for each in (element, *element.iterancestors()))
         originals = [*element.findall(f"{space}seg-source"), *element.findall(f"{space}source")]
-        if next(filter(None, said), "yes") == "no" or not originals or _is_blank(originals[0]):
+        if next(filter(None, said), "yes") == "no" or _is_locked(element):
+            continue
+        if not originals or _is_blank(originals[0]):
             continue
         original, target = originals[0], element.find(f"{space}target")
         state = element.get("state") or (target is not None and target.get("state"))
         is_copy = state in _UNTRANSLATED and target is not None and _text(target) == _text(original)
-        if target is None or is_copy or not _text(target):
-            if target is None or _text(original) or _is_blank(target):
-                yield Unit(element, original, [(None, _segment(original))])
-            continue
-        # A tool that cuts a unit into segments may have translated only some.
-        french = {
-            each.get("mid"): each
-            for each in original.iter(f"{space}mrk")
-            if each.get("mtype") == "seg"
-        }
-        empty = [
-            each
-            for each in target.iter(f"{space}mrk")
-            if each.get("mid") in french and _is_blank(each)
-        ]
-        if empty:
-            yield Unit(
-                element, original, [(each, _segment(french[each.get("mid")])) for each in empty]
-            )
+        if french := _segments(original):  # a tool may have translated or locked only some
+            english = {} if target is None or is_copy else _segments(target)
+            if not english and not is_copy and target is not None and _text(target):
+                continue
+            locked = {each.get("id") for each in element.iter(f"{_SDL}seg") if _is_locked(each)}
+            parts: dict[str | None, Message] = {
+                mid: _message(each)
+                for mid, each in french.items()
+                if mid not in locked and (not english or _awaits(english.get(mid), each))
+            }
+        else:
+            is_due = target is None or is_copy or _awaits(target, original)
+            parts = {None: _message(original)} if is_due else {}
+        if parts:
+            yield Unit(element, original, parts)
+
+
+def _segments(element: Element) -> dict[str | None, Element]:
+    return {m.get("mid"): m for m in element.iter("{*}mrk") if m.get("mtype") == "seg"}
+
+
+def _awaits(target: Element | None, original: Element) -> bool:
+    """Whether a target lacks its translation. Some tools put only the source's tags there."""
+    return target is not None and not _text(target) and bool(_text(original) or _is_blank(target))
+
+
+def _is_locked(element: Element) -> bool:
+    """Trados, memoQ and Phrase each have a `locked` attribute of their own."""
+    values = (value for name, value in element.items() if name.rpartition("}")[2] == "locked")
+    return any(value in ("true", "locked") for value in values)
 
 
 def _text(element: Element) -> str:
@@ -97,18 +113,15 @@ def _is_blank(element: Element) -> bool:
     return not (len(element) or _text(element))
 
 
-def _segment(element: Element) -> Segment:
+def _message(element: Element) -> Message:
     """Line ends are the file's own layout if they are indented, and nothing says otherwise."""
     said = next(
         filter(None, (e.get(f"{XML}space") for e in (element, *element.iterancestors()))), ""
     )
-    flows = said != "preserve" and "\n " in "".join(element.itertext()).replace("\t", " ")
-    pieces = (
-        p
-        for piece in pieces_of(element, _inline)
-        for p in (message(piece) if isinstance(piece, str) else [piece])
-    )
-    return Segment(merged(pieces), element.sourceline, flows=flows)
+    message = Message(pieces_of(element, _inline), element.sourceline)
+    is_indented = "\n " in "".join(element.itertext()).replace("\t", " ")
+    message.segment.flows = said != "preserve" and is_indented
+    return message
 
 
 def _inline(element: Element) -> Iterable[Piece]:
@@ -137,15 +150,28 @@ def _write(unit: Unit, is_new: bool) -> None:
         target.tail, unit.original.tail = unit.original.tail, unit.element.text
         if space := unit.original.get(f"{XML}space"):
             target.set(f"{XML}space", space)
-    for element, segment in unit.parts:
-        pieces = (
-            p.value if isinstance(p, Mark) and isinstance(p.value, str) else p
-            for p in segment.final
-        )
-        fill(target if element is None else element, pieces, copies=True)
+    if None not in unit.parts and not _segments(target):
+        target.text, target[:] = unit.original.text, [*map(deepcopy, unit.original)]
+    holders = {None: target} | _segments(target)
+    for mid, message in unit.parts.items():
+        fill(holders[mid], message.written(), copies=True)
+    _set_state(unit, target, is_new)
+
+
+def _set_state(unit: Unit, target: Element, is_new: bool) -> None:
+    """Mark a unit as needing review, or as needing translation if its source had to be kept."""
+    done = {mid for mid, message in unit.parts.items() if not message.segment.problem}
+    is_done = len(done) == len(unit.parts)
     if is_new:
-        unit.element.set("state", "translated")  # which comes before "reviewed"
-        unit.element.set("subState", "smt:needs-review")
+        unit.element.set("state", "translated" if is_done else "initial")
+        unit.element.set("subState", "smt:needs-review" if is_done else "smt:source-kept")
     else:
-        target.set("state", "needs-review-translation")
-        target.set("state-qualifier", "mt-suggestion")
+        target.set("state", "needs-review-translation" if is_done else "needs-translation")
+        if is_done:
+            target.set("state-qualifier", "mt-suggestion")
+    # Trados and memoQ read only their own marks.
+    for each in unit.element.iter(f"{_SDL}seg"):
+        if each.get("id") in done:
+            each.attrib.update({"conf": "Draft", "origin": "mt"})
+    if is_done and unit.element.get(f"{_MEMOQ}status"):
+        unit.element.set(f"{_MEMOQ}status", "MachineTranslated")
