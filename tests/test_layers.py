@@ -5,7 +5,9 @@ import smt
 
 LAYERS = [
     "base store",
-    "text languages formats corpora documents",
+    "text",
+    "languages",
+    "formats corpora documents",
     "word_classes maxent lm align",
     "channel phrases french casing confidence",
     "search scorers evaluate",

@@ -1,6 +1,6 @@
 """Train both directions, each model starting the next, and align any text with the result."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, get_args
 
 import numpy as np
@@ -24,6 +24,7 @@ from smt.base.arrays import Ints, Longs
 from smt.base.errors import SmtError
 from smt.store import Arrays, FilePath, ModelFolder, Part, from_json, nested, write_model
 from smt.text.corpus import FIRST_WORD, UNKNOWN, Corpus, Vocabulary, union
+from smt.text.tokenize import NEWEST
 from smt.word_classes.exchange import cluster
 
 BATCH_CELLS = 2_000_000
@@ -47,6 +48,7 @@ class Aligner:
     english: Vocabulary
     parameters: Parameters
     history: tuple[Iteration, ...] = ()  # not saved
+    tokenization: int = NEWEST  # that of its training text, for raw text to be cut alike
 
     @classmethod
     def train(
@@ -94,7 +96,8 @@ class Aligner:
                 classes if following.model in FERTILITY_MODELS else None,
             )
             history.append(Iteration(step.model, len(sample), *likelihoods))
-        return cls(method, french.vocabulary, english.vocabulary, parameters, tuple(history))
+        vocabularies = french.vocabulary, english.vocabulary
+        return cls(method, *vocabularies, parameters, tuple(history), french.tokenization or NEWEST)
 
     def links(
         self,
@@ -136,11 +139,13 @@ class Aligner:
         return Alignments.join(progress.track(runs, "links", len(work)), usable, len(french))
 
     def save(self, path: FilePath) -> None:
-        write_model(path, {"aligner": self.to_arrays()})
+        info = {"settings": {"tokenization": self.tokenization}}
+        write_model(path, {"aligner": self.to_arrays()}, info)
 
     @classmethod
     def load(cls, path: FilePath) -> "Aligner":
-        return cls.from_part(ModelFolder(path).part("aligner"))
+        folder = ModelFolder(path)
+        return replace(cls.from_part(folder.part("aligner")), tokenization=folder.tokenization)
 
     def to_arrays(self) -> Arrays:
         lexicon = self.parameters.lexicon

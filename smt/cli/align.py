@@ -20,6 +20,7 @@ from smt.formats.bitext import read_bitext
 from smt.text.language import Languages
 from smt.text.lines import write_lines
 from smt.text.paths import check_inputs, check_outputs
+from smt.text.tokenize import NEWEST
 
 DRAWN = 20
 
@@ -110,10 +111,11 @@ def align(
         raise SmtError("--output, --draw and --save need different names")
     check_model(model, "aligner")
     aligner = Aligner.load(model) if model else None
+    tokenization = tokenization or (aligner.tokenization if aligner else NEWEST)
     reference = read_gold(gold, encoding) if gold else None
 
     with parallel.workers(jobs):
-        french, english = read_bitext(*files, tokenized, encoding, numbers, tokenization or 1, pair)
+        french, english = read_bitext(*files, tokenized, encoding, numbers, tokenization, pair)
         if not tokenized:
             french, english = french.lower(), english.lower()
         scored = slice(0, len(french))

@@ -16,6 +16,7 @@ from smt.lm.trie import MAX_ORDER
 from smt.text.corpus import Corpus
 from smt.text.lines import read_lines
 from smt.text.paths import check_inputs, check_outputs
+from smt.text.tokenize import NEWEST
 
 app = typer.Typer(
     name="lm",
@@ -87,13 +88,12 @@ def score(
     Example: smt lm score en.arpa test.en --json
     """
     check_inputs(model, text)
-    corpus = _read(text, tokenized, tokenization, encoding)
     lm = (
         LanguageModel.load(model)
         if Path(model).is_dir()
         else LanguageModel.read_arpa(model, encoding)
     )
-    result = lm.perplexity(corpus)
+    result = lm.perplexity(_read(text, tokenized, tokenization, encoding, lm.tokenization))
     if json:
         print_json(asdict(result))
         return
@@ -102,12 +102,18 @@ def score(
     print(f"{result.sentences:,} sentences, {result.tokens:,} tokens, {result.unknown:,} unknown")
 
 
-def _read(path: str, tokenized: bool, tokenization: int | None, encoding: str | None) -> Corpus:
+def _read(
+    path: str,
+    tokenized: bool,
+    tokenization: int | None,
+    encoding: str | None,
+    default: int = NEWEST,
+) -> Corpus:
     if tokenized:
         warn_if_idle("--tokenization", tokenization, "the text is in tokens already")
     # Tokens stay as they are, since another toolkit's model may have the same escapes.
     lines = read_lines(path, encoding) if tokenized else read_unescaped(path, encoding, False)
-    corpus = Corpus.from_lines(lines, None if tokenized else "en", tokenization or 1)
+    corpus = Corpus.from_lines(lines, None if tokenized else "en", tokenization or default)
     if not len(corpus.ids):
         raise InputError(path, "it has no words; give some text")
     return corpus if tokenized else corpus.lower()

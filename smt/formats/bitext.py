@@ -18,6 +18,7 @@ from smt.text.detection import looks_like_source
 from smt.text.language import FR_EN, SAMPLE, Languages
 from smt.text.lines import read_lines
 from smt.text.paths import check_inputs
+from smt.text.tokenize import NEWEST
 
 _STRETCH = 200  # pairs that are judged together
 _FEWEST = 30
@@ -31,7 +32,7 @@ def read_bitext(
     tokenized: bool = False,
     encoding: str | None = None,
     columns: Columns | None = None,
-    tokenization: int = 1,
+    tokenization: int = NEWEST,
     languages: str | tuple[str, str] = FR_EN,
 ) -> tuple[Corpus, Corpus]:
     """Read and tokenize parallel text, keeping its case and its empty lines.

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from smt.base.errors import SmtError
 from smt.lm import ngrams, query, trie
 from smt.store import Arrays, FilePath, ModelFolder, Part, write_model
 from smt.text.corpus import FIRST_WORD, UNKNOWN, Corpus, Vocabulary
+from smt.text.tokenize import NEWEST
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ class LanguageModel:
 
     tables: trie.Tables
     vocabulary: Vocabulary
+    tokenization: int = NEWEST  # that of its training text, for raw text to be cut alike
 
     @classmethod
     def train(cls, corpus: Corpus, order: int = 5, prune: Sequence[int] = ()) -> "LanguageModel":
@@ -44,7 +46,9 @@ class LanguageModel:
         """
         from smt.lm.training import train_tables
 
-        return cls(train_tables(corpus, order, prune), corpus.vocabulary)
+        return cls(
+            train_tables(corpus, order, prune), corpus.vocabulary, corpus.tokenization or NEWEST
+        )
 
     @property
     def order(self) -> int:
@@ -115,7 +119,7 @@ class LanguageModel:
         )
 
     def _with(self, levels: list[ngrams.Level]) -> "LanguageModel":
-        return LanguageModel(trie.pack(levels, self.tables.unigram), self.vocabulary)
+        return replace(self, tables=trie.pack(levels, self.tables.unigram))
 
     def in_vocabulary(self, vocabulary: Vocabulary) -> "LanguageModel":
         """The same scores under other ids. N-grams with a word that has no id are dropped."""
@@ -125,7 +129,7 @@ class LanguageModel:
         for level in levels[1:]:
             kept.append(kept[-1][level.prefix] & kept[-1][level.suffix])
         tables = trie.pack(ngrams.select(levels, kept), ngrams.renumbering(kept[0])[unigram])
-        return LanguageModel(tables, vocabulary)
+        return replace(self, tables=tables, vocabulary=vocabulary)
 
     def write_arpa(self, path: FilePath | None) -> None:
         """Write an ARPA file, compressed if its name asks for that. None is standard output."""
@@ -146,15 +150,18 @@ class LanguageModel:
 
     def save(self, path: FilePath, packed: bool = False) -> None:
         """Write a model folder, which opens far more quickly than an ARPA file."""
-        write_model(path, {"lm": self.to_arrays() | self.vocabulary.to_arrays()}, packed=packed)
+        parts = {"lm": self.to_arrays() | self.vocabulary.to_arrays()}
+        write_model(path, parts, {"settings": {"tokenization": self.tokenization}}, packed)
 
     @classmethod
     def load(cls, path: FilePath) -> "LanguageModel":
         """Open a folder that `save` wrote."""
-        part = ModelFolder(path).part("lm")
+        folder = ModelFolder(path)
+        part = folder.part("lm")
         if "words" not in part:
             raise SmtError(f"{path} is a translation model; get its ARPA file with `smt export`")
-        return cls.from_part(part, Vocabulary.from_part(part))
+        model = cls.from_part(part, Vocabulary.from_part(part))
+        return replace(model, tokenization=folder.tokenization)
 
     def to_arrays(self) -> Arrays:
         """The model without the spellings of its vocabulary."""

@@ -5,7 +5,9 @@ import unicodedata
 from functools import cache
 from itertools import groupby
 
-import regex
+from smt.text.patterns import lazy_pattern
+
+NEWEST = 2  # the tokenization of new models; a stored model keeps its own
 
 _FOLDED = {
     **dict.fromkeys("’‘ʼ‛′´", "'"),
@@ -20,11 +22,11 @@ _FOLDED_SINCE_2 = dict.fromkeys("\u061c\u202d\u202e\u2066\u2067\u2068\u2069", ""
 _SPELLING_ELSEWHERE = "œŒæÆ\u200c"  # letters in Danish, and a part of words in Persian
 _SPACES = "\x00-\x1f\x7f-\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000"
 _CAPITAL_LIGATURE = re.compile("[ŒÆ](?=[A-ZÀ-Þ])")
-_PILE_OF_MARKS = regex.compile(r"\p{M}{32,}")
+_PILE_OF_MARKS = lazy_pattern(r"\p{M}{32,}")
 _LONG_LINE = 500
 
 
-def normalize(line: str, language: str = "fr", tokenization: int = 1) -> str:
+def normalize(line: str, language: str = "fr", tokenization: int = NEWEST) -> str:
     """Apply NFC, straighten quotes, undo ligatures, and turn every kind of space into U+0020."""
     folded, unusual = _folding(language in ("fr", "en"), tokenization)
     if unusual.search(line):

@@ -13,12 +13,10 @@ from typing import Literal
 import regex
 
 from smt.base.errors import SmtError
-from smt.text.normalize import normalize
+from smt.text.normalize import NEWEST as NEWEST, normalize
 
 # None is text that is already tokenized: split on spaces and tabs, and change nothing.
 Language = Literal["fr", "en"] | str | None
-
-NEWEST = 2  # the tokenization of new models
 
 THOUSANDS = "\u00a0"  # holds the groups of `10 000` together in one token
 
@@ -89,13 +87,13 @@ def _pattern(language: str, tokenization: int) -> re.Pattern[str] | regex.Patter
     return _first_pattern(language) if is_first else _second_pattern(language)
 
 
-def tokenize(line: str, language: Language, tokenization: int = 1) -> list[str]:
-    """Normalize a line and cut it into tokens, as release 1.0.0 did unless `tokenization` is 2."""
+def tokenize(line: str, language: Language, tokenization: int = NEWEST) -> list[str]:
+    """Normalize a line and cut it into tokens. Tokenization 1 is that of release 1.0.0."""
     cut = chunks(line, language, tokenization)
     return [token for chunk in cut for token in split_chunk(chunk, language, tokenization)]
 
 
-def chunks(line: str, language: Language, tokenization: int = 1) -> list[str]:
+def chunks(line: str, language: Language, tokenization: int) -> list[str]:
     """The normalized line, cut at spaces. Some chunks may be empty."""
     if not 1 <= tokenization <= NEWEST:
         raise SmtError(f"there is no tokenization {tokenization}; choose from 1 to {NEWEST}")
@@ -108,7 +106,7 @@ def chunks(line: str, language: Language, tokenization: int = 1) -> list[str]:
 
 
 @lru_cache(maxsize=1 << 15)
-def split_chunk(chunk: str, language: Language, tokenization: int = 1) -> tuple[str, ...]:
+def split_chunk(chunk: str, language: Language, tokenization: int) -> tuple[str, ...]:
     if language is None or chunk.isalpha():
         return (chunk,) if chunk else ()
     pattern = _pattern(language, tokenization)

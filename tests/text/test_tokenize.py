@@ -87,8 +87,8 @@ def test_tokenized_text_splits_on_spaces_and_tabs_only():
     ],
 )
 def test_the_second_tokenization_mends_the_first(language, line, released, second):
-    assert tokenize(line, language) == released.split()
-    assert tokenize(line, language, 2) == second.split()
+    assert tokenize(line, language, 1) == released.split()
+    assert tokenize(line, language) == second.split()
 
 
 def test_other_languages_get_no_french_or_english_rules():
@@ -108,9 +108,9 @@ def test_piles_of_marks_are_composed_as_nfc_would(marks):
 
 
 def test_a_corpus_remembers_its_tokenization():
-    corpus = Corpus.from_lines(["C'est-à-dire", "non"], "fr", 2).select(slice(1)).lower()
+    corpus = Corpus.from_lines(["C'est-à-dire", "non"], "fr").select(slice(1)).lower()
     assert (corpus.tokenization, list(corpus.sentences())) == (2, [["c'est-à-dire"]])
-    assert Corpus.from_lines(["non"], "fr").tokenization == 1
+    assert Corpus.from_lines(["non"], "fr", 1).tokenization == 1
     assert Corpus.from_lines(["non"], None, 2).tokenization is None
     with pytest.raises(SmtError, match="no tokenization 3"):
         tokenize("non", "fr", 3)

@@ -1,6 +1,7 @@
 """Training from a user's own links, language model and English."""
 
 import re
+import warnings
 from pathlib import Path
 
 import pytest
@@ -99,10 +100,10 @@ def test_a_model_records_its_tokenization_and_is_read_with_it(tmp_path, cut, opt
 
 def test_two_tokenizations_are_never_mixed(tmp_path):
     with pytest.raises(SmtError, match="do not agree"):
-        train(Corpus.from_lines(FRENCH, "fr"), ENGLISH, tmp_path / "m", tokenization=2)
+        train(Corpus.from_lines(FRENCH, "fr"), ENGLISH, tmp_path / "m", tokenization=1)
 
 
-@pytest.mark.parametrize(("option", "expected"), [([], 1), (["--tokenization", 2], 2)])
+@pytest.mark.parametrize(("option", "expected"), [([], 2), (["--tokenization", 1], 1)])
 def test_our_own_links_and_arpa_fit_training(smt, tmp_path, monkeypatch, option, expected):
     monkeypatch.chdir(tmp_path)
     write_lines("fr", FRENCH)
@@ -131,3 +132,21 @@ def test_a_model_whose_words_are_escaped_is_tuned_on_escaped_text(tmp_path):
     english = ["the &apos;s of the &apos;s is here"] * 5
     train(*(Corpus.from_lines(each, None) for each in (french, english)), tmp_path / "m")
     assert tune_model(tmp_path / "m", french, english, rounds=1, tokenized=True).bleu > 99
+
+
+@pytest.mark.parametrize("tokenization", [1, 2])
+def test_a_saved_aligner_and_language_model_keep_their_tokenization(
+    smt, tmp_path, monkeypatch, tokenization
+):
+    monkeypatch.chdir(tmp_path)
+    write_lines("fr", FRENCH)
+    write_lines("en", ENGLISH)
+    text = "align", "--fr", "fr", "--en", "en"
+    trained = smt(*text, "--method", "model2", "--tokenization", tokenization, "--save", "aligner")
+    assert smt(*text, "-m", "aligner").out == trained.out != ""
+
+    write_lines("en", ["The anti-U.S. vote."] * 3)
+    corpus = Corpus.from_lines(["The anti-U.S. vote."] * 3, "en", tokenization).lower()
+    with warnings.catch_warnings(action="ignore"):  # too little text for Kneser-Ney's discounts
+        LanguageModel.train(corpus, 2).pruned(100).save("lm")
+    assert "0 unknown" in smt("lm", "score", "lm", "en").out
