@@ -1,19 +1,18 @@
 """From a file's bytes to its characters, in whichever encoding they prove to be."""
 
 import codecs
-import math
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import chain
 
 from smt.base.errors import InputError, SmtError, warn_about
 from smt.store import FilePath
 
-_ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252"]  # the first that fits is taken
-_LONGEST_WAIT = 1 << 20  # bytes, for the end of the line that tells
-# A start of a block that cuts no character in two: a BOM, or else all up to an ASCII byte.
-_WHOLE = re.compile(rb"(?s)\xff\xfe(?:\0\0)?|(?:\0\0)?\xfe\xff|\xef\xbb\xbf|.*[\0-\x7f]|")
-# Accented letters and punctuation in UTF-8. Windows-1252 text all but never has these pairs.
+_ENCODINGS = ["utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+_ONE_BYTE = {"cp1252": "Windows-1252", "mac-roman": "Mac Roman"}
+_LONGEST_WAIT = 1 << 20  # bytes that are held, waiting for the first line that is not ASCII to end
+# Accented letters and punctuation in UTF-8. A file that has them is UTF-8 with a stray byte.
 _PLAINLY_UTF8 = re.compile(rb"[\xc2\xc3\xc5][\x80-\xbf]|\xcc[\x80-\xa7]|\xe2[\x80-\x82][\x80-\xbf]")
 _BAD_BYTE = "a byte here is not valid {}; mend it, or give the right --encoding"
 
@@ -27,10 +26,10 @@ def decode(path: FilePath, blocks: Iterable[bytes], encoding: str | None) -> Ite
         if not decoder and not data.isascii():
             if block and data.rpartition(b"\n")[0].isascii() and len(data) < _LONGEST_WAIT:
                 continue
-            decoder = _decoder(encoding := _detect(data if block else data + b"\n"))
-            if encoding == "cp1252":
+            decoder = _decoder(encoding := _detect(data, is_all=not block))
+            if name := _ONE_BYTE.get(encoding):
                 not_utf8_at = line + data.decode(errors="replace").split("\ufffd")[0].count("\n")
-                warn_about(path, "not UTF-8, so read as Windows-1252; --encoding overrides this")
+                warn_about(path, f"not UTF-8, so read as {name}; --encoding overrides this")
         if not_utf8_at and _PLAINLY_UTF8.search(data):
             raise InputError(path, _BAD_BYTE.format("utf-8"), not_utf8_at)
         try:
@@ -43,16 +42,19 @@ def decode(path: FilePath, blocks: Iterable[bytes], encoding: str | None) -> Ite
         data, line = b"", line + text.count("\n")
 
 
-def _detect(data: bytes) -> str:
-    from charset_normalizer import from_bytes
+def _detect(data: bytes, is_all: bool) -> str:
+    with suppress(UnicodeDecodeError):
+        codecs.getincrementaldecoder("utf-8")().decode(data, is_all)
+        return "utf-8"
+    import chardet  # slow to start
 
-    # Its scores of oddness are left out of the choice: they take the UTF-8 of "°C" for "Â°C".
-    whole = next(_WHOLE.finditer(data))[0]
-    fits = from_bytes(
-        whole, threshold=math.inf, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+    # These bytes are à, â, ç, é, è and ê in Mac Roman. A short line with none would fit both.
+    allowed = _ENCODINGS + ["mac-roman"] * bool(re.search(rb"[\x88\x89\x8d-\x90]", data))
+    # The byte past `max_bytes` tells chardet that the data may end inside a character.
+    found = chardet.detect(
+        data + b" ", max_bytes=len(data), include_encodings=allowed, compat_names=False
     )
-    names = [match.encoding for match in fits]
-    return min(names, key=_ENCODINGS.index, default="utf_8").replace("_", "-")
+    return found["encoding"] or "utf-8"
 
 
 def _decoder(encoding: str) -> codecs.IncrementalDecoder:

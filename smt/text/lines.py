@@ -33,8 +33,8 @@ _COMPRESSED: dict[str, tuple[bytes, Any]] = {
 def read_lines(path: FilePath, encoding: str | None = None) -> Iterator[str]:
     """Yield the lines of a file, or of standard input for `-`, without their endings.
 
-    Only LF ends a line, unless the file has CRs and no LF at all. The encoding is UTF-8, or UTF-16
-    by its BOM, or Windows-1252 with a warning. Compressed files open as they are.
+    Only LF ends a line, unless the file has CRs and no LF at all. The encoding is UTF-8 or UTF-16,
+    or with a warning Windows-1252 or Mac Roman. Compressed files open as they are.
     """
     return chain.from_iterable(read_blocks(path, encoding))
 

@@ -43,15 +43,18 @@ def test_files_as_people_save_them(tmp_path, monkeypatch, content, block):
     assert read(tmp_path, content) == LINES
 
 
-def test_windows_1252_is_read_with_one_warning(tmp_path):
-    with pytest.warns(SmtWarning, match="Windows-1252") as caught:
-        assert read(tmp_path, TEXT.encode("cp1252")) == LINES
+@pytest.mark.parametrize(("code", "name"), [("cp1252", "Windows-1252"), ("mac-roman", "Mac Roman")])
+def test_older_encodings_are_read_with_one_warning(tmp_path, code, name):
+    with pytest.warns(SmtWarning, match=name) as caught:
+        assert read(tmp_path, TEXT.encode(code)) == LINES
     assert len(caught) == 1
-    assert read(tmp_path, TEXT.encode("cp1252"), "cp1252") == LINES
+    assert read(tmp_path, TEXT.encode(code), code) == LINES
 
 
 @pytest.mark.filterwarnings("error::smt.SmtWarning")
-@pytest.mark.parametrize("line", ["À 5 €", "°C", "«", "§ 3", "ÉÉ", "# coding: cp1252 é", "café"])
+@pytest.mark.parametrize(
+    "line", ["À 5 €", "°C", "«", "§ 3", "ÉÉ", "# coding: cp1252 é", "café", "Ça va."]
+)
 def test_the_shortest_lines_are_read_rightly(tmp_path, line):
     for encoding in ("utf-8", "utf-16", "utf-32"):
         assert read(tmp_path, line.encode(encoding)) == [line]
@@ -65,6 +68,10 @@ def test_a_block_may_end_inside_a_character(tmp_path, monkeypatch, encoding):
     for block in range(1, 24):
         monkeypatch.setattr(lines, "_BLOCK", block)
         assert read(tmp_path, text.encode(encoding)) == ["a", "€ 😊", "😊 é"]
+
+
+def test_utf16_needs_no_bom(tmp_path):
+    assert read(tmp_path, TEXT.encode("utf-16-le")) == LINES
 
 
 def test_only_a_line_feed_ends_a_line(tmp_path):
