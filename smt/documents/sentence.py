@@ -86,8 +86,11 @@ def _shown(word: Mark) -> str:
         for cell in released([word])
         if kind_of(cell) in ("text", "word")
     )
-    shown = "".join(filter(str.isprintable, " ".join("".join(parts).split())))
-    return shown.strip() if 0 < len(shown.strip()) <= _LONGEST_SHOWN else "[…]"
+    shown = "".join(filter(str.isprintable, " ".join("".join(parts).split()))).strip()
+    shown = shown if 0 < len(shown) <= _LONGEST_SHOWN else "…"
+    # In brackets, the detokenizer does not take it for punctuation.
+    is_punctuation = shown.endswith(".") or (len(shown) == 1 and not shown.isalnum())
+    return f"[{shown}]" if is_punctuation else shown
 
 
 def _compounds_joined(cells: list[Piece]) -> list[Piece]:

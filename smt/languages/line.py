@@ -18,7 +18,7 @@ from smt.text.normalize import normalize
 from smt.text.patterns import lazy_pattern
 from smt.text.segment import anchors
 from smt.text.sentences import split_sentences
-from smt.text.tokenize import THOUSANDS, tokenize
+from smt.text.tokenize import NEWEST, THOUSANDS, tokenize
 
 Place = tuple[int, int]  # characters start:end
 
@@ -43,6 +43,7 @@ class Span(NamedTuple):
     certain: bool  # or else only offered, beside the models' own options
     is_copy: bool
     spacing: Spacing
+    warning: str  # for the user, if its meaning is a guess
 
 
 class Line(NamedTuple):
@@ -59,7 +60,11 @@ class Line(NamedTuple):
 
 
 def read_line(
-    raw: str, source: str = "fr", target: str = "en", tokenization: int = 1, tokenized: bool = False
+    raw: str,
+    source: str = "fr",
+    target: str = "en",
+    tokenization: int = NEWEST,
+    tokenized: bool = False,
 ) -> Line:
     """The tokens are those of `tokenize()`, cut again at the spans' edges, unless `tokenized`."""
     reader, writer = rules_for(source), rules_for(target)
@@ -294,4 +299,5 @@ def _span(
         certain,
         not written,
         spacing,
+        found.warning,
     )

@@ -21,9 +21,10 @@ from smt.store import Arrays, FilePath, Part, check_destination, from_json, upda
 from smt.store.checkpoints import Checkpoints, checksum
 from smt.store.kinds import TRANSLATION
 from smt.text.language import FR_EN, Languages, languages_of
+from smt.training import confidence
 from smt.training.mert import tune_weights
 from smt.training.mert.pool import NBest
-from smt.translate import confidence, plugins
+from smt.translate import plugins
 from smt.translate.analysis import check_length
 from smt.translate.joining import best_combinations
 from smt.translate.pipeline import RERANK, Pipeline, regrouped
@@ -147,7 +148,7 @@ def _estimator(pipeline: Pipeline, pairs: list[Pair]) -> Estimator:
     batches = [pairs[start:stop] for start, stop in parallel.spans(len(pairs), 32)]
     found = parallel.run(_examples, batches, pipeline)
     if examples := list(chain.from_iterable(progress.track(found, "Confidence", len(batches)))):
-        return pipeline.confidence_features.learn(examples)
+        return confidence.learn(pipeline.confidence_features, examples)
     raise SmtError("no line of the development set gave any English words; give some text")
 
 

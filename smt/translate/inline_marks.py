@@ -104,6 +104,7 @@ def with_anchors(
     for i, mark in placed:
         if anchor := anchor_at.get(mark.tokens.start):
             before[i].append(anchor._replace(is_misplaced=mark in failed))
+    _fill_empty_pairs(before, tokens)
     found, done = list[Anchor](), 0
     for i, (start, end) in enumerate([*_places(english, tokens), (len(english), len(english))]):
         for a in before[i]:  # each touches the word before it, or the next if it did so in French
@@ -115,6 +116,22 @@ def with_anchors(
             found.append(word._replace(start=start, end=end))
         done = end
     return MarkedText(english, found)
+
+
+def _fill_empty_pairs(before: list[list[Anchor]], tokens: Sequence[str]) -> None:
+    """A pair that lost all its words takes a free neighbour, since an empty link is invisible."""
+    for i, own in enumerate(before):
+        here = {each.mark for each in own}
+        inside = [each for each in own if each.partner in here]
+        opens = [each for each in inside if each.kind == "open"]
+        if not any(each.is_misplaced for each in opens) or inside[: len(opens)] != opens:
+            continue
+        if i < len(tokens) and tokens[i][0].isalnum() and own[-len(inside) :] == inside:
+            before[i + 1][:0] = own[-len(opens) :]
+            del own[-len(opens) :]
+        elif i > 0 and tokens[i - 1][0].isalnum() and own[: len(inside)] == inside:
+            before[i - 1] += opens
+            del own[: len(opens)]
 
 
 def _places(text: str, tokens: Sequence[str]) -> Iterator[Place]:

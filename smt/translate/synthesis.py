@@ -265,7 +265,8 @@ def _with_inline_marks(
 
 
 def _warnings(source: SourceSentence, derivation: Derivation) -> Iterator[str]:
-    """Warn of each word that the models could not translate, unless it is a name."""
+    """Warn of each guessed number, and each word but a name that the models could not translate."""
+    yield from (span.warning for span in source.line.spans if span.warning)
     unknown = set(source.unknown)
     for start, end, _, rule in derivation.steps:
         kind, is_copied = (rule.constraint.kind, rule.constraint.is_copy) if rule else ("", False)

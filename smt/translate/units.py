@@ -143,6 +143,8 @@ class UnitReader:
         is_known = len(words) <= _LONGEST_PHRASE and all(word in models.french for word in words)
         if span.is_copy and (len(words) > 1 or span.kind not in ("code", "number")):
             is_known = False  # the pieces of an address are no words
+        if span.kind == "time" and not all(map(str.isalpha, words)):
+            is_known = False  # the stand-in's preposition is better known
         if is_known and span.kind == "number" and span.certain:
             is_known = self._is_common(span.renderings[0], _FAMILIAR)
         if (

@@ -14,6 +14,7 @@ from smt.languages.line import split_line
 from smt.text.segment import Anchor, MarkedText
 from smt.translate.joining import best_combinations
 from smt.translate.memory import Memory
+from tests.documents.test_marks import TREES, tree
 
 FIRST, SECOND = "Le taux d'intérêt est élevé.", "La voiture rouge de Zorglub est ici."
 BOTH = f"{FIRST} {SECOND}"
@@ -126,3 +127,27 @@ def test_the_memory_serves_a_sentence_with_placeholders(translator):
     best, *_ = Memory({"Il voit %s.": "%s is seen."}).recall(french, found, str.split)
     assert best.text == MarkedText("%s is seen.", [Anchor(0, 2, "word", 0)])
     assert Memory({"Il voit %s.": "It is seen."}).recall(french, found, str.split) == found
+
+
+def test_a_link_whose_word_is_dropped_is_still_visible_and_is_warned_of(translator):
+    with pytest.warns(SmtWarning, match="line 1: formatting or a link"):
+        english = translate_html("Il boit de <a><u>l'</u></a>eau.", translator.translate_lines)
+    assert "<a><u>water</u></a>" in english
+
+
+def test_code_that_looks_like_punctuation_is_spaced_as_a_word(translator):
+    english = translate_html("Tapez <code>,</code> ou <code>.</code>.", translator.translate_lines)
+    assert english.endswith(" <code>,</code> or <code>.</code>.")
+
+
+def test_a_number_that_was_guessed_is_flagged(translator):
+    ((found,),) = translator.search(["Il pèse 3,000 kg."])
+    assert found.warnings == ["3,000 was read as a decimal; check the number"]
+
+
+@given(page=TREES)
+def test_the_real_translator_keeps_every_element_in_its_nest(translator, page):
+    with warnings.catch_warnings(record=True, action="always") as seen:
+        english = translate_html(page, translator.translate_lines)
+    assert tree(english)[0] == tree(page)[0]
+    assert not [each for each in seen if "not translated" in str(each.message)]

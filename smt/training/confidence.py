@@ -1,0 +1,62 @@
+"""Learn confidence from translations and their references, and store it in a model."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from smt.base import progress
+from smt.base.arrays import Doubles
+from smt.confidence.measures import Case
+from smt.confidence.model import Confidence, Estimator, shares_right
+from smt.store import ModelFolder
+from smt.store.folder import Contents
+from smt.text.tokenize import tokenize
+from smt.translate.confidence import ConfidenceFeatures, case_of
+from smt.translate.presets import System
+from smt.translate.synthesis import TargetSentence
+
+FEWEST_TO_REPLACE = 200  # pairs
+Example = tuple[Case, Doubles, float]  # with how right each word is, and its chrF
+
+
+def examples(
+    sentences: Sequence[TargetSentence], reference: str, language: str | None, tokenization: int
+) -> Iterator[Example]:
+    """From the sentences of one line. A word printed as several tokens is as right as the worst."""
+    from sacrebleu.metrics import CHRF
+
+    # A span such as a date is one token of ours, so it is tokenized again as the reference is.
+    pieces = [
+        [t] if t.isalpha() else tokenize(t, language, tokenization)
+        for each in sentences
+        for t in each.translation.english
+    ]
+    ours = [piece for each in pieces for piece in each]
+    shares = iter(shares_right(ours, tokenize(reference, language, tokenization)))
+    by_token = (min([next(shares) for _ in own], default=1.0) for own in pieces)
+    text = " ".join(each.translation.text for each in sentences)
+    chrf = min(CHRF().sentence_score(text, [reference]).score / 100, 1.0)
+    for each in sentences:
+        right = np.ones(len(each.derivation.english))
+        for token in each.tokens:
+            words = slice(token.words.start, token.words.stop)
+            right[words] = right[words].clip(max=next(by_token))
+        if each.derivation.english:
+            yield case_of(each), right, chrf
+
+
+def learn(features: ConfidenceFeatures, examples: Sequence[Example]) -> Estimator:
+    cases, right, chrf = zip(*examples, strict=True)
+    return Estimator.train(features.measure(cases), np.concatenate(right), np.array(chrf))
+
+
+def store(model: Contents, system: System, estimator: Estimator, pairs: int) -> None:
+    """Add it to those of the other systems, in a model that is being updated."""
+    file, learned = model.parts.get("confidence"), {}
+    if isinstance(file, Path):
+        learned = Confidence.from_part(ModelFolder(file.parent).part("confidence")).systems
+    if pairs < FEWEST_TO_REPLACE and system.nearest(learned):
+        progress.say(f"Confidence stays as it was: replacing it takes {FEWEST_TO_REPLACE} pairs")
+    else:
+        model.parts["confidence"] = Confidence({**learned, system.name: estimator}).to_arrays()
