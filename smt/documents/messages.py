@@ -3,14 +3,16 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import regex
+from babel import Locale
 
 from smt.documents.placeholders import COMMON, FORMATS, LIKELY_PRINTF, UNNUMBERED, is_printf
 from smt.documents.source import edited
 from smt.languages.verbatim import find_verbatim, stands_for_a_number
-from smt.text.segment import Kind, Mark, Piece, Segment, merged
+from smt.text.segment import Kind, Mark, Piece, Segment, kind_of, merged
 
 _ELEMENT = "\ufffc"  # stands for an XML element while the text around it is parsed
 _TAG = r"""<(?P<closes>/?)(?P<name>\w[\w:-]*+)(?:\s+[\w:-]+=(?:"[^"<]*"|'[^'<]*'))*+\s*/?>"""
@@ -19,9 +21,10 @@ _POD = regex.compile("[A-Z]<")
 _BLOCKS = regex.compile("p|div|li|[ou]l|t[rdh]|h[1-6]")
 _LIMIT = r"-?[\d.∞]+[#<≤]"  # of a case in Java's ChoiceFormat
 _CASE = regex.compile(r"\s*=?[\w-]+\s*\{")
-# What makes one word of a placeholder and its neighbour: `%dx%d`, `%d/%d`, and a unit, as in `%ds`.
-_JOINT = regex.compile(r"[-/:.=_x,]?")
-_SUFFIX = regex.compile(r"(?:(?:[a-zKMG]|ms|min|p[xt]|r?em|[kKMGT]i?[oB]|[ckm]m|kg)\b(?!['’]))?")
+_COUNT = "{#}"  # how ICU's `#` is shown to the translator, which would join a bare one to its noun
+_NUMERIC = regex.compile(r"^#$|, *number|:[^{}]*[dfDFN]\d*\}$")
+_CAPITAL = regex.compile(r"^\s*(?!I\b)\p{Lu}\p{Ll}*\b")
+_UNIT = regex.compile(r"\s?[%€](?!\w)")
 _UNNUMBERED = regex.compile(UNNUMBERED)
 
 
@@ -42,6 +45,8 @@ class Message:
         formats = [format.removeprefix("possible-") for format in formats]
         if _POD.search(text := _flat(self._source)) and not _OPENING_TAG.search(text):
             formats.append("pod")
+        if regex.search(FORMATS["substitution"], text):
+            formats.append("substitution")
         self._syntax = _syntax(tuple(formats))
         # Characters that are written twice to stand for themselves.
         self._doubled = "%" * any(map(is_printf, formats))
@@ -54,17 +59,30 @@ class Message:
         """The translation, or the source if the translation would not take the same arguments."""
         if (translation := self.segment.translation) is None:
             return self._source
-        pieces = merged(self._escaped(translation))
+        pieces = merged(self._escaped(self._continued(translation)))
         if [p for p in translation if p in self._unnumbered] != list(self._unnumbered):
             self.segment.keep_source("its placeholders have no numbers, and would change order")
         elif self._tokens(pieces) != self._tokens(self._source):
             self.segment.keep_source("its translation would not have the same placeholders")
         return self._source if self.segment.problem else pieces
 
+    def _continued(self, translation: list[Piece]) -> list[Piece]:
+        """Take the capital off each case of a choice, and the text after it, that had none."""
+        lower = {
+            mark
+            for mark, text in pairwise(self.segment.pieces)
+            if kind_of(mark) == "stop" and isinstance(text, str) and text.lstrip()[:1].islower()
+        }
+        return [
+            _CAPITAL.sub(_lowered, piece) if before in lower and isinstance(piece, str) else piece
+            for before, piece in pairwise(["", *translation])
+        ]
+
     def _escaped(self, pieces: list[Piece]) -> Iterator[Piece]:
         for piece, after in zip(pieces, [*pieces[1:], ""], strict=True):
             if isinstance(piece, Mark):
-                yield piece.value if isinstance(piece.value, str) else piece
+                value = "#" if piece.value == _COUNT else piece.value
+                yield value if isinstance(value, str) else piece
                 continue
             for character in self._doubled:
                 piece = piece.replace(character, 2 * character)
@@ -86,8 +104,12 @@ class Message:
             if value == _ELEMENT:
                 yield next(elements, value)
                 continue
-            is_number = kind == "word" and (value == "#" or stands_for_a_number(group[0].text))
-            yield (mark := Mark(kind, value, "2" if is_number else name))
+            is_number = kind == "word" and (
+                _NUMERIC.search(value) or stands_for_a_number(value) or _UNIT.match(text, end)
+            )
+            yield (
+                mark := Mark(kind, _COUNT if value == "#" else value, "2" if is_number else name)
+            )
             if any(_UNNUMBERED.match(token.text) for token in group):
                 self._unnumbered[mark] = None
         yield self._unescaped(text[done:])
@@ -148,6 +170,13 @@ def _flat(pieces: Iterable[Piece]) -> str:
     return "".join(piece if isinstance(piece, str) else _ELEMENT for piece in pieces)
 
 
+def _lowered(word: regex.Match[str]) -> str:
+    """Days, months and languages keep their capital."""
+    english = Locale("en")
+    names = english.days["format"]["wide"], english.months["format"]["wide"], english.languages
+    return word[0] if any(word[0].strip() in each.values() for each in names) else word[0].lower()
+
+
 def _kind_of_tag(name: str, tag: str, closed: set[str]) -> Kind:
     if name == "br" or _BLOCKS.fullmatch(name):
         return "line" if name == "br" else "stop"
@@ -157,7 +186,7 @@ def _kind_of_tag(name: str, tag: str, closed: set[str]) -> Kind:
 
 
 def _words(text: str, tokens: list[Token]) -> list[tuple[int, int, list[Token]]]:
-    """Group the tokens. A placeholder takes in the rest of its word, path or address."""
+    """Group the tokens. A placeholder takes in the path or address that it is part of."""
     masks = [(t.start, t.end, ("x" if t.kind == "word" else " ") * len(t.text)) for t in tokens]
     masked = edited(text, masks)
     copied = [f for f in find_verbatim(masked) if f.kind in ("address", "path", "code")]
@@ -165,13 +194,11 @@ def _words(text: str, tokens: list[Token]) -> list[tuple[int, int, list[Token]]]
     groups: list[tuple[int, int, list[Token]]] = []
     for token in tokens:
         start, end, group = token.start, token.end, [token]
-        if token.kind == "word":
-            end = next(_SUFFIX.finditer(text, end)).end()
-            found = around.get(start)
-            if found and " " not in masked[found.start : found.end]:
-                start, end = found.start, max(end, found.end)
-            last = groups[-1] if groups and groups[-1][2][0].kind == "word" else None
-            if last and _JOINT.fullmatch(text[last[1] : start]):
-                start, end, group = groups.pop()[0], max(end, last[1]), [*last[2], token]
+        found = around.get(start) if token.kind == "word" else None
+        if found and " " not in masked[found.start : found.end]:
+            start, end = min(start, found.start), max(end, found.end)
+        if groups and start < groups[-1][1]:
+            start, _, earlier = groups.pop()
+            group = [*earlier, token]
         groups.append((start, end, group))
     return groups

@@ -26,13 +26,14 @@ FORMATS = {
     "go": r"%(?:[-+ #\d.*]|\[\d+\])*+[a-zA-Z]",
     "object-pascal": r"%[-\d.*:]*+[a-zA-Z]",
     "boost": rf"%\d+%|%\|[^|]*\||{_C}",
-    "gcc-internal": rf"%<.{0, 200}?%>|%[<>']|%{_NUMBER}[qlw+#]*+(?:\.[\d*$]+)?[a-zA-Z]",
+    "gcc-internal": rf"%<[^%]*+(?:%s)?%>|%[<>']|%{_NUMBER}[qlw+#]*+(?:\.[\d*$]+)?[a-zA-Z]",
     "gfc-internal": rf"%{_NUMBER}l?[a-zA-Z]",
     "sh": r"\$\w+|\$\{\w+\}",
     # As po4a writes it, with no flag. One word in bold is a command, unless it is capitalized.
     "pod": r"[BCEFILSXZ]<{2,}\s.{1,500}?\s>{2,}"
     r"|(?:CW|[CEFLXZ]|B(?=<(?:-|[^\s<>\p{Lu}][^\s<>]*>|\p{Lu}{2}))|I(?=<[-/]))"
-    r"<(?:[^<>]|<(?:[^<>]|<[^<>]*>)*+>)*+>|(?P<pod>[BIS]<)",
+    r"<(?:[^<>]|<(?:[^<>]|<[^<>]*>)*+>)*+>(?:\(\d\w*\))?|(?P<pod>[BIS]<)",
+    "substitution": r"\$\d",  # no flag either. In other messages, `$5` is a price
     "java": r"(?<![\w'])'[^'\s]+'",  # quoted text; its arguments are ICU's
 }
 
@@ -55,7 +56,8 @@ COMMON = "|".join(
         r"\{\s*'(?:[^'\\]|\\.)*+'\s*\}|\\[{}|@]",  # and its literals
         r"(?<![\w'])'(?:[{}](?:[^']|'')*+|[#|])'|'[{}]'(?!')",  # ICU's quoted text
         r"[$%#]?\{\s*[\w.$@\[\]-]*+\s*(?:[,:!|](?:[^{}]|\{[^{}]*\})*+)?\}",  # ICU, Python, .NET
-        r"(?<!\d ?)\$(?:\w+\$?|\$)",  # WebExtensions, PHP
+        r"(?<!\d ?)\$(?:[^\W\d]\w*\$?|\$)",  # WebExtensions, PHP
+        r"(?<![^\s(\[])-[a-zA-Z](?![\w'’-])",  # a command's option
         r"(?<![^\s(«\"']):[a-zA-Z_]\w+:?",  # Laravel
     ]
 )

@@ -51,9 +51,6 @@ class InputFile:
             warn_about(self.name, problem)  # some tools name the source language there
 
 
-Source = InputFile
-
-
 class TextFile:
     """The characters of a file, with LF ending its lines. `declared` finds a stated encoding."""
 

@@ -120,7 +120,7 @@ def _names_languages(row: Row) -> bool:
 
 def _sheet(path: FilePath) -> list[Row]:
     """The rows of a workbook's first sheet."""
-    from openpyxl import load_workbook
+    from openpyxl import load_workbook  # type: ignore[import-untyped]
 
     data = BytesIO(b"".join(read_bytes(path)))
     try:

@@ -45,7 +45,7 @@ def read(source: InputFile) -> Document:
             continue
         if re.search("[\ud800-\udfff]", value):
             continue
-        message = Message([value], file.line(match.start()))
+        message = Message([value], file.line(match.start()), ["substitution-format"] * is_extension)
         if is_arb or is_extension or _is_prose(keys[-1], value, message.segment):
             segments.append(message.segment)
             edits.append((*match.span(1), partial(_string, message, match[1])))
