@@ -1,3 +1,4 @@
+from .api.translator import Translator as Translator
 from .base.errors import (
     InputError as InputError,
     ModelError as ModelError,
@@ -27,4 +28,3 @@ from .training.tuning import (
     tune_model as tune_model,
 )
 from .translate.translation import Swap as Swap, Translation as Translation
-from .translate.translator import Translator as Translator

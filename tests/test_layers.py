@@ -11,7 +11,9 @@ LAYERS = [
     "word_classes maxent lm align",
     "channel phrases french casing confidence",
     "search scorers evaluate",
-    "translate explain",
+    "translate",
+    "explain",
+    "api",
     "training __init__",
     "batch serve cli __main__",
 ]

@@ -4,11 +4,11 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
+from smt.api.translator import Translator
 from smt.base.errors import warn_if_idle
 from smt.cli import options
 from smt.cli.files import check_model
 from smt.store.kinds import TRANSLATION
-from smt.translate.translator import Translator
 
 TOP = 20
 

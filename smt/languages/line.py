@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import regex
 
-from smt.languages.marks import EMPHASIS, LIST_MARK, Candidate, Mark, pair_marks, single_marks
+from smt.languages.marks import EMPHASIS, LIST_MARK, Candidate, Delimiter, pair_marks, single_marks
 from smt.languages.meaning import Found, Kind
 from smt.languages.record import Rules, rules_for
 from smt.languages.verbatim import TAKEN, find_codes, find_verbatim, stands_for_a_number
@@ -22,7 +22,7 @@ from smt.text.tokenize import NEWEST, THOUSANDS, tokenize
 
 Place = tuple[int, int]  # characters start:end
 
-_UNSEEN = ("tag", "emoji")  # the words around them read on as if they were not there
+_UNSEEN = ("tag", "emoji")  # spans that the models do not see
 _WALLS = ("line", "half")
 _CLUSTER = lazy_pattern(r"(?s)[ -~]+(?![^ -~])|[ -~]+(?=[ -~])|\X")
 _RESIZED = lazy_pattern(r"[\p{M}\p{Cf}œŒæÆ…ﬀ-ﬆ\u1100-\u11ff]")
@@ -54,7 +54,7 @@ class Line(NamedTuple):
     spaced: list[bool]  # whether a space stood before each
     places: list[Place]  # where each is in the raw line
     spans: list[Span]
-    marks: list[Mark]
+    marks: list[Delimiter]
     in_capitals: bool
     walls: list[int]  # the tokens that follow a line break or the like, which no word moves past
 
@@ -209,7 +209,7 @@ def _find(text: str, reader: Rules, writer: Rules) -> tuple[list[Found], list[Pl
 
 
 def _numbers(reader: Rules, writer: Rules, text: str) -> Iterator[Found]:
-    """What the target cannot write is copied. If it has words, they are left to the models."""
+    """Numbers, dates and so on. If the target has no rules, any with words go to the models."""
     for found in reader.find(text) if reader.find else ():
         copied = text[found.start : found.end]
         if writer.write or not (found.meaning and any(map(str.isalpha, copied))):
@@ -243,7 +243,7 @@ def _places(text: str, tokens: Iterable[str]) -> Iterator[Place]:
 def _cut(
     text: str, spans: Sequence[Place], language: str, tokenization: int
 ) -> tuple[list[str], list[Place]]:
-    """Tokenize, and cut at the spans' edges. What that frees, as in `_l'eau_`, is cut afresh."""
+    """Tokenize, cut at the spans' edges, and tokenize the pieces again, as `_l'eau_` needs."""
     whole = tokenize(text, language, tokenization)
     places = list(_places(text, whole))
     edges = sorted({edge for span in spans for edge in span}.difference(*zip(*places, strict=True)))

@@ -1,4 +1,4 @@
-"""Brackets, quotation marks, tags and emphasis, which pair, and the marks that simply stay."""
+"""The delimiters typed in a line: brackets, quotes, tags and emphasis, and how they pair."""
 
 import re
 from collections import Counter
@@ -31,11 +31,11 @@ SINGLE_MARKS = _KEPT | _OPENING_BRACKETS | {*_BRACKETS, '"', "'"}
 
 @cache
 def single_marks(source: str) -> frozenset[str]:
-    """Those that are copied. With no rules a dash is not, as it may be a verb, as in Russian."""
+    """The marks that are copied. In a language with no rules, a dash may be a verb (Russian)."""
     return SINGLE_MARKS if has_rules(source) else SINGLE_MARKS - {*"-–—"}
 
 
-class Mark(NamedTuple):
+class Delimiter(NamedTuple):
     """The tokens `start:end`, to be printed as `text`."""
 
     start: int
@@ -47,6 +47,8 @@ class Mark(NamedTuple):
 
 
 class Candidate(NamedTuple):
+    """A delimiter before it is paired."""
+
     start: int
     end: int
     text: str
@@ -56,15 +58,17 @@ class Candidate(NamedTuple):
     is_list_mark: bool = False
 
 
-def pair_marks(candidates: Iterable[Candidate]) -> list[Mark]:
+def pair_marks(candidates: Iterable[Candidate]) -> list[Delimiter]:
     """A mark closes the nearest open one of its family. Any opened since then stay unpaired."""
-    marks: list[Mark] = []
+    marks: list[Delimiter] = []
     stack: list[tuple[str, int]] = []
     waiting: Counter[str] = Counter()
     for each in candidates:
         family, opens = _side(each, waiting)
         if family is None:
-            marks.append(Mark(each.start, each.end, each.text, "kept", None, _kept_spacing(each)))
+            marks.append(
+                Delimiter(each.start, each.end, each.text, "kept", None, _kept_spacing(each))
+            )
             continue
         role: Role = "unpaired"
         partner = None
@@ -77,7 +81,9 @@ def pair_marks(candidates: Iterable[Candidate]) -> list[Mark]:
             if other == family:
                 role, partner = "close", place
                 marks[place] = marks[place]._replace(role="open", partner=len(marks))
-        marks.append(Mark(each.start, each.end, each.text, role, partner, _spacing(each, opens)))
+        marks.append(
+            Delimiter(each.start, each.end, each.text, role, partner, _spacing(each, opens))
+        )
     return _without_apostrophes(marks)
 
 
@@ -135,7 +141,7 @@ def _kept_spacing(mark: Candidate) -> Spacing:
     return Spacing(mark.before == " ", mark.after == " ")
 
 
-def _without_apostrophes(marks: Sequence[Mark]) -> list[Mark]:
+def _without_apostrophes(marks: Sequence[Delimiter]) -> list[Delimiter]:
     kept = [i for i, mark in enumerate(marks) if mark.text != "'" or mark.partner is not None]
     place: dict[int | None, int] = {old: new for new, old in enumerate(kept)}
     return [marks[i]._replace(partner=place.get(marks[i].partner)) for i in kept]

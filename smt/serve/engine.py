@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 
+from smt.api.translator import Translator
 from smt.base.errors import check_choice, warn
 from smt.store import BUNDLED, FilePath, ModelFolder
 from smt.text.detection import LanguageDetector
 from smt.translate.models import Models
-from smt.translate.translator import Translator
 
 # A sentence with a number and an unknown word, since their code is loaded on first use.
 _WARM_UP = "Le ministre ne zorglubait pas deux taux de 3 %."

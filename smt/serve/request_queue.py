@@ -12,10 +12,10 @@ from typing import TypeVar
 
 from starlette.exceptions import HTTPException
 
+from smt.api.translator import Translator
 from smt.base.errors import LineError, SmtError
 from smt.base.parallel import workers
 from smt.translate.translation import Translation
-from smt.translate.translator import Translator
 
 SHORT = 500  # characters
 MAX_SHORT = 64  # requests under way or waiting

@@ -11,6 +11,7 @@ from uuid import uuid4
 
 import numpy as np
 
+from smt.api.translator import Translator
 from smt.base import parallel, progress
 from smt.base.arrays import Doubles, offsets_from
 from smt.base.errors import SmtError, listed
@@ -29,7 +30,6 @@ from smt.translate.analysis import check_length
 from smt.translate.joining import best_combinations
 from smt.translate.pipeline import RERANK, Pipeline, regrouped
 from smt.translate.source import SourceSentence
-from smt.translate.translator import Translator
 
 NBEST = 100
 ROUNDS = 6

@@ -1,4 +1,4 @@
-"""A sentence's options as a reader would see them, with no stand-ins, but in lower case."""
+"""Translation options as text, for users: in lower case, with real words for the stand-ins."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from smt.formats.moses import unescape
 from smt.languages.line import Line, Span, read_line
-from smt.languages.marks import Mark
+from smt.languages.marks import Delimiter
 from smt.search.constraints import Constraint, Mode, Rendering
 from smt.search.records import MAX_SPAN, MAX_WORDS
 from smt.text.detokenize import Spacing
@@ -199,7 +199,7 @@ class UnitReader:
         return bool(self.models.english_counts[self.models.english.id(word.lower())] >= least)
 
 
-def _partner(line: Line, mark: Mark | None, marks: Mapping[int, Mark]) -> int | None:
+def _partner(line: Line, mark: Delimiter | None, marks: Mapping[int, Delimiter]) -> int | None:
     start = None if mark is None or mark.partner is None else line.marks[mark.partner].start
     return start if start in marks else None
 

@@ -14,7 +14,7 @@ from types import SimpleNamespace
 
 import pytest
 
-import smt.translate.translator as translating
+import smt.api.translator as translating
 from smt import SmtWarning, Translator, workers
 from smt.batch import Settings, translate_files
 from tests.toy import toy_pairs

@@ -1,0 +1,1 @@
+"""`Translator`, which offers users both `translate/` and `explain/`."""

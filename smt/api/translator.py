@@ -1,0 +1,128 @@
+"""The translator that users call. `smt/translate/pipeline.py` has its steps."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import chain, islice
+from typing import Any
+
+from smt.base import parallel
+from smt.base.errors import SmtError, listed
+from smt.explain.explanation import Explanation, WordReport, explanation_of, report_on
+from smt.explain.graph import SearchGraph, graph_of
+from smt.store import BUNDLED, FilePath, ModelFolder
+from smt.text.normalize import normalize
+from smt.translate.forcing import force
+from smt.translate.models import Models
+from smt.translate.pipeline import MAX_NBEST, RERANK, NumberedLine, Pipeline, Setup, within
+from smt.translate.translation import Translation
+
+_TASK = 3_000  # lines times beam: enough to be worth a task, and little enough to share out
+
+
+class Translator:
+    """Translates with a trained model, in its `languages`. The bundled one is French to English.
+
+    `preset` is "paper" or "best", and defaults to the best that the model holds. `without` names
+    parts to switch off. `beam` trades speed for quality. `glossary` fixes the English of French
+    terms. `tuned=False` gives the preset's default weights, which for "paper" are all 1.
+    `hard_swap` swaps NOUN de NOUN before the search, as the paper does, instead of leaving the
+    choice to the search. `max_segment` is the longest segment; "best" makes no cuts unless it is
+    given. `tokenized` input is split on spaces, and its translation is not detokenized.
+
+    `weights` overrides single weights. `window` is how far the search may reach past the first
+    untranslated word. These and `beam` are attributes too, and a change holds from the next call.
+
+    Each of `scorers` is a feature: an object with a `name`, and `score_option(french, english)`,
+    which counts in the search, or `score_translation(translation)`, which reranks its best
+    `rerank`, or both. `score_translations(translations)` takes a sentence's whole list at once.
+    """
+
+    def __init__(
+        self,
+        model: FilePath | Models | None = None,
+        *,
+        preset: str | None = None,
+        without: Collection[str] = (),
+        beam: int | None = None,
+        glossary: Mapping[str, str] | None = None,
+        tuned: bool = True,
+        hard_swap: bool = False,
+        max_segment: int | None = None,
+        tokenized: bool = False,
+        weights: Mapping[str, float] | None = None,
+        window: int | None = None,
+        scorers: Iterable[Any] = (),
+        rerank: int = RERANK,
+    ) -> None:
+        if not isinstance(model, Models):  # which several translators may share
+            model = Models(ModelFolder(BUNDLED if model is None else model))
+        off, terms = without if isinstance(without, str) else sorted(without), dict(glossary or {})
+        setup = Setup(preset, off, terms, tuned, hard_swap, max_segment, tokenized, rerank)
+        self._pipeline = pipeline = Pipeline(model, setup, scorers, weights, beam, window)
+        self.languages, self.preset = model.languages, pipeline.system.preset
+        self.detector = pipeline.detector
+        self.weights, self.beam, self.window = (
+            dict(pipeline.weights),
+            pipeline.beam,
+            pipeline.window,
+        )
+
+    @property
+    def pipeline(self) -> Pipeline:
+        """The steps of translating, with the attributes as they stand now."""
+        pipeline, search = self._pipeline, (self.weights, self.beam, self.window)
+        if self.preset != pipeline.system.preset:
+            raise SmtError(f"a preset cannot be changed; make Translator(preset={self.preset!r})")
+        if search != (pipeline.weights, pipeline.beam, pipeline.window):
+            self._pipeline = pipeline = pipeline.with_search(*search)
+            if list(self.weights) != list(pipeline.weights):
+                self.weights = dict(pipeline.weights)
+        return pipeline
+
+    def translate(self, text: str) -> str:
+        """Translate a sentence, or several with a line each."""
+        return "\n".join(self.translate_lines(text.split("\n")))
+
+    def translate_lines(self, lines: Iterable[str]) -> Iterator[str]:
+        """Yield one English line for each French line, working on all the workers."""
+        return (found[0].text for found in self.search(lines))
+
+    def search(self, lines: Iterable[str], nbest: int = 1) -> Iterator[list[Translation]]:
+        """Yield for each line up to `nbest` distinct translations, best first, in detail."""
+        within("size of an n-best list", nbest, MAX_NBEST)
+        numbered, pipeline = enumerate(listed(lines), 1), self.pipeline
+        depth = pipeline.depth(nbest)
+        size = max(_TASK // max(pipeline.beam, depth, 10), 1)
+        batches = iter(lambda: list(islice(numbered, size)), [])
+        wave = 4 if depth <= _TASK // 4 else 1  # long lists would pile up
+        return chain.from_iterable(parallel.run(_search_batch, batches, pipeline, nbest, wave=wave))
+
+    def force(self, french: str, english: str) -> Translation | None:
+        """The best derivation of that English, or None if the model has no way to say it.
+
+        Any case or spacing will do. It may use all of the phrase table, whatever the beam.
+        """
+        return force(self.pipeline, french, english)
+
+    def search_graph(self, french: str) -> SearchGraph:
+        """Every hypothesis that the search scores for one line, sentence after sentence."""
+        pipeline = self.pipeline
+        return graph_of(pipeline.decoder, pipeline.analyze(pipeline.split((1, french))))
+
+    def explain(self, translation: Translation) -> Explanation:
+        """The phrases used and their rivals, and each word's context features. Print it to read it.
+
+        It has no phrases if the translation came from another model or other settings.
+        """
+        return explanation_of(self.pipeline, translation)
+
+    def inspect(self, word: str) -> WordReport:
+        """An English word's translations, fertility and selected context features."""
+        models = self._pipeline.models
+        models.folder.check_intact()
+        return report_on(models, normalize(word, self.languages.target).strip().lower())
+
+
+def _search_batch(
+    lines: list[NumberedLine], pipeline: Pipeline, nbest: int
+) -> list[list[Translation]]:
+    return pipeline.translate(lines, nbest)
