@@ -1,4 +1,4 @@
-"""What a span says, in no language: the source's rules read it, and the target's write it."""
+"""Numbers, sums, times and dates as values, which one language reads and the other writes."""
 
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -18,7 +18,7 @@ class Number:
     """`digits` is as in `-12500.75`, and is multiplied by 10 to the `scale`."""
 
     digits: str
-    is_grouped: bool = False  # a year or a postal code is not
+    is_grouped: bool = False  # in thousands, which a year or a postcode is not
     is_spelled: bool = False
     scale: int = 0
     upto: "Number | None" = None  # the end of a range
@@ -59,7 +59,7 @@ class Time:
     minutes: int | None
     seconds: int | None
     reading: Literal["clock", "duration", "either"]
-    is_half_known: bool = True  # or else 8 may be 8 in the evening
+    is_half_known: bool = True  # whether the text shows a.m. or p.m.
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,7 @@ class Date:
 @dataclass(frozen=True)
 class Decade:
     digits: str
-    is_recent: bool  # so that 80 is 1980
+    is_recent: bool  # whether two digits are a decade of the 1900s
 
 
 @dataclass(frozen=True)
@@ -99,7 +99,7 @@ class Numbered:
 
 @dataclass(frozen=True)
 class Literally:
-    """The same in every language, but not spelled as in the source."""
+    """Text to print in any target language, such as the `I` for `François Ier`."""
 
     text: str
 
@@ -110,7 +110,7 @@ Meaning = (
 
 
 class Found(NamedTuple):
-    """The characters `start:end` of a line. With no meaning, they are copied."""
+    """A span that a rule found: the characters `start:end`. With no meaning, they are copied."""
 
     start: int
     end: int

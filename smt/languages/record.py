@@ -1,4 +1,4 @@
-"""The record of a language's rules. Its defaults are the rules that need no language."""
+"""What a language's rules must provide. The defaults serve a language that has none."""
 
 import re
 import unicodedata
@@ -28,15 +28,15 @@ class Facts(NamedTuple):
 
 
 class Polarity(IntFlag):
-    """What a word of the target can do for a negation of the source."""
+    """The kinds of negation that a word of the target language can express."""
 
     NONE = 0
     NOT = 1  # not, never, nobody
     ANY_MORE = 2  # longer, anymore
-    ONLY = 4
+    ONLY = 4  # only, merely
     IMPLIED = 8  # by its form or sense: unsafe, homeless, fail
     PREFIX = 16  # not, non
-    MORE = 32  # it is ANY_MORE after the next
+    MORE = 32  # more, which counts as ANY_MORE after a BEFORE_MORE word
     BEFORE_MORE = 64  # no, any
 
 
@@ -44,13 +44,14 @@ NegationKind = Literal["plain", "no longer", "only", "privative", "prefix", "ans
 
 
 class Negation(NamedTuple):
-    """`plain` needs NOT, and `no longer` needs ANY_MORE too. `privative` needs NOT or IMPLIED.
+    """A negation in the source sentence. Its kind says what polarity its translation must have.
 
-    A `prefix` needs PREFIX or IMPLIED, and an `answer` needs "no". An `expletive` only looks like a
-    negation, and is left out.
+    `plain` needs NOT, and `no longer` needs ANY_MORE too. `privative` needs NOT or IMPLIED, a
+    `prefix` needs PREFIX or IMPLIED, and an `answer` needs "no". An `expletive` only looks like a
+    negation, and is not translated.
     """
 
-    carrier: int  # the word that says it: `pas`, or `ne` if that is alone
+    carrier: int  # the position of its main word: `pas`, or `ne` if that is alone
     positions: tuple[int, ...]  # all its words, in order
     clause: range
     kind: NegationKind
@@ -61,15 +62,16 @@ Follows = Callable[[str, str], float]  # ln p(second word | first), or 0 if the 
 
 @dataclass(frozen=True, eq=False)
 class Rules:
-    """Words are passed in lower case, and lines normalized."""
+    """One language's rules. Words are passed in lower case, and lines normalized."""
 
     code: str
     # As a source:
-    find: Callable[[str], Iterable[Found]] | None = None
+    find: Callable[[str], Iterable[Found]] | None = None  # a line's numbers, times and dates
+    # Characters start:end, and the standard spelling that the models should see there.
     respellings: Callable[[str], Iterable[tuple[int, int, str]]] = lambda line: ()
     negations: Callable[[Sequence[str], Sequence[str]], list[Negation]] = lambda words, tags: []
-    opposite: Callable[[str], str | None] = lambda word: None  # less a prefix that may reverse it
-    comparatives: frozenset[str] = frozenset()  # none of these may go without a translation
+    opposite: Callable[[str], str | None] = lambda word: None  # the word without a negative prefix
+    comparatives: frozenset[str] = frozenset()  # words that a translation may not drop
     titles: frozenset[str] = frozenset()  # a capitalized word after one is a name
     offices: frozenset[str] = frozenset()  # unless it is one of these, as in `Mr. Speaker`
     source_stand_ins: Mapping[Kind, str] = field(default_factory=dict)  # a common word of each kind
@@ -77,22 +79,24 @@ class Rules:
     negators: Mapping[NegationKind, str] = field(default_factory=dict)  # if the models have none
     write: Callable[[Meaning], Sequence[str]] | None = None  # the best rendering first
     polarity: Callable[[str], Polarity] = lambda word: Polarity.NONE
-    # Where it differs from English: for a kind, it must have one of the first and all the second.
+    # For kinds that differ from English: polarities of which one is needed, and of which all are.
     negation_needs: Mapping[str, tuple[int, int]] = field(default_factory=dict)
-    negation_reach: int = 0  # so many words after a negation, and the one before, may carry it
+    # If not 0, the negative word may translate the word before a negation, or this many after it.
+    negation_reach: int = 0
+    # Fits the finished words to their neighbours, by elision and contraction.
     mend: Callable[[Sequence[str], Container[int], Follows], list[str]] | None = None
     target_stand_ins: Mapping[Kind, str] = field(default_factory=dict)  # one word or several
     # As either:
     word_facts: Callable[[str], Facts] | None = None
 
     def facts(self, word: str, other: "Rules | None" = None) -> Facts:
-        """What a word states. It can be held to no more than the `other` language can check."""
+        """The facts in a word, less those that the `other` language's rules could not confirm."""
         written = frozenset[str]() if word.isalpha() else _written_facts(word)
         found = self.word_facts(word) if self.word_facts else Facts()
         allowed = written | found.allowed
         if self.word_facts and (other is None or other.word_facts):
             return Facts(written | found.stated, allowed)
-        # A word of a language with no record may spell out any small number, or name any sign.
+        # Without rules, a spelled number or a sign's name goes unnoticed: check long numbers only.
         return Facts(frozenset(f for f in written if f[0].isdigit() and len(f) > 2), allowed)
 
 
@@ -109,7 +113,7 @@ def rules_for(code: str) -> Rules:
 
 
 def fact_table(stated: Mapping[str, str], allowed: Mapping[str, str]) -> dict[str, Facts]:
-    """Each word's facts, from the words, between spaces, that state or only allow each fact."""
+    """Invert two tables of fact → words into one of word → facts."""
     table: dict[str, Facts] = {}
     for is_stated, words_by_fact in ((True, stated), (False, allowed)):
         for fact, words in words_by_fact.items():

@@ -9,7 +9,7 @@ from typing import cast
 from smt.languages.meaning import Found, Kind
 from smt.text.patterns import lazy_pattern
 
-TAKEN = "\ufffc"  # masks the characters that an earlier span has
+TAKEN = "\ufffc"  # masks the characters of the spans that are already found
 
 _DOMAINS = "com|org|net|gov|edu|int|info|io|eu|fr|ca|be|ch|uk|de|es|it|cz|hu|ru|us|tv|fm|dev|app"
 _EXTENSIONS = (
@@ -70,8 +70,8 @@ _PATTERNS: dict[str, str] = {
 _VERBATIM = lazy_pattern(
     "(?V1)" + "|".join(f"(?P<{kind}>{each})" for kind, each in _PATTERNS.items())
 )
-# Most lines have nothing to copy, and this says so far sooner.
-_SIGN = lazy_pattern(
+# A quick first test, since most lines have nothing to copy.
+_MAY_HAVE_VERBATIM = lazy_pattern(
     r"[`<\[\]{%&@#$\\/_+^\p{So}\p{Extended_Pictographic}\u20e3]|\.[a-zA-Z7]|--|[:;]-?[()DPp]"
     r"|\d[ .)-]\d|\d[A-Z]? [A-Z\d]|\(\)|:[\w-]+:"
 )
@@ -87,7 +87,7 @@ _COUNT = lazy_pattern(r"%(?:\(\w+\))?[^a-zA-Z]*l*[diuf]|\{\W*(?:n|nb\w*|count|no
 
 
 def find_verbatim(line: str) -> Iterator[Found]:
-    if _SIGN.search(line):
+    if _MAY_HAVE_VERBATIM.search(line):
         for match in _VERBATIM.finditer(line):
             kind = cast(Kind, str(match.lastgroup).rstrip("_"))
             yield Found(*match.span(), kind)
@@ -98,7 +98,10 @@ def stands_for_a_number(placeholder: str) -> bool:
 
 
 def find_codes(line: str, has_read_numbers: bool) -> Iterator[Found]:
-    """Whatever still has a digit. `mi-2008` has a word to translate, and `3,5` a comma."""
+    """The words with a digit that no other rule took, to be copied.
+
+    The copy is only offered if it has a word to translate (`mi-2008`) or an unread comma (`3,5`).
+    """
     for match in _WITH_DIGITS.finditer(line) if _DIGIT.search(line) else ():
         if _DIGIT.search(text := match[0]):
             is_code = any(map(str.isalpha, text))

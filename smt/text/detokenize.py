@@ -1,16 +1,16 @@
 """Tokens back to running text."""
 
-import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from smt.base.errors import listed
+from smt.text.patterns import lazy_pattern
 
-_NO_SPACE_BEFORE = re.compile(r"(?i)[,;:!?%)\]}/،؛؟।۔።。、，！？]|\.+|n't|'(?:s|re|ve|ll|d|m)")
+_NO_SPACE_BEFORE = lazy_pattern(r"(?i)[,;:!?%)\]}/،؛؟।۔።。、，！？]|\.+|n't|'(?:s|re|ve|ll|d|m)")
 _NO_SPACE_AFTER = frozenset("([{$£€#/¿¡")
 _CURRENCIES = frozenset("$£€")
-_ELIDED = re.compile(r"(?i)(?:[cdjlmnsty]|\w*qu)'")
-_CLITIC = re.compile(r"-[^\W\d_][\w-]*")
+_ELIDED = lazy_pattern(r"(?i)(?:[cdjlmnsty]|\w*qu)'")
+_CLITIC = lazy_pattern(r"-[^\W\d_][\w-]*")
 _NO_BREAK = "\u00a0"
 
 
@@ -35,13 +35,13 @@ def clings(token: str, spacing: Spacing) -> bool:
 
 
 def join(tokens: Sequence[str], spacing: Mapping[int, Spacing], language: str = "en") -> str:
-    """Detokenize, obeying the spacing given for some positions. Of two neighbours, False wins."""
+    """Detokenize, with spacing given for some positions. If neighbours differ, no space wins."""
     pieces: list[str] = []
     is_open = {'"': False, "'": False}
     joins_next = True
     for i, token in enumerate(tokens):
-        wishes = (spacing.get(i - 1, _FREE).after, spacing.get(i, _FREE).before) if spacing else ()
-        if token.isalpha() and not joins_next and False not in wishes:
+        given = (spacing.get(i - 1, _FREE).after, spacing.get(i, _FREE).before) if spacing else ()
+        if token.isalpha() and not joins_next and False not in given:
             pieces.append(f" {token}")
             continue
         previous = tokens[i - 1] if i else ""
@@ -49,7 +49,7 @@ def join(tokens: Sequence[str], spacing: Mapping[int, Spacing], language: str = 
         joins = joins_next or bool(_NO_SPACE_BEFORE.fullmatch(token))
         joins_next, closes = token in _NO_SPACE_AFTER, None
         if token in is_open and False in spacing.get(i, _FREE):
-            joins_next = False  # its side is known
+            joins_next = False  # the given spacing tells whether it opens or closes
             closes = None if spacing[i] == (False, False) else spacing[i].before is False
         elif token == "'" and not is_open[token] and previous.lower().endswith("s"):
             joins = True  # the members' votes
@@ -63,8 +63,8 @@ def join(tokens: Sequence[str], spacing: Mapping[int, Spacing], language: str = 
             joins_next = following[:1].isdigit()
         elif token == "." and previous.endswith(".") and not following:
             continue  # an abbreviation's stop also ends the sentence
-        if i and (False in wishes or True in wishes):
-            joins = False in wishes
+        if i and (False in given or True in given):
+            joins = False in given
         if language == "fr":
             is_tight = spacing.get(i, _FREE).after is False
             pieces.append(_in_french(previous, token, joins, closes, is_tight))
@@ -80,8 +80,8 @@ def _in_french(previous: str, token: str, joins: bool, closes: bool | None, is_t
     """A token with the space before it. `closes` is None unless it is a quotation mark."""
     if token == '"' and closes is not None:
         return f"{_NO_BREAK}»" if closes else " " * (not joins) + f"«{_NO_BREAK}"
-    is_tall = token in (";", ":", "?", "!") and not is_tight and previous not in "?!:(["
-    if is_tall or _follows_a_sum(previous, token):
+    needs_space = token in (";", ":", "?", "!") and not is_tight and previous not in "?!:(["
+    if needs_space or _follows_a_sum(previous, token):
         return _NO_BREAK + token
     return token if joins or _CLITIC.fullmatch(token) else f" {token}"
 

@@ -1,4 +1,4 @@
-"""One spelling for each character, the same in training and in use."""
+"""Normalize characters, in the same way for training and for translating."""
 
 import re
 import unicodedata
@@ -19,10 +19,10 @@ _FOLDED = {
     **{"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"},
 }
 _FOLDED_SINCE_2 = dict.fromkeys("\u061c\u202d\u202e\u2066\u2067\u2068\u2069", "")
-_SPELLING_ELSEWHERE = "œŒæÆ\u200c"  # letters in Danish, and a part of words in Persian
+_KEPT_IN_OTHER_LANGUAGES = "œŒæÆ\u200c"  # letters in Danish, and a part of words in Persian
 _SPACES = "\x00-\x1f\x7f-\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000"
 _CAPITAL_LIGATURE = re.compile("[ŒÆ](?=[A-ZÀ-Þ])")
-_PILE_OF_MARKS = lazy_pattern(r"\p{M}{32,}")
+_MANY_ACCENTS = lazy_pattern(r"\p{M}{32,}")
 _LONG_LINE = 500
 
 
@@ -39,7 +39,7 @@ def normalize(line: str, language: str = "fr", tokenization: int = NEWEST) -> st
 def composed(line: str) -> str:
     """NFC, in linear time."""
     if len(line) > _LONG_LINE:
-        line = _PILE_OF_MARKS.sub(lambda match: _in_canonical_order(match[0]), line)
+        line = _MANY_ACCENTS.sub(lambda match: _in_canonical_order(match[0]), line)
     return unicodedata.normalize("NFC", line)
 
 
@@ -47,12 +47,12 @@ def composed(line: str) -> str:
 def _folding(has_ligatures: bool, tokenization: int) -> tuple[dict[str, str], re.Pattern[str]]:
     folded = _FOLDED | (_FOLDED_SINCE_2 if tokenization > 1 else {})
     if not has_ligatures:
-        folded = {old: new for old, new in folded.items() if old not in _SPELLING_ELSEWHERE}
+        folded = {old: new for old, new in folded.items() if old not in _KEPT_IN_OTHER_LANGUAGES}
     return folded, re.compile(f"[{''.join(folded)}{_SPACES}]")
 
 
 def _in_canonical_order(marks: str) -> str:
-    """NFC would sort them itself, but by insertion, in quadratic time."""
+    """Sort combining marks. NFC would do it, but in quadratic time."""
     apart = "".join(unicodedata.normalize("NFD", mark) for mark in marks)
     runs = groupby(apart, lambda mark: unicodedata.combining(mark) > 0)
     return "".join("".join(sorted(run, key=unicodedata.combining)) for _, run in runs)

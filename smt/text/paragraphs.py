@@ -1,4 +1,4 @@
-"""Running text as paragraphs: which line breaks the author made, and which the margin."""
+"""Join hard-wrapped lines into paragraphs, keeping the line breaks that the author meant."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -62,7 +62,7 @@ def join_lines(blocks: Iterable[list[str]], language: str = "fr") -> Iterator[li
 
 
 def _closes(held: list[str], line: str) -> bool:
-    """French spaces its closing marks, so they can be wrapped on to a line of their own."""
+    """Whether a line is only closing punctuation. French spaces it, so it can wrap alone."""
     return bool(held and re.fullmatch(r"\s*+[»”?!:;)][\s»”?!.)]*", line))
 
 

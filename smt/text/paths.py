@@ -1,4 +1,4 @@
-"""Slips in naming files, refused before any work is done."""
+"""Check the paths of inputs and outputs, before any work is done."""
 
 import os
 import stat
@@ -35,7 +35,7 @@ def check_outputs(
 ) -> None:
     """Refuse an output that cannot be written, or is a model's file or an input by any name.
 
-    Unless they are `all_written`, some may be read-only.
+    With `all_written` false, an output may be read-only, since it may be left alone.
     """
     read = {_identity(path, sys.stdin) for path in inputs if path is not None} - {None}
     for output in outputs:
@@ -74,7 +74,7 @@ def _is_of_a_model(file: Path) -> bool:
 
 
 def _identity(path: FilePath, standard: TextIO) -> tuple[int, int] | None:
-    """What all the names of a regular file share. `-` is the `standard` stream."""
+    """A regular file's device and inode, whatever its name. `-` is the `standard` stream."""
     with suppress(OSError, ValueError):
         status = os.fstat(standard.fileno()) if str(path) == "-" else Path(path).stat()
         if stat.S_ISREG(status.st_mode):

@@ -45,7 +45,7 @@ _FRENCH_COMPOUND = re.compile(
 _ENGLISH_CLITIC = re.compile(r"(?i)(?<=\w)(?:n't|'(?:s|re|ve|ll|d|m))$")
 
 
-def _first_pattern(language: str) -> re.Pattern[str]:
+def _pattern_1(language: str) -> re.Pattern[str]:
     abbreviations = "|".join(ABBREVIATIONS[language].split())
     alternatives = [
         r"(?i:https?://|ftp://|www\.)[^\s\"<>]*[^\s\"<>.,;:!?')\]]",
@@ -60,7 +60,7 @@ def _first_pattern(language: str) -> re.Pattern[str]:
     return re.compile("|".join(f"(?:{each})" for each in alternatives))
 
 
-def _second_pattern(language: str) -> regex.Pattern[str]:
+def _pattern_2(language: str) -> regex.Pattern[str]:
     known = f"{ABBREVIATIONS.get(language, '')} {_ABBREVIATIONS_SINCE_2.get(language, '')}"
     abbreviations = "|".join([*known.split(), "etc"])
     dotted = (
@@ -83,8 +83,8 @@ def _second_pattern(language: str) -> regex.Pattern[str]:
 
 @cache
 def _pattern(language: str, tokenization: int) -> re.Pattern[str] | regex.Pattern[str]:
-    is_first = tokenization == 1 and language in ABBREVIATIONS  # it had no other languages
-    return _first_pattern(language) if is_first else _second_pattern(language)
+    is_first = tokenization == 1 and language in ABBREVIATIONS  # tokenization 1 had only fr and en
+    return _pattern_1(language) if is_first else _pattern_2(language)
 
 
 def tokenize(line: str, language: Language, tokenization: int = NEWEST) -> list[str]:

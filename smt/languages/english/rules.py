@@ -26,6 +26,10 @@ _POLARITY = {
     for words in _POLAR_WORDS.values()
     for word in words.split()
 }
+_NONE = Polarity.NONE
+_NEGATIVE_PREFIXES = "no", "un", "dis", "in", "im", "il", "ir"
+_NEGATIVE_SUFFIXES = "less", "lessly", "lessness", "-free", "n't"
+# Words that an affix negates, such as `unsafe` and `homeless`, but not `under` or `inform`.
 _NEGATIVE_FORM = lazy_pattern(
     r"non-?\w{3,}.*|no-.+|.+-free|\w{3,}less(?:ly|ness)?"
     r"|un(?!der(?!e[dm]|iv)|i(?:t|on|v|f|q|l|s)|til|cle|animo)[\w-]{3,}"
@@ -36,7 +40,7 @@ _NEGATIVE_FORM = lazy_pattern(
     r"\w{2,}(?:[ai]bl[ey]|bility|[ae]nt(?:ly)?|ate(?:ly)?|al(?:ly)?|ive"
     r"|ect(?:ly)?|ete|lid|lar|ure|ite)"
 )
-_OFFICES = (
+_OFFICES = (  # titles that follow `Mr.` and are no names
     "speaker chair chairman chairwoman chairperson president minister secretary commissioner "
     "ambassador mayor justice governor premier prime deputy acting vice-president"
 )
@@ -44,34 +48,25 @@ _NOT_NEGATIVE = frozenset(["nevertheless", "nonetheless", "immediate", "immediat
 
 
 def _polarity(word: str) -> Polarity:
-    if word in _POLARITY:
-        return _POLARITY[word]
+    # This runs on the whole vocabulary, so a quick test of affixes comes before the pattern.
+    has_affix = word.startswith(_NEGATIVE_PREFIXES) or word.endswith(_NEGATIVE_SUFFIXES)
+    if not has_affix or word in _POLARITY:
+        return _POLARITY.get(word, _NONE)
     if word.endswith("n't"):
         return Polarity.NOT
     is_negative = word not in _NOT_NEGATIVE and _NEGATIVE_FORM.fullmatch(word)
-    return Polarity.IMPLIED if is_negative else Polarity.NONE
+    return Polarity.IMPLIED if is_negative else _NONE
 
 
 def _with_plural(*words: str) -> str:
     return " ".join(f"{word} {word}s" for word in words)
 
 
-_CURRENCIES = [
-    "dollar",
-    "euro",
-    "franc",
-    "yen",
-    "yuan",
-    "rupee",
-    "peso",
-    "forint",
-    "zloty",
-    "dinar",
-]
+_CURRENCIES = "dollar euro franc yen yuan rupee peso forint zloty dinar dirham"
 _FACTS = fact_table(
     stated={
         **{str(n): cardinal(n) + f" {ordinal(n)}" * (n > 2) for n in range(2, 100)},
-        **{currency: _with_plural(currency) for currency in [*_CURRENCIES, "dirham"]},
+        **{currency: _with_plural(currency) for currency in _CURRENCIES.split()},
         "rouble": _with_plural("rouble", "ruble"),
         "pound": "pounds",
         "100": _with_plural("hundred"),

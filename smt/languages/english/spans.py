@@ -31,6 +31,7 @@ _UNITS = r"km/h|[kcm]?m[²³]?|[km]?g|m[lL]|[kMG]Wh?|[kMG]Hz|[kMGT]B|°[CF]"
 _DIGITS = r"(?>[1-9]\d{0,2}(?:,\d{3})+(?!\d)(?:\.\d+)?|\d+(?:\.\d+)?)"
 _DAY = r"(?P<day>3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?"
 _MONTH = rf"(?=\p{{Lu}})(?P<month>(?i:{'|'.join(_MONTHS)}))"
+# A date, a time, a decade, an ordinal, an amount with its currency or unit, or a spelled number.
 _FORMS = [
     rf"(?:{_MONTH} {_DAY}|{_DAY} (?:of )?{_MONTH})(?:,? (?P<year>[12]\d{{3}}))?",
     # At the end of a line, the stop of `p.m.` is the sentence's.

@@ -1,6 +1,6 @@
 """Make French words fit their neighbours: `le ami` is `l' ami`, and `de le` is `du`.
 
-The language model sees to most of this. It cannot beside a name, a number or a rare word.
+The language model gets most of these right, but not beside a name, a number or a rare word.
 """
 
 from collections.abc import Container, Sequence
@@ -26,7 +26,7 @@ _VOWEL = lazy_pattern(
     r"|onn[êe]|onor|or[ailmort]|os[pt]|uil|uissi|uître|um[abeio]|y|ôp|ôt"
     r"|é(?:b[er]|gém|lic|m|p|r[éi][dst](?!s)|roï|sit|tér)))"
 )
-# Before any other h, the models' own choice stands: Hélène and Hector differ from Hugo.
+# Words whose h may be mute or not, as in Hélène and Hugo. The models' choice is kept before them.
 _UNSURE = lazy_pattern(r"(?!h(?:a[imnrsu]|éros|o[cnu]|uit))h\w")
 _AFTER_CE = lazy_pattern(r"(?P<elides>est|était|étaient|eût)|à|a|au|aux|en|avec|après|avant|y")
 _INFINITIVE = lazy_pattern(r"\w+(?:er|ir|re)")

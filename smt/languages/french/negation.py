@@ -14,10 +14,10 @@ def _set(words: str) -> frozenset[str]:
 _NE = _set("ne n'")
 _QUE = _set("que qu'")
 _STOPS = _set(". ; : ? ! ... ( ) – — -- -")
-_JOINTS = _QUE | _set(
+_CLAUSE_LINKS = _QUE | _set(
     ", qui dont où mais car si parce lorsque lorsqu' puisque puisqu' quand quoique quoiqu' tandis"
 )
-_EDGES = _STOPS | _JOINTS
+_BOUNDARIES = _STOPS | _CLAUSE_LINKS
 _ADVERBS = _set("pas point jamais guère nullement aucunement")
 _SUBJECTS = _set("aucun aucune aucuns aucunes nul nulle personne rien jamais ni")
 _NEGATIVE = _ADVERBS | _SUBJECTS
@@ -55,7 +55,7 @@ _REPORTS = lazy_pattern(
     r"croire|dire|nier|accepter|admettre|imaginer|penser|affirmer|prétendre|garantir|tolérer"
     r"|permettre|supposer|concevoir|ignorer|oublier|conclure|comprendre|exclure|prouver|assurer"
 )
-_NOT_WITHOUT = _set("doute cesse arrêt relâche délai tarder conteste contredit quoi faute")
+_IDIOMS_AFTER_SANS = _set("doute cesse arrêt relâche délai tarder conteste contredit quoi faute")
 _REACH = 24  # words; it keeps the time linear
 
 
@@ -90,18 +90,18 @@ class _Sentence:
     def tag(self, j: int) -> str:
         return self.tags[j] if 0 <= j < len(self.tags) else ""
 
-    def run(self, j: int, step: int, edges: frozenset[str]) -> list[int]:
-        """The positions from beside j up to an edge."""
+    def run(self, j: int, step: int, boundaries: frozenset[str]) -> list[int]:
+        """The positions from beside j up to a boundary."""
         places = []
         for k in range(j + step, j + step * _REACH, step):
-            if self.word(k) in edges:
+            if self.word(k) in boundaries:
                 break
             places.append(k)
         return places
 
     def clause(self, positions: Sequence[int]) -> range:
         first, last = positions[0], positions[-1]
-        before, after = self.run(first, -1, _EDGES), self.run(last, 1, _EDGES | _NE)
+        before, after = self.run(first, -1, _BOUNDARIES), self.run(last, 1, _BOUNDARIES | _NE)
         return range(first - len(before), last + len(after) + 1)
 
     def negates(self, j: int) -> bool:
@@ -118,7 +118,7 @@ class _Sentence:
         if word == "personne":
             return before == "même" or not (is_noun or before in ("en", "par", "l'"))
         if word in ("nul", "nulle"):
-            return after == "part" or before in _EDGES | {"et"} or self.tag(j) == "DET"
+            return after == "part" or before in _BOUNDARIES | {"et"} or self.tag(j) == "DET"
         return not (word == "rien" and before in ("un", "le")) and (before, word) != (
             "d'",
             "aucuns",
@@ -128,15 +128,15 @@ class _Sentence:
         verb = ne + 1
         while self.word(verb) in _CLITICS and verb < ne + 4:
             verb += 1
-        ahead = self.run(ne, 1, _EDGES | _NE | {"et"})
+        ahead = self.run(ne, 1, _BOUNDARIES | _NE | {"et"})
         ahead = list(
             takewhile(lambda k: self.word(k) != "sans" or self.word(k + 1) == "doute", ahead)
         )
         end = ne + len(ahead) + 1
         if self.word(end) == "," and end <= verb + 2:  # n'est, hélas, pas
-            aside = end + len(self.run(end, 1, _EDGES)) + 1
-            if self.word(aside) == "," and self.word(aside + 1) in _NEGATIVE:
-                ahead.append(aside + 1)
+            inserted = end + len(self.run(end, 1, _BOUNDARIES)) + 1
+            if self.word(inserted) == "," and self.word(inserted + 1) in _NEGATIVE:
+                ahead.append(inserted + 1)
         after = [k for k in ahead if self.negates(k) or (k == verb + 1 and self.word(k) == "pas")]
         behind = self.run(ne, -1, (_STOPS - {"(", ")"}) | _NE | {"sans", "mais"})
         before = [k for k in behind if self.word(k) in _SUBJECTS and self.negates(k)]
@@ -192,17 +192,17 @@ class _Sentence:
 
     def is_expletive(self, ne: int, verb: int) -> bool:
         """As after `avant que`, `craindre que` or a comparison."""
-        que = ne - len(self.run(ne, -1, _EDGES)) - 1
+        que = ne - len(self.run(ne, -1, _BOUNDARIES)) - 1
         if self.word(que) not in _QUE:
             return False
         if any(_FEARS.fullmatch(self.word(que - k)) for k in (1, 2)):
             return True
         reach = 3 if self.is_modal(verb) or self.restriction(ne, verb) else 8
-        return any(self.word(k) in _COMPARATIVES for k in self.run(que, -1, _EDGES)[:reach])
+        return any(self.word(k) in _COMPARATIVES for k in self.run(que, -1, _BOUNDARIES)[:reach])
 
     def restriction(self, ne: int, verb: int) -> int | None:
         """The `que` of `ne … que`."""
-        que = ne + len(self.run(ne, 1, (_EDGES - {","}) | _NE)) + 1
+        que = ne + len(self.run(ne, 1, (_BOUNDARIES - {","}) | _NE)) + 1
         before, after = self.word(que - 1), self.word(que + 1)
         if self.word(que) not in _QUE or (before in _CONJUNCTIONS and que > verb + 2):
             return None
@@ -220,10 +220,14 @@ class _Sentence:
             return [j], "privative"
         if word == "sans":
             rest = [
-                k for k in self.run(j, 1, _EDGES) if self.word(k) in _SUBJECTS and self.negates(k)
+                k
+                for k in self.run(j, 1, _BOUNDARIES)
+                if self.word(k) in _SUBJECTS and self.negates(k)
             ]
             is_idiom = (
-                after in _NOT_WITHOUT or self.word(j + 2) == "doute" or before in ("va", "non")
+                after in _IDIOMS_AFTER_SANS
+                or self.word(j + 2) == "doute"
+                or before in ("va", "non")
             )
             return [j, *rest], None if is_idiom else "privative"
         if word == "non":
@@ -235,7 +239,7 @@ class _Sentence:
                 return [j, j + 1], "plain"
             if self.tag(j + 1) in ("ADJ", "VERB", "ADP") and before not in _STOPS:
                 return [j], "prefix"
-            return [j], "plain" if after in _EDGES or after == "seulement" else "privative"
+            return [j], "plain" if after in _BOUNDARIES or after == "seulement" else "privative"
         if word == "plus":
             is_spoken = before in ("peux", "sais", "souviens", "rappelle", "marche", "fonctionne")
             compares = after in _QUE | {"de", "d'", "vite"} or self.tag(j + 1) in ("ADJ", "ADV")
@@ -258,5 +262,5 @@ class _Sentence:
             return None
         if (word == "rien" and after in _QUE) or (before in _QUE and word.startswith("aucun")):
             return None
-        rest = [k for k in self.run(j, 1, _EDGES) if self.word(k) == "ni" and self.negates(k)]
+        rest = [k for k in self.run(j, 1, _BOUNDARIES) if self.word(k) == "ni" and self.negates(k)]
         return [j, *rest], "plain"

@@ -62,6 +62,7 @@ ORDINAL_WORD = (
     "(?:un|deux|trois|quatr|cinqu|six|sept|huit|neuv|dix|onz|douz|treiz|quatorz|quinz|seiz|vingt"
     "|trent|quarant|cinquant|soixant|cent)ième"
 )
+# Number words that have another sense too, such as `neuf` and `huit jours`.
 _AMBIGUOUS = lazy_pattern(r"(?i)une?|deux|neuf|cents?|mille|\w+ cents|(?:huit|quinze)(?= jours)")
 _DIGITS = lazy_pattern(rf"(?P<first>[-+±]?{UNSIGNED})(?:[-–](?P<last>{UNSIGNED}))?")
 _WORDS = lazy_pattern(
@@ -138,7 +139,7 @@ def read_digits(line: str, start: int) -> Found | None:
 
 
 def _with_rest(line: str, end: int, amount: Number) -> tuple[Number, int]:
-    """What follows a scale word in `2 millions et demi` or `1 million 200 000`."""
+    """Add what follows a scale word, as in `2 millions et demi` or `1 million 200 000`."""
     if not amount.digits.isdigit() or len(amount.digits) > 3 or amount.upto:
         return amount, end
     if half := _HALF.match(line, end):
@@ -215,7 +216,7 @@ def _money(line: str, end: int, amount: Number) -> tuple[int, Money] | None:
         return None
     if no_cents := _NO_CENTS.match(line, end):
         end = no_cents.end()
-    if (match := _SIGN.match(line, end)) and (match["sign"] or match["code"] in _codes()):
+    if (match := _SIGN.match(line, end)) and (match["sign"] or match["code"] in _currency_codes()):
         scale = amount.scale + _SHORT_SCALES.get(match["scale"], 0)
         currency = _DOLLARS.get(match["country"]) or match["sign"] or match["code"]
         return match.end(), Money(replace(amount, scale=scale), currency)
@@ -229,8 +230,8 @@ def _money(line: str, end: int, amount: Number) -> tuple[int, Money] | None:
 
 
 @cache
-def _codes() -> frozenset[str]:
-    """Those in use, less the ones that are also words."""
+def _currency_codes() -> frozenset[str]:
+    """The currency codes in use, less those that are also words."""
     from babel import Locale
     from babel.numbers import get_territory_currencies
 

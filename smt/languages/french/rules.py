@@ -18,7 +18,7 @@ _INCLUSIVE = lazy_pattern(
     r"(?![\w'-]|\.\w)"
 )
 _MAY_BE_INCLUSIVE = lazy_pattern(r"[·•⋅‧∙]|\w[(]|(?i:[.-](?:e|es|s)\b)")
-_REVERSING = lazy_pattern(
+_NEGATIVE_PREFIX = lazy_pattern(
     r"(?:non-|dés(?=[aeéiouh])|dé(?!montr)|mal|mé|in|im(?=[bmp])|il(?=l)|ir(?=r))-?(\w{4,})"
 )
 _TITLES = "m. mm. mme mme. mlle mlle. dr dr. me pr monsieur madame mademoiselle docteur"
@@ -105,7 +105,7 @@ def _inclusive_endings(line: str) -> Iterator[tuple[int, int, str]]:
 
 
 def _opposite(word: str) -> str | None:
-    match = _REVERSING.fullmatch(word)
+    match = _NEGATIVE_PREFIX.fullmatch(word)
     return match[1] if match else None
 
 

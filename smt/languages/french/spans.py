@@ -1,4 +1,4 @@
-"""Find where a French span may start, and try each reader there."""
+"""Find the numbers, times, dates and references of a French line."""
 
 from collections.abc import Iterator
 

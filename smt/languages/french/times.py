@@ -58,7 +58,7 @@ _AFTER_DURATION = lazy_pattern(
 )
 _RANGE_OF_HOURS = lazy_pattern(r"(?i) (?:à|et|jusqu'à) \d\d? ?h")
 _BEFORE_RANGE_END = lazy_pattern(r"(?i)(?<=\d ?(?:h|heures)(?: ?\d\d)? et )")
-_ALWAYS = lazy_pattern(
+_ROUND_THE_CLOCK = lazy_pattern(
     r"(?:(?P<day>24) ?(?:h|heures)(?: sur | ?/ ?)24|7 ?(?:j|jours)(?: sur | ?/ ?)7)\b"
 )
 _DAY = r"(?:1er|premier|3[01]|[12]\d|0?[1-9])"
@@ -77,7 +77,7 @@ _AFTER_YEAR = lazy_pattern(r"(?<=(?:\d|siècles?|ans|millénaire) )")
 
 
 def read_time(line: str, start: int) -> Found | None:
-    if always := _ALWAYS.match(line, start):
+    if always := _ROUND_THE_CLOCK.match(line, start):
         amount, unit = ("24", "h/d") if always["day"] else ("7", "d/wk")
         return Found(start, always.end(), "measure", Measure(Number(amount), unit))
     if not (match := _TIME.match(line, start)):
@@ -106,7 +106,7 @@ def read_time(line: str, start: int) -> Found | None:
     is_bare = is_word and not (match["minutes"] or match["part"])
     is_spelled = not match["hours"].isdigit()
     if is_bare and (may_last or (is_spelled and (reading == "either" or time.hours <= 12))):
-        return None  # a number, and words that the models know
+        return None  # `deux heures` is left to the number rule and the models
     kind: Literal["measure", "time"] = "measure" if reading == "duration" else "time"
     return Found(start, match.end(), kind, replace(time, reading=reading))
 

@@ -15,7 +15,7 @@ from smt.languages.meaning import (
     Percent,
     Time,
 )
-from smt.text.tokenize import THOUSANDS as GLUE
+from smt.text.tokenize import THOUSANDS as NO_BREAK
 
 _YEAR = "janvier février mars avril mai juin juillet août septembre octobre novembre décembre"
 MONTHS = _YEAR.split()
@@ -33,7 +33,7 @@ _LONGEST = 20  # digits that a Decimal multiplies exactly
 
 
 def write(meaning: Meaning) -> list[str]:
-    """Empty for what only French itself is read as, such as a duration."""
+    """Empty for meanings that only the French reader produces, such as durations."""
     match meaning:
         case Number():
             return _number(meaning)
@@ -43,20 +43,20 @@ def write(meaning: Meaning) -> list[str]:
             return [f"{value}e", *([_ordinal(value)] if 1 < value < 100 else [])]
         case Percent(amount):
             # Canada's Parliament writes the second, and a model of its debates may choose it.
-            return [f"{_figures(amount)}{GLUE}%", f"{_figures(amount)} p. 100"]
+            return [f"{_figures(amount)}{NO_BREAK}%", f"{_figures(amount)} p. 100"]
         case Measure(amount, unit):
-            return [_figures(amount) + GLUE + re.sub("(?<=[kMGT])B", "o", unit)]
+            return [_figures(amount) + NO_BREAK + re.sub("(?<=[kMGT])B", "o", unit)]
         case Money(amount, currency):
-            sign = _SIGNS.get(currency, currency).replace(" ", GLUE)
+            sign = _SIGNS.get(currency, currency).replace(" ", NO_BREAK)
             if amount.scale in _SCALES:
                 return [f"{_figures(amount)} {_NAMES.get(currency, f'de {sign}')}"]
-            return [_figures(amount) + GLUE + sign]
+            return [_figures(amount) + NO_BREAK + sign]
         case Time(hours, minutes, None, "clock"):
             if minutes:
-                return [f"{hours}{GLUE}h{GLUE}{minutes:02}"]
+                return [f"{hours}{NO_BREAK}h{NO_BREAK}{minutes:02}"]
             if hours in (0, 12):
                 return ["midi" if hours else "minuit"]
-            return [f"{hours}{GLUE}h", f"{hours} heure{'s' * (hours > 1)}"]
+            return [f"{hours}{NO_BREAK}h", f"{hours} heure{'s' * (hours > 1)}"]
         case Date((day,), month, year):
             name = MONTHS[month - 1]
             return [f"{day}{'er' * (day == 1)} {name} {year or ''}".strip()]
@@ -92,7 +92,7 @@ def _figures(number: Number) -> str:
     whole, _, fraction = digits.partition(".")
     size = whole.lstrip("+-±")
     if number.is_grouped:
-        whole = whole.removesuffix(size) + GLUE.join(re.findall(r"\d{1,3}", size[::-1]))[::-1]
+        whole = whole.removesuffix(size) + NO_BREAK.join(re.findall(r"\d{1,3}", size[::-1]))[::-1]
     figures = f"{whole},{fraction}".rstrip(",")
     if scale in _SCALES:  # a plural starts at 2
         return f"{figures} {_SCALES[scale]}{'s' * (size not in ('0', '1'))}"
