@@ -22,6 +22,18 @@ def test_every_commands_help_has_an_example_of_it(smt):
         assert f"smt {' '.join(words)}" in " ".join(example.split())
 
 
+@pytest.mark.parametrize("name", ["train", "adapt", "translate", "align", "tune"])
+def test_a_long_help_lists_each_option_once_in_short_groups(smt, name):
+    groups = [
+        re.findall(r"(?m)^  (?:-\w, )?(--[\w-]+)[ ,]", each)
+        for each in smt(name, "--help").out.split("\n\n")
+    ]
+    flags = [each.opts[0] for each in get_command(build_app()).commands[name].params]
+    listed = [flag for group in groups for flag in group]
+    assert sorted(listed) == sorted(["--help", *(flag for flag in flags if flag[0] == "-")])
+    assert max(map(len, groups)) <= 12
+
+
 @pytest.mark.parametrize(
     ("line", "expected"),
     [("smt tra", ["translate", "train"]), ("smt train --dev-p", ["--dev-pairs"])],

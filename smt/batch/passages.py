@@ -1,11 +1,10 @@
-"""A file as passages: sentences to translate, and the way to put their English back."""
+"""Read a file as passages: lines, paragraphs, a table's rows or a document's sentences."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
 
 from smt.base.errors import InputError
 from smt.batch.settings import Settings
@@ -16,25 +15,16 @@ from smt.formats import table
 from smt.formats.column import Column, read_column
 from smt.store import FilePath
 from smt.text.lines import NOT_TEXT, read_blocks, read_bytes
-from smt.text.paragraphs import Paragraph, join_lines
-from smt.text.sentences import split_sentences
+from smt.text.passages import Passage, line_passage, running_text
 
 _BLOCK = 4096  # lines in hand at once
-
-
-class Passage(NamedTuple):
-    """A line, a paragraph or a row."""
-
-    line: int  # where it starts
-    sentences: Sequence[str]
-    rebuild: Callable[[Iterator[str]], str]  # takes the English of each sentence in turn
 
 
 def read_passages(path: FilePath, settings: Settings) -> Iterator[list[Passage]]:
     """Yield the passages in blocks, each as soon as it has arrived."""
     if format := document_format(path, settings):
         lines = read_document(path, format, settings).lines
-        return iter([[Passage(each.line, (line,), _line) for line, each in lines.items()]])
+        return iter([[line_passage(each.line, line) for line, each in lines.items()]])
     if settings.column is not None:
         return _table(path, settings.column, settings)
     blocks = read_blocks(path, settings.encoding)
@@ -90,25 +80,12 @@ def can_reread(path: FilePath) -> bool:
 
 def _text(blocks: Iterable[list[str]], document: bool, language: str) -> Iterator[list[Passage]]:
     if document:
-        yield from ([_paragraph(each, language) for each in block] for block in join_lines(blocks))
+        yield from running_text(blocks, language)
         return
     done = 0
     for lines in blocks:
-        yield [Passage(number, (line,), _line) for number, line in enumerate(lines, done + 1)]
+        yield [line_passage(number, line) for number, line in enumerate(lines, done + 1)]
         done += len(lines)
-
-
-def _line(english: Iterator[str]) -> str:
-    return f"{next(english)}\n"
-
-
-def _paragraph(paragraph: Paragraph, language: str) -> Passage:
-    sentences = split_sentences(paragraph.text, language)
-
-    def rebuild(english: Iterator[str]) -> str:
-        return f"{paragraph.lead}{' '.join(next(english) for _ in sentences)}\n"
-
-    return Passage(paragraph.line, sentences, rebuild)
 
 
 def _table(path: FilePath, wanted: str | int, settings: Settings) -> Iterator[list[Passage]]:

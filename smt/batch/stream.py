@@ -10,13 +10,14 @@ from pathlib import Path
 from smt.base import progress
 from smt.base.errors import InputError, LineError, SmtWarning, warn_about
 from smt.batch.language import LanguageWatch
-from smt.batch.passages import Passage, can_reread, read_passages
+from smt.batch.passages import can_reread, read_passages
 from smt.batch.settings import Settings
 from smt.batch.summary import Summary
 from smt.batch.writer import Writer, place
 from smt.explain.review import Review
 from smt.store import FilePath
 from smt.text.lines import open_output
+from smt.text.passages import Passage
 from smt.translate.translation import Translation
 from smt.translate.translator import Translator
 
@@ -58,7 +59,7 @@ def stream(
 
 
 def _count_passages(path: FilePath, settings: Settings) -> int | None:
-    """Reading is quick beside translating, and a fault on the last line is best found first."""
+    """Read the file once ahead, for the progress bar and to report its faults before any work."""
     if not can_reread(path) and (str(path) == "-" or Path(path).exists()):
         return None
     with warnings.catch_warnings(action="ignore", category=SmtWarning):
@@ -68,7 +69,7 @@ def _count_passages(path: FilePath, settings: Settings) -> int | None:
 def _search(
     path: FilePath, blocks: Iterable[list[Passage]], translator: Translator, nbest: int
 ) -> Generator[tuple[Passage, list[list[Translation]]], None, None]:
-    """A block is whatever has arrived: one line from a person, or enough for every worker."""
+    """Translate each block as it arrives, whether it is one typed line or thousands."""
     language = LanguageWatch(path, translator.languages)
     for block in blocks:
         found = translator.search((each for p in block for each in p.sentences), nbest)
@@ -78,9 +79,9 @@ def _search(
                 for source, (best, *_) in zip(passage.sentences, translations, strict=True):
                     language.see(source, best)
                 yield passage, translations
-            next(found, None)  # lets the workers go
+            next(found, None)  # finish the generator, which frees the workers
         except GeneratorExit:
-            # Nobody reads on, as after `| head`, and joblib would warn of the work it drops.
+            # The reader has gone, as after `| head`. Silence joblib's warning of dropped work.
             with warnings.catch_warnings(action="ignore", category=UserWarning):
                 del found
             raise

@@ -6,12 +6,12 @@ from contextlib import closing, contextmanager
 from typing import Any
 
 from smt.base.errors import InputError, LineError
-from smt.batch.passages import Passage
 from smt.batch.settings import Settings
 from smt.explain import page
 from smt.explain.review import Review
 from smt.formats.moses import dense_name, nbest_line
 from smt.text.lines import open_output
+from smt.text.passages import Passage
 from smt.translate.translation import Translation
 from smt.translate.translator import Translator
 

@@ -17,6 +17,7 @@ import typer
 
 from smt.base import progress
 from smt.base.errors import SmtError, SmtWarning, printable
+from smt.cli.help import GroupedCommand
 from smt.cli.interrupt import interruptible
 
 # Each command is the `app` of the module of its name, imported only when it is wanted.
@@ -45,7 +46,10 @@ def build_app(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
     app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
     app.callback()(_options)
     for name in names:
-        app.add_typer(import_module(f"smt.cli.{name}").app)
+        own = import_module(f"smt.cli.{name}").app
+        for command in own.registered_commands:
+            command.cls = GroupedCommand
+        app.add_typer(own)
     return app
 
 
@@ -67,7 +71,7 @@ def _options(
 
 def main(arguments: list[str] | None = None) -> None:
     if arguments is None:
-        # The process is ours, and nearly all that it makes lives to the end: collect seldom.
+        # Run as a program. Nearly all its objects live until exit, so collect garbage rarely.
         gc.set_threshold(100_000)
         atexit.register(gc.freeze)
         logging.disable()  # what libraries log, such as Dask, is not for our users
@@ -88,7 +92,7 @@ def main(arguments: list[str] | None = None) -> None:
                 # Given None, typer reads the arguments, and on Windows expands their wildcards.
                 build_app(names)(arguments, prog_name="smt")
             finally:
-                sys.stdout.flush()  # at exit, its failure would be Python's own complaint
+                sys.stdout.flush()  # here a failure gets our message, and at exit a traceback
     except SystemExit as stop:
         _end_if_unread(stop.__context__)  # typer takes a closed pipe for a failure
         raise
@@ -134,7 +138,7 @@ def _end_if_unread(error: BaseException | None) -> None:
 
 
 def _drop_output() -> None:
-    """Python would try again at exit to write what is left."""
+    """Send what is left of standard output to nowhere, or Python would retry it at exit."""
     with suppress(OSError):
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 

@@ -26,7 +26,7 @@ Model = Annotated[
 Jobs = Annotated[
     int | None, Option("--jobs", "-j", min=1, help="Number of workers. The default is all cores.")
 ]
-Seed = Annotated[int, Option("--seed", min=0, help="Fixes all chance.")]
+Seed = Annotated[int, Option("--seed", min=0, help="The random seed.")]
 Encoding = Annotated[
     str | None, Option("--encoding", help="The input's encoding, if detection gets it wrong.")
 ]

@@ -18,6 +18,7 @@ from starlette.routing import Route
 from smt.base.errors import ModelError, SmtError
 from smt.documents import SUFFIXES, translate_document, translate_html
 from smt.documents.archive import unpacked_size
+from smt.documents.choice import format_of_content
 from smt.serve import views
 from smt.serve.downloads import Downloads, File
 from smt.serve.engine import Engine
@@ -30,6 +31,8 @@ MAX_ALTERNATIVES = 20
 MAX_FILE_TEXT = 2_000_000  # characters
 MAX_REVIEWED = 1_000  # sentences
 _FORMATS = sorted({*SUFFIXES, ".txt"})
+_PROSE = ".txt", ".md", ".markdown", ".srt", ".vtt"
+_NOT_PROSE = re.compile(rb"base64,[\w+/=]+|\0")  # embedded pictures, and the high bytes of UTF-16
 _PAGE = {
     "/": ("index.html", "text/html"),
     "/page.css": ("page.css", "text/css"),
@@ -124,19 +127,22 @@ class Api:
                 return (best.text for (best,) in search(translator, lines, 1))
 
             detected = [engine.detect(_TAG.sub(" ", t)) if is_auto else None for t in texts]
-            # Text that is in the target language already comes back as it is.
-            splits = [
-                SplitText([], [text])
-                if kind == "html" or _is_surely(pair.target, language)
-                else SplitText.split(unwrapped(text, is_prose=is_reviewed), pair.source)
-                for text, language in zip(texts, detected, strict=True)
-            ]
+
+            def split(text: str, language: Detected | None) -> SplitText:
+                """A text that needs no search, or is translated here whole, has no sentences."""
+                if _is_surely(pair.target, language):
+                    return SplitText([], [text])
+                if kind == "html":
+                    return SplitText([], [translate_html(text, translate, pair)])
+                if format_of_content(data := text.encode()):  # JSON and XML are never plain lines
+                    return SplitText([], [translate_document(data, "q", translate, pair).decode()])
+                return SplitText.split(unwrapped(text, pair.source, is_reviewed), pair.source)
+
+            splits = list(map(split, texts, detected))
             found = search(translator, [s for each in splits for s in each.sentences], n + 1)
             for text, language in zip(splits, detected, strict=True):
                 own = list(islice(found, len(text.sentences)))
                 best, *others = dict.fromkeys(text.versions(own, n + 1))
-                if kind == "html" and not _is_surely(pair.target, language):
-                    best = translate_html(best, translate, pair)
                 answer: Json = {"translatedText": best}
                 if language:
                     answer["detectedLanguage"] = language._asdict()
@@ -156,28 +162,34 @@ class Api:
     async def _file(self, request: Request, fields: Fields) -> Json:
         upload, _ = fields.file(), self._source(fields)
         name = PureWindowsPath("".join(filter(str.isprintable, upload.filename or ""))[-200:])
-        if name.suffix.lower() not in _FORMATS:
+        data = await upload.read()
+        if name.suffix.lower() not in _FORMATS and not format_of_content(data):
             raise SmtError(
                 f"Invalid request: file format not supported; save it as {', '.join(_FORMATS)}"
             )
         translator = self._engine.translator(fields.optional("preset"))
         pair, is_reviewed = self._engine.languages, fields.is_on("review")
-        data = await upload.read()
         review: Json = {"sentences": [], "sentenceCount": 0}
 
         def work(search: Search, check: Check) -> bytes:
-            def translate(lines: list[str]) -> Iterator[str]:
-                if sum(map(len, lines)) > MAX_FILE_TEXT:
+            def watch(characters: int) -> None:
+                check()
+                if characters > MAX_FILE_TEXT:
                     raise SmtError(
                         f"{name.name} has over {MAX_FILE_TEXT:,} characters of text; "
                         "split it, or use `smt translate`"
                     )
+
+            def translate(lines: list[str]) -> Iterator[str]:
+                watch(sum(map(len, lines)))
                 review["sentenceCount"], shown = len(lines), review["sentences"]
                 for line, (best,) in zip(lines, search(translator, lines, 1), strict=True):
                     if is_reviewed and len(shown) < MAX_REVIEWED:
                         shown.append(views.sentence(line, best, "\n" if shown else ""))
                     yield best.text
 
+            if name.suffix.lower() in _PROSE:  # measured before the slow work of parsing it
+                watch(len(_NOT_PROSE.sub(b"", data).decode(errors="ignore")))
             return translate_document(data, name.name, translate, pair)
 
         self._downloads.check_room()

@@ -13,14 +13,14 @@ from smt.translate.translation import Translation
 _WRAPPED = re.compile(r"(?m)(?:[^\W\d_][-‐\u00ad]|^.{40,}(?<![.?!:\s]))\s?\n *[a-zà-ÿ]")
 
 
-def unwrapped(text: str, is_prose: bool) -> str:
+def unwrapped(text: str, language: str, is_prose: bool) -> str:
     """Join the hard-wrapped lines of each paragraph, as `--document` does.
 
     A program may send separate strings a line each, so unless the text is known to be prose, a
     paragraph is joined only if it was plainly wrapped.
     """
     lines, joined = text.split("\n"), []
-    paragraphs = [each for block in join_lines([lines]) for each in block]
+    paragraphs = [each for block in join_lines([lines], language) for each in block]
     ends = [each.line - 1 for each in paragraphs[1:]] + [len(lines)]
     for paragraph, end in zip(paragraphs, ends, strict=True):
         own = "\n".join(lines[paragraph.line - 1 : end])

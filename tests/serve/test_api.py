@@ -3,6 +3,7 @@
 import time
 from itertools import product
 from types import SimpleNamespace
+from unittest.mock import Mock
 from urllib.error import HTTPError
 
 import pytest
@@ -84,7 +85,7 @@ def test_a_text_is_its_sentences_and_gaps(text):
 
 @given(st.text("aB.-« \n\r", max_size=30), st.booleans())
 def test_unwrapping_loses_no_letter(text, is_prose):
-    assert [*filter(str.isalpha, unwrapped(text, is_prose))] == [*filter(str.isalpha, text)]
+    assert [*filter(str.isalpha, unwrapped(text, "fr", is_prose))] == [*filter(str.isalpha, text)]
 
 
 def test_hard_wrapped_lines_are_joined(client):
@@ -95,6 +96,22 @@ def test_hard_wrapped_lines_are_joined(client):
     assert english(f"{FRENCH} Le député voit la\r\nmaison bleue.") == f"{ENGLISH} {ENGLISH}"
     assert english("Le député voit la\nmaison bleue.", review=True) == ENGLISH  # as the page asks
     assert english("le chat\nla maison").lower() == "the cat\nthe house"
+
+
+def test_json_and_xml_are_never_plain_lines(client):
+    catalogue = '{{"le chat": "{}"}}'
+    answer = client.translate(catalogue.format(FRENCH)).json()
+    assert answer == {"translatedText": catalogue.format(ENGLISH)}
+    url = client.upload("fr.arb", catalogue.format(FRENCH)).json()["translatedFileUrl"]
+    assert client.get(url).text == catalogue.format(ENGLISH)
+    assert "XML" in client.translate('<?xml version="1.0"?><chat>noir</chat>').json()["error"]
+
+
+def test_too_long_a_text_is_refused_before_it_is_parsed(client, monkeypatch):
+    monkeypatch.setattr(api, "MAX_FILE_TEXT", 100)
+    assert client.upload("a.md", f"{FRENCH} ![](data:image/png;base64,{'A' * 200})").ok
+    monkeypatch.setattr(api, "translate_document", Mock(side_effect=AssertionError))
+    assert "over 100 characters" in client.upload("a.md", FRENCH * 4).json()["error"]
 
 
 def test_html_keeps_its_marks_and_its_text_stays_text(client):

@@ -1,9 +1,11 @@
 """Who may use the server, and how much."""
 
 import http.client
+import io
 import json
 import threading
 import time
+import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from unittest.mock import Mock
@@ -128,6 +130,19 @@ def test_long_work_blocks_no_short_request_and_has_a_limit(client, held, monkeyp
         held.go.set()
         assert long.result().json() == {"translatedText": "Marie likes the country. " * 100}
     assert client.translate(LONG[:600]).ok
+
+
+def test_a_file_counts_by_its_unpacked_size(client, held, monkeypatch):
+    with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("sheet.xml", "1" * 100_000)
+    monkeypatch.setattr(request_queue, "MAX_WAITING", 50_000)
+    assert client.upload("a.xlsx", packed.getvalue()).status_code == 400  # alone, it is read
+    with ThreadPoolExecutor() as pool:
+        pool.submit(client.translate, LONG[:2_000])
+        assert held.reached.wait(60)
+        status = client.upload("a.xlsx", packed.getvalue()).status_code
+        held.go.set()
+    assert status == 429
 
 
 def test_work_stops_when_its_client_leaves(client, held, monkeypatch):

@@ -5,14 +5,13 @@ import pytest
 
 from smt import SmtError, SmtWarning, Translator, train, workers
 from smt.base import parallel, spill
-from smt.training import resources
-from smt.translate import parts
+from smt.training import recipes, resources
 from tests.toy import contents, toy_pairs
 
 
-@pytest.mark.parametrize("large", [parts.LARGE, 0])
+@pytest.mark.parametrize("large", [recipes.LARGE, 0])
 def test_the_same_model_bytes_for_any_budget_and_any_cuts(tmp_path, monkeypatch, large):
-    monkeypatch.setattr(parts, "LARGE", large)
+    monkeypatch.setattr(recipes, "LARGE", large)
     with workers(2):
         train(*toy_pairs(300), tmp_path / "roomy", memory="1T")
     monkeypatch.setattr(spill, "PIECE", 200)

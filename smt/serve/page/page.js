@@ -50,7 +50,10 @@ async function translate() {
   try {
     if (file) sentences = await translateFile(preset);
     else if (q.trim()) {
-      ({ sentences } = await post("translation", "translate", { q, preset, review: true }));
+      const answer = await post("translation", "translate", { q, preset, review: true });
+      ({ sentences } = answer);
+      // JSON or XML comes back whole, with no sentences to explain.
+      if (!sentences.length) sentences = [{ words: [], warnings: [], before: answer.translatedText }];
     }
   } catch (error) {
     if (error.name === "AbortError") return;
