@@ -74,4 +74,3 @@ def write_document(
     # The transaction keeps the sentences of an output that fails out of the review.
     with review.rows if review else nullcontext(), open_output(output) as out:
         out.buffer.write(job.run(translate))
-    summary.files += 1

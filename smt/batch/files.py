@@ -72,7 +72,7 @@ def translate_to_folder(
     start, summary, ledger = time.perf_counter(), Summary(), Ledger(Path(folder))
     given = settings or Settings()
     settings = given.for_output(None)
-    pairs, written = [], 0
+    pairs = []
     for source, target in pair_up(_listed(inputs), Path(folder), settings, ledger):
         if problem := _unwritable(target):
             summary.failures.append(error := InputError(source, problem))
@@ -97,7 +97,7 @@ def translate_to_folder(
                         write_document(source, format, draft, translator, settings, summary, review)
                     else:
                         stream([source], draft, translator, settings, summary, review)
-                written += 1
+                summary.files += 1
             except NotOursError:
                 if ledger.was_made_from(target, origin):  # only the user's edits are new
                     summary.skipped += 1
@@ -107,7 +107,7 @@ def translate_to_folder(
             except InputError as error:
                 summary.failures.append(error)
                 warn(f"{error} ({target} is out of date)" if target.exists() else str(error))
-    summary.files, summary.seconds = written, time.perf_counter() - start
+    summary.seconds = time.perf_counter() - start
     return summary
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from smt.base.errors import InputError
 from smt.batch.settings import Settings
-from smt.documents.choice import format_of, format_of_content, is_binary
+from smt.documents.choice import SUFFIXES, format_of, format_of_content, is_binary, suffix_of
 from smt.documents.source import MAX_FILE, InputFile
 from smt.documents.translating import Job
 from smt.formats import table
@@ -38,7 +38,8 @@ def document_format(path: FilePath, settings: Settings) -> str | None:
     """None is text. Options about lines of text make it so, but not for JSON, XML or an archive."""
     if settings.input_format:
         return None if settings.input_format == "text" else settings.input_format
-    options = settings.document, settings.tokenized, settings.nbest, settings.explain
+    is_running_text = settings.document and suffix_of(path) not in SUFFIXES
+    options = is_running_text, settings.tokenized, settings.nbest, settings.explain
     is_about_lines = any(options) or settings.format or settings.column is not None
     start = _first_bytes(path)
     is_text = not (format_of_content(start) or (is_binary(path) and NOT_TEXT.match(start)))

@@ -2,28 +2,44 @@
 
 from collections.abc import Callable, Iterable
 from importlib import import_module
+from itertools import chain
 
 from smt.base.errors import InputError, LineError, warn_about
 from smt.documents.choice import format_of
 from smt.documents.foreign import foreign_languages, with_foreign_text_held
 from smt.documents.sentence import Sentence
-from smt.documents.source import InputFile
+from smt.documents.source import InputFile, TextFile
 from smt.documents.splitting import released, split
 from smt.text.language import FR_EN, Languages
+from smt.text.passages import running_text
 from smt.text.segment import Document, Piece, Segment, merged
 
 Translate = Callable[[list[str]], Iterable[str]]
+# Called as a document is split, with the characters to translate so far. It may raise to stop.
+Watch = Callable[[int], None]
 
 
 def translate_document(
-    data: bytes, name: str, translate: Translate, languages: Languages = FR_EN
+    data: bytes,
+    name: str,
+    translate: Translate,
+    languages: Languages = FR_EN,
+    watch: Watch | None = None,
 ) -> bytes:
     """The same document in English. `name` gives the format; any other file is running text.
 
     `translate` is called once, with the distinct sentences, and gives a line for each, as
     `Translator.translate_lines` does. A sentence with marks is a `MarkedText` on both sides.
     """
-    return Job(InputFile(data, name, languages), format_of(name, data) or "plain").run(translate)
+    source = InputFile(data, name, languages)
+    if format := format_of(name, data):
+        return Job(source, format, watch).run(translate)
+    file = TextFile(source)
+    passages = [*chain(*running_text([file.text.split("\n")], languages.source))]
+    lines = list(dict.fromkeys(each for passage in passages for each in passage.sentences))
+    english = dict(zip(lines, translate(lines), strict=True))
+    text = "".join(each.rebuild(map(english.__getitem__, each.sentences)) for each in passages)
+    return file.written([(0, len(file.text), text.removesuffix("\n"))])
 
 
 def translate_html(fragment: str, translate: Translate, languages: Languages = FR_EN) -> str:
@@ -35,17 +51,21 @@ def translate_html(fragment: str, translate: Translate, languages: Languages = F
 class Job:
     """A document that has been read, and waits for the English of its `lines`."""
 
-    def __init__(self, source: InputFile, format: str) -> None:
+    def __init__(self, source: InputFile, format: str, watch: Watch | None = None) -> None:
         self._name = source.name
         self.document: Document = import_module(f"smt.documents.formats.{format}").read(source)
         self.lines: dict[str, Segment] = {}  # each with where it first stands
         self._parts: dict[Segment, list[Sentence | list[Piece]]] = {}
         foreign = foreign_languages(self.document.segments, source.languages)
+        size = 0
         for segment in self.document.segments:
+            if watch:
+                watch(size)
             parts = self._parts[segment] = []
             pieces = with_foreign_text_held(segment, foreign, source.languages)
             for is_sentence, cells in split(pieces, segment.flows, source.languages.source):
                 if is_sentence and (sentence := Sentence(cells, source.languages)).line:
+                    size += len(sentence.line) * (sentence.line not in self.lines)
                     self.lines.setdefault(sentence.line, segment)
                     parts.append(sentence)
                 elif cells:

@@ -190,7 +190,7 @@ class Api:
 
             if name.suffix.lower() in _PROSE:  # measured before the slow work of parsing it
                 watch(len(_NOT_PROSE.sub(b"", data).decode(errors="ignore")))
-            return translate_document(data, name.name, translate, pair)
+            return translate_document(data, name.name, translate, pair, watch)
 
         self._downloads.check_room()
         size = max(unpacked_size(data), SHORT + 1)  # no file counts as a short request

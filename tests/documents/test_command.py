@@ -52,6 +52,7 @@ def test_the_name_decides_unless_an_option_does(smt):
         == translate("in/a.srt", "--input-format", "text")
         == translate("in/a.srt", "--format", "text")
     )
+    assert translate("in/a.srt", "--document") == as_cues
     assert translate("in/f.xml", "--document").startswith("<a>Thank")
     translate("in/b.html", "-o", "b.html")
     assert Path("b.html").read_text().startswith("<p>Thank")

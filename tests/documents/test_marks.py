@@ -9,7 +9,7 @@ from lxml import etree
 from smt import Translator
 from smt.base.errors import InputError, LineError, SmtWarning
 from smt.documents import translate_html
-from smt.documents.formats import plain
+from smt.documents.formats import markdown
 from smt.text.segment import Document, Mark, Segment
 from tests.documents.doubles import by, lines_of, shout
 
@@ -167,8 +167,8 @@ def test_text_in_another_language_is_left_unless_its_tag_is_wrong(segments, line
                 yield from (Mark("open", "", 1, part[0]), part[1], Mark("close", "", 1))
 
     found = [Segment(list(pieces(parts)), 1, language=tag) for tag, parts in segments]
-    monkeypatch.setattr(plain, "read", lambda _: Document(found, bytes))
-    assert lines_of("", "a.txt") == lines
+    monkeypatch.setattr(markdown, "read", lambda _: Document(found, bytes))
+    assert lines_of("", "a.md") == lines
 
 
 def test_marks_follow_the_links_of_the_real_translator():

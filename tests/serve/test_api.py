@@ -109,7 +109,8 @@ def test_json_and_xml_are_never_plain_lines(client):
 
 def test_too_long_a_text_is_refused_before_it_is_parsed(client, monkeypatch):
     monkeypatch.setattr(api, "MAX_FILE_TEXT", 100)
-    assert client.upload("a.md", f"{FRENCH} ![](data:image/png;base64,{'A' * 200})").ok
+    pictured = client.upload("a.md", f"{FRENCH} ![](data:image/png;base64,{'A' * 200})")
+    assert ENGLISH in client.get(pictured.json()["translatedFileUrl"]).text
     monkeypatch.setattr(api, "translate_document", Mock(side_effect=AssertionError))
     assert "over 100 characters" in client.upload("a.md", FRENCH * 4).json()["error"]
 

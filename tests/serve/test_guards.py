@@ -13,7 +13,8 @@ from unittest.mock import Mock
 import pytest
 
 from smt import Translator
-from smt.serve import fields, request_queue, server
+from smt.documents import translating
+from smt.serve import api, fields, request_queue, server
 from smt.serve.guard import is_loopback
 
 SHORT, LONG = "Le chat voit la maison.", "Marie aime le pays. " * 500
@@ -156,6 +157,14 @@ def test_work_stops_when_its_client_leaves(client, held, monkeypatch):
     while client.translate(f"{SHORT} " * 30).status_code == 429:
         time.sleep(0.01)
     assert held.turns == 1
+
+
+def test_a_document_is_split_no_further_once_it_is_too_long(client, monkeypatch):
+    monkeypatch.setattr(api, "MAX_FILE_TEXT", 100)
+    monkeypatch.setattr(translating, "split", split := Mock(side_effect=translating.split))
+    page = "".join(f"<p>Le chat voit {n} livres.</p>" for n in range(100))
+    assert "over 100 characters" in client.upload("a.html", page).json()["error"]
+    assert split.call_count < 10
 
 
 def test_clients_at_once_get_their_own_answers(client):

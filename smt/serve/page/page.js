@@ -1,6 +1,5 @@
 // Whatever the user or the server wrote goes into the page as text nodes, never as markup.
 const $ = (id) => document.getElementById(id);
-const MARK = /^(<\/?\d+>|\{\d+\})$/; // stands for a document's formatting
 const settings = await (await fetch("frontend/settings")).json();
 const { source, target } = settings.language;
 const pending = new Map(); // the last request to each route
@@ -16,7 +15,6 @@ function element(name, className, ...children) {
 
 const signed = (number) => (number < 0 ? "−" : "+") + Math.abs(number).toFixed(2);
 const spelled = (tokens) => tokens.join(" ") || "(nothing)";
-const isMark = (token) => file !== null && MARK.test(token);
 
 // A request replaces the one before it on its channel, and the server drops that one's work.
 async function post(channel, route, fields) {
@@ -51,9 +49,9 @@ async function translate() {
     if (file) sentences = await translateFile(preset);
     else if (q.trim()) {
       const answer = await post("translation", "translate", { q, preset, review: true });
-      ({ sentences } = answer);
-      // JSON or XML comes back whole, with no sentences to explain.
-      if (!sentences.length) sentences = [{ words: [], warnings: [], before: answer.translatedText }];
+      // JSON comes back whole, with no sentences to explain.
+      const whole = { before: answer.translatedText, words: [], confidence: null };
+      sentences = answer.sentences.length ? answer.sentences : [whole];
     }
   } catch (error) {
     if (error.name === "AbortError") return;
@@ -94,7 +92,6 @@ function show(sentences, preset) {
     text.append(sentence.before);
     for (const word of sentence.words) {
       text.append(word.before);
-      if (isMark(word.text)) continue;
       if (word.position === undefined || !/[\p{L}\p{N}]/u.test(word.text)) {
         text.append(word.text);
         continue;
@@ -160,9 +157,10 @@ function* reasons(word, sentence, phrase) {
   const pair = [covered.map((j) => french[j]), phrase?.english ?? [word.text]];
   yield element("h3", "", pair.map(spelled).join(" → "));
 
-  const tokens = french.flatMap((token, j) =>
-    isMark(token) ? [] : [covered.includes(j) ? element("mark", "", token) : token, " "],
-  );
+  const tokens = french.flatMap((token, j) => [
+    covered.includes(j) ? element("mark", "", token) : token,
+    " ",
+  ]);
   yield Object.assign(element("p", "", ...tokens), { lang: source.code, dir: "auto" });
   const origin = linked.length ? `comes from “${spelled(linked.map((j) => french[j]))}”` : "was added";
   const confidence = word.confidence === null ? "" : ` Confidence: ${word.confidence.toFixed(2)}.`;
