@@ -54,7 +54,7 @@ def write_document(
     job, name = read_document(path, format, settings), os.fsencode(path).decode(errors="replace")
 
     def translate(lines: list[str]) -> Iterator[str]:
-        language = LanguageWatch(path, translator.languages)
+        language = LanguageWatch(path, translator.detector)
         found = progress.track(translator.search(lines), Path(name).name, len(lines))
         for line, (best, *_) in zip(lines, found, strict=True):
             language.see(line, best)

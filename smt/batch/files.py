@@ -15,6 +15,7 @@ from smt.batch.stream import stream
 from smt.batch.summary import Summary
 from smt.batch.writer import reviewing
 from smt.store import FilePath
+from smt.text.detection import LanguageDetector
 from smt.text.paths import check_outputs
 
 
@@ -42,13 +43,14 @@ def translate_files(
     if is_table and len(files) > 1:
         raise SmtError("several tables cannot share one output; name a folder with -o")
     protect(files, [output], settings)
-    if output and not settings.force and settings.format == "text" and is_original(output, given):
-        raise SmtError(
-            f"{output} is in {settings.languages.names[0]}, so it may be an original; "
-            "choose another output, or give --force"
-        )
     with reviewing(settings) as review:
         translator, _ = settings.load()
+        is_guarded = settings.format == "text" and not settings.force
+        if output and is_guarded and is_original(output, given, translator.detector):
+            raise SmtError(
+                f"{output} is in {settings.languages.names[0]}, so it may be an original; "
+                "choose another output, or give --force"
+            )
         if formats:
             write_document(files[0], formats[0], output, translator, settings, summary, review)
         else:
@@ -103,7 +105,7 @@ def translate_to_folder(
                     summary.skipped += 1
                 else:
                     summary.kept.append(target)
-                warn(_why_kept(target, ledger, given))
+                warn(_why_kept(target, ledger, given, translator.detector))
             except InputError as error:
                 summary.failures.append(error)
                 warn(f"{error} ({target} is out of date)" if target.exists() else str(error))
@@ -120,10 +122,10 @@ def _unwritable(target: Path) -> str | None:
     return f"{target} is no regular file" if target.exists() and not target.is_file() else None
 
 
-def _why_kept(target: Path, ledger: Ledger, settings: Settings) -> str:
+def _why_kept(target: Path, ledger: Ledger, settings: Settings, detector: LanguageDetector) -> str:
     if target in ledger:
         return f"{target} has changed since smt wrote it, so it stays; --force replaces it"
-    if is_original(target, settings):
+    if is_original(target, settings, detector):
         language = settings.languages.names[0]
         return f"{target} is in {language}, so it stays; are the two folders swapped?"
     return f"{target} was not written by smt, so it stays; --force replaces it"

@@ -4,8 +4,7 @@ import re
 
 from smt.base.errors import warn_about
 from smt.store import FilePath
-from smt.text.detection import looks_like_source
-from smt.text.language import Languages
+from smt.text.detection import LanguageDetector
 from smt.translate.translation import Translation
 
 _SAMPLE = 1000  # words
@@ -15,10 +14,11 @@ _TWICE_ENCODED = re.compile("Ã[©¨ª§´®¢¹»]|â€™")
 
 
 class LanguageWatch:
-    """Judges the start of one input as it is translated, and warns at most once."""
+    """Checks the start of one input as it is translated, and warns at most once."""
 
-    def __init__(self, path: FilePath, languages: Languages) -> None:
-        self._path, self._languages = path, languages
+    def __init__(self, path: FilePath, detector: LanguageDetector) -> None:
+        self._path, self._detector = path, detector
+        self._languages = detector.languages
         self._lines: list[str] = []
         self._tokens = self._words = self._unknown = 0
         self._has_warned = False
@@ -30,14 +30,14 @@ class LanguageWatch:
             self._words += sum(map(_is_plain, translation.french))
             self._unknown += sum(map(_is_plain, translation.unknown))
             if self._tokens >= _SAMPLE:
-                self._judge()
+                self._check()
 
     def pause(self) -> None:
-        """No more has arrived, and perhaps no more will."""
+        """Check what there is so far, since the input may end here."""
         if self._tokens < _SAMPLE:
-            self._judge()
+            self._check()
 
-    def _judge(self) -> None:
+    def _check(self) -> None:
         if not self._has_warned and (doubt := self._doubt()):
             self._has_warned = True
             warn_about(self._path, f"the text does not look {self._languages.names[0]}: {doubt}")
@@ -45,8 +45,7 @@ class LanguageWatch:
     def _doubt(self) -> str | None:
         if sum(len(_TWICE_ENCODED.findall(line)) for line in self._lines) > 1:
             return "its accents are garbled, as in Ã©; check the encoding"
-        # Counted three times over, one sentence can be evidence enough.
-        if looks_like_source(self._lines * 3, self._languages) is False:
+        if self._detector.looks_like_source(self._lines, min_votes=3) is False:
             source, target = self._languages.names
             return f"it looks {target}, and this model translates only from {source}"
         if self._words >= _FEWEST and self._unknown > _MOST_UNKNOWN * self._words:
@@ -55,5 +54,5 @@ class LanguageWatch:
 
 
 def _is_plain(token: str) -> bool:
-    """Names and numbers belong to no language."""
+    """Whether it is a lower-case word. Names and numbers say nothing of the language."""
     return token.isalpha() and token == token.lower()

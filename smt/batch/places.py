@@ -14,7 +14,7 @@ from smt.batch.passages import can_reread, document_format, read_passages
 from smt.batch.settings import Settings
 from smt.explain.review import is_review
 from smt.store import FilePath
-from smt.text.detection import looks_like_source
+from smt.text.detection import LanguageDetector
 from smt.text.language import Languages
 from smt.text.lines import split_packing
 from smt.text.paths import check_outputs
@@ -86,7 +86,7 @@ def _english_name(name: str, settings: Settings, languages: Languages) -> str:
     return ".".join([stem, *suffixes]) + packing
 
 
-def is_original(path: FilePath, settings: Settings) -> bool:
+def is_original(path: FilePath, settings: Settings, detector: LanguageDetector) -> bool:
     """Whether a file that is about to be replaced by a translation is in the source language."""
     if not can_reread(path) or settings.nbest or settings.explain:
         return False
@@ -96,8 +96,7 @@ def is_original(path: FilePath, settings: Settings) -> bool:
         if not is_bilingual and settings.format in (None, "text"):
             passages = next(read_passages(path, settings), [])
             lines = [each for passage in passages for each in passage.sentences]
-            # Counted three times over, one sentence can be evidence enough.
-            return bool(looks_like_source(lines * 3, settings.languages))
+            return bool(detector.looks_like_source(lines, min_votes=3))
     return False
 
 

@@ -70,7 +70,7 @@ def _search(
     path: FilePath, blocks: Iterable[list[Passage]], translator: Translator, nbest: int
 ) -> Generator[tuple[Passage, list[list[Translation]]], None, None]:
     """Translate each block as it arrives, whether it is one typed line or thousands."""
-    language = LanguageWatch(path, translator.languages)
+    language = LanguageWatch(path, translator.detector)
     for block in blocks:
         found = translator.search((each for p in block for each in p.sentences), nbest)
         try:

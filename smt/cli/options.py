@@ -37,8 +37,7 @@ Tokenization = Annotated[
     Option(
         "--tokenization",
         min=1,
-        help="Which rules cut raw text: 1 or 2. The default is 1, but 2 for a translation model "
-        "with no --links, --arpa or --tokenized.",
+        help="Which rules cut raw text: 2, or 1 as in release 1.0.0. A saved model keeps its own.",
     ),
 ]
 French = Annotated[Path | None, Option("--fr", help="French text, a sentence a line.")]
