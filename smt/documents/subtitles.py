@@ -28,7 +28,8 @@ from smt.text.segment import (
 _TIME = r"(?:(\d{1,4}):)?(\d{1,2}):(\d{1,2})(?:[.,:](\d{1,3}))?"
 _TIMING = re.compile(rf"\s*+{_TIME}\s*+-->\s*+{_TIME}.*")
 _TAG = re.compile(r"(</?[a-zA-Z\d][^<>\n]{0,300}>|\{\\[^{}\n]{0,300}\})")
-_STAMP = re.compile(f"<{_TIME}>")
+_STAMP = r"<[\d:.]{5,14}>"
+_STAMPED_WORD = re.compile(f"({_STAMP})<c>([^<]+)</c>")  # as automatic captions write each word
 _LANGUAGE_TAG = re.compile(r"<lang\S* +([\w-]+)")
 _SPEAKER = re.compile(r"\s*+(?:[-–—♪]|>>)\s*")
 _UNFINISHED = re.compile(
@@ -51,6 +52,7 @@ class Line:
     after: str
     pause: float  # since the cue before
     stamps: list[tuple[float, str]]  # WebVTT's inner time stamps, each after its share of the words
+    has_stamped_words: bool  # their <c> tags go with the stamps, not with the words
     english: list[Piece] | None = None
     earlier: "Line | None" = field(default=None, repr=False)  # in its sentence
 
@@ -115,6 +117,7 @@ def _seconds(hours: str | None, minutes: str, seconds: str, fraction: str | None
 
 
 def _line(number: int, text: str, pause: float, is_vtt: bool) -> Line:
+    text, n_stamped = _STAMPED_WORD.subn(r"\1\2", text)
     pieces = merged(
         _tag(part) if n % 2 else html.unescape(part) if is_vtt else part
         for n, part in enumerate(_TAG.split(text))
@@ -139,12 +142,12 @@ def _line(number: int, text: str, pause: float, is_vtt: bool) -> Line:
         elif piece.name == "stamp":
             stamps.append((seen / total, piece.value))
     own = merged(p for p in own if isinstance(p, str) or p.name != "stamp")
-    return Line(number, spell(before), own, spell(pieces[end:]), pause, stamps)
+    return Line(number, spell(before), own, spell(pieces[end:]), pause, stamps, n_stamped > 0)
 
 
 def _tag(text: str) -> Mark:
     if not (name := re.match(r"</?([a-zA-Z]+)", text)):
-        return Mark("point", text, "stamp" if _STAMP.fullmatch(text) else None)
+        return Mark("point", text, "stamp" if re.fullmatch(_STAMP, text) else None)
     kind: Kind = "close" if text[1] == "/" else "open"
     return Mark(kind, text, name[1].lower(), _language(text))
 
@@ -206,24 +209,28 @@ def _segment(lines: list[Line]) -> Segment:
 
 
 def _split_into_lines(english: list[Piece], lines: list[Line]) -> None:
-    """Cut at the first space after each line's end. Tags open there are closed and reopened."""
+    """Cut at the first space after each line's end, or sooner if a line would get no word.
+
+    Tags that are open at a cut are closed there, and opened again on the next line.
+    """
     cells = _cells(english)
     partner, opened = partners(cells), list[int]()
     rows: list[list[Piece]] = [[]]
-    waiting = 0  # line ends that have been passed, and are not cut yet
+    ends_passed, spaces_left = 0, cells.count(" ")
     for n, cell in enumerate(cells):
         if isinstance(cell, Mark) and cell.name == _LINE_END:
-            waiting += 1
-        elif cell == " " and waiting:
+            ends_passed += 1
+            continue
+        spaces_left -= cell == " "
+        if cell == " " and (ends_passed >= len(rows) or spaces_left < len(lines) - len(rows)):
             rows[-1] += [cells[partner[k]] for k in reversed(opened)]
             rows.append([cells[k] for k in opened])
-            waiting -= 1
         else:
             rows[-1].append(cell)
             if n in partner:
                 opened = [*opened, n] if kind_of(cell) == "open" else opened[:-1]
-    for line, row in zip(lines, rows + [[]] * waiting, strict=True):
-        line.english = row
+    for n, line in enumerate(lines):
+        line.english = rows[n] if n < len(rows) else []
 
 
 def _with_stamps(cells: list[Piece], stamps: list[tuple[float, str]]) -> list[Piece]:
@@ -250,6 +257,8 @@ def _written(cue: list[Line], is_vtt: bool) -> str:
         is_emptied = line.pieces and not text_of(text).strip()
         pieces = merged(_with_stamps(_cells(text), line.stamps))
         written = line.before + spelled(pieces, partial(_escaped, is_vtt)) + line.after
+        if line.has_stamped_words:
+            written = re.sub(f"({_STAMP})([^<]+)", r"\1<c>\2</c>", written)
         result += written if is_emptied or not result else f"\n{written}"
     return result
 

@@ -34,6 +34,7 @@ def test_a_cue_that_ends_in_an_article_runs_on():
     [
         (["Il pleut très fort,", "oui."], "Rain,<1></1> yes it is.", ["Rain,", "yes it is."]),
         (["Une auto", "rouge ici."], "A red car<1></1>, here.", ["A red car,", "here."]),
+        (["Il a", "ri."], "He laughed<1></1>.", ["He", "laughed."]),
         (["S'il", "vous\nplaît."], "Please<1></1><2></2>.", ["Please.", "Please."]),
         (
             ["Un <b>gros", "chat</b> noir."],
@@ -56,6 +57,12 @@ def test_time_stamps_stay_in_order_between_words(n, m):
     assert re.findall("<.*?>", cue) == stamps[:m]
     assert re.sub("<.*?>", "", cue).split() == ["word"] * m
     assert all(map(str.strip, re.split("<.*?>", cue)[: m if n > m else None]))
+
+
+def test_the_spans_of_automatic_captions_go_with_their_stamps():
+    french = VTT + "une<00:01.000><c> auto</c><00:02.000><c> rouge</c>"
+    english = through(french, "a.vtt", by({"une auto rouge": "a red car"}))
+    assert english == VTT + "a <00:01.000><c>red </c><00:02.000><c>car</c>"
 
 
 def test_languages():
