@@ -1,4 +1,4 @@
-"""A worksheet, streamed in slices of rows. A slice that holds only numbers is never parsed."""
+"""A worksheet, streamed in slices of rows. Numbers are copied, and never parsed."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -10,6 +10,12 @@ from smt.documents.trees import Element, serialized
 
 _HEAD = re.compile(rb"(?>(.*?<(\w+:|)worksheet\b[^>]*>)).*?<\2sheetData>", re.DOTALL)
 _SIGNS_OF_TEXT = b'"s"', b"'s'", b'"str"', b"'str'", b"inlineStr", b"<f", b":f"  # or of a formula
+# Cells of numbers in a row, if no cell after them counts on them for its address.
+_NUMBERS = re.compile(
+    rb'(?:<c r="\w++"(?: s="\d++"| t="n")*+>'
+    rb"<v>-?[\d.]++(?:[Ee][-+]?\d++)?</v></c>(?=<c r=|</row>))++"
+)
+_HIDE, _END_HIDE = b"<!--numbers ", b" numbers-->"
 
 
 class Cell(NamedTuple):
@@ -30,8 +36,12 @@ class Slice(NamedTuple):
     def is_numbers(self) -> bool:
         return bool(self.before and self.after) and not any(s in self.data for s in _SIGNS_OF_TEXT)
 
-    def parsed(self, archive: Archive, part: str) -> Element:
-        return archive.parse(self.before + self.data + self.after, part)
+    def parsed(self, archive: Archive, part: str, numbers: bool = False) -> Element:
+        """Unless they are wanted, numbers are put in comments, which cost the parser little."""
+        data = self.data
+        if not numbers and b"<!" not in data:
+            data = _NUMBERS.sub(lambda cells: _HIDE + cells[0] + _END_HIDE, data)
+        return archive.parse(self.before + data + self.after, part)
 
     def cells(self, root: Element, numbers: bool = False) -> Iterator[Cell]:
         number = self.rows_above
@@ -82,6 +92,8 @@ def rewritten(
             if (new := serialized(root)) != old:
                 head = _HEAD.match(new) if each.before else None
                 data = new[head.end() if head else 0 :].removesuffix(each.after)
+                if b"<!" not in each.data:
+                    data = data.replace(_HIDE, b"").replace(_END_HIDE, b"")
         yield data
 
 

@@ -120,6 +120,7 @@ def test_a_text_that_is_now_in_both_languages_is_warned_of():
 SPELLINGS = {
     "as written": lambda xml: xml,
     "no addresses": lambda xml: re.sub(r' r="\w+"', "", xml),
+    "some addresses": lambda xml: re.sub(r' r="B\d+"', "", xml),
     "a prefix": lambda xml: re.sub(r"<(/?)(?=\w)", r"<\1x:", xml).replace("xmlns=", "xmlns:x="),
     "indented": lambda xml: xml.replace("<row", "\n  <row") + "\n",
     "a comment": lambda xml: xml.replace('<row r="40"', f'<!--{"</row>" * 99}--><row r="40"'),

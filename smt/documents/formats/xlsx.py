@@ -119,7 +119,7 @@ class _Workbook:
 
     def _cells(self, part: str) -> Iterator[Cell]:
         for each in slices(self._archive, part):
-            cells = each.cells(each.parsed(self._archive, part), numbers=True)
+            cells = each.cells(each.parsed(self._archive, part, numbers=True), numbers=True)
             yield from (cell for cell in cells if len(cell.element))
 
     def _top_rows(self, part: str) -> list[Row]:
