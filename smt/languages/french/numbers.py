@@ -6,7 +6,7 @@ from functools import cache
 import regex
 from text_to_num import alpha2digit, text2num  # type: ignore[import-untyped]
 
-from smt.languages.french.separators import UNSIGNED, read_number
+from smt.languages.french.separators import PLURAL_NOUN, UNSIGNED, read_number
 from smt.languages.meaning import (
     END,
     Found,
@@ -96,9 +96,6 @@ _UNIT = lazy_pattern(
     rf"(?:/(?P<per>{one_of(_PER)})(?P<per_power>[²³23])?)?(?![\w\p{{N}}']|-\w|\.\w)"
 )
 _ENDS = lazy_pattern(rf"{END}|(?<=\d)(?=\p{{Ll}}{{3,}}\b)")  # `22ans` lacks its space
-PLURAL_NOUN = lazy_pattern(
-    r" (?!(?:[dlcms]es|dans|sous|vers|sans|mais|puis|plus|pas|aux)\b)\p{Ll}+[sx]\b"
-)
 _ORDINAL = lazy_pattern(
     rf"(\d{{1,6}})(?:ers?|res?|ères?|i?[èe]mes?|[eè]s?|ʳ?ᵉʳ?|nde?|E(?= \p{{Lu}}{{3}})){END}"
 )
@@ -121,9 +118,9 @@ def read_digits(line: str, start: int) -> Found | None:
     match = _DIGITS.match(line, sign.end() if sign else start)
     if not match:
         return None
-    (amount, warning), end = read_number(match["first"], line), match.end()
+    (amount, warning), end = read_number(line, *match.span("first")), match.end()
     if match["last"]:
-        last, last_warning = read_number(match["last"], line)
+        last, last_warning = read_number(line, *match.span("last"))
         amount, warning = replace(amount, upto=last), warning or last_warning
     if scale := _SCALE.match(line, end):
         amount, end = replace(amount, scale=_SCALES[scale[1].lower()]), scale.end()

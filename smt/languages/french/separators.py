@@ -13,6 +13,15 @@ UNSIGNED = (
     r"(?>[1-9]\d{0,2}(?:(?: \d{3})+(?!\d)(?:,\d+)?|(?:'\d{3})+(?!\d)(?:[.,]\d+)?"
     r"|(?:\.\d{3})+(?!\d)(?:,\d+)?|(?:,\d{3})+\.\d+|(?:,\d{3}){2,}(?!\d))|\d+(?:[,.]\d+)?)"
 )
+PLURAL_NOUN = lazy_pattern(
+    r" (?!(?:[dlcms]es|dans|sous|vers|sans|mais|puis|plus|pas|aux)\b)\p{Ll}+[sx]\b"
+)
+# Units and currencies, of which one can have a fraction.
+_DIVISIBLE = lazy_pattern(
+    r" (?:\w*(?:mètre|gramme|litre|seconde|watt|volt|octet|tonne|ampère|joule|calorie)|kilo|hectare"
+    r"|degré|point|foi|heure|minute|once|carat|pouce|pied|mill?e|livre|bar|mole|gallon|m"
+    r"|[mb]illion|milliard|euro|dollar|franc|dinar|dirham|yen|yuan|rouble|roupie|peso|couronne)s\b"
+)
 _AMBIGUOUS = lazy_pattern(r"\W?[1-9]\d{0,2}([.,])\d{3}")
 # Numbers that show which mark is the writer's decimal one. A bare `3.11` may be a version.
 _SHOWS_DECIMAL = {
@@ -28,14 +37,13 @@ _SHOWS_DECIMAL = {
 }
 
 
-def read_number(text: str, line: str) -> tuple[Number, str]:
-    """A number of the line, and a warning if nothing in the line settles how to read it."""
-    warning = ""
+def read_number(line: str, start: int, end: int) -> tuple[Number, str]:
+    """The number at these characters, and a warning if the line does not settle how to read it."""
+    text, warning = line[start:end], ""
     if ambiguous := _AMBIGUOUS.fullmatch(text):
-        mark, decimal = ambiguous[1], _decimal_mark_of(line)
-        if decimal is None:
-            decimal = "," if text.endswith("0") else mark  # `1.500` is seldom one and a half
-            reading = "a decimal" if mark == decimal else "thousands"
+        decimal, is_sure = _guess_decimal_mark(text, ambiguous[1], line, end)
+        if not is_sure:
+            reading = "a decimal" if decimal == ambiguous[1] else "thousands"
             warning = f"{text} was read as {reading}; check the number"
     else:
         # The last mark is decimal, unless it is repeated.
@@ -45,6 +53,20 @@ def read_number(text: str, line: str) -> tuple[Number, str]:
     for separator in {" ", "'", ".", ","} - {decimal}:
         digits = digits.replace(separator, "")
     return Number(digits.replace(",", "."), is_grouped=digits != text), warning
+
+
+def _guess_decimal_mark(text: str, mark: str, line: str, end: int) -> tuple[str, bool]:
+    """The decimal mark of a number such as `1,235`, and whether the line makes it certain."""
+    habit, noun = _decimal_mark_of(line), PLURAL_NOUN.match(line, end)
+    if habit and habit != mark:
+        return habit, True
+    if noun and text.endswith("0") and not _DIVISIBLE.match(line, end):
+        return "", mark == "."  # `80,000 habitants` can only be a whole number
+    if habit:
+        return habit, not (noun and text.endswith("000"))  # writers mix habits: `46,000 roupies`
+    if mark == "." and text.endswith("0"):
+        return ",", text.endswith("000")  # `1.500` is seldom one and a half
+    return mark, False
 
 
 @lru_cache(maxsize=16)

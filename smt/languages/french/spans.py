@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from smt.languages.french.numbers import (
     NUMBER_WORD,
     ORDINAL_WORD,
-    PLURAL_NOUN,
     read_digits,
     read_ordinal,
     read_roman,
     read_words,
 )
+from smt.languages.french.separators import PLURAL_NOUN
 from smt.languages.french.times import read_date, read_decade, read_era, read_time
 from smt.languages.meaning import (
     START,
