@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import Any, Literal, get_args
 from uuid import uuid4
 
+from smt.api.translator import Translator
 from smt.base.errors import SmtError, check_choice
 from smt.documents.choice import InputFormat, suffix_of
 from smt.formats.glossary import read_glossary
 from smt.store import BUNDLED, FilePath, ModelFolder
 from smt.text.language import Languages, languages_of
 from smt.translate.pipeline import RERANK
-from smt.translate.translator import Translator
 
 Format = Literal["text", "jsonl", "html", "moses", "dot"]
 

@@ -7,6 +7,7 @@ from contextlib import closing, nullcontext
 from itertools import islice
 from pathlib import Path
 
+from smt.api.translator import Translator
 from smt.base import progress
 from smt.base.errors import InputError, LineError, SmtWarning, warn_about
 from smt.batch.language import LanguageWatch
@@ -19,7 +20,6 @@ from smt.store import FilePath
 from smt.text.lines import open_output
 from smt.text.passages import Passage
 from smt.translate.translation import Translation
-from smt.translate.translator import Translator
 
 
 def stream(

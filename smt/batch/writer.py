@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from typing import Any
 
+from smt.api.translator import Translator
 from smt.base.errors import InputError, LineError
 from smt.batch.settings import Settings
 from smt.explain import page
@@ -13,7 +14,6 @@ from smt.formats.moses import dense_name, nbest_line
 from smt.text.lines import open_output
 from smt.text.passages import Passage
 from smt.translate.translation import Translation
-from smt.translate.translator import Translator
 
 # JSON allows these in a string, but some readers of lines would cut there.
 _BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}

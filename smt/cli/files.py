@@ -21,7 +21,7 @@ def check_model(path: FilePath | None, part: str) -> None:
 
 
 def check_new_model(path: Path, part: str | None) -> None:
-    """`part` is None for a model that joins those already there."""
+    """Check the output folder. `part` is None if the model is added to any that is there."""
     if str(path) == "-":
         raise SmtError("a model is a folder, and cannot go to standard output; name one")
     check_destination(path, part)
@@ -44,7 +44,7 @@ def answer_lines(
 
 @contextmanager
 def naming(french: Path | None, pairs: Path | None) -> Iterator[None]:
-    """Add the file to a fault in a pair. A file of pairs may have a header, so lines can differ."""
+    """Name the file in a `LineError`. For a file of pairs, name the pair."""
     try:
         yield
     except LineError as error:

@@ -17,7 +17,7 @@ from typing import Any, NoReturn
 from smt.store.atomic import abandon_drafts
 
 _GRACE = 1.0  # seconds
-_SHOW_CURSOR = b"\x1b[?25h"  # which a progress bar hides
+_SHOW_CURSOR = b"\x1b[?25h"  # a progress bar hides the cursor
 _ending = threading.Lock()
 
 
@@ -44,7 +44,7 @@ def interruptible() -> Iterator[None]:
         try:
             yield
         finally:
-            if received:  # whatever it became on the way here
+            if received:  # the interrupt may have been turned into another exception
                 with suppress(OSError):
                     sys.stdout.flush()
                 _end(received[0])

@@ -47,7 +47,7 @@ def serve(
         workers(jobs),
         serving(model, host=host, port=port, api_key=api_key, preset=preset, glossary=terms) as url,
     ):
-        # Other commands collect seldom, but here all that is made from now on is soon garbage.
+        # `main` made garbage collection rare, but a server's objects are short-lived.
         gc.freeze()
         gc.set_threshold(2_000)
         progress.say(f"Serving at {url} until Ctrl-C.")

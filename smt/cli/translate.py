@@ -99,7 +99,7 @@ def translate(
     encoding: options.Encoding = None,
     jobs: options.Jobs = None,
     cluster: options.Cluster = None,
-    seed: Annotated[int | None, Option(min=0, help="Does nothing: no chance is involved.")] = None,
+    seed: Annotated[int | None, Option(min=0, help="Unused: translation is not random.")] = None,
 ) -> None:
     """Translate French into English, a line for a line.
 

@@ -31,8 +31,9 @@ MAX_ALTERNATIVES = 20
 MAX_FILE_TEXT = 2_000_000  # characters
 MAX_REVIEWED = 1_000  # sentences
 _FORMATS = sorted({*SUFFIXES, ".txt"})
-_PROSE = ".txt", ".md", ".markdown", ".srt", ".vtt"
-_NOT_PROSE = re.compile(rb"base64,[\w+/=]+|\0")  # embedded pictures, and the high bytes of UTF-16
+_PROSE = ".txt", ".md", ".markdown", ".srt", ".vtt", ".html", ".htm", ".xhtml"
+# Scripts, tags, embedded pictures, indents, and the high bytes of UTF-16.
+_NOT_PROSE = re.compile(rb"(?is)<(script|style)\b.*?(?:</\1|\Z)|<[^<>]*>|base64,[\w+/=]+|\s\s+|\0")
 _PAGE = {
     "/": ("index.html", "text/html"),
     "/page.css": ("page.css", "text/css"),

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from smt.api.translator import Translator
 from smt.base.errors import check_choice, warn
 from smt.store import BUNDLED, FilePath, ModelFolder
-from smt.text.detection import LanguageDetector
 from smt.translate.models import Models
 
 # A sentence with a number and an unknown word, since their code is loaded on first use.
@@ -18,11 +17,11 @@ class Engine:
     ) -> None:
         models = Models(ModelFolder(BUNDLED if model is None else model))
         self.languages = models.languages
-        self.detect = LanguageDetector(models.languages, models.french, models.english).detect
         data = models.folder.info.get("data")  # not `user_text`, which 1.1.0 could leave out
         if isinstance(data, dict) and "adaptations" in data:
             warn(f"{model} holds your text, and whoever can use this server can draw it out")
         default = Translator(models, preset=preset, glossary=glossary)
+        self.detect = default.detector.detect
         self.preset, self._translators = default.preset, {default.preset: default}
         self.presets = ["best", "paper"] if "phrases" in models.folder else ["paper"]
         for name in set(self.presets) - {self.preset}:

@@ -162,8 +162,8 @@ def test_work_stops_when_its_client_leaves(client, held, monkeypatch):
 def test_a_document_is_split_no_further_once_it_is_too_long(client, monkeypatch):
     monkeypatch.setattr(api, "MAX_FILE_TEXT", 100)
     monkeypatch.setattr(translating, "split", split := Mock(side_effect=translating.split))
-    page = "".join(f"<p>Le chat voit {n} livres.</p>" for n in range(100))
-    assert "over 100 characters" in client.upload("a.html", page).json()["error"]
+    messages = json.dumps([f"Le chat voit {n} livres." for n in range(100)])
+    assert "over 100 characters" in client.upload("a.json", messages).json()["error"]
     assert split.call_count < 10
 
 
