@@ -50,8 +50,10 @@ def write_document(
     settings: Settings,
     summary: Summary,
     review: Review | None,
+    anchors: frozenset[str] = frozenset(),
 ) -> None:
-    job, name = read_document(path, format, settings), os.fsencode(path).decode(errors="replace")
+    job = read_document(path, format, settings, anchors)
+    name = os.fsencode(path).decode(errors="replace")
 
     def translate(lines: list[str]) -> Iterator[str]:
         language = LanguageWatch(path, translator.detector)

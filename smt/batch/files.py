@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Iterable
 from pathlib import Path
+from zlib import crc32
 
 from smt.base import progress
 from smt.base.errors import InputError, SmtError, warn
@@ -14,6 +15,8 @@ from smt.batch.settings import Settings
 from smt.batch.stream import stream
 from smt.batch.summary import Summary
 from smt.batch.writer import reviewing
+from smt.documents.choice import SUFFIXES, suffix_of
+from smt.documents.heading_anchors import linked_anchors
 from smt.store import FilePath
 from smt.text.detection import LanguageDetector
 from smt.text.paths import check_outputs
@@ -84,11 +87,15 @@ def translate_to_folder(
     protect((source for source, _ in pairs), (target for _, target in pairs), settings)
     translator, fingerprint = settings.load()
     fingerprint += f" {version('maxent-smt')}"
+    markdown = (path for path, _ in pairs if SUFFIXES.get(suffix_of(path)) == "markdown")
+    anchors = linked_anchors(filter(Path.is_file, markdown))
     with reviewing(settings) as review:
         for source, target in progress.track(pairs, "Files", len(pairs)):
             try:
                 format = format_to_keep(source, target, given)
                 origin = f"{fingerprint} {checksum(source)} {format}"
+                if format == "markdown" and anchors:
+                    origin += f" {crc32(' '.join(sorted(anchors)).encode())}"
                 if settings.format != "text":
                     origin += f" {source}"  # the output names it
                 if not review and ledger.is_finished(target, origin):
@@ -96,7 +103,9 @@ def translate_to_folder(
                     continue
                 with ledger.writing(target, origin, settings.force) as draft:
                     if format:
-                        write_document(source, format, draft, translator, settings, summary, review)
+                        write_document(
+                            source, format, draft, translator, settings, summary, review, anchors
+                        )
                     else:
                         stream([source], draft, translator, settings, summary, review)
                 summary.files += 1

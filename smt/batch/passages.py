@@ -62,11 +62,13 @@ def _unless_markup(path: FilePath, blocks: Iterator[list[str]]) -> Iterator[list
     yield from chain([first], blocks)
 
 
-def read_document(path: FilePath, format: str, settings: Settings) -> Job:
+def read_document(
+    path: FilePath, format: str, settings: Settings, anchors: frozenset[str] = frozenset()
+) -> Job:
     if settings.tokenized:
         raise InputError(path, "a document is raw text; drop --tokenized")
     options = settings.languages, settings.encoding, settings.column, settings.header
-    source, data = InputFile(b"", str(path), *options), bytearray()
+    source, data = InputFile(b"", str(path), *options, anchors), bytearray()
     for block in read_bytes(path):
         data += block
         source.check_size(len(data), MAX_FILE)

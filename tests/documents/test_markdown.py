@@ -1,5 +1,6 @@
 import pytest
 
+from smt.batch import translate_to_folder
 from smt.documents.formats.markdown import read
 from smt.documents.source import InputFile
 from tests.documents.doubles import lines_of, through
@@ -73,3 +74,12 @@ def test_a_paragraph_inherits_its_language():
 
 def test_a_line_break_that_moves_starts_no_block():
     assert through("Le chat\nest ici\n", "a.md", lambda _: ["The cat ~ here"]) == "The cat ~ here\n"
+
+
+def test_a_heading_that_another_file_links_to_keeps_its_anchor(tmp_path):
+    (tmp_path / "fr").mkdir()
+    (tmp_path / "fr/a.md").write_text("# Le chat\n\n## Le chien ##\n")
+    translate_to_folder(tmp_path / "fr", tmp_path / "en")
+    (tmp_path / "fr/b.md").write_text("[Le chien](a.md#le-chien)\n")
+    translate_to_folder(tmp_path / "fr", tmp_path / "en")
+    assert (tmp_path / "en/a.md").read_text() == '# The cat\n\n## <a id="le-chien"></a>The dog ##\n'

@@ -55,7 +55,7 @@ def read(source: InputFile) -> Document:
 
     def whole() -> str:
         english = edited(file.text, reader.edits)
-        return relinked(file.text, english, source.name, lambda text: _blocks(text, {}))
+        return relinked(file.text, english, source, lambda text: _blocks(text, {}))
 
     return Document(reader.segments, lambda: file.written([(0, len(file.text), whole)]))
 
