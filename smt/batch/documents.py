@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import nullcontext
 from pathlib import Path
 
+from smt.api.translator import Translator
 from smt.base import progress
 from smt.base.errors import InputError, warn_about
 from smt.batch.language import LanguageWatch
@@ -17,7 +18,6 @@ from smt.documents.choice import ARCHIVES, SUFFIXES, is_binary, suffix_of
 from smt.explain.review import Review
 from smt.store import FilePath
 from smt.text.lines import open_output
-from smt.translate.translator import Translator
 
 
 def format_to_keep(path: FilePath, output: FilePath | None, settings: Settings) -> str | None:
