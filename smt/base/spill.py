@@ -116,6 +116,12 @@ def zeros(size: int, dtype: DTypeLike, *row: int) -> Array:
     return by_piece(lambda at: blank[: at.stop - at.start], cells, dtype).reshape(size, *row)
 
 
+def kept(array: Array) -> Array:
+    """The same values, on the disk if they are too many to hold."""
+    is_large = array.nbytes > _room().most_held
+    return joined([[array]], array.dtype)[0].reshape(array.shape) if is_large else array
+
+
 def joined(rows: Iterable[Sequence[Array]], *dtypes: DTypeLike) -> list[Array]:
     """Put end to end the first arrays of the rows, then the second ones, and so on."""
     spools = [Spool(dtype) for dtype in dtypes]

@@ -5,37 +5,30 @@ import json
 import os
 import re
 import shutil
-import struct
-import weakref
 import zipfile
+import zlib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from io import BufferedReader
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from tokenize import TokenError
+from typing import Any, NamedTuple, NoReturn, TypeVar
 
 from smt.base.errors import ModelError
+from smt.store import cache
 from smt.store.atomic import FilePath, check_replaceable, keep_access, recover, replacing
-from smt.store.cache import CachedPart
 from smt.store.kinds import KINDS, TRANSLATION, kind_of
-from smt.store.npz import read_npz, write_npz
+from smt.store.npz import is_packed, read_npz, write_npz
 from smt.store.part import Arrays, Part
 
 FORMAT = 2
 BUNDLED = Path(__file__).resolve().parent.parent / "bundled"
 MAX_MANIFEST = 10_000_000  # bytes
 _MANIFEST = "model.json"
-_LARGE = 30_000_000  # bytes: worth mapping, and too many to write within one tick of the clock
-_checked: dict[tuple[int, ...], str] = {}
+# What json, zipfile, zlib and numpy's reader of headers raise on a file that is not as it claims.
 _UNREADABLE = (
-    OSError,
-    ValueError,
-    TypeError,
-    EOFError,
-    OverflowError,
-    RuntimeError,
-    struct.error,
-    zipfile.BadZipFile,
+    *(OSError, ValueError, TypeError, EOFError, OverflowError, RuntimeError, LookupError),
+    *(SyntaxError, TokenError, zipfile.BadZipFile, zlib.error),
 )
 
 
@@ -56,7 +49,6 @@ class ModelFolder:
         del manifest["format"]
         self.info: dict[str, Any] = manifest
         self._used: set[str] = set()
-        self._mapped: dict[int, tuple[Path, tuple[int, ...]]] = {}  # by descriptor
 
     def __contains__(self, name: str) -> bool:
         return name in self._parts
@@ -75,33 +67,25 @@ class ModelFolder:
         return number
 
     def part(self, name: str) -> Part:
-        file = self.path / f"{name}.npz"
-        with self._between_swaps(lambda: self._open(name)) as stream:
-            # Windows could not replace a model while its files were mapped.
-            mapped = os.name != "nt" and os.fstat(stream.fileno()).st_size >= _LARGE
-            if mapped:
-                weakref.finalize(self, os.close, descriptor := os.dup(stream.fileno()))
-                self._mapped[descriptor] = file, _identity(descriptor)
-            self._used.add(name)
-            try:
-                unpacked = CachedPart(stream, self._parts[name]["sha256"]).unpacked()
-                return Part(unpacked or read_npz(stream, mapped), str(file))
-            except _UNREADABLE as error:
-                raise ModelError(f"{file} is damaged ({error}); copy or train it again") from error
+        """A part's arrays, which stay as they are whatever then becomes of the folder."""
+        arrays = self._between_swaps(lambda: self._read(name))
+        self._used.add(name)
+        return Part(arrays, str(self.path / f"{name}.npz"))
 
     def file(self, name: str) -> Path:
         """A part's file, once its checksum is confirmed."""
-        self._between_swaps(lambda: self._open(name)).close()
+        with self._between_swaps(lambda: self._open(name)) as stream:
+            self._check(name, stream)
         return self.path / f"{name}.npz"
 
+    def copy(self, name: str, folder: Path) -> Path:
+        """Copy a part's file into a working folder, for another model to take over."""
+        folder.mkdir(parents=True, exist_ok=True)
+        (file := folder / f"{name}.npz").unlink(missing_ok=True)  # it may be linked elsewhere
+        return Path(shutil.copyfile(self.file(name), file))
+
     def check_intact(self) -> None:
-        """Call it before using the parts: mapped arrays change with their file, unchecked."""
-        for descriptor, (file, identity) in list(self._mapped.items()):
-            if _identity(descriptor) != identity:
-                raise ModelError(
-                    f"{file} was overwritten while in use; run this again. To change a model "
-                    "that is in use, rename a new folder into its place"
-                )
+        """Open parts cannot change."""
 
     def reopened(self) -> "ModelFolder":
         """The folder as it is now. The parts that were used must still be the same."""
@@ -118,25 +102,42 @@ class ModelFolder:
             recover(self.path)
         return read()
 
+    def _read(self, name: str) -> Arrays:
+        with self._open(name) as stream:
+            wanted, status = self._parts[name]["sha256"], os.fstat(stream.fileno())
+            if arrays := cache.load(wanted, status):
+                return arrays
+            try:
+                is_cached = status.st_size >= cache.WORTH_IT and is_packed(stream)
+                cached = cache.load(wanted) if is_cached else None
+                arrays = cached or read_npz(stream)
+            except _UNREADABLE as error:
+                self._check(name, stream)
+                self._refuse(name, f"is damaged ({error}); copy or train it again")
+            self._check(name, stream)  # after the reading, to notice a copy made meanwhile
+        if is_cached:
+            arrays = cached or cache.save(wanted, arrays)
+            cache.stamp(wanted, status)
+        return arrays
+
     def _open(self, name: str) -> BufferedReader:
         if name not in self._parts:
             held = ", ".join(self._parts) or "nothing"
             raise ModelError(f"{self.path} has no {name} (it holds: {held}); name another model")
-        file, problem = self.path / f"{name}.npz", "is missing; copy or train the model again"
-        if file.is_file():
-            if file.resolve().parent != (self.path / _MANIFEST).resolve().parent:
-                raise ModelError(f"{file} is a link to another folder; put the file itself there")
-            stream, wanted = file.open("rb"), self._parts[name]["sha256"]
-            if (cached := CachedPart(stream, wanted)).was_sound():
-                return stream
-            if _checksum(stream) == wanted:
-                cached.note_sound()
-                return stream
-            stream.close()
-            problem = "is damaged (wrong checksum); copy or train it again"
+        if not (file := self.path / f"{name}.npz").is_file():
+            self._refuse(name, "is missing; copy or train the model again")
+        if file.resolve().parent != (self.path / _MANIFEST).resolve().parent:
+            raise ModelError(f"{file} is a link to another folder; put the file itself there")
+        return file.open("rb")
+
+    def _check(self, name: str, stream: BufferedReader) -> None:
+        if _checksum(stream) != self._parts[name]["sha256"]:
+            self._refuse(name, "is damaged (wrong checksum); copy or train it again")
+
+    def _refuse(self, name: str, problem: str) -> NoReturn:
         self._used.add(name)
-        self.reopened()
-        raise ModelError(f"{file} {problem}")
+        self.reopened()  # it raises if the true cause is that the model was replaced
+        raise ModelError(f"{self.path / name}.npz {problem}")
 
     def _read_manifest(self) -> dict[str, Any]:
         file = self.path / _MANIFEST
@@ -157,7 +158,7 @@ class ModelFolder:
                 safe = re.fullmatch(r"[\w-]+", name) and entry["file"] == f"{name}.npz"
                 if not (safe and isinstance(entry["sha256"], str)):
                     raise ValueError(f"the entry for {name!r} is not valid")
-        except (*_UNREADABLE, KeyError, AttributeError) as error:
+        except (*_UNREADABLE, AttributeError) as error:
             raise ModelError(f"{file} is damaged ({error}); copy or train it again") from error
         return manifest
 
@@ -205,14 +206,14 @@ def write_model(
     info: Mapping[str, Any] | None = None,
     packed: bool = False,
 ) -> None:
-    """Write a folder whole or not at all. A part is arrays, or a part's file to take over.
+    """Write a folder whole or not at all. A part is arrays, or a working file to take over.
 
     A `packed` model is smaller on disk, and is unpacked into the cache when first opened.
     """
     alone = next(iter(parts)) if len(parts) == 1 else None
     check_destination(path, TRANSLATION if TRANSLATION in parts else alone)
     with replacing(path) as draft:
-        _fill(draft, Path(path), Contents(dict(parts), dict(info or {})), packed)
+        _fill(draft, Path(path), Contents(dict(parts), dict(info or {})), packed, link=True)
 
 
 @contextmanager
@@ -232,20 +233,22 @@ def updating(
         for name, file in files.items():
             if now and contents.parts.get(name) is file:
                 now.file(name)  # or a damaged part would get a new checksum
-        _fill(draft, Path(path), contents, packed)
+        # Two models never share a file, or a copy over one of them would change both.
+        in_place = now is None or now.path.resolve() == Path(path).resolve()
+        _fill(draft, Path(path), contents, packed, link=in_place)
 
 
-def _fill(draft: Path, old: Path, contents: Contents, packed: bool) -> None:
+def _fill(draft: Path, old: Path, contents: Contents, packed: bool, link: bool) -> None:
     draft.mkdir()
     entries = {}
     for name, content in contents.parts.items():
         file = draft / f"{name}.npz"
         if not isinstance(content, Path):
             write_npz(file, content, packed)
-        elif (old / file.name).exists() and _access(old / file.name) != _access(content):
-            shutil.copyfile(content, file)  # a link would share its access with the source
-        else:
+        elif link:
             _link_or_copy(content, file)
+        else:
+            shutil.copy(content, file)
         with file.open("rb") as stream:
             entries[name] = {"file": file.name, "sha256": _checksum(stream)}
     manifest = {"format": FORMAT, **contents.info, "parts": entries}
@@ -279,20 +282,6 @@ def _link_or_copy(source: FilePath, target: FilePath) -> None:
         shutil.copy(source, target)
 
 
-def _access(file: Path) -> tuple[int, ...]:
-    status = file.stat()
-    return status.st_mode, status.st_uid, status.st_gid
-
-
-def _identity(descriptor: int) -> tuple[int, ...]:
-    status = os.fstat(descriptor)
-    return status.st_ino, status.st_size, status.st_dev, status.st_mtime_ns
-
-
 def _checksum(stream: BufferedReader) -> str:
-    """A process reads a large file once for this, however often a script opens or retunes it."""
-    inode, size, *_ = identity = _identity(stream.fileno())
-    digest = _checked.get(identity) or hashlib.file_digest(stream, "sha256").hexdigest()
-    if size >= _LARGE and inode:
-        _checked[identity] = digest
-    return digest
+    stream.seek(0)
+    return hashlib.file_digest(stream, "sha256").hexdigest()

@@ -4,7 +4,8 @@ from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, count, islice, starmap
+from functools import cached_property
+from itertools import chain, count, islice, repeat, starmap
 
 import numpy as np
 
@@ -18,6 +19,9 @@ from smt.text.tokenize import Language, chunks, split_chunk
 UNKNOWN, START, END = 0, 1, 2
 FIRST_WORD = 3
 _SPECIAL_NAMES = ["<unk>", "<s>", "</s>"]
+# Making a stored vocabulary's index takes as long as some 25 scans of its words. A sentence or two
+# need fewer, so the first look-ups scan.
+_SCANS = 15
 _BLOCK = 50_000  # lines that a worker of a cluster tokenizes at once
 
 
@@ -26,7 +30,11 @@ class Vocabulary:
 
     def __init__(self, words: Iterable[str]) -> None:
         self.words = [*_SPECIAL_NAMES, *tokens_listed(words)]
-        self.index = dict(zip(self.words[FIRST_WORD:], count(FIRST_WORD)))
+        self._may_scan = 0  # words that look-ups may still pass over before `index` is made
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        return dict(zip(self.words[FIRST_WORD:], count(FIRST_WORD)))
 
     @classmethod
     def numbered(cls, size: int) -> "Vocabulary":
@@ -37,13 +45,26 @@ class Vocabulary:
         return len(self.words)
 
     def __contains__(self, word: str) -> bool:
-        return word in self.index
+        return self.id(word) != UNKNOWN
 
     def id(self, word: str) -> int:
-        return self.index.get(word, UNKNOWN)
+        if self._may_scan <= 0:
+            return self.index.get(word, UNKNOWN)
+        try:
+            found = self.words.index(word, FIRST_WORD)
+        except ValueError:
+            found = UNKNOWN
+        self._may_scan -= found or len(self.words)
+        return found
 
     def encode(self, words: Iterable[str]) -> Ints:
-        return np.array([self.index.get(word, UNKNOWN) for word in tokens_listed(words)], np.int32)
+        words = tokens_listed(words)
+        ids = (
+            map(self.id, words)
+            if self._may_scan > 0
+            else map(self.index.get, words, repeat(UNKNOWN))
+        )
+        return np.fromiter(ids, np.int32)
 
     def decode(self, ids: Array) -> list[str]:
         return [self.words[each] for each in ids.tolist()]
@@ -58,7 +79,9 @@ class Vocabulary:
 
     @classmethod
     def from_part(cls, part: Part) -> "Vocabulary":
-        return cls(part.strings("words"))
+        vocabulary = cls(part.strings("words"))
+        vocabulary._may_scan = _SCANS * len(vocabulary)
+        return vocabulary
 
 
 @dataclass(frozen=True, eq=False)

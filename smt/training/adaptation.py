@@ -1,6 +1,5 @@
 """Adapting: hold out → align → adapt each part → tune → learn from all → a new model folder."""
 
-import shutil
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -215,9 +214,8 @@ def _adapted_parts(
         run = map if parallel.on_cluster() else parallel.run
         for found in run(lambda recipe: _adapted(recipe, models, field, frozen), recipes):
             parts |= found
-    copies.mkdir(parents=True, exist_ok=True)
     for name in {*folder.names} - {*parts, "memory"}:  # copied, so that the models share no file
-        parts[name] = Path(shutil.copyfile(folder.file(name), copies / f"{name}.npz"))
+        parts[name] = folder.copy(name, copies)
     return dict(sorted(parts.items()))
 
 

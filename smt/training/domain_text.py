@@ -19,7 +19,7 @@ from smt.channel.lexicon import Lexicon
 from smt.channel.model import Channel
 from smt.text.corpus import UNKNOWN, Corpus, Vocabulary, union
 from smt.training import rating
-from smt.training.pipeline import LINKS
+from smt.training.settings import LINKS
 from smt.translate.models import Models
 from smt.translate.parts import PART_OF
 

@@ -1,18 +1,98 @@
-"""What a user may bring to training from elsewhere: links, a language model, more English."""
+"""What a user brings to training: parallel text, and maybe links, an ARPA file or more English."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from smt.align import AlignedCorpus, Links, read_links
+from smt.align.lengths import warn_of_long_pairs
+from smt.base import progress
 from smt.base.arrays import row_of_each
-from smt.base.errors import InputError, SmtError, warn_about
+from smt.base.errors import InputError, SmtError, listed, warn_about
+from smt.formats import moses
 from smt.formats.moses import unescape
+from smt.french import Tagger
 from smt.lm import LanguageModel
 from smt.store import FilePath
+from smt.store.checkpoints import checksum
 from smt.text.corpus import FIRST_WORD, UNKNOWN, Corpus, Vocabulary, is_cased, joined, union
+from smt.text.language import Languages
 from smt.text.tokenize import NEWEST
+from smt.training.settings import Settings
+
+
+class Inputs(NamedTuple):
+    french: Corpus  # cased, and with no empty line
+    english: Corpus
+    tagger: Tagger | None
+    links: Links | None
+    extra_english: Corpus | None
+    arpa: LanguageModel | None
+
+    @classmethod
+    def read(
+        cls,
+        french: Corpus | Iterable[str],
+        english: Corpus | Iterable[str],
+        tagger: FilePath | None,
+        links: FilePath | None,
+        extra: Corpus | Iterable[str] | None,
+        arpa: FilePath | None,
+        settings: Settings,
+    ) -> "Inputs":
+        pair = settings.languages
+        f, e = _corpora([french, english], pair, settings)
+        f, e, own_links = _usable_pairs(f, e, links, settings.max_length, pair)
+        lm = None if arpa is None else read_language_model(arpa, e.lower())
+        more = None if extra is None else _corpora([extra], [pair.target], settings)[0]
+        own_tagger = Tagger.load(tagger) if tagger or pair.source == "fr" else None
+        return cls(f, e, own_tagger, own_links, more, lm)
+
+    @property
+    def n_tokens(self) -> int:
+        return sum(len(each.ids) for each in self if isinstance(each, Corpus))
+
+    def to_json(self) -> dict[str, Any]:
+        """What `model.json` records: the number of pairs, and a checksum of each input."""
+        given = self._asdict() | {"arpa_words": self.arpa and self.arpa.vocabulary}
+        sums = {name: checksum(x.to_arrays()) for name, x in given.items() if x is not None}
+        return {"pairs": len(self.french), **sums}
+
+
+def _corpora(
+    sides: list[Corpus | Iterable[str]], codes: Sequence[str], settings: Settings
+) -> list[Corpus]:
+    tokenized, tokenization = settings.tokenized, settings.tokenization
+    raw = [listed(side) for side in sides if not isinstance(side, Corpus)]
+    lines = iter(moses.unescaped("the training text", *raw, tokenized=tokenized))
+    return [
+        side
+        if isinstance(side, Corpus)
+        else Corpus.from_lines(next(lines), None if tokenized else language, tokenization)
+        for language, side in zip(codes, sides, strict=True)
+    ]
+
+
+def _usable_pairs(
+    french: Corpus, english: Corpus, links_file: FilePath | None, max_length: int, pair: Languages
+) -> tuple[Corpus, Corpus, Links | None]:
+    if len(french) != len(english):
+        source, target = pair.names
+        raise SmtError(f"there are {len(french):,} {source} lines but {len(english):,} {target}")
+    usable = (french.lengths > 0) & (english.lengths > 0)
+    if not usable.any():
+        raise SmtError("no pair has words on both sides; give some parallel text")
+    warn_of_long_pairs(french, english, max_length)  # while the pairs have the user's numbers
+    links = None
+    if links_file is not None:
+        links = read_own_links(links_file, french, english, max_length)
+    if skipped := int((~usable).sum()):
+        progress.say(f"Skipped {skipped:,} of {len(french):,} pairs, which have an empty side")
+        french, english = french.select(usable).compact(), english.select(usable).compact()
+        links = links and links.select(usable)
+    return french, english, links
 
 
 def tokenization_for(wanted: int | None, texts: Iterable[object], was_cut_before: bool) -> int:

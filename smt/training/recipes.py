@@ -14,12 +14,11 @@ from smt.channel.adaptation import adapt_channel, adapt_lexicon, adapt_word_mode
 from smt.channel.domain import Domain
 from smt.channel.lexicon import Lexicon
 from smt.channel.lexicon_training import linked_lexicon
-from smt.channel.model import Channel, Estimate
+from smt.channel.model import Channel
 from smt.channel.word_models import WordModels
 from smt.confidence.model import Confidence
 from smt.french import Reorderer, Segmenter, Tagger
 from smt.french.class_tags import ClassTags
-from smt.french.decision import Preset
 from smt.french.names import Names
 from smt.french.names_training import adapt_names, train_names
 from smt.french.reorderer_adaptation import adapt_reorderer
@@ -37,6 +36,7 @@ from smt.phrases.provenance import Provenance
 from smt.phrases.prune import prune_phrases
 from smt.phrases.table import PhraseTable
 from smt.text.corpus import Corpus, Vocabulary
+from smt.training.settings import Settings
 from smt.translate.parts import PART_OF, EnglishWords
 
 
@@ -62,12 +62,7 @@ class Data(NamedTuple):
     tags: Bytes  # of the French tokens
     english: Corpus  # with any that has no French
     cased_english: Corpus
-    order: int
-    seed: int
-    keep_all_phrases: bool
-    preset: Preset
-    channel: Estimate
-    method: str | None  # the MaxEnt solver, or None for each part's own
+    settings: Settings
 
     @property
     def rare(self) -> Rare:
@@ -105,7 +100,7 @@ class Recipe(NamedTuple):
 
 
 def _learn_phrases(data: Data) -> PhraseTable:
-    if data.keep_all_phrases:
+    if data.settings.keep_all_phrases:
         return extract_phrases(data.aligned)
     return extract_phrases(data.aligned, sparing=data.rare.long_pairs, only_significant=True)
 
@@ -141,7 +136,10 @@ RECIPES = [
         Capitalizer,
         "Capitalizer",
         lambda d: Capitalizer.train(
-            d.cased_english, preset=d.preset, method=d.method or "lbfgs", seed=d.seed
+            d.cased_english,
+            preset=d.settings.preset,
+            method=d.settings.method or "lbfgs",
+            seed=d.settings.seed,
         ),
         adapt_capitalizer,
         lambda part, sizes: part.pruned(sizes.least_case_weight),
@@ -150,14 +148,14 @@ RECIPES = [
     Recipe(
         LanguageModel,
         "Language model",
-        lambda d: LanguageModel.train(d.english, d.order),
+        lambda d: LanguageModel.train(d.english, d.settings.order),
         _adapt_lm,
         lambda part, sizes: part.pruned(sizes.ngrams).quantized(),
     ),
     Recipe(
         Channel,
         "Channel model",
-        lambda d: Channel.train(d.aligned, d.channel),
+        lambda d: Channel.train(d.aligned, d.settings.channel),
         adapt_channel,
         lambda part, _: part.pruned(),
         choices=("channel",),
@@ -166,26 +164,30 @@ RECIPES = [
     Recipe(
         Segmenter,
         "Segmenter",
-        lambda d: Segmenter.train(d.aligned, d.tags, d.seed, d.preset, method=d.method),
+        lambda d: Segmenter.train(
+            d.aligned, d.tags, d.settings.seed, d.settings.preset, method=d.settings.method
+        ),
         choices=("preset", "method"),
     ),
     Recipe(
         Reorderer,
         "Reorderer",
-        lambda d: Reorderer.train(d.aligned, d.tags, d.seed, d.preset, method=d.method),
+        lambda d: Reorderer.train(
+            d.aligned, d.tags, d.settings.seed, d.settings.preset, method=d.settings.method
+        ),
         adapt_reorderer,
         choices=("preset", "method"),
     ),
     Recipe(
         Names,
         "Names",
-        lambda d: train_names(d.aligned, d.cased_french, d.tags, d.seed),
+        lambda d: train_names(d.aligned, d.cased_french, d.tags, d.settings.seed),
         adapt_names,
     ),
     Recipe(
         WordModels,
         "Word models",
-        lambda d: WordModels.train(d.aligned, d.seed, d.method or "lbfgs"),
+        lambda d: WordModels.train(d.aligned, d.settings.seed, d.settings.method or "lbfgs"),
         adapt_word_models,
         lambda part, sizes: part.pruned(sizes.word_features),
         choices=("method",),
@@ -227,7 +229,9 @@ RECIPES = [
     Recipe(
         FrenchContextModels,
         "French context models",
-        lambda d: FrenchContextModels.train(d.aligned, d.tags, d.seed, d.rare.least_context_gain),
+        lambda d: FrenchContextModels.train(
+            d.aligned, d.tags, d.settings.seed, d.rare.least_context_gain
+        ),
         adapt_french_context,
         lambda part, sizes: part.pruned(sizes.french_context_weights),
         in_paper=False,

@@ -8,6 +8,7 @@ from smt.casing.features import PRESETS
 from smt.casing.text import CaseText
 from smt.casing.training import (
     VARIANCES,
+    Problem,
     event_counts,
     one_paired_standard_error,
     one_standard_error,
@@ -59,16 +60,15 @@ def test_the_smallest_variance_within_one_standard_error_is_chosen(recwarn):
 
 
 def test_without_development_text_the_end_is_withheld_and_then_learned(news, monkeypatch):
-    tuned_on = []
-    tuned = Capitalizer._tuned
+    fitted_to = []
 
-    def spy(self, text, dev, *settings):
-        tuned_on.append((len(text.pieces), len(dev.pieces)))
-        return tuned(self, text, dev, *settings)
+    def spy(features, memm, text, *settings):
+        fitted_to.append(len(text.pieces))
+        return Problem(features, memm, text, *settings)
 
-    monkeypatch.setattr(Capitalizer, "_tuned", spy)
+    monkeypatch.setattr("smt.casing.training.Problem", spy)
     last = ["We told LeBrun of the plan."] * 10
     model = Capitalizer.train(news * 10 + last)
-    ((fitted, withheld),) = tuned_on
-    assert (fitted + withheld, round(fitted / withheld)) in ((510, 8), (510, 9))
+    first, then = fitted_to
+    assert (then, round(first / (then - first))) in ((510, 8), (510, 9))
     assert model.apply(last) == last

@@ -10,7 +10,7 @@ from smt.store import ModelFolder, cache, folder, write_model
 @pytest.fixture(autouse=True)
 def parts(tmp_path, monkeypatch):
     monkeypatch.setenv("SMT_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setattr(cache, "_WORTH_IT", 0)
+    monkeypatch.setattr(cache, "WORTH_IT", 0)
     return tmp_path / "cache" / "parts"
 
 
@@ -49,7 +49,7 @@ def test_a_part_that_is_damaged_later_is_still_refused(tmp_path):
 
 def test_a_damaged_copy_is_made_again(tmp_path, parts):
     read(path := model(tmp_path / "m"))
-    spoil(*parts.glob("*/*.npz"))
+    spoil(*parts.glob("*/*.npy"))
     assert read(path) == {1}
 
 
@@ -58,9 +58,26 @@ def test_a_cache_that_cannot_be_written_changes_nothing(tmp_path):
     assert read(model(tmp_path / "m")) == {1}
 
 
+def test_without_a_home_folder_there_is_no_cache(tmp_path, monkeypatch):
+    def homeless(_):
+        raise RuntimeError("Could not determine home directory.")
+
+    monkeypatch.delenv("SMT_CACHE")
+    monkeypatch.setattr(cache, "user_cache_path", homeless)
+    assert read(model(tmp_path / "m")) == {1}
+
+
+def test_cached_arrays_are_the_same_and_fit_for_kernels(tmp_path):
+    arrays = {"odd": np.ones(3, "u1"), "none": np.zeros((0, 2), "f4"), "a.b": np.eye(3)}
+    for name, found in cache.save("checksum", arrays).items():
+        assert found.dtype == arrays[name].dtype and np.array_equal(found, arrays[name])
+        assert type(found) is np.ndarray and not found.flags.owndata
+        assert found.flags.writeable and found.flags.c_contiguous and found.flags.aligned
+
+
 def test_the_copies_used_longest_ago_make_room(tmp_path, parts, monkeypatch):
     monkeypatch.setattr(cache, "MAX_BYTES", 10_000)
     for value in range(5):
         assert read(model(tmp_path / f"m{value}", value)) == {value}
-    assert len(list(parts.glob("*/*.npz"))) == 2
+    assert len(list(parts.glob("*/*.npy"))) == 2
     assert read(tmp_path / "m0") == {0}

@@ -10,7 +10,8 @@ import numpy as np
 import pytest
 
 from smt import ModelError, SmtError, Translator, tune_model
-from smt.store import ModelFolder, folder, updating, write_model
+from smt.store import ModelFolder, cache, updating, write_model
+from smt.store.npz import read_npz
 from smt.text.lines import open_output, write_lines
 from smt.training.mert import tune_weights
 from tests.toy import contents, toy_pairs
@@ -65,31 +66,33 @@ def test_an_update_may_replace_a_damaged_part_but_never_passes_one_on(tmp_path):
     assert ModelFolder(tmp_path / "m").part("p").array("x", np.int64).tolist() == [2, 2, 2]
 
 
-@pytest.mark.parametrize("large", [0, folder._LARGE])
-def test_a_replaced_model_is_called_that_and_its_open_parts_go_on(tmp_path, monkeypatch, large):
-    monkeypatch.setattr(folder, "_LARGE", large)
-    monkeypatch.setattr(folder, "_checked", {})
+def test_a_replaced_model_is_called_that_and_its_open_parts_go_on(tmp_path):
     opened = ModelFolder(write(tmp_path / "m", 1))
     part = opened.part("p")
     write(tmp_path / "m", 2)
-    opened.check_intact()
     assert part.array("x", np.int64).tolist() == [1, 1, 1]
     with pytest.raises(ModelError, match="replaced while in use"):
         opened.part("q")
 
 
-@posix
-def test_a_copy_over_an_open_part_is_harmless_or_noticed(tmp_path, monkeypatch):
+@pytest.mark.parametrize("packed", [False, True])
+def test_a_copy_over_an_open_part_is_harmless(tmp_path, monkeypatch, packed):
+    monkeypatch.setattr(cache, "WORTH_IT", 0)
+    write_model(model := tmp_path / "m", {"p": {"x": np.ones(4_000_000)}}, packed=packed)
+    part = ModelFolder(model).part("p")
+    (model / "p.npz").write_bytes(b"")  # as `cp` begins
+    assert part.array("x", np.float64).sum() == 4_000_000
+
+
+def test_a_copy_made_while_a_part_is_read_is_refused(tmp_path, monkeypatch):
+    def copy_and_read(stream):
+        shutil.copyfile(other / "p.npz", model / "p.npz")
+        return read_npz(stream)
+
     model, other = write(tmp_path / "m", 1), write(tmp_path / "other", 2)
-    os.utime(model / "p.npz", (0, 0))
-    small = ModelFolder(model).part("p")
-    monkeypatch.setattr(folder, "_LARGE", 0)
-    monkeypatch.setattr(folder, "_checked", {})
-    (large := ModelFolder(model)).part("p")
-    shutil.copyfile(other / "p.npz", model / "p.npz")
-    assert small.array("x", np.int64).tolist() == [1, 1, 1]
-    with pytest.raises(ModelError, match=r"p\.npz was overwritten while in use"):
-        large.check_intact()
+    monkeypatch.setattr("smt.store.folder.read_npz", copy_and_read)
+    with pytest.raises(ModelError, match="wrong checksum"):
+        ModelFolder(model).part("p")
 
 
 @posix
@@ -150,12 +153,19 @@ def test_two_tunings_of_one_model_at_once_are_both_kept(toy_model, tmp_path, mon
     assert [each.name for each in tmp_path.iterdir()] == ["m"]
 
 
-@posix
-def test_a_translator_says_that_its_model_was_copied_over(toy_model, tmp_path, monkeypatch):
-    monkeypatch.setattr(folder, "_LARGE", 0)
-    monkeypatch.setattr(folder, "_checked", {})
-    translator = Translator(model := shutil.copytree(toy_model, tmp_path / "m"))
-    assert translator.translate("Le chat") == "The cat"
-    shutil.copyfile(model / "french.npz", model / "lm.npz")
-    with pytest.raises(ModelError, match="overwritten while in use"):
-        translator.translate("Le chat")
+@pytest.mark.parametrize("preset", ["best", "paper"])
+def test_a_translator_goes_on_though_its_model_is_copied_over(toy_model, tmp_path, preset):
+    translator = Translator(model := shutil.copytree(toy_model, tmp_path / "m"), preset=preset)
+    for file in model.iterdir():
+        file.write_bytes(b"")
+    french, _ = toy_pairs(10, seed=1)
+    expected = list(Translator(toy_model, preset=preset).translate_lines(french))
+    assert list(translator.translate_lines(french)) == expected
+
+
+def test_a_copy_over_a_tuned_model_leaves_its_source_alone(tmp_path):
+    before = contents(source := write(tmp_path / "source", 1))
+    with updating(tmp_path / "tuned", ModelFolder(source)):
+        pass
+    (tmp_path / "tuned" / "p.npz").write_bytes(b"")
+    assert contents(source) == before

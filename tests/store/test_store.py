@@ -1,3 +1,4 @@
+import hashlib
 import json
 
 import numpy as np
@@ -12,12 +13,12 @@ from smt.store.npz import read_npz, write_npz
 TYPES = st.sampled_from([np.bool_, np.uint8, np.int16, np.int32, np.int64, np.float32, np.float64])
 
 
-@given(arrays.arrays(TYPES, arrays.array_shapes(min_side=0)), st.booleans(), st.booleans())
-def test_arrays_come_back_the_same(tmp_path_factory, array, packed, mapped):
+@given(arrays.arrays(TYPES, arrays.array_shapes(min_side=0)), st.booleans())
+def test_arrays_come_back_the_same(tmp_path_factory, array, packed):
     path = tmp_path_factory.mktemp("npz") / "part.npz"
     write_npz(path, {"odd": np.ones(3, np.uint8), "a.b": array}, packed)
     with path.open("rb") as file:
-        found = read_npz(file, mapped)["a.b"]
+        found = read_npz(file)["a.b"]
     assert (found.dtype, found.shape, found.tobytes()) == (
         array.dtype,
         array.shape,
@@ -63,10 +64,35 @@ def test_damage_gives_a_clear_error(folder, damage, message):
         ModelFolder(folder).part("p")
 
 
+@pytest.mark.parametrize("packed", [False, True])
+def test_the_same_arrays_make_the_same_bytes_at_any_time(tmp_path, monkeypatch, packed):
+    write_npz(tmp_path / "a", {"x": np.arange(9)}, packed)
+    monkeypatch.setattr("time.time", lambda: 2e9)
+    write_npz(tmp_path / "b", {"x": np.arange(9)}, packed)
+    assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes()
+
+
+@pytest.mark.parametrize("packed", [False, True])
+def test_no_changed_byte_gives_a_traceback_though_the_checksum_is_right(tmp_path, packed):
+    write_npz(file := tmp_path / "p.npz", {"x": np.arange(5)}, packed)
+    whole, refused = file.read_bytes(), 0
+    write_model(model := tmp_path / "m", {"p": {}})
+    for at in range(len(whole)):
+        content = whole[:at] + bytes([whole[at] ^ 0x1C]) + whole[at + 1 :]
+        (model / "p.npz").write_bytes(content)
+        checksum = hashlib.sha256(content).hexdigest()
+        edit_manifest(model, lambda d, sha256=checksum: d["parts"]["p"].update(sha256=sha256))
+        try:
+            assert ModelFolder(model).part("p").array("x", np.int64).tolist() == [0, 1, 2, 3, 4]
+        except ModelError:
+            refused += 1
+    assert refused > len(whole) / 3
+
+
 def test_a_pickle_is_never_opened(tmp_path):
     np.savez(tmp_path / "objects.npz", x=np.array([{}], dtype=object))
     write_model(tmp_path / "m", {"p": tmp_path / "objects.npz"})
-    with pytest.raises(ModelError, match="other than plain arrays"):
+    with pytest.raises(ModelError, match="Object arrays cannot be loaded"):
         ModelFolder(tmp_path / "m").part("p")
 
 

@@ -14,7 +14,7 @@ def test_headers_are_read_though_the_collector_switches_threads(tmp_path):
 
     def read(_):
         with path.open("rb") as file:
-            return read_npz(file, mapped=False)["a"].tolist()
+            return read_npz(file)["a"].tolist()
 
     thresholds = gc.get_threshold()
     gc.callbacks.append(lambda *_: time.sleep(1e-5))  # as any finalizer may

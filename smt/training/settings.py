@@ -1,0 +1,47 @@
+"""The settings of a training run."""
+
+from dataclasses import asdict, dataclass
+from typing import Any, get_args
+
+from smt.base.errors import SmtError, check_choice
+from smt.channel.model import Estimate
+from smt.french.decision import Preset
+from smt.lm.trie import MAX_ORDER
+from smt.maxent.fitting import METHODS
+from smt.text.language import FR_EN, Languages
+
+ORDER = 5
+# The `best` search does not read the channel, and EM would lengthen its training by a fifth.
+CHANNEL: dict[str, Estimate] = {"paper": "em", "best": "viterbi"}
+LINKS: dict[str, Any] = {"how": "posterior", "threshold": 0.1}  # chosen by development BLEU
+
+
+@dataclass(frozen=True)
+class Settings:
+    """As `train` describes them. A wrong one is refused here, before any work is done."""
+
+    preset: Preset
+    order: int
+    seed: int
+    max_length: int
+    tokenization: int
+    channel: Estimate
+    method: str | None  # the MaxEnt solver, or None for each part's own
+    keep_all_pairs: bool
+    keep_all_phrases: bool
+    languages: Languages
+    tokenized: bool
+
+    def __post_init__(self) -> None:
+        check_choice("preset", self.preset, CHANNEL)
+        check_choice("channel estimate", self.channel, get_args(Estimate))
+        if self.method is not None:
+            check_choice("method", self.method, METHODS)
+        if not 1 <= self.order <= MAX_ORDER:
+            raise SmtError(f"the order must be from 1 to {MAX_ORDER}, not {self.order}")
+
+    def to_json(self) -> dict[str, Any]:
+        """What `model.json` records."""
+        record = asdict(self)
+        del record["languages"], record["tokenized"]
+        return record if self.languages == FR_EN else record | {"languages": str(self.languages)}
