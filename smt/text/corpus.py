@@ -13,7 +13,7 @@ from smt.base import parallel, spill
 from smt.base.arrays import Array, Ints, Longs, offsets_from, take_rows
 from smt.base.errors import listed, tokens_listed
 from smt.store import Arrays, Part, from_strings
-from smt.text.tokenize import Language, chunks, split_chunk
+from smt.text.tokenize import NEWEST, Language, chunks, split_chunk
 
 # Special symbols are ids without a spelling, so `<s>` in a text is an ordinary word.
 UNKNOWN, START, END = 0, 1, 2
@@ -98,7 +98,7 @@ class Corpus:
 
     @classmethod
     def from_lines(
-        cls, lines: Iterable[str], language: Language, tokenization: int = 1
+        cls, lines: Iterable[str], language: Language, tokenization: int = NEWEST
     ) -> "Corpus":
         """Tokenize raw lines, keeping their case."""
         lines = iter(listed(lines))

@@ -95,16 +95,13 @@ def _usable_pairs(
     return french, english, links
 
 
-def tokenization_for(wanted: int | None, texts: Iterable[object], was_cut_before: bool) -> int:
-    """The one that is wanted, or that cut the corpora among the texts, or else the newest.
-
-    Tokens, links and ARPA files do not tell theirs, and all that makes them has 1 as its default.
-    """
+def tokenization_for(wanted: int | None, texts: Iterable[object]) -> int:
+    """The one that is wanted, or that cut the corpora among the texts, or else the newest."""
     own = [text.tokenization for text in texts if isinstance(text, Corpus)]
     given = {each for each in (wanted, *own) if each is not None}
     if len(given) > 1:
         raise SmtError("the corpora and `tokenization` do not agree; cut all the text alike")
-    chosen = given.pop() if given else 1 if was_cut_before or own else NEWEST
+    chosen = given.pop() if given else NEWEST
     if not 1 <= chosen <= NEWEST:
         raise SmtError(f"there is no tokenization {chosen}; choose from 1 to {NEWEST}")
     return chosen

@@ -76,8 +76,7 @@ def train(
     Pairs that `rate` finds unlikely are dropped, unless `keep_all_pairs` or `links` is given. Rare
     phrase pairs that chance could explain are left out, unless `keep_all_phrases` is.
 
-    The model records its `tokenization`. The default is that of any `Corpus` given; else 1 with
-    `links`, `arpa` or text in tokens; else the newest.
+    The model records its `tokenization`. The default is that of any `Corpus`, else the newest.
 
     `channel` is "em", the default for "paper", or "viterbi". `method`, "lbfgs" or "iis", replaces
     the solver of the papers' MaxEnt parts. Any part that would be the same as in one of the models
@@ -86,7 +85,7 @@ def train(
     `memory` is a budget in bytes, or such as "4G". It changes nothing in the model.
     """
     tokenization = tokenization_for(
-        tokenization, [french, english, extra_english], bool(links or arpa or tokenized)
+        tokenization, [french, english, extra_english]
     )
     settings = Settings(
         cast(Preset, preset),
@@ -102,7 +101,7 @@ def train(
         tokenized,
     )
     donors = list(map(ModelFolder, [reuse] if isinstance(reuse, str | PathLike) else reuse))
-    check_destination(output, TRANSLATION)
+    resources.check_output(output)
     if dev:
         check_development_set(*listed(dev), tokenized, settings.languages)
         dev = without_escapes(*dev, tokenized)
@@ -222,7 +221,7 @@ def _tuned(dev: Lines, settings: Settings, done: Checkpoints) -> tuple[dict[str,
     # A step's name holds the development set's checksum, so another one spares the other steps.
     digest = checksum({"dev": from_json([*map(list, dev), settings.tokenized])})[:32]
     tune = partial(tune_model, seed=settings.seed, tokenized=settings.tokenized)
-    weights, estimators = {}, dict[str, Estimator]()
+    weights, estimators = dict[str, Any](), dict[str, Estimator]()
     for preset in dict.fromkeys([settings.preset, "paper"]):
         if (step := f"{preset}-{digest}") not in done:
             with progress.step(f"Tuning the {preset} preset"):

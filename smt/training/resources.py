@@ -13,6 +13,9 @@ from typing import NamedTuple
 from smt.base import parallel, spill
 from smt.base.errors import SmtError, warn
 from smt.store import FilePath
+from smt.base.errors import ModelError
+from smt.store import ModelFolder, check_destination
+from smt.store.kinds import TRANSLATION
 
 _OWN_CGROUPS = Path("/proc/self/cgroup")
 _CGROUPS = Path("/sys/fs/cgroup")
@@ -86,6 +89,21 @@ def within(memory: int | str | None, output: FilePath) -> Iterator[Budget]:
     size = _bytes(memory)
     with spill.budget(size, _folder_of(output)), ExitStack() as limits:
         yield Budget(size, limits)
+
+
+def check_output(output: FilePath, source: FilePath | None = None) -> None:
+    """Refuse to replace an adapted model, whose memory may be the only copy of its translations.
+
+    It may be updated in place, as its own `source`.
+    """
+    check_destination(output, TRANSLATION)
+    with suppress(ModelError):
+        is_adapted = "user_text" in ModelFolder(output).info
+        if is_adapted and not (source and Path(source).resolve() == Path(output).resolve()):
+            raise SmtError(
+                f"{output} holds an adapted model, which would be lost with any memory in it; "
+                "choose another output, or delete it first"
+            )
 
 
 def check_disk(output: FilePath, tokens: int, steps: Path) -> None:

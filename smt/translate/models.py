@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, cast
 
 from smt.base import parallel
 from smt.french import Tagger
@@ -23,6 +23,7 @@ class Models:
         self._opened: dict[type, Any] = {}
         self.languages = languages_of(folder)
         self.source, self.target = map(rules_for, self.languages)
+        self._tagger_kind = ClassTags if "class_tags" in folder else Tagger
         self.french = self[Vocabulary]
         self.english, self.english_counts = self[EnglishWords]
         self.n_french, self.n_english = len(self.french), len(self.english)
@@ -39,8 +40,8 @@ class Models:
         return PART_OF[kind].kind.from_part(self.folder.part(PART_OF[kind].name), *given)
 
     def open_together(self, kinds: Iterable[type]) -> None:
-        """The last in the table are the largest, and start first."""
-        wanted = set(kinds)
+        """Open these parts and the tagger. The last in the table are the largest, and go first."""
+        wanted = {*kinds, self._tagger_kind}
         parallel.run_here(partial(self.__getitem__, k) for k in reversed(PART_OF) if k in wanted)
 
     def follows(self, first: str, second: str) -> float:
@@ -54,4 +55,4 @@ class Models:
 
     @property
     def tagger(self) -> Tagger | ClassTags:
-        return self[ClassTags] if "class_tags" in self.folder else self[Tagger]
+        return cast(Tagger | ClassTags, self[self._tagger_kind])
