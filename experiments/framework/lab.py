@@ -11,7 +11,7 @@ from typing import Any, Literal, TypeVar
 import numpy as np
 
 from experiments.framework import cache
-from experiments.framework.fingerprint import checksum, digest, unpacked_checksum
+from experiments.framework.checksums import checksum, digest, shared_code, unpacked_checksum
 from smt import train
 from smt.align import AlignedCorpus, align_corpus
 from smt.corpora import demo_text, locate
@@ -24,7 +24,6 @@ Value = TypeVar("Value")
 PUBLISHED = Path(__file__).resolve().parent.parent / "published.toml"
 _PAIRS = None, 30_000, 1_500  # of the Hansards, by scale
 # As in `smt train`, so that a part which a script trains learns from the same events.
-_TOKENIZATION = 2
 _LINKS: dict[str, Any] = {"how": "posterior", "threshold": 0.1}
 
 
@@ -90,7 +89,9 @@ class Lab:
 
     def cached_folder(self, name: str, settings: Any, write: Callable[[Path], object]) -> Path:
         """The folder that `write(folder)` makes, such as a model's, kept in the same way."""
-        return cache.entry(self.cache, name, digest(settings, self.seed, write), write)
+        return cache.entry(
+            self.cache, name, digest(settings, self.seed, write, shared_code()), write
+        )
 
     def hansards(self) -> tuple[Corpus, Corpus]:
         """The French and English training text, tokenized and cased. A short run has a slice."""
@@ -159,6 +160,6 @@ class Lab:
         corpus: Corpus = self.cached(
             f"tokenized Hansards {language}",
             [file, pairs],
-            lambda: Corpus.from_lines(islice(read_lines(file), pairs), language, _TOKENIZATION),
+            lambda: Corpus.from_lines(islice(read_lines(file), pairs), language),
         )
         return corpus

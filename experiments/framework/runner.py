@@ -14,7 +14,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from experiments.framework.blocks import Text
-from experiments.framework.fingerprint import digest, script_digest
+from experiments.framework.checksums import digest, shared_code
 from experiments.framework.lab import PUBLISHED, Lab
 from experiments.framework.log import say, timed
 from experiments.framework.report import write_report, write_result
@@ -118,7 +118,7 @@ def _is_current(script: Path, lab: Lab, out: Path) -> bool:
 
 def _fingerprint(script: Path, lab: Lab) -> str:
     shipped = [PUBLISHED, demo_text(), sorted(BUNDLED.parent.rglob("model.json"))]
-    return digest(script_digest(script), shipped, _versions(), lab.scale, lab.seed)
+    return digest(script, shared_code(), shipped, _versions(), lab.scale, lab.seed)
 
 
 def _versions() -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""Tasks on the workers of a Dask scheduler, through joblib's backend for it.
+"""Tasks on the workers of a Dask scheduler.
 
 What a run's tasks share goes to every worker once, as `smt.base.shared_data`. Dask would hold it in
 memory, in the scheduler and twice in each worker.
@@ -8,8 +8,8 @@ import asyncio
 import logging
 import pickle
 import warnings
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache, partial
 from importlib.metadata import version
@@ -17,8 +17,6 @@ from typing import Any
 
 import cloudpickle  # type: ignore[import-untyped]
 import distributed
-import joblib
-from joblib._dask import DaskDistributedBackend
 
 from smt.base import shared_data
 from smt.base.errors import SmtError
@@ -77,42 +75,43 @@ class Cluster:
         self, function: Callable[..., Any], waves: Iterable[list[Any]], shared: tuple[Any, ...]
     ) -> Iterator[Any]:
         """Yield `function(item, *shared)` for the items of each wave, in order."""
-        common = [shared_data.Parcel(value) for value in (function, *shared)]
+        common = [shared_data.Payload(value) for value in (function, *shared)]
         for wave in waves:
             yield from map(pickle.loads, self._results(wave, common, _ATTEMPTS))
 
     def _results(
-        self, items: list[Any], common: list[shared_data.Parcel], attempts: int
+        self, items: list[Any], common: list[shared_data.Payload], attempts: int
     ) -> Iterator[bytes]:
         if not attempts:
             raise _failure(OSError("its workers do not get their data"))
+        work = partial(_work, _version(), self._client.id, [each.checksum for each in common])
         with _explained():
             self._send(common)
-        # joblib leaves bytes inside their task, and would scatter an array.
-        names = _version(), self._client.id, " ".join(each.checksum for each in common)
-        tasks = [joblib.delayed(_work)(*names, _dumps(item)) for item in items]
-        backend = _Backend(client=self._client)
-        pool = joblib.Parallel(-1, backend, return_as="generator", batch_size=1, pre_dispatch="all")
-        results = pool(tasks)
-        for k, result in enumerate(results):
-            if result is None:  # a new worker lacks the parcels, and may have turned down more
-                rest = [result, *results]
+            futures = deque(self._client.submit(work, _dumps(x), pure=False) for x in items)
+        try:
+            for k in range(len(items)):
+                if result := _result(futures.popleft()):
+                    yield result
+                    continue
+                # A worker that just joined lacks the shared data, and may have refused more tasks.
+                rest = [None, *map(_result, futures)]
                 left = [item for item, found in zip(items[k:], rest, strict=True) if not found]
                 again = self._results(left, common, attempts - 1)
                 yield from (found or next(again) for found in rest)
-            else:
-                yield result
+                return
+        finally:
+            futures.clear()  # Dask cancels a task once nothing refers to it
 
-    def _send(self, common: list[shared_data.Parcel]) -> None:
-        """A worker may have a parcel from the last run, as each pass of EM has the corpus."""
+    def _send(self, common: list[shared_data.Payload]) -> None:
+        """A worker may have a payload from the last run, as each pass of EM has the corpus."""
         sender, by_checksum = self._client.id, {each.checksum: each for each in common}
         senders = self._client.run_on_scheduler(lambda dask_scheduler: list(dask_scheduler.clients))
         lacking = self._on(None, shared_data.expect, sender, list(by_checksum), senders)
-        for checksum, parcel in by_checksum.items():
+        for checksum, payload in by_checksum.items():
             workers = [worker for worker in lacking if checksum in lacking[worker]]
-            for piece in parcel.pieces() if workers else ():
+            for piece in payload.pieces() if workers else ():
                 alive = self._on(
-                    workers, shared_data.receive, sender, checksum, parcel.sizes, piece
+                    workers, shared_data.receive, sender, checksum, payload.sizes, piece
                 )
                 lacking = {w: each for w, each in lacking.items() if w in alive or w not in workers}
                 workers = list(alive)
@@ -126,30 +125,25 @@ class Cluster:
         return {w: answer for w, answer in answers.items() if not isinstance(answer, OSError)}
 
 
-class _Backend(DaskDistributedBackend):  # type: ignore[misc]
-    """joblib's backend, which on its own would wait for ever for a task that Dask gave up on."""
-
-    def effective_n_jobs(self, n_jobs: int) -> int:
-        return 2  # with 1, joblib would run the tasks here; `Cluster.run` decides how many go
-
-    def submit(self, task: Any, callback: Callable[[object], object]) -> Any:
-        future = super().submit(task, callback)
-        future.add_done_callback(lambda f: f.exception() and callback(_failure(f.exception())))
-        return future
-
-    def retrieve_result_callback(self, outcome: object) -> Any:
-        if isinstance(outcome, CancelledError | asyncio.CancelledError):
-            raise _failure(outcome)
-        return super().retrieve_result_callback(outcome)
-
-
-def _work(release: str, sender: str, checksums: str, item: bytes) -> bytes | None:
+def _work(release: str, sender: str, checksums: list[str], item: bytes) -> bytes | Exception | None:
+    """A task's own error is returned, so that what Dask raises is always the cluster's failure."""
     if release != _version():
-        raise SmtError(f"a worker has maxent-smt {_version()}; install {release} there, as here")
-    if (values := shared_data.opened(sender, checksums.split())) is None:
-        return None
-    function, *shared = values
-    return _dumps(function(pickle.loads(item), *shared))
+        return SmtError(f"a worker has maxent-smt {_version()}; install {release} there, as here")
+    try:
+        if (values := shared_data.opened(sender, checksums)) is None:
+            return None
+        function, *shared = values
+        return _dumps(function(pickle.loads(item), *shared))
+    except Exception as error:
+        return error
+
+
+def _result(future: Any) -> bytes | None:
+    with _explained():
+        outcome: bytes | Exception | None = future.result()
+    if isinstance(outcome, Exception):
+        raise outcome
+    return outcome
 
 
 def _dumps(value: object) -> bytes:
@@ -166,7 +160,7 @@ def _version() -> str:
 def _explained() -> Iterator[None]:
     try:
         yield
-    except Exception as error:
+    except (Exception, asyncio.CancelledError) as error:
         raise _failure(error) from error
 
 

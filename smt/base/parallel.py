@@ -1,4 +1,4 @@
-"""The one entry to joblib.
+"""The one entry to parallel work, on threads or on a Dask cluster.
 
 Work is cut by the data, never by the worker count, and results come back in order. So the output
 is the same bytes for any number of workers, and the same code runs on a cluster.
@@ -59,9 +59,7 @@ def worker_count() -> int:
         return cluster.size()
     if jobs := _jobs.get():
         return jobs
-    if os.cpu_count() == 1:
-        return 1
-    import joblib
+    import joblib  # it heeds a container's quota of CPU time, as `os` does not
 
     return int(joblib.cpu_count())
 
@@ -99,19 +97,16 @@ def run_here(tasks: Iterable[Callable[[], Result]]) -> list[Result]:
 def _on_threads(tasks: Iterator[Callable[[], Result]], jobs: int, ahead: int) -> Iterator[Result]:
     """Submit a new task for each result that is taken, so that no worker waits for another.
 
-    `joblib.Parallel` has no back-pressure, and polls for results. So this drives its backend.
+    `joblib.Parallel` would run ahead without bound, however slowly the results were taken.
     """
-    from joblib.parallel import ThreadingBackend
-
-    backend = ThreadingBackend()
-    backend.configure(jobs)
+    pool = ThreadPoolExecutor(jobs)
     try:
-        pending = deque(map(backend.submit, islice(tasks, ahead)))
+        pending = deque(map(pool.submit, islice(tasks, ahead)))
         while pending:
-            yield backend.retrieve_result_callback(pending.popleft().get())
-            pending.extend(map(backend.submit, islice(tasks, 1)))
+            yield pending.popleft().result()
+            pending.extend(map(pool.submit, islice(tasks, 1)))
     finally:
-        backend.terminate()
+        pool.shutdown(wait=False, cancel_futures=True)
 
 
 def _as_task(function: Callable[..., Result], *arguments: Any) -> Result:

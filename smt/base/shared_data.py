@@ -20,10 +20,12 @@ PIECE = 8_000_000  # bytes
 _MOST_HELD = 1_000_000
 _ALIGNMENT = 64
 
-_arrived: dict[str, dict[str, "_Arrival"]] = {}  # on a worker: by sender, and by checksum
+_received: dict[str, dict[str, "_Received"]] = {}  # on a worker: by sender, and by checksum
 
 
-class Parcel:
+class Payload:
+    """A value pickled for sending."""
+
     def __init__(self, value: object) -> None:
         buffers: list[pickle.PickleBuffer] = []
         self._segments = [memoryview(cloudpickle.dumps(value, 5, buffers.append))]
@@ -46,8 +48,8 @@ class Parcel:
         yield bytes(piece)
 
 
-class _Arrival:
-    """The first task on a worker opens it for all the others."""
+class _Received:
+    """A payload on a worker. The first task there opens it for all the others."""
 
     def __init__(self, sizes: list[int], folder: Path) -> None:
         self._sizes, self._lock = sizes, threading.Lock()
@@ -70,27 +72,27 @@ class _Arrival:
 
 
 def expect(sender: str, checksums: list[str], senders: list[str]) -> list[str]:
-    """Say which of these parcels are lacking. Drop the sender's others, and a departed one's."""
-    for departed in _arrived.keys() - senders:
+    """Say which of these payloads are lacking. Drop the sender's others, and a departed one's."""
+    for departed in _received.keys() - senders:
         forget(departed)
-    held = _arrived.get(sender, {})
-    _arrived[sender] = {c: held[c] for c in checksums if c in held and held[c].is_whole}
-    return [each for each in checksums if each not in _arrived[sender]]
+    held = _received.get(sender, {})
+    _received[sender] = {c: held[c] for c in checksums if c in held and held[c].is_whole}
+    return [each for each in checksums if each not in _received[sender]]
 
 
 def forget(sender: str) -> None:
-    _arrived.pop(sender, None)
+    _received.pop(sender, None)
 
 
 def receive(sender: str, checksum: str, sizes: list[int], piece: bytes, dask_worker: Any) -> None:
-    if checksum not in (held := _arrived[sender]):
-        held[checksum] = _Arrival(sizes, Path(dask_worker.local_directory))
+    if checksum not in (held := _received[sender]):
+        held[checksum] = _Received(sizes, Path(dask_worker.local_directory))
     held[checksum].spool.add(np.frombuffer(piece, np.uint8))
 
 
 def opened(sender: str, checksums: list[str]) -> list[Any] | None:
     """The values, unless this worker joined after they were sent."""
-    held = _arrived.get(sender, {})
+    held = _received.get(sender, {})
     if all(each in held and held[each].is_whole for each in checksums):
         return [held[each].open() for each in checksums]
     return None

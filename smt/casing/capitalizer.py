@@ -80,6 +80,8 @@ class Capitalizer(Recaser):
         """Write a model folder. If one is there already, only its capitalizer is replaced."""
         with updating(path, packed=True) as model:
             model.parts[PART] = self.to_arrays()
+            if isinstance(data := model.info.get("data"), dict):
+                data["replaced_parts"] = [PART]  # so that `train` does not reuse it as its own
 
     @classmethod
     def load(cls, path: FilePath | None = None) -> "Capitalizer":

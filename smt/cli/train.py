@@ -17,6 +17,7 @@ from smt.store.kinds import TRANSLATION
 from smt.text.language import Languages
 from smt.text.paths import check_inputs
 from smt.training import importing, pipeline, resources
+from smt.training.settings import ORDER
 from smt.training.tuning import check_development_set
 
 app = Typer()
@@ -50,7 +51,7 @@ def train(
         Option(metavar="MODEL", help="Copy its parts that would be the same. May be repeated."),
     ] = None,
     order: Annotated[
-        int | None, Option(min=1, max=6, help=f"Of the language model. [default: {pipeline.ORDER}]")
+        int | None, Option(min=1, max=6, help=f"Of the language model. [default: {ORDER}]")
     ] = None,
     max_length: Annotated[
         int, Option(min=1, max=GREATEST_MAX_LENGTH, help="Pairs with more tokens get no links.")
@@ -98,12 +99,13 @@ def train(
     numbers = options.column_numbers(columns, pairs, dev_pairs)
     check_inputs(*files, *dev_given, links, arpa, *extra_en or ())
     check_new_model(output, TRANSLATION)
+    resources.check_output(output)
     check_model(tagger, "tagger")
     for model in reuse or ():
         check_model(model, TRANSLATION)
     if arpa:
         warn_if_idle("--order", order, "the model of --arpa has its own")
-    tokenization = importing.tokenization_for(tokenization, [], bool(links or arpa or tokenized))
+    tokenization = importing.tokenization_for(tokenization, [])
     dev = None
     if any(dev_given):
         dev_files = options.parallel_files(
@@ -122,7 +124,7 @@ def train(
             languages=pair,
             dev=dev,
             preset=preset,
-            order=order or pipeline.ORDER,
+            order=order or ORDER,
             max_length=max_length,
             tagger=tagger,
             links=links,

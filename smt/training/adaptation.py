@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from smt.align.lengths import MAX_LENGTH, warn_of_long_pairs
+from smt.api.translator import Translator
 from smt.base import parallel, progress
 from smt.base.errors import SmtError, check_choice, listed, warn
 from smt.base.priors import Priors
@@ -28,7 +29,6 @@ from smt.translate.memory import Memory, key_of
 from smt.translate.models import Models
 from smt.translate.parts import PART_OF
 from smt.translate.presets import System
-from smt.translate.translator import Translator
 
 ROUNDS = 4
 ADAPTED = [

@@ -20,9 +20,8 @@ from smt.channel.model import Estimate
 from smt.confidence.model import Confidence, Estimator
 from smt.french.class_tags_training import train_class_tags
 from smt.french.decision import Preset
-from smt.store import Arrays, FilePath, ModelFolder, check_destination, from_json, write_model
+from smt.store import Arrays, FilePath, ModelFolder, from_json, write_model
 from smt.store.checkpoints import Checkpoints, checksum
-from smt.store.kinds import TRANSLATION
 from smt.text.corpus import Corpus
 from smt.text.language import FR_EN, Languages
 from smt.training import other_pairs, rating, resources
@@ -84,9 +83,7 @@ def train(
 
     `memory` is a budget in bytes, or such as "4G". It changes nothing in the model.
     """
-    tokenization = tokenization_for(
-        tokenization, [french, english, extra_english]
-    )
+    tokenization = tokenization_for(tokenization, [french, english, extra_english])
     settings = Settings(
         cast(Preset, preset),
         order,

@@ -11,10 +11,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from smt.base import parallel, spill
-from smt.base.errors import SmtError, warn
-from smt.store import FilePath
-from smt.base.errors import ModelError
-from smt.store import ModelFolder, check_destination
+from smt.base.errors import ModelError, SmtError, warn
+from smt.store import FilePath, ModelFolder, check_destination
 from smt.store.kinds import TRANSLATION
 
 _OWN_CGROUPS = Path("/proc/self/cgroup")

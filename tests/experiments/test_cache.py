@@ -1,12 +1,11 @@
-import subprocess
-import sys
+import runpy
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from experiments.framework import Lab, fingerprint
-from experiments.framework.fingerprint import digest
+from experiments.framework import Lab
+from experiments.framework.checksums import digest
 from smt.align import Links
 from smt.maxent import Classifier
 from smt.text import Corpus
@@ -78,51 +77,13 @@ def test_different_data_differ():
     assert len({digest(value) for value in values}) == len(values)
 
 
-SCRIPT = """
-SIZE = 3
-def helper(): return SIZE + 1
-def build(): return helper() * 2 in {"a", "b", "c"}
-CAPTION = "Words"
-"""
+def test_a_step_is_keyed_by_its_script_and_by_the_shared_code(lab, tmp_path, monkeypatch):
+    def step(name, size):
+        (script := tmp_path / name).write_text(f"SIZE = {size}\ndef build(): return SIZE")
+        return lab.cached("step", None, runpy.run_path(str(script))["build"])
 
-
-def key(source):
-    names = {}
-    exec(source, names)
-    return digest(names["build"])
-
-
-def test_a_step_is_keyed_by_its_own_code_and_no_other():
-    for old, new in [("= 3", "= 4"), ("+ 1", "- 1"), ("* 2", "* 5")]:
-        assert key(SCRIPT.replace(old, new)) != key(SCRIPT)
-    assert key("\n\n" + SCRIPT.replace("Words", "Other words")) == key(SCRIPT)
-
-
-def test_a_step_is_keyed_by_the_library_code_it_reaches(tmp_path, monkeypatch):
-    monkeypatch.setitem(fingerprint._ROOTS, "smt", tmp_path)
-    (tmp_path / "smt").mkdir()
-    (tmp_path / "smt/outer.py").write_text("def f():\n    from smt import inner")
-
-    def after_writing(module, text):
-        (tmp_path / "smt" / module).write_text(text)
-        fingerprint.module_digest.cache_clear()
-        try:
-            return key("def build():\n    from smt.outer import f")
-        finally:
-            fingerprint.module_digest.cache_clear()
-
-    first = after_writing("inner.py", "A = 1")
-    assert after_writing("unrelated.py", "B = 1") == first
-    assert after_writing("inner.py", "A = 22") != first
-    (tmp_path / "smt/inner").mkdir()
-    (tmp_path / "smt/inner.py").rename(tmp_path / "smt/inner/deep.py")
-    (tmp_path / "smt/inner/__init__.py").write_text("import lazy_loader")
-    lazy = after_writing("inner/__init__.pyi", "from .deep import A as A")
-    assert after_writing("inner/deep.py", "A = 333") != lazy
-
-
-def test_keys_are_the_same_in_another_process():
-    code = f"from experiments.framework.fingerprint import digest\n{SCRIPT}\nprint(digest(build))"
-    root = fingerprint._ROOTS["experiments"]
-    printed = subprocess.check_output([sys.executable, "-c", code], cwd=root, text=True)
-    assert printed.strip() == key(SCRIPT)
+    assert [step("a.py", 1), step("b.py", 22), step("moved.py", 1)] == [1, 22, 1]
+    assert len(list(lab.cache.glob("step*"))) == 2
+    monkeypatch.setattr("experiments.framework.lab.shared_code", lambda: "edited")
+    step("a.py", 1)
+    assert len(list(lab.cache.glob("step*"))) == 3

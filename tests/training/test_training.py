@@ -8,9 +8,10 @@ from smt.casing import Capitalizer
 from smt.channel import WordModels
 from smt.evaluate import score
 from smt.lm import LanguageModel
+from smt.store import ModelFolder, write_model
 from smt.text.lines import write_lines
 from smt.training import pipeline
-from smt.training.recipes import RECIPES, Sizes
+from smt.training.recipes import RECIPE_OF, RECIPES, Sizes
 from smt.training.shrinking import shrink
 from tests.toy import contents, toy_pairs
 
@@ -204,3 +205,19 @@ def test_exported_phrases_are_in_the_order_of_their_bytes(smt, tmp_path):
         for flag in ([], ["--unsorted"])
     )
     assert ordered == sorted(plain) != plain
+
+
+def test_an_adapted_model_is_never_trained_over(tmp_path):
+    write_model(tmp_path / "m", {"french": {}, "memory": {}}, {"user_text": "a client's text"})
+    with pytest.raises(SmtError, match="holds an adapted model"):
+        train(*toy_pairs(20), tmp_path / "m")
+    assert "memory" in ModelFolder(tmp_path / "m")
+
+
+def test_a_capitalizer_that_was_put_in_later_is_not_reused(toy_model, tmp_path):
+    Capitalizer.load(toy_model).pruned().save(model := shutil.copytree(toy_model, tmp_path / "m"))
+    info = ModelFolder(toy_model).info
+    ours, recipes = info["settings"] | info["data"], [RECIPE_OF[Capitalizer]]
+    assert pipeline._reused_parts([ModelFolder(toy_model)], recipes, ours, tmp_path / "work")[0]
+    with pytest.warns(SmtWarning, match="nothing is reused"):
+        assert not pipeline._reused_parts([ModelFolder(model)], recipes, ours, tmp_path / "work")[0]
