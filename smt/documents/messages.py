@@ -15,7 +15,7 @@ from smt.languages.verbatim import find_verbatim, stands_for_a_number
 from smt.text.segment import Kind, Mark, Piece, Segment, kind_of, merged
 
 _ELEMENT = "\ufffc"  # stands for an XML element while the text around it is parsed
-_TAG = r"""<(?P<closes>/?)(?P<name>\w[\w:-]*+)(?:\s+[\w:-]+=(?:"[^"<]*"|'[^'<]*'))*+\s*/?>"""
+_TAG = r"""</?(?P<name>\w[\w:-]*+)(?:\s+[\w:-]+=(?:"[^"<]*"|'[^'<]*'))*+\s*/?>"""
 _OPENING_TAG = regex.compile(r"(?<![A-Z])<\w[^<>]*>")
 _POD = regex.compile("[A-Z]<")
 _BLOCKS = regex.compile("p|div|li|[ou]l|t[rdh]|h[1-6]")
@@ -53,6 +53,7 @@ class Message:
         if "java" in formats or "''" in text:
             self._doubled += "'"
         self._unnumbered: dict[Mark, None] = {}  # in order
+        self._spellings: dict[Piece, list[Piece]] = {}  # of the marks, which may hold elements
         self.segment = Segment(merged(self._parsed(self._source)), line)
 
     def written(self) -> list[Piece]:
@@ -81,8 +82,7 @@ class Message:
     def _escaped(self, pieces: list[Piece]) -> Iterator[Piece]:
         for piece, after in zip(pieces, [*pieces[1:], ""], strict=True):
             if isinstance(piece, Mark):
-                value = "#" if piece.value == _COUNT else piece.value
-                yield value if isinstance(value, str) else piece
+                yield from self._spellings.get(piece, [piece])
                 continue
             for character in self._doubled:
                 piece = piece.replace(character, 2 * character)
@@ -104,12 +104,12 @@ class Message:
             if value == _ELEMENT:
                 yield next(elements, value)
                 continue
-            is_number = kind == "word" and (
-                _NUMERIC.search(value) or stands_for_a_number(value) or _UNIT.match(text, end)
-            )
-            yield (
-                mark := Mark(kind, _COUNT if value == "#" else value, "2" if is_number else name)
-            )
+            is_count = _NUMERIC.search(value) or stands_for_a_number(value)
+            if kind == "word" and (is_count or _UNIT.match(text, end)):
+                name = "2"  # the models see a word that shows digits as a number
+            yield (mark := Mark(kind, _COUNT if value == "#" else value, name))
+            parts = regex.split(f"({_ELEMENT})", value)
+            self._spellings[mark] = [next(elements, p) if p == _ELEMENT else p for p in parts]
             if any(_UNNUMBERED.match(token.text) for token in group):
                 self._unnumbered[mark] = None
         yield self._unescaped(text[done:])
@@ -123,15 +123,16 @@ class Message:
         """Yield the syntax. Each case of `{n, plural, one {…} other {…}}` is a sentence."""
         done, within = 0, [""]  # the choices and POD codes that are open
         closed = set(regex.findall(r"</([\w:-]+)", text.lower()))
-        while match := (within[-1] == "choice" and _CASE.match(text, done)) or self._syntax.search(
-            text, done
-        ):
+        while True:
+            case = _CASE.match(text, done) if within[-1] == "choice" else None
+            if not (match := case or self._syntax.search(text, done)):
+                return
             token, group, done = match[0], match.lastgroup, match.end()
             kind: Kind = "stop"
             name = ""
             if token == "''" or (token == "%%" and "%" in self._doubled):
                 continue
-            if match.re is _CASE or group in ("choice", "limits", "pod"):
+            if case or group in ("choice", "limits", "pod"):
                 within.append(group or "case")
                 kind = "open" if group == "pod" else "stop"
             elif group == "end":
@@ -158,7 +159,7 @@ def _syntax(formats: tuple[str, ...]) -> regex.Pattern[str]:
         *own,
         *[LIKELY_PRINTF] * may_be_printf,
         COMMON,
-        r"<(?P<code>code|kbd|samp|tt)>[^<\ufffc]*</(?P=code)>",
+        r"<(?P<code>code|kbd|samp|tt)>[^<]*</(?P=code)>",
         rf"(?P<tag>{_TAG})|(?P<end>[}}>])|(?P<count>#)",
         # The plurals of vue-i18n, Symfony and Laravel, and Java's cases.
         rf"(?P<bar>(?:^|\|\s*)[\[\]][-\d\s]+,[-+\s\d*Inf]+[\[\]]|\|(?:{_LIMIT})?)",

@@ -1,4 +1,4 @@
-"""A file to translate, and for the formats that are text, the way to change it in place."""
+"""A file to translate, and the editing in place of one that is text."""
 
 import codecs
 import re
@@ -85,7 +85,7 @@ class TextFile:
         return bisect_right(self.starts, position, hi=len(self.starts) - 1)
 
     def written(self, edits: Iterable[Edit], may_have_bom: bool = True) -> bytes:
-        """As UTF-8, with a BOM if it had one, or if nothing else says that the encoding is new."""
+        """The edited file in UTF-8. It gets a BOM if it had one, or an undeclared old encoding."""
         bom = "\ufeff" * (self._needs_bom and may_have_bom)
         return (bom + edited(self.text, edits).replace("\n", self._ending)).encode()
 

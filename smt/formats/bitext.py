@@ -106,7 +106,7 @@ def in_step(
 
 
 def common_length(texts: Mapping[FilePath, Sequence[object] | Array]) -> int:
-    """The lines that the files share. A file may go on with blank ones, which are false here."""
+    """The number of lines in the shortest file. The others may only have blank (false) extras."""
     shortest = min(texts, key=lambda path: len(texts[path]))
     size = len(texts[shortest])
     for path, lines in texts.items():
@@ -213,7 +213,7 @@ def _out_of_step(J: Array, I: Array) -> int | None:
     stretches = np.array_split(is_odd, max(len(pairs) // _STRETCH, 1))
     if np.mean([each.mean() > _ODD_SHARE for each in stretches]) <= _TOLERATED:
         return None
-    # The run is where this walk climbs the most.
+    # The run is the stretch with the greatest sum of (is_odd - share): a maximum subarray.
     walk = np.concatenate([[0], np.cumsum(is_odd - _ODD_SHARE)])
     end = np.argmax(walk - np.minimum.accumulate(walk))
     return int(pairs[np.argmin(walk[: end + 1])])

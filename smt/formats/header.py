@@ -23,12 +23,12 @@ def top_row(rows: Sequence[Row]) -> Row:
 
 
 def find(rows: Sequence[Row], is_header: Callable[[Row], object]) -> Row | None:
-    """The top row if it passes the test, or else the first that does. A title may pass it too."""
+    """The first row that is a header. The top row is tried first, since a title may pass too."""
     return next(filter(is_header, [top_row(rows), *rows]), None) if rows else None
 
 
 def of_pairs(rows: Sequence[Row], pair: Languages) -> Row | None:
-    """The header of a table of two languages. Only one that names both may come lower."""
+    """The header of a bilingual table. Below the top row, it must name both languages."""
     return find(rows[:_TOP], lambda row: (sides if row is top_row(rows) else languages)(row, pair))
 
 
@@ -38,7 +38,7 @@ def languages(row: Row, pair: Languages) -> tuple[int, int] | None:
 
 
 def sides(row: Row, pair: Languages) -> tuple[int, int] | None:
-    """The same, with a source and a target standing in for languages that are not named."""
+    """The source and target columns, named by their languages or as "source" and "target"."""
     names = [_meaning(cell, pair) for cell in row.cells]
     spare = [names.index(role) for role in ("source", "target") if role in names]
     french = [c for c, name in enumerate(names) if name == pair.source][:1]

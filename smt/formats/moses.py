@@ -24,7 +24,7 @@ _ESCAPES = str.maketrans(
 _CHARACTERS = {escaped: chr(code) for code, escaped in _ESCAPES.items()}
 _ESCAPED = re.compile("|".join(_CHARACTERS))
 # Web pages leave &amp; and &lt; in any text, but only Moses writes these for every quote and bar.
-_TELLING = re.compile("&(?:apos|quot|#91|#93|#124);")
+_MOSES_ONLY = re.compile("&(?:apos|quot|#91|#93|#124);")
 _BARE = re.compile(r"""['"\[\]|]""")
 # Cuts by Moses's tokenizer that ours would not see as such: `don 't`, `mid @-@ term`.
 _CUT = re.compile(r"(?<=\w) (')(?=(?i:s|t|re|ve|ll|d|m)\b)| @(-)@ ")
@@ -45,14 +45,16 @@ def unescaped(name: str, *texts: Iterable[str], tokenized: bool) -> list[Iterato
     """
     sides = [iter(text) for text in texts]
     heads = [list(islice(side, SAMPLE)) for side in sides]
-    counts = [[sum(len(p.findall(line)) for line in h) for p in (_TELLING, _BARE)] for h in heads]
-    if is_any := any(telling > bare for telling, bare in counts):
+    counts = [
+        [sum(len(p.findall(line)) for line in h) for p in (_MOSES_ONLY, _BARE)] for h in heads
+    ]
+    if is_any := any(escapes > bare for escapes, bare in counts):
         warn(f"{name}: the text has Moses's escapes, such as &apos;, which were undone")
     return [
         _undone(chain(head, side), tokenized)
-        if is_any and telling >= bare
-        else _watched(name, chain(head, side))
-        for head, side, (telling, bare) in zip(heads, sides, counts, strict=True)
+        if is_any and escapes >= bare
+        else _warn_if_mixed(name, chain(head, side))
+        for head, side, (escapes, bare) in zip(heads, sides, counts, strict=True)
     ]
 
 
@@ -66,7 +68,7 @@ def _undone(lines: Iterable[str], tokenized: bool) -> Iterator[str]:
     return plain if tokenized else (_CUT.sub(r"\1\2", line) for line in plain)
 
 
-def _watched(name: str, lines: Iterable[str]) -> Iterator[str]:
+def _warn_if_mixed(name: str, lines: Iterable[str]) -> Iterator[str]:
     """The same lines, with a warning if an escaped text has been joined to a clean one."""
     number = escaped = 0
     for line in lines:

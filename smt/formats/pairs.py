@@ -74,7 +74,7 @@ def _separator(path: FilePath, lines: list[str], languages: Languages) -> str:
     for separator in (_BARS, "\t"):
         if 2 * sum(separator in line for line in lines) >= len(lines):
             return separator
-    # Sentences are full of commas and semicolons, so a name or a header must vouch for them.
+    # Sentences are full of commas and semicolons, so CSV needs a header or a .csv name.
     likely = table.likely_delimiters(lines)[0]
     has_header = header.of_pairs(table.sample_rows(lines, likely), languages)
     if likely != table.ONE_COLUMN and (has_header or ".csv" in str(path).lower()[-8:]):

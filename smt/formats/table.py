@@ -18,7 +18,7 @@ from smt.text.lines import MAX_LINE, read_bytes
 from smt.text.normalize import normalize
 
 DELIMITERS = ("\t", ";", ",")  # the least likely in French text comes first
-ONE_COLUMN = "\n"  # as a delimiter, it never parts a row
+ONE_COLUMN = "\n"  # the delimiter of a table with one column
 SAMPLE = 50  # lines that decide the delimiter and may hold the header
 
 _INSIDE = r'(?:[^"]++|"")*+'
@@ -30,7 +30,7 @@ _NUMBER = re.compile(r"[-+]?\d[\d\s.,]*[%$€£]?")
 class Row(NamedTuple):
     line: int  # where it starts
     fields: list[str]  # as written, quotes and all
-    cells: list[str]  # what they say
+    cells: list[str]  # unquoted and stripped
 
     @classmethod
     def of(cls, line: int, fields: list[str]) -> "Row":
@@ -81,7 +81,7 @@ def _fields(text: str, start: int, delimiter: str, may_wait: bool) -> list[str] 
 def sample_rows(lines: Sequence[str], delimiter: str) -> list[Row]:
     """The rows of a file's first lines that are not blank, as far as they can be read."""
     rows: list[Row] = []
-    # The sample may end inside a cell. A real fault is met again when the file is read.
+    # The sample may end inside a quoted cell. Real errors are raised when the file is read.
     with suppress(InputError):
         rows += chain.from_iterable(split_rows("", [list(lines[:SAMPLE])], delimiter))
     return [row for row in rows if any(row.cells)][bool(stated_delimiter(lines)) :]
@@ -104,7 +104,7 @@ def likely_delimiters(lines: Sequence[str]) -> list[str]:
         width = usual_width(rows)
         if width == 1 or any(_is_miscut(field, delimiter) for row in rows for field in row.fields):
             return 0.0
-        # A title above the table is no evidence, and a row of another width is half for it.
+        # Skip any title above the table. A row of another width counts for half.
         widths = [len(row.fields) for row in rows]
         widths = widths[widths.index(width) :] if widths.count(width) > 1 else widths
         return sum(1 if w == width else 0.5 * (w > 1) for w in widths) / len(widths)
@@ -141,7 +141,7 @@ def as_field(text: str, like: str, delimiter: str) -> str:
     """Write a cell in the place of the field `like`, so that a spreadsheet takes it as text."""
     if text.lstrip().startswith(("=", "+", "-", "@")) and not is_number(text):
         text = f"'{text}"
-    # Opened in another locale, a file is cut at the other delimiter.
+    # Quote both , and ; since a spreadsheet's delimiter depends on its locale.
     special = r'[\t\r\n]|^ *"' if delimiter == "\t" else rf'[\t\r\n",;{re.escape(delimiter)}]'
     if _QUOTED.fullmatch(like) or re.search(special, text):
         return '"{}"'.format(text.replace('"', '""'))
@@ -154,7 +154,7 @@ def conventions(path: FilePath) -> tuple[str, str]:
     start = next(blocks, b"")
     needs_bom = start.startswith(codecs.BOM_UTF8)
     try:
-        deque(codecs.iterdecode(chain([start], blocks), "utf-8"), 0)  # the first accent may be last
+        deque(codecs.iterdecode(chain([start], blocks), "utf-8"), 0)  # check the whole file
     except UnicodeDecodeError:
         needs_bom = True
     return "\ufeff" * needs_bom, "\r\n" if re.search(rb"\r\0*\n", start) else "\n"

@@ -52,10 +52,10 @@ def read_tmx(
         warn_about(path, f"skipped {units - pairs:,} of {units:,} units, which lack a language")
 
 
-def _mended(path: FilePath, text: Iterable[str]) -> Iterator[str]:
+def _without_controls(path: FilePath, text: Iterable[str]) -> Iterator[str]:
     """The text with a space for each forbidden character, since one would stop the parser."""
 
-    def exposed(reference: re.Match[str]) -> str:
+    def nul_if_forbidden(reference: re.Match[str]) -> str:
         code = int(reference[1], 16) if reference[1] else int(reference[2])
         return "\0" if code > 0x10FFFF or _FORBIDDEN.match(chr(code)) else reference[0]
 
@@ -64,7 +64,7 @@ def _mended(path: FilePath, text: Iterable[str]) -> Iterator[str]:
         ready = held + block
         cut = ready.rfind("&", -12) if block else -1  # a reference may end in the next block
         ready, held = (ready, "") if cut < 0 else (ready[:cut], ready[cut:])
-        pieces = _FORBIDDEN.split(_REFERENCE.sub(exposed, ready))
+        pieces = _FORBIDDEN.split(_REFERENCE.sub(nul_if_forbidden, ready))
         if len(pieces) > 1:
             first, count = first or line + pieces[0].count("\n"), count + len(pieces) - 1
         line += ready.count("\n")
@@ -80,7 +80,7 @@ def elements(
     parser: Any = etree.XMLPullParser(encoding="utf-8", resolve_entities=False, no_network=True)
     tree = None
     try:
-        for block in _mended(path, text):
+        for block in _without_controls(path, text):
             parser.feed(block.encode())
             for _, element in parser.read_events():
                 if tree is None:

@@ -298,6 +298,12 @@ def test_trados_segments_are_filled_one_by_one_unless_locked():
     assert '<seg id="1" conf="Draft" origin="mt"/><seg id="2" locked="true"/>' in text
 
 
+def test_an_element_may_stand_inside_a_tag():
+    link = '&lt;a href="<x id="1"/>"&gt;{}&lt;/a&gt; <x id="2"/>'
+    file = xliff(f'<trans-unit id="a"><source>{link.format("Voir")}</source></trans-unit>')
+    assert f">{link.format('vOIR')}</target>" in through(file, "a.xlf")
+
+
 def test_a_plural_may_span_elements_and_a_kept_source_is_marked():
     file = xliff(
         '<trans-unit id="a"><source>{N, plural, one {<x id="n"/> chat} other {Des chats}}</source></trans-unit>'
