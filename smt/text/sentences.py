@@ -14,7 +14,7 @@ _TITLES = {
 # These are abbreviations before a number, and may be words elsewhere.
 _BEFORE_NUMBERS = {
     "fr": "art no nos p pp vol fig al par sect ch t janv févr avr juil sept oct nov déc "
-    "juill app apt bur bât tél réf tab ann liv fasc suppl",
+    "juill app apt bur bât tél réf tab tabl vols ann liv fasc suppl",
     "en": "art no nos p pp vol fig sec ch para mar apr jun jul sep approx",
 }
 # After any other abbreviation, only a word that commonly opens a sentence starts a new one.
