@@ -35,17 +35,12 @@ def adapt(
     target: options.Target = None,
     pairs: options.Pairs = None,
     columns: options.Columns = None,
-    dev_fr: Annotated[Path | None, Option(help="French to choose priors and weights on.")] = None,
-    dev_en: Annotated[Path | None, Option(help="Its English.")] = None,
+    dev_fr: options.DevFrench = None,
+    dev_en: options.DevEnglish = None,
     dev_source: options.DevSource = None,
     dev_target: options.DevTarget = None,
-    dev_pairs: Annotated[Path | None, Option(help="Or both in one file, like --pairs.")] = None,
-    extra_en: Annotated[
-        list[Path] | None,
-        Option(
-            "--extra-en", "--extra-target", help="More of the field's English. May be repeated."
-        ),
-    ] = None,
+    dev_pairs: options.DevPairs = None,
+    extra_en: options.ExtraEnglish = None,
     no_memory: Annotated[
         bool, Option("--no-memory", help="Store no whole sentences. Their phrases stay readable.")
     ] = False,
@@ -59,9 +54,7 @@ def adapt(
     max_length: Annotated[
         int, Option(min=1, max=GREATEST_MAX_LENGTH, help="Pairs with more tokens get no links.")
     ] = MAX_LENGTH,
-    keep_all_pairs: Annotated[
-        bool, Option("--keep-all-pairs", help="Do not drop pairs that look like no translation.")
-    ] = False,
+    keep_all_pairs: options.KeepAllPairs = False,
     tokenized: options.Tokenized = False,
     encoding: options.Encoding = None,
     jobs: options.Jobs = None,

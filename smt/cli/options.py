@@ -44,6 +44,9 @@ French = Annotated[Path | None, Option("--fr", help="French text, a sentence a l
 English = Annotated[Path | None, Option("--en", help="Its English, line for line.")]
 Source = Annotated[Path | None, Option("--source", help="As --fr, for any source language.")]
 Target = Annotated[Path | None, Option("--target", help="As --en, for any target language.")]
+DevFrench = Annotated[Path | None, Option("--dev-fr", help="Held-out French to tune on.")]
+DevEnglish = Annotated[Path | None, Option("--dev-en", help="Its English.")]
+DevPairs = Annotated[Path | None, Option("--dev-pairs", help="Or both in one file, like --pairs.")]
 DevSource = Annotated[Path | None, Option("--dev-source", help="As --dev-fr, for any source.")]
 DevTarget = Annotated[Path | None, Option("--dev-target", help="As --dev-en, for any target.")]
 LanguagePair = Annotated[
@@ -55,6 +58,13 @@ Pairs = Annotated[
 Columns = Annotated[
     str | None,
     Option("--columns", metavar="FR,EN", help="The columns of --pairs, if detection fails: 2,4."),
+]
+ExtraEnglish = Annotated[
+    list[Path] | None,
+    Option("--extra-en", "--extra-target", help="More of the target language. May be repeated."),
+]
+KeepAllPairs = Annotated[
+    bool, Option("--keep-all-pairs", help="Do not drop pairs that look like no translation.")
 ]
 Cluster = Annotated[
     str | None,

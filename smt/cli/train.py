@@ -33,11 +33,11 @@ def train(
     target: options.Target = None,
     pairs: options.Pairs = None,
     columns: options.Columns = None,
-    dev_fr: Annotated[Path | None, Option(help="French to tune the weights on.")] = None,
-    dev_en: Annotated[Path | None, Option(help="Its English.")] = None,
+    dev_fr: options.DevFrench = None,
+    dev_en: options.DevEnglish = None,
     dev_source: options.DevSource = None,
     dev_target: options.DevTarget = None,
-    dev_pairs: Annotated[Path | None, Option(help="Or both in one file, like --pairs.")] = None,
+    dev_pairs: options.DevPairs = None,
     preset: Annotated[options.Preset, Option(help="The papers' own parts, or richer.")] = "best",
     channel: Annotated[
         Literal["em", "viterbi"] | None,
@@ -63,17 +63,8 @@ def train(
     arpa: Annotated[
         Path | None, Option(help="Use this lower-cased language model instead of training one.")
     ] = None,
-    extra_en: Annotated[
-        list[Path] | None,
-        Option(
-            "--extra-en",
-            "--extra-target",
-            help="More of the target language, a sentence a line. May be repeated.",
-        ),
-    ] = None,
-    keep_all_pairs: Annotated[
-        bool, Option("--keep-all-pairs", help="Do not drop pairs that look like no translation.")
-    ] = False,
+    extra_en: options.ExtraEnglish = None,
+    keep_all_pairs: options.KeepAllPairs = False,
     keep_all_phrases: Annotated[
         bool, Option("--keep-all-phrases", help="Do not test rare phrase pairs for significance.")
     ] = False,
