@@ -9,6 +9,7 @@ from smt.base.errors import SmtError, listed
 from smt.explain.explanation import Explanation, WordReport, explanation_of, report_on
 from smt.explain.graph import SearchGraph, graph_of
 from smt.store import BUNDLED, FilePath, ModelFolder
+from smt.text.detection import LanguageDetector
 from smt.text.normalize import normalize
 from smt.translate.forcing import force
 from smt.translate.models import Models
@@ -59,7 +60,6 @@ class Translator:
         setup = Setup(preset, off, terms, tuned, hard_swap, max_segment, tokenized, rerank)
         self._pipeline = pipeline = Pipeline(model, setup, scorers, weights, beam, window)
         self.languages, self.preset = model.languages, pipeline.system.preset
-        self.detector = pipeline.detector
         self.weights, self.beam, self.window = (
             dict(pipeline.weights),
             pipeline.beam,
@@ -77,6 +77,10 @@ class Translator:
             if list(self.weights) != list(pipeline.weights):
                 self.weights = dict(pipeline.weights)
         return pipeline
+
+    @property
+    def detector(self) -> LanguageDetector:
+        return self._pipeline.detector
 
     def translate(self, text: str) -> str:
         """Translate a sentence, or several with a line each."""

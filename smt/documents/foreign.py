@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterator, Sequence
 from smt.documents.splitting import Held
 from smt.text.detection import looks_like_source
 from smt.text.language import Languages, language_named
-from smt.text.segment import Mark, Piece, Segment, partners
+from smt.text.segment import Mark, Piece, Segment, partners, text_of
 
 _UNKNOWN = ("", "und", "mul", "mis", "zxx", "x-none")  # "no proofing" is no language either
 
@@ -38,12 +38,15 @@ def with_foreign_text_held(
     segment: Segment, foreign: Collection[str], languages: Languages
 ) -> list[Piece]:
     """The segment's pieces, with each foreign text as a word mark, which is copied."""
-    pieces: list[Piece] = []
-    for piece, tag in _tagged(segment):
-        if not (isinstance(piece, str) and tag in foreign and (text := piece.strip())):
+    tagged, pieces = list(_tagged(segment)), list[Piece]()
+    held = {tag for _, tag in tagged if tag in foreign}
+    as_target = {tag for tag in held if language_named(tag, languages)}
+    own = text_of(piece for piece, tag in tagged if tag in as_target)
+    if own and looks_like_source([own], languages, min_votes=2):
+        held -= as_target  # this paragraph is French, although the rest under its tag is not
+    for piece, tag in tagged:
+        if not (isinstance(piece, str) and tag in held and (text := piece.strip())):
             pieces.append(piece)
-        elif language_named(tag, languages) and looks_like_source([text], languages):
-            pieces.append(piece)  # plainly French, in a file that is mostly English
         else:
             before, _, after = piece.partition(text)
             stop = [Mark("stop", Held())] * text.endswith(".")

@@ -74,10 +74,12 @@ class LanguageDetector:
         return log(self._target_rank(word.lower()) / self._source_rank(word.lower()))
 
 
-def looks_like_source(lines: Iterable[str], languages: Languages = FR_EN) -> bool | None:
+def looks_like_source(
+    lines: Iterable[str], languages: Languages = FR_EN, min_votes: int = 8
+) -> bool | None:
     """The same, for a file that is read with no model at hand."""
     detector = LanguageDetector(languages, *map(bundled_vocabulary, languages))
-    return detector.looks_like_source(lines)
+    return detector.looks_like_source(lines, min_votes)
 
 
 def _winner(log_odds: list[float], min_votes: int, min_ratio: int) -> bool | None:

@@ -154,6 +154,10 @@ FRENCH = "Le chat est dans la maison et il ne veut pas que nous le prenions avec
     [
         ([("fr", [FRENCH]), ("en-GB", ["The chair"]), ("de", ["Der Rat"])], [FRENCH]),
         ([("en", [FRENCH]), ("en", ["Oui"])], [FRENCH, "Oui"]),  # wrongly tagged throughout
+        (
+            [("fr", [FRENCH]), ("en", ["Il pleut ici"]), ("en", ["The car"])],
+            [FRENCH, "Il pleut ici"],
+        ),
         ([("en", ["Bonjour"])], ["Bonjour"]),
         ([(None, ["Il aime le mot ", ("en", "chair"), "."])], ["Il aime le mot <1>{2}</1>."]),
     ],

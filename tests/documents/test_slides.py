@@ -74,8 +74,7 @@ def test_slides_notes_and_charts(deck):
 def test_a_presentation_round_trips(deck):
     assert members(translate_document(deck, "a.pptx", list)) == members(deck)
     twice = translate_document(translate_document(deck, "a.pptx", shout), "a.pptx", shout)
-    # The paragraph that was tagged French is now tagged English, and is left alone.
-    assert lines_of(twice, "a.pptx") == [x for x in lines_of(deck, "a.pptx") if "chat" not in x]
+    assert lines_of(twice, "a.pptx") == lines_of(deck, "a.pptx")
     places = {segment.place for segment in Job(InputFile(deck, "a"), "pptx").lines.values()}
     assert {"slide 1, paragraph 2", "notes of slide 1, paragraph 1"} <= places
 
