@@ -74,6 +74,8 @@ def _entries(path: FilePath, pair: Languages) -> tuple[list[tuple[int, str, str]
 
             return list(read_terms(path, ["\n".join(lines).lstrip()], pair)), True
         rows, delimiter = _rows(path, [re.sub(r"^\s*#(\s.*|#.*)?$", "", line) for line in lines])
+    while rows and not any("".join(row.cells[:1]) for row in rows):  # an empty first column
+        rows = [Row(row.line, row.fields[1:], row.cells[1:]) for row in rows]
     if (listed := _with_languages(path, rows, pair)) is not None:
         return listed, False
     top = header.of_pairs(rows, pair)
@@ -94,14 +96,17 @@ def _with_languages(
 ) -> list[tuple[int, str, str]] | None:
     """The entries of DeepL's table, whose rows name their languages: `devis,estimate,FR,EN`."""
     top = header.of_pairs(rows[:1], pair)
-    # `id,note,fr,en` is a header, but only if the next row has no languages there.
-    if top and _names_languages(top) and all(map(_names_languages, rows[1:2])):
+    # `id,note,fr,en` is a header, but only if no row below it names its languages.
+    if top and _names_languages(top) and (not rows[1:] or any(map(_names_languages, rows[1:]))):
         top = None
     rows = rows[bool(top) :]
     if not any(map(_names_languages, rows)) or (top and header.sides(top, pair) != (0, 1)):
         return None
-    if not all(_names_languages(row) or not any(row.cells[2:]) for row in rows):
+    odd = [row for row in rows if any(row.cells[2:]) and not _names_languages(row)]
+    if 2 * len(odd) > len(rows):  # they are notes
         return None
+    if odd:
+        raise InputError(path, "its languages are not two codes, such as FR,EN", odd[0].line)
     forward, backward = [], []
     for line, _, cells in rows:
         codes = tuple(language_named(code, pair) for code in cells[2:4] if code)

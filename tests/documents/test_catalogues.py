@@ -158,6 +158,10 @@ def test_json():
     assert through(once := through(text, "a.json"), "a.json") == text != once
 
 
+def test_decomposed_accents_are_prose():
+    assert lines_of('["E\u0301te\u0301"]', "a.json")
+
+
 def test_translated_text_stays_text():
     answers = by({"Oui": (text := """"a" & 'b' \\ c""")})
     assert json.loads(through('["Oui"]', "a.json", answers)) == [text]

@@ -31,6 +31,7 @@ def read(tmp_path, content, encoding="utf-8"):
     [
         '"devis","estimate","FR","EN"\r\n"chat","cat","FR","EN"\r\n',
         "chat,Katze,FR,DE\ndevis,estimate,fr,en-GB,9\nquote,devis,EN,FR\nchat,cat\n",
+        ";devis;estimate\n;chat;cat\n",
         "estimate;devis;EN;FR\ncat;chat;EN;FR\n",
         "Source,Target,Source language,Target language\ndevis,estimate,FR,EN\n"
         "chat,Katze,FR,DE\nchat,cat,FR,EN\n",
@@ -53,6 +54,8 @@ def test_one_entry_from_deepl(tmp_path):
     assert read(tmp_path, '"devis","estimate","FR","EN"') == {"devis": "estimate"}
     with pytest.raises(InputError, match="no entry is for fr-en"):
         read(tmp_path, '"devis","Angebot","FR","DE"')
+    with pytest.raises(InputError, match="line 2: its languages"):
+        read(tmp_path, "devis,estimate,FR,EN\nmot,word,FR.,EN\nchat,cat,FR,EN")
 
 
 def test_a_termbase_may_have_homonyms(tmp_path):

@@ -10,6 +10,7 @@ from smt.documents.choice import suffix_of
 from smt.documents.messages import Message
 from smt.documents.source import Edit, InputFile, TextFile
 from smt.languages.verbatim import find_verbatim
+from smt.text.normalize import composed
 from smt.text.segment import Document, Mark, Segment, text_of
 
 MAX_DEPTH = 256
@@ -87,7 +88,7 @@ def _strings(source: InputFile, file: TextFile) -> Iterator[tuple[list[str], re.
 
 def _is_prose(key: str, value: str, segment: Segment) -> bool:
     """Words are prose. So is one word with a capital or an accent, but `actif` may be a code."""
-    text = " ".join(piece for piece in segment.pieces if isinstance(piece, str))
+    text = composed(" ".join(piece for piece in segment.pieces if isinstance(piece, str)))
     has_placeholder = any(isinstance(p, Mark) and p.kind == "word" for p in segment.pieces)
     if _NOT_PROSE.search(key) and not re.search(r" .*[.?!…]$", value):
         return False
