@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from smt.documents.splitting import UNSEEN
+from smt.documents.splitting import UNSEEN, Held
 from smt.languages.line import read_line
 from smt.text.language import Languages
 from smt.text.segment import Mark, Piece, kind_of, partners, text_of
@@ -27,7 +27,7 @@ def whole_words(cells: list[Piece], languages: Languages) -> list[Piece]:
     for a, b in _units(_shown([cells[n] for n in seen]), languages):
         start, end = seen[a], seen[b - 1] + 1
         if not _PLAIN_WORD.search(text_of(cells[start:end])):  # km², 10³: the exponent stays on it
-            end += [*map(kind_of, cells[end : end + 1])] == ["point"]
+            end += any(map(_is_exponent, cells[end : end + 1]))
         if end - start == b - a or any(isinstance(cells[n], Mark) for n in seen[a:b]):
             continue
         edges = range(max(seen[a - 1] + 1 if a else 0, done), [*seen[b : b + 1], len(cells)][0])
@@ -57,6 +57,11 @@ def with_marks(word: Word, english: list[Piece]) -> list[Piece]:
             done = end
         offset += len(text)
     return result + english[done:]
+
+
+def _is_exponent(cell: Piece) -> bool:
+    """Whether this is a point that holds text, as a picture or a subtitle's line end does not."""
+    return isinstance(cell, Mark) and cell.kind == "point" and isinstance(cell.value, Held)
 
 
 def _shown(cells: Sequence[Piece]) -> str:

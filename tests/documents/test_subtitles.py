@@ -25,6 +25,7 @@ def test_cues_with_no_punctuation_stand_alone(stop):
 
 
 def test_a_cue_that_ends_in_an_article_runs_on():
+    assert lines_of(srt("il a bu le", "lait"), "a.srt") == ["il a bu le<1></1> lait"]
     found = lines_of(srt("je vois une", "maison", "il pleut"), "a.srt")
     assert found == ["je vois une<1></1> maison", "il pleut"]
 
