@@ -24,7 +24,7 @@ from smt.text.corpus import Corpus
 
 Method = Literal["model1", "model2", "hmm", "model3", "model4"]
 FERTILITY_MODELS = ("model3", "model4")
-DOUBT = 0.03  # ε
+DISAGREEMENT = 0.03  # ε
 JUMP_PRIOR = 5.0  # in jumps, toward the weights of all words together
 POOLED_PRIOR = 100.0  # and those toward the weights that training starts from
 LEAST_COUNT = 1e-3  # a word pair with no more than this in a batch is dropped
@@ -169,8 +169,8 @@ def _count(
         events = count_events(view, a, *sides) if sides and a is not None else ()
         links.append(found.links)
         counts.append([np.array(found.log_likelihood), null_counts, moves, *events])
-    doubt = np.float32(DOUBT if step.agree else 1)
-    add_by_pair(forward.cells, links[0], links[1], doubt, pairs.values)
+    epsilon = np.float32(DISAGREEMENT if step.agree else 1)
+    add_by_pair(forward.cells, links[0], links[1], epsilon, pairs.values)
     return pairs.above(LEAST_COUNT if parameters.lexicon.smooth else 0), counts
 
 

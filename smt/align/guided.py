@@ -1,4 +1,4 @@
-"""Align a little text with the counts of much more as a Dirichlet prior on t."""
+"""Align a small text, with a large corpus's counts of links as a Dirichlet prior on t."""
 
 from dataclasses import replace
 

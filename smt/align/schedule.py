@@ -1,9 +1,7 @@
 """The passes of training: which model each one fits, and on how much of the corpus."""
 
-import numpy as np
-
 from smt.align.em import FERTILITY_MODELS, Method, Pass
-from smt.base.arrays import Longs
+from smt.base.arrays import Longs, at_most
 from smt.base.errors import SmtError, check_choice
 
 LEAST_SAMPLE = 8_000  # pairs
@@ -16,16 +14,8 @@ _CHAINS: dict[Method, tuple[Method, ...]] = {
     "model4": ("model1", "hmm", "model3", "model4"),
 }
 # The early passes need only learn the common words, so they read a share of the corpus.
-_TO_HMM: list[tuple[Method, float]] = [
-    ("model1", 0.1),
-    ("model1", 0.1),
-    ("model1", 0.1),
-    ("model1", 0.1),
-    ("hmm", 0.1),
-    ("hmm", 0.1),
-    ("hmm", 0.3),
-    ("hmm", 1),
-]
+_TO_HMM: list[tuple[Method, float]] = [("model1", 0.1)] * 4
+_TO_HMM += [("hmm", share) for share in (0.1, 0.1, 0.3, 1)]
 _QUICK: dict[Method, list[tuple[Method, float]]] = {
     "hmm": _TO_HMM,
     "model3": [*_TO_HMM, ("model3", 1), ("model3", 1)],
@@ -50,5 +40,4 @@ def schedule(method: Method, agree: bool, iterations: int | None) -> list[Pass]:
 
 def sample_of(pairs: Longs, share: float) -> Longs:
     """A share of the pairs, evenly spread."""
-    size = min(max(int(share * len(pairs)), LEAST_SAMPLE), len(pairs))
-    return pairs[np.arange(size) * len(pairs) // size]
+    return at_most(max(int(share * len(pairs)), LEAST_SAMPLE), pairs)

@@ -68,3 +68,8 @@ def places_in(keys: Array, wanted: Array) -> Longs:
 def padded(by_word: Array, size: int) -> Array:
     """A table for a larger vocabulary. The new words get row 0, that of the unknown word."""
     return np.concatenate([by_word, np.repeat(by_word[:1], size - len(by_word), axis=0)])
+
+
+def at_most(limit: int, items: Array) -> Array:
+    """The items, or `limit` of them evenly spaced."""
+    return items if len(items) <= limit else items[np.arange(limit) * len(items) // limit]

@@ -13,6 +13,7 @@ class Priors:
     chosen: dict[str, Any] = field(default_factory=dict)
 
     def settle(self, name: str, default: Value, search: Callable[[], Value]) -> Value:
+        """The value chosen before, else that of `search`, else the default."""
         if name not in self.chosen:
             self.chosen[name] = search() if self.can_choose else default
         value: Value = self.chosen[name]
@@ -21,20 +22,20 @@ class Priors:
     def climb(
         self, name: str, default: float, steps: Sequence[float], fit: Callable[[float], float]
     ) -> float:
-        """From the default, go along the steps for as long as the held-out `fit` improves."""
-
-        def search() -> float:
-            at = start = steps.index(default)
-            best = fit(default)
-            for step in (1, -1):
-                while 0 <= at + step < len(steps) and (value := fit(steps[at + step])) > best:
-                    at, best = at + step, value
-                if at != start:
-                    break
-            return steps[at]
-
-        return self.settle(name, default, search)
+        """The step with the best held-out `fit`, or the default if there is no held-out text."""
+        return self.settle(name, default, lambda: climb(steps, default, fit))
 
 
-EVENTS = (1, 2, 5, 10, 20, 50, 100, 200, 500)  # what the background counts for, beside new counts
-VARIANCES = (0.01, 0.03, 0.1, 0.3, 1.0, 3.0)  # of a weight around the background's
+def climb(steps: Sequence[float], start: float, fit: Callable[[float], float]) -> float:
+    """Line search: from `start`, go up or else down the steps for as long as `fit` improves."""
+    at, best = steps.index(start), fit(start)
+    for step in (1, -1):
+        while 0 <= at + step < len(steps) and (value := fit(steps[at + step])) > best:
+            at, best = at + step, value
+        if steps[at] != start:
+            break
+    return steps[at]
+
+
+EVENTS = (1, 2, 5, 10, 20, 50, 100, 200, 500)  # τ: the weight of a Dirichlet prior, in events
+VARIANCES = (0.01, 0.03, 0.1, 0.3, 1.0, 3.0)  # σ² of a weight around the background's

@@ -54,7 +54,7 @@ class _Received:
     def __init__(self, sizes: list[int], folder: Path) -> None:
         self._sizes, self._lock = sizes, threading.Lock()
         self._starts = np.cumsum([0, *(size + -size % _ALIGNMENT for size in sizes)]).tolist()
-        self.spool = spill.Spool(np.uint8, spill.Room(_MOST_HELD, folder))
+        self.spool = spill.Spool(np.uint8, spill.Limit(_MOST_HELD, folder))
         self._opened: list[Any] = []
 
     @property

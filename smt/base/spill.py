@@ -26,34 +26,34 @@ PIECE = 1 << 19  # the rows that are worked on at once
 _TABLES = 256  # one table may have this fraction of the budget, as dozens are alive at once
 
 
-class Room(NamedTuple):
+class Limit(NamedTuple):
     most_held: int  # bytes of one table
     folder: Path | None
 
 
-_rooms: list[Room] = []  # not a context variable, since all the threads share the memory
+_limits: list[Limit] = []  # not a context variable, since all the threads share the memory
 
 
 @contextmanager
 def budget(memory: int, folder: Path | None) -> Iterator[None]:
     """Keep large tables in `folder`, or else the system's temporary one. `memory` is in bytes."""
-    _rooms.append(room := Room(memory // _TABLES, folder))
+    _limits.append(limit := Limit(memory // _TABLES, folder))
     try:
         yield
     finally:
-        _rooms.remove(room)
+        _limits.remove(limit)
 
 
-def _room() -> Room:
-    return (_rooms or [Room(sys.maxsize, None)])[-1]
+def _limit() -> Limit:
+    return (_limits or [Limit(sys.maxsize, None)])[-1]
 
 
 class Spool:
     """An array that is written from its start to its end, and then read."""
 
-    def __init__(self, dtype: DTypeLike, room: Room | None = None) -> None:
+    def __init__(self, dtype: DTypeLike, limit: Limit | None = None) -> None:
         self.size = 0  # bytes
-        self._dtype, self._room = np.dtype(dtype), room or _room()
+        self._dtype, self._limit = np.dtype(dtype), limit or _limit()
         self._held = bytearray()
         self._file: IO[bytes] | None = None
 
@@ -61,8 +61,8 @@ class Spool:
         data = np.ascontiguousarray(values, self._dtype).reshape(-1).view(np.uint8).data
         self.size += len(data)
         try:
-            if self._file is None and self.size > self._room.most_held:
-                self._file = tempfile.TemporaryFile(dir=self._room.folder)  # noqa: SIM115
+            if self._file is None and self.size > self._limit.most_held:
+                self._file = tempfile.TemporaryFile(dir=self._limit.folder)  # noqa: SIM115
                 self._file.write(self._held)
                 self._held.clear()
             if self._file:
@@ -71,7 +71,7 @@ class Spool:
             else:
                 self._held += data
         except OSError as error:
-            folder = self._room.folder or tempfile.gettempdir()
+            folder = self._limit.folder or tempfile.gettempdir()
             raise SmtError(
                 f"cannot write working files in {folder} ({error.strerror}); "
                 "free some space there, and run this again to resume"
@@ -85,7 +85,7 @@ class Spool:
 
 
 class SpilledDict(Mapping[int, Value]):
-    """The results of shards, put away as they come and taken out one at a time, by key."""
+    """Values pickled to a `Spool` as they come, and unpickled one at a time when looked up."""
 
     def __init__(self, items: Iterable[tuple[int, Value]]) -> None:
         spool, places = Spool(np.uint8), {}
@@ -109,7 +109,7 @@ class SpilledDict(Mapping[int, Value]):
 def zeros(size: int, dtype: DTypeLike, *row: int) -> Array:
     """An array to fill in any order. `row` is the rest of its shape."""
     cells = size * int(np.prod(row))
-    if cells * np.dtype(dtype).itemsize <= _room().most_held:
+    if cells * np.dtype(dtype).itemsize <= _limit().most_held:
         return np.zeros((size, *row), dtype)
     # Written out, since a full disk would kill the process that filled a sparse file.
     blank = np.zeros(PIECE, dtype)
@@ -118,7 +118,7 @@ def zeros(size: int, dtype: DTypeLike, *row: int) -> Array:
 
 def kept(array: Array) -> Array:
     """The same values, on the disk if they are too many to hold."""
-    is_large = array.nbytes > _room().most_held
+    is_large = array.nbytes > _limit().most_held
     return joined([[array]], array.dtype)[0].reshape(array.shape) if is_large else array
 
 

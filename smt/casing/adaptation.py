@@ -1,4 +1,4 @@
-"""Adapt a translation model's capitalizer to a field."""
+"""Adapt a translation model's capitalizer to a domain."""
 
 from functools import cache, reduce
 
@@ -17,9 +17,9 @@ from smt.text.corpus import Corpus, is_cased, joined
 _SOLVER = {"method": "adagrad", "iterations": 4, "rate": 0.2}
 
 
-def adapt_capitalizer(capitalizer: Capitalizer, field: Domain) -> Capitalizer:
+def adapt_capitalizer(capitalizer: Capitalizer, domain: Domain) -> Capitalizer:
     """Text in lower case or all in headings would teach it wrongly, and is left out."""
-    texts, dev = ([*filter(_teaches, each.cased_english)] for each in (field.text, field.dev))
+    texts, dev = ([*filter(_teaches, each.cased_english)] for each in (domain.text, domain.dev))
     if not texts:
         return capitalizer
     text = training_text(reduce(joined, texts))
@@ -39,7 +39,7 @@ def adapt_capitalizer(capitalizer: Capitalizer, field: Domain) -> Capitalizer:
         held = CaseText.from_corpus(dev[0])
         attributes, allowed = features.of(held), features.allowed(held)
     usual = features.preset.usual_sigma2
-    sigma2 = field.priors.climb("capitalizer variance", usual, VARIANCES, accuracy)
+    sigma2 = domain.priors.climb("capitalizer variance", usual, VARIANCES, accuracy)
     return Capitalizer(features, fitted(sigma2), sigma2)
 
 

@@ -1,6 +1,7 @@
 """How each word is usually written."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -18,11 +19,11 @@ _COLUMNS = PNC + 4
 
 @dataclass(frozen=True, eq=False)
 class CaseTable:
-    """`counts` has a row for each word. `mixed` gives the commonest form of those seen as MXC."""
+    """`counts` has a row for each word. `mixed_forms` has the commonest of each seen as MXC."""
 
     vocabulary: Vocabulary
     counts: Ints
-    mixed: dict[str, str]
+    mixed_forms: list[str]
 
     @classmethod
     def count(cls, text: CaseText) -> "CaseTable":
@@ -31,21 +32,24 @@ class CaseTable:
         mixed = {
             key_of(forms[i]): forms[i].strip() for i in rarest_first if tag_of(forms[i]) == MXC
         }
-        return cls(text.words.vocabulary, count_cases(text, slice(None)), mixed)
+        return cls(text.words.vocabulary, count_cases(text, slice(None)), list(mixed.values()))
+
+    @cached_property
+    def mixed(self) -> dict[str, str]:
+        return {key_of(form): form for form in self.mixed_forms}
 
     def times_seen(self, word: str) -> int:
         return int(self.counts[self.vocabulary.id(word), :PNC].sum())
 
     def to_arrays(self) -> Arrays:
-        mixed = from_strings(self.mixed.values())
+        mixed = from_strings(self.mixed_forms)
         return {**self.vocabulary.to_arrays(), "counts": self.counts.T, "mixed": mixed}
 
     @classmethod
     def from_part(cls, part: Part) -> "CaseTable":
         vocabulary = Vocabulary.from_part(part)
         counts = part.array("counts", np.int32, _COLUMNS, len(vocabulary), below=2**31)
-        mixed = {key_of(form): form for form in part.strings("mixed")}
-        return cls(vocabulary, np.ascontiguousarray(counts.T), mixed)
+        return cls(vocabulary, np.ascontiguousarray(counts.T), part.strings("mixed"))
 
 
 def count_cases(text: CaseText, tokens: slice) -> Ints:

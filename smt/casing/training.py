@@ -11,6 +11,7 @@ import numpy as np
 from smt.base import progress
 from smt.base.arrays import Floats
 from smt.base.errors import SmtError, check_choice, warn
+from smt.base.priors import climb
 from smt.casing.evaluation import ErrorRate
 from smt.casing.features import Features, Preset
 from smt.casing.recaser import training_text
@@ -164,22 +165,18 @@ def search_variance(
 
     `fit` is given σ² and the fit at a neighbouring one, to start from.
     """
-    at = start = VARIANCES.index(usual)
-    fits: dict[int, Fitted] = {}
+    fits: dict[float, Fitted] = {}
 
     @cache
-    def error(k: int) -> ErrorRate:
-        fits[k] = fit(VARIANCES[k], fits.get(at))
-        return errors(fits[k])
+    def error(sigma2: float) -> ErrorRate:
+        nearest = min(fits, key=lambda other: abs(math.log(other / sigma2)), default=usual)
+        fits[sigma2] = fit(sigma2, fits.get(nearest))
+        return errors(fits[sigma2])
 
-    for step in (1, -1):
-        while 0 <= at + step < len(VARIANCES) and error(at).percent > error(at + step).percent:
-            at += step
-        if at != start:
-            break
-    least = error(at)
+    at = VARIANCES.index(climb(VARIANCES, usual, lambda sigma2: -error(sigma2).percent))
+    least = error(VARIANCES[at])
     while allowance and at > 0:
-        if (error(at - 1) - least).percent > allowance(error(at - 1), least):
+        if ((lower := error(VARIANCES[at - 1])) - least).percent > allowance(lower, least):
             break
         at -= 1
     if at in (0, len(VARIANCES) - 1):
@@ -187,4 +184,4 @@ def search_variance(
             f"sigma2 = {VARIANCES[at]:g} is the {'largest' if at else 'smallest'} value tried, so "
             "a better one may lie beyond it; give more development text, or set sigma2 yourself"
         )
-    return fits[at]
+    return fits[VARIANCES[at]]

@@ -1,4 +1,4 @@
-"""Adapt the lexicons, the channel and the word models to a field."""
+"""Adapt the lexicons, the channel and the word models to a domain."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -8,7 +8,7 @@ import numpy as np
 from smt.align.grid import Grid
 from smt.align.links import AlignedCorpus
 from smt.align.model4 import count_events, log_of, smoothed
-from smt.base.arrays import Array, Doubles, padded, places_in, row_of_each
+from smt.base.arrays import Array, Doubles, at_most, padded, places_in, row_of_each
 from smt.base.priors import EVENTS
 from smt.channel.cept_training import collect_cepts, merge_cepts
 from smt.channel.cepts import Cepts
@@ -19,12 +19,11 @@ from smt.channel.model import Channel
 from smt.channel.word_events import WordEvents
 from smt.channel.word_models import WordModels
 from smt.maxent.bank_adaptation import MAX_EVENTS, Observed, adapt_bank
-from smt.maxent.bank_training import at_most
 from smt.text.corpus import UNKNOWN
 
 _TAU = 10
-_CHANCE = 0.75  # of a pair's links get no extra weight, as one alone may be a slip
-_MOST_LINKS = 1e6  # that a word gains, so that adapting again and again overflows nothing
+_CHANCE = 0.75  # this much of a pair's count gets no extra weight, as one link may be an error
+_MOST_LINKS = 1e6  # caps the background's count B, so that repeated adaptation cannot overflow
 
 
 def entries(lexicon: Lexicon) -> tuple[Array, Array, Array]:
@@ -33,21 +32,21 @@ def entries(lexicon: Lexicon) -> tuple[Array, Array, Array]:
 
 def adapt_lexicon(
     lexicon: Lexicon,
-    field: Domain,
+    domain: Domain,
     count: Callable[[AlignedCorpus], Lexicon] = linked_lexicon,
     name: str = "lexicon",
 ) -> Lexicon:
     """MAP by merging counts (Bacchiani and Roark 2003).
 
-    A word with B links in the background and n in the field counts each of those 1 + B / (τ + n)
-    times, so the field has up to half the say. A pair goes by the lesser of its words' weights.
+    A word with B links in the background and n in the domain counts each of those 1 + B / (τ + n)
+    times, so the domain has up to half the weight. A pair goes by the lesser of its words' weights.
     """
     from scipy.sparse import csr_array
 
-    old, sizes = entries(lexicon), field.sizes
-    if not len(field.text.aligned):
+    old, sizes = entries(lexicon), domain.sizes
+    if not len(domain.text.aligned):
         return Lexicon.of(*old, *sizes)
-    new = entries(count(field.text.aligned))
+    new = entries(count(domain.text.aligned))
     before, added = ([np.bincount(x[k], x[2], sizes[k]) for k in (0, 1)] for x in (old, new))
 
     def weighted(tau: float) -> Doubles:
@@ -61,20 +60,20 @@ def adapt_lexicon(
         totals = [(before[k] + np.bincount(new[k], more, sizes[k]))[held[k]] for k in (0, 1)]
         return float(np.sum(held[2][c > 0] * np.log(c[c > 0] ** 2 / np.prod(totals, 0)[c > 0])))
 
-    if len(field.dev.aligned):
-        held = entries(count(field.dev.aligned))
+    if len(domain.dev.aligned):
+        held = entries(count(domain.dev.aligned))
         keys = [f.astype(np.int64) << 32 | e for f, e, _ in (old, new, held)]
         held_before = np.append(old[2], 0)[places_in(keys[0], keys[2])]
         held_places = places_in(keys[1], keys[2])
-    more = weighted(field.priors.climb(f"{name} events", _TAU, EVENTS, likelihood))
+    more = weighted(domain.priors.climb(f"{name} events", _TAU, EVENTS, likelihood))
     total = csr_array((old[2], old[:2]), sizes) + csr_array((more, new[:2]), sizes)
     return Lexicon.of(row_of_each(total.indptr), total.indices, total.data, *sizes)
 
 
-def adapt_channel(channel: Channel, field: Domain) -> Channel:
-    """t as the lexicon is, n under a Dirichlet prior, and the field's cepts. d stays as it is."""
-    aligned, (n_french, n_english) = field.text.aligned, field.sizes
-    lexicon = adapt_lexicon(channel.lexicon, field, viterbi_lexicon, "channel")
+def adapt_channel(channel: Channel, domain: Domain) -> Channel:
+    """Adapt t like the lexicon and n under a Dirichlet prior, and add new cepts. d is kept."""
+    aligned, (n_french, n_english) = domain.text.aligned, domain.sizes
+    lexicon = adapt_lexicon(channel.lexicon, domain, viterbi_lexicon, "channel")
     classes = padded(channel.french_classes, n_french), padded(channel.english_classes, n_english)
     fertility, cepts = (
         padded(channel.model4.fertility, n_english),
@@ -83,15 +82,15 @@ def adapt_channel(channel: Channel, field: Domain) -> Channel:
     if len(aligned):
         counts = count_events(Grid.of(aligned.french, aligned.english), aligned.a, *classes)
         seen = counts.fertility.any(axis=1)
-        tau = field.priors.chosen["channel events"]
+        tau = domain.priors.chosen["channel events"]
         fertility[seen] = log_of(smoothed(counts.fertility[seen], np.exp(fertility[seen]), tau))
         cepts = merge_cepts(cepts, collect_cepts(aligned, candidates=6))
     return Channel(lexicon, replace(channel.model4, fertility=fertility), *classes, cepts)
 
 
-def adapt_word_models(models: WordModels, field: Domain) -> WordModels:
-    size, (text, dev) = field.sizes[1], (_observed(x.aligned) for x in (field.text, field.dev))
-    bank, origin = adapt_bank(models.bank, size, UNKNOWN, text, dev, field.priors, "word_models")
+def adapt_word_models(models: WordModels, domain: Domain) -> WordModels:
+    size, (text, dev) = domain.sizes[1], (_observed(x.aligned) for x in (domain.text, domain.dev))
+    bank, origin = adapt_bank(models.bank, size, UNKNOWN, text, dev, domain.priors, "word_models")
     step = np.append(models.step, models.step.max(initial=0) + 1)[origin]  # the new come last
     n_events = padded(models.n_events, size) + np.bincount(text.words, minlength=size)
     stopping = padded(models.stopping, size)

@@ -1,4 +1,4 @@
-"""What a part of a translation model is given when it is adapted to a new field."""
+"""The text of a new domain, as each part of a translation model is given it to adapt to."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -10,7 +10,7 @@ from smt.text.corpus import Corpus
 
 
 class Sample(NamedTuple):
-    """Text of the field. Lower-cased, it has the adapted model's word ids."""
+    """Text of the domain. Lower-cased, it has the adapted model's word ids."""
 
     aligned: AlignedCorpus  # it may have no pairs
     cased_french: Corpus
@@ -26,7 +26,7 @@ class Sample(NamedTuple):
 
 
 class Domain(NamedTuple):
-    """Ids only ever grow: the background's words keep theirs, and the field's come after."""
+    """Ids only ever grow: the background's words keep theirs, and the domain's come after."""
 
     text: Sample
     dev: Sample  # empty unless the priors are to be chosen

@@ -5,11 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.align.links import AlignedCorpus
+from smt.base.arrays import at_most
 from smt.base.errors import SmtError
 from smt.channel.templates import TEMPLATES, split_key
 from smt.channel.word_events import WordEvents
 from smt.maxent import Events, Model
-from smt.maxent.bank_training import Outcomes, at_most, events_of
+from smt.maxent.bank_training import Outcomes, events_of
 from smt.text.corpus import UNKNOWN
 
 

@@ -6,12 +6,12 @@ import numpy as np
 
 from smt.align.links import AlignedCorpus
 from smt.base import spill
-from smt.base.arrays import Bools, Floats, Ints
+from smt.base.arrays import Bools, Floats, Ints, at_most
 from smt.base.errors import check_choice
 from smt.channel.word_events import WordEvents
 from smt.maxent import Model, fit, select
 from smt.maxent.bank import Bank, Likelihood
-from smt.maxent.bank_training import Outcomes, at_most, each_word, events_of, one_word
+from smt.maxent.bank_training import Outcomes, each_word, events_of, one_word
 from smt.maxent.fitting import METHODS
 from smt.text.corpus import UNKNOWN
 

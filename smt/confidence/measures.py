@@ -1,4 +1,4 @@
-"""What is known of each word and each sentence of a batch of translations, as real numbers."""
+"""The features of confidence estimation: real numbers for each word and each sentence."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -10,7 +10,7 @@ import numpy as np
 from smt.base.arrays import Array, Doubles, Floats, Ints, Longs, offsets_from, row_of_each
 from smt.base.kernel import kernel
 from smt.channel.lexicon import NULL_WORD, Lexicon, translation_probabilities
-from smt.confidence.scale import Measures
+from smt.confidence.binned import Measures
 from smt.lm import LanguageModel
 from smt.text.corpus import Vocabulary
 
@@ -18,7 +18,7 @@ from smt.text.corpus import Vocabulary
 _BY_WORD = "right", "letters", "lm", "lm_gain", "english_count", "same"
 
 
-class Case(NamedTuple):
+class Decoded(NamedTuple):
     """A translation as the search saw it, with words on both sides."""
 
     french: list[str]
@@ -27,11 +27,11 @@ class Case(NamedTuple):
     is_name: list[bool]
     english: list[str]
     links: list[tuple[int, int]]
-    evidence: Floats  # the search's, a row for each English word
+    evidence: Floats  # the search's posteriors and scores, a row for each English word
     warnings: int
 
 
-class Knowledge(NamedTuple):
+class Statistics(NamedTuple):
     english: Vocabulary
     english_counts: Longs
     lexicon: Lexicon
@@ -61,20 +61,20 @@ class Measured(NamedTuple):
         }
 
 
-def measure(cases: Sequence[Case], known: Knowledge, columns: Mapping[str, int]) -> Measured:
+def measure(decoded: Sequence[Decoded], known: Statistics, columns: Mapping[str, int]) -> Measured:
     """`columns` names those of the evidence that are to be used."""
-    J, I = np.array([(len(case.french), len(case.english)) for case in cases]).T
+    J, I = np.array([(len(each.french), len(each.english)) for each in decoded]).T
     french_offsets, offsets = offsets_from(J), offsets_from(I)
     sentence = row_of_each(offsets)
     # NULL is one more French word, after the last sentence's.
-    french = [*map(str.lower, chain.from_iterable(case.french for case in cases)), " "]
-    lowered = [list(map(str.lower, case.english)) for case in cases]
+    french = [*map(str.lower, chain.from_iterable(each.french for each in decoded)), " "]
+    lowered = [list(map(str.lower, each.english)) for each in decoded]
     english = list(chain.from_iterable(lowered))
-    f = np.append(np.concatenate([case.f for case in cases]), np.int32(NULL_WORD))
-    e, evidence = known.english.encode(english), np.concatenate([case.evidence for case in cases])
+    f = np.append(np.concatenate([each.f for each in decoded]), np.int32(NULL_WORD))
+    e, evidence = known.english.encode(english), np.concatenate([each.evidence for each in decoded])
 
-    owner = row_of_each(offsets_from([len(case.links) for case in cases]))
-    ends = _array(chain.from_iterable(chain.from_iterable(c.links for c in cases)), np.int64)
+    owner = row_of_each(offsets_from([len(each.links) for each in decoded]))
+    ends = _array(chain.from_iterable(chain.from_iterable(c.links for c in decoded)), np.int64)
     j, i = ends[::2] + french_offsets[owner], ends[1::2] + offsets[owner]
     origin, t = _strongest_links(known.lexicon, f, e, j, i)
     pairs = list(zip(english, map(french.__getitem__, origin.tolist()), strict=True))
@@ -84,8 +84,8 @@ def measure(cases: Sequence[Case], known: Knowledge, columns: Mapping[str, int])
     english_count = np.log1p(known.english_counts[e])
     french_count, reserved, _ = known.lexicon.french_totals[f[origin]].astype(np.float64).T
     is_word = _array(map(str.islower, french), np.bool_)  # it has letters
-    is_unknown = _array(chain(*(case.is_unknown for case in cases), [False]), np.bool_)
-    is_name = _array(chain(*(case.is_name for case in cases), [False]), np.bool_)
+    is_unknown = _array(chain(*(each.is_unknown for each in decoded), [False]), np.bool_)
+    is_name = _array(chain(*(each.is_name for each in decoded), [False]), np.bool_)
     words = {
         **{name: evidence[:, column] for name, column in columns.items()},
         "english_word": e,  # the commonest have the lowest ids, and so a bin each
@@ -122,7 +122,7 @@ def measure(cases: Sequence[Case], known: Knowledge, columns: Mapping[str, int])
         "letter_ratio": np.log(size / french_size),
         "unlinked": np.add.reduceat(is_unlinked * 1.0, french_offsets[:-1]) / J,
         "turns": np.bincount(sentence, (jumps < 0) & (np.roll(origin, 1) < len(f) - 1)) / I,
-        "warnings": np.array([case.warnings for case in cases]) / I,
+        "warnings": np.array([each.warnings for each in decoded]) / I,
     }
     return Measured(offsets, words, sentences)
 

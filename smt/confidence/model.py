@@ -12,16 +12,16 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.base.arrays import Doubles
+from smt.confidence.binned import BinnedModel
 from smt.confidence.measures import Measured
-from smt.confidence.scale import Scale
 from smt.store import Arrays, Part, from_strings, nested
 
 WORD_SIGMA2, SENTENCE_SIGMA2 = 0.03, 1e-4  # chosen on newstest2013
 
 
 class Estimator(NamedTuple):
-    words: Scale
-    sentences: Scale
+    words: BinnedModel
+    sentences: BinnedModel
 
     @classmethod
     def train(cls, measured: Measured, right: Doubles, chrf: Doubles) -> "Estimator":
@@ -46,14 +46,16 @@ class Confidence(NamedTuple):
     def to_arrays(self) -> Arrays:
         arrays: Arrays = {"systems": from_strings(names := sorted(self.systems))}
         for n, name in enumerate(names):
-            for level, scale in self.systems[name]._asdict().items():
-                arrays |= nested(f"{level}{n}", scale.to_arrays())
+            for level, model in self.systems[name]._asdict().items():
+                arrays |= nested(f"{level}{n}", model.to_arrays())
         return arrays
 
     @classmethod
     def from_part(cls, part: Part) -> "Confidence":
         def estimator(n: int) -> Estimator:
-            return Estimator(*(Scale.from_part(part.child(f"{f}{n}")) for f in Estimator._fields))
+            return Estimator(
+                *(BinnedModel.from_part(part.child(f"{f}{n}")) for f in Estimator._fields)
+            )
 
         return cls({name: estimator(n) for n, name in enumerate(part.strings("systems"))})
 

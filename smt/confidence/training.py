@@ -3,7 +3,7 @@
 import numpy as np
 
 from smt.base.arrays import Array, Doubles, Ints
-from smt.confidence.scale import BINS, Measures, Scale, bins_of
+from smt.confidence.binned import BINS, BinnedModel, Measures, bins_of
 from smt.maxent.events import Events
 from smt.maxent.fitting import fit
 from smt.maxent.model import Model
@@ -12,7 +12,7 @@ _MIDDLE = BINS // 2
 _WRONG, _RIGHT = range(2)
 
 
-def fit_free(measures: Measures, right: Doubles, sigma2: float) -> Scale:
+def fit_free(measures: Measures, right: Doubles, sigma2: float) -> BinnedModel:
     """Equally full bins, each with its own weight. `right` is each event's share of right."""
     x = _stacked(measures)
     edges = np.quantile(x, np.arange(1, BINS) / BINS, axis=1, method="lower").T.copy()
@@ -22,7 +22,7 @@ def fit_free(measures: Measures, right: Doubles, sigma2: float) -> Scale:
     return _centred(measures, edges, bins, weights[:-1].reshape(-1, BINS), weights[-1])
 
 
-def fit_linear(measures: Measures, right: Doubles, sigma2: float) -> Scale:
+def fit_linear(measures: Measures, right: Doubles, sigma2: float) -> BinnedModel:
     """One weight a measure, for when events are few. Bins are a quarter of a deviation wide.
 
     A value fires a predicate for each bin on its way from the middle one, and they are tied:
@@ -42,9 +42,9 @@ def fit_linear(measures: Measures, right: Doubles, sigma2: float) -> Scale:
 
 def _centred(
     measures: Measures, edges: Doubles, bins: Ints, weights: Doubles, bias: float
-) -> Scale:
+) -> BinnedModel:
     mean = np.take_along_axis(weights, bins, 1).mean(axis=1)
-    return Scale(list(measures), edges, weights - mean[:, None], float(bias + mean.sum()))
+    return BinnedModel(list(measures), edges, weights - mean[:, None], float(bias + mean.sum()))
 
 
 def _stacked(measures: Measures) -> Doubles:

@@ -17,7 +17,7 @@ BIAS = ""  # the template that always fires; it comes first, and so is predicate
 _STEP = 1 / 64  # of the stored weights
 
 
-class Recipe(NamedTuple):
+class DecisionSettings(NamedTuple):
     """How a preset trains. `sigma2` is for the summed log-likelihood."""
 
     templates: Sequence[str]
@@ -29,25 +29,25 @@ class Recipe(NamedTuple):
     method: str = "iis"
 
 
-def recipe_for(
-    recipes: Mapping[str, Recipe],
+def settings_for(
+    presets: Mapping[str, DecisionSettings],
     preset: str,
     max_events: int | None,
     max_features: int | None,
     method: str | None,
-) -> Recipe:
-    """A preset's recipe, with the settings that are not None."""
-    check_choice("preset", preset, recipes)
-    recipe = recipes[preset]
+) -> DecisionSettings:
+    """A preset's settings, overridden by the arguments that are not None."""
+    check_choice("preset", preset, presets)
+    settings = presets[preset]
     if method is not None:
         check_choice("method", method, METHODS)
     for name, limit in ("events", max_events), ("features", max_features):
         if limit is not None and limit < 0:
             raise SmtError(f"the number of {name} must be 0 or more, not {limit}")
-    return recipe._replace(
-        max_events=recipe.max_events if max_events is None else max_events,
-        max_features=recipe.max_features if max_features is None else max_features,
-        method=method or recipe.method,
+    return settings._replace(
+        max_events=settings.max_events if max_events is None else max_events,
+        max_features=settings.max_features if max_features is None else max_features,
+        method=method or settings.method,
     )
 
 
@@ -59,18 +59,18 @@ class Examples(NamedTuple):
     answers: Bools
 
 
-def train_decision(recipe: Recipe, examples: Examples, seed: int) -> Decision:
+def train_decision(settings: DecisionSettings, examples: Examples, seed: int) -> Decision:
     """With too few examples for any feature, p(yes|x) is 1/2."""
     text, positions, answers = examples
-    predicates = Predicates.collect(recipe.templates, text, recipe.min_count, positions)
+    predicates = Predicates.collect(settings.templates, text, settings.min_count, positions)
     weights, growth = np.zeros(len(predicates), np.float32), None
     if len(predicates):
         matrix = predicates.ids(text, positions)
         events = Events.from_matrix(matrix, answers.astype(np.int32), len(predicates), 2)
-        if recipe.select:
-            model, growth = _grow(recipe, events, predicates)
+        if settings.select:
+            model, growth = _grow(settings, events, predicates)
         else:
-            model = _fit_and_prune(recipe, events, seed)
+            model = _fit_and_prune(settings, events, seed)
         # Rounded now, so that a stored model decides exactly as a fresh one does.
         weights[model.predicates] = coarsen(model.weights, _STEP)
     return Decision(predicates.subset(weights != 0), weights[weights != 0], growth)
@@ -95,7 +95,9 @@ def log_likelihood(decision: Decision, examples: Examples) -> float:
     return float(np.log(np.where(answers, p, 1 - p) + 1e-9).sum())
 
 
-def _grow(recipe: Recipe, events: Events, predicates: Predicates) -> tuple[Model, Growth]:
+def _grow(
+    settings: DecisionSettings, events: Events, predicates: Predicates
+) -> tuple[Model, Growth]:
     """The paper's Algorithm 2, until the last fifth of the events stops gaining; then fit all."""
     is_withheld = np.arange(events.n_events) >= 0.8 * events.n_events
     selection = select(
@@ -103,29 +105,31 @@ def _grow(recipe: Recipe, events: Events, predicates: Predicates) -> tuple[Model
         events.take(is_withheld),
         start=_yes_features(np.arange(1), events),
         candidates=_yes_features(np.arange(1, len(predicates)), events),
-        sigma2=recipe.sigma2,
-        max_features=recipe.max_features,
+        sigma2=settings.sigma2,
+        max_features=settings.max_features,
         gain="approximate",
         min_gain=0.1,  # nats in all: on easy text the withheld likelihood would creep up for ever
         patience=100,
         tolerance=1e-5,
-        method=recipe.method,
+        method=settings.method,
     )
     names = [predicates.name(p) for p in selection.predicates.tolist()]
     growth = Growth(names, selection.training, selection.withheld, selection.n_kept)
-    return fit(events, selection.model, method=recipe.method, sigma2=recipe.sigma2), growth
+    return fit(events, selection.model, method=settings.method, sigma2=settings.sigma2), growth
 
 
-def _fit_and_prune(recipe: Recipe, events: Events, seed: int) -> Model:
+def _fit_and_prune(settings: DecisionSettings, events: Events, seed: int) -> Model:
     """Fit all the features at once, keep those that matter most, and fit again."""
-    refit = partial(fit, events, method=recipe.method, sigma2=recipe.sigma2, rate=0.07, seed=seed)
+    refit = partial(
+        fit, events, method=settings.method, sigma2=settings.sigma2, rate=0.07, seed=seed
+    )
     # A few AdaGrad passes predict as well as the optimum here, in a fifth of the time.
-    first, second = (1, 2) if recipe.method == "adagrad" else (None, None)
+    first, second = (1, 2) if settings.method == "adagrad" else (None, None)
     model = refit(_yes_features(np.arange(events.n_predicates), events), iterations=first)
     # Dropping a feature that fires n times costs likelihood roughly in proportion to n λ².
     cost = np.bincount(events.predicates) * model.weights**2
     keep = np.zeros(model.n_features, np.bool_)
-    keep[np.argsort(-cost, kind="stable")[: recipe.max_features]] = True
+    keep[np.argsort(-cost, kind="stable")[: settings.max_features]] = True
     return refit(model.keep(keep), iterations=second)
 
 

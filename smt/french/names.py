@@ -31,9 +31,9 @@ _SPELLING = {
 _ATTRIBUTES = (*_SPELLING, *USES, "tag", "use", "own", "kind", "frequency")
 _NUMBERS = list(map(str, range(256)))
 LEVELS = 32
-# A name is copied above this p, for each use. A lost name is worse than a word left in French.
+# Of p, for each use. They are low, as a translated name is worse than a word left in French.
 _THRESHOLDS = np.array([1, 0.5, 0.25, 0.15, 0.5], np.float32)
-_SETTLED = 9  # bits: a word that is translated so much more often gets no benefit of the doubt
+_SETTLED = 9  # a word translated 2^9 times as often as copied has the threshold 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +60,7 @@ class Names:
         ids = self.vocabulary.encode(map(str.lower, cased.vocabulary.words))[cased.ids]
         translated, copied = self.records[ids, uses].astype(np.int8).T
         is_name: Bools = p > np.where(translated - copied >= _SETTLED, 0.5, _THRESHOLDS[uses])
-        # After a name that is no common word, as François is, Hollande is no country.
+        # A capitalized word after a sure name is a name too: Hollande in François Hollande.
         is_proper = (p > 0.5) & (uses <= INSIDE) & (self.records[ids, LOWER].max(axis=1) <= 2)
         is_name[1:] |= is_proper[:-1] & (uses[1:] == INSIDE)
         return is_name
@@ -86,10 +86,10 @@ def uses_of(cased: Corpus) -> Bytes:
     # A word opens a sentence if no other word has come since the line began, or since a stop.
     is_stop = np.array([word in _OPENS_NEXT for word in words])[cased.ids]
     is_word = np.array([word[:1].isalnum() for word in words])[cased.ids]
-    told = np.flatnonzero(is_stop | is_word)
+    marks = np.flatnonzero(is_stop | is_word)
     opens = np.zeros(len(case), np.bool_)
-    opens[told] = np.diff(sentence[told], prepend=-1) > 0
-    opens[told[1:]] |= is_stop[told[:-1]]
+    opens[marks] = np.diff(sentence[marks], prepend=-1) > 0
+    opens[marks[1:]] |= is_stop[marks[:-1]]
     has_small = np.zeros(len(cased), np.bool_)
     has_small[sentence[(case != PNC) & (case != AUC)]] = True
     is_long = np.array([len(word) > 1 for word in words])[cased.ids]
@@ -104,7 +104,7 @@ def describe(cased: Corpus, tags: Bytes, uses: Bytes, records: Bytes) -> Attribu
     # How many doublings one answer leads by, and whether the other was ever seen.
     balance = 2 * (np.clip(copied - translated, -6, 6) + 6) + (np.minimum(translated, copied) > 0)
     own = balance[np.arange(len(uses)), uses]
-    # In short: its use, whether it is an ordinary word, and what became of it as a capitalized one.
+    # `kind` sums up its use, its frequency in lower case, and whether it was mostly copied.
     telling = np.where(evidence[:, INSIDE] > 0, INSIDE, uses)
     telling[uses == ACRONYM] = ACRONYM
     at = np.arange(len(uses)), telling

@@ -2,7 +2,7 @@
 
 The aligned text gives the answers: a word is copied if it stands in its English, and translated if
 it has a link instead. A word's record of those answers is the best evidence, but most names of
-another field have none. So in training a word has only its record from the text before it, and
+another domain have none. So in training a word has only its record from the text before it, and
 gives most of its examples while it is still new. The model then learns what to do with Petit from
 the first time that it met Côté.
 """
@@ -16,8 +16,8 @@ from smt.channel.lexicon_training import linked_tokens
 from smt.french.context import check_tags
 from smt.french.decision_training import (
     BIAS,
+    DecisionSettings,
     Examples,
-    Recipe,
     train_decision,
 )
 from smt.french.names import LEVELS, LOWER, USES, Names, describe, uses_of
@@ -36,7 +36,7 @@ TEMPLATES = (
     *("own[-1] own[0]", "own[0] own[1]", "kind[0] case[0]", "kind[0] length[0]"),
     *("kind[0] ending[0]", "kind[0] suffix[0]", "kind[0] accent[0]"),
 )
-RECIPE = Recipe(
+SETTINGS = DecisionSettings(
     TEMPLATES, 400_000, min_count=10, sigma2=0.15, max_features=10_000, method="adagrad"
 )
 _STRETCHES = 32  # a name recurs within a debate, so a record holds only earlier stretches of text
@@ -49,13 +49,13 @@ def train_names(aligned: AlignedCorpus, cased: Corpus, tags: Bytes, seed: int = 
     """`cased` is the aligned French as it was written."""
     french, uses = aligned.french, uses_of(cased)
     check_tags(french.ids, tags)
-    is_told, is_copied = _answers(aligned)
+    is_labelled, is_copied = _answers(aligned)
     cell = (2 * uses + is_copied).astype(np.uint8)
-    records = _levels(_tally(french.ids[is_told], cell[is_told], len(french.vocabulary)))
+    records = _levels(_tally(french.ids[is_labelled], cell[is_labelled], len(french.vocabulary)))
 
     capitals = np.flatnonzero(uses != LOWER)
     capitals = capitals[np.argsort(french.ids[capitals], kind="stable")]
-    words, counts = french.ids[capitals], is_told[capitals]
+    words, counts = french.ids[capitals], is_labelled[capitals]
     earlier = _earlier(words, capitals * _STRETCHES // len(uses), cell[capitals], counts)
     earlier[:, LOWER] = records[words, LOWER]
 
@@ -74,34 +74,36 @@ def train_names(aligned: AlignedCorpus, cased: Corpus, tags: Bytes, seed: int = 
     known.sort(key=french.vocabulary.words.__getitem__)
     vocabulary = Vocabulary(french.vocabulary.words[w] for w in known)
     records = np.concatenate([np.zeros_like(records[:FIRST_WORD]), records[known]])
-    return Names(vocabulary, records, train_decision(RECIPE, found, seed))
+    return Names(vocabulary, records, train_decision(SETTINGS, found, seed))
 
 
-def adapt_names(names: Names, field: Domain) -> Names:
-    """The same model, with the field's answers added to the words' records."""
-    aligned = field.text.aligned
+def adapt_names(names: Names, domain: Domain) -> Names:
+    """The same model, with the domain's answers added to the words' records."""
+    aligned = domain.text.aligned
     if not (len(aligned) and len(names.decision)):
         return names
-    (is_told, is_copied), french = _answers(aligned), aligned.french
+    (is_labelled, is_copied), french = _answers(aligned), aligned.french
     vocabulary = union(names.vocabulary, french.compact().vocabulary)
-    cell = (2 * uses_of(field.text.cased_french) + is_copied).astype(np.uint8)
-    counts = _tally(french.in_vocabulary(vocabulary).ids[is_told], cell[is_told], len(vocabulary))
+    cell = (2 * uses_of(domain.text.cased_french) + is_copied).astype(np.uint8)
+    counts = _tally(
+        french.in_vocabulary(vocabulary).ids[is_labelled], cell[is_labelled], len(vocabulary)
+    )
     counts *= _DOMAIN_WEIGHT
     counts[: len(names.records)] += (3 << names.records.astype(np.int64)) // 4  # mid-level
     return Names(vocabulary, _levels(counts).clip(max=LEVELS - 1), names.decision)
 
 
 def _answers(aligned: AlignedCorpus) -> tuple[Bools, Bools]:
-    """For each French token, whether its pair tells what became of it, and whether it is there."""
+    """For each French token, whether it is linked or copied, and whether it is copied."""
     french, english = aligned.french, aligned.english
     # The 's of McDonald's is a token of its own only in English.
     same = english.vocabulary.encode(word.removesuffix("'s") for word in french.vocabulary.words)
     wanted = row_of_each(french.offsets).astype(np.int64) << 32 | same[french.ids]
     present = np.sort(row_of_each(english.offsets).astype(np.int64) << 32 | english.ids)
     is_copied = present.take(np.searchsorted(present, wanted), mode="clip") == wanted
-    is_told = is_copied.copy()
-    is_told[linked_tokens(aligned)[0]] = True
-    return is_told, is_copied
+    is_labelled = is_copied.copy()
+    is_labelled[linked_tokens(aligned)[0]] = True
+    return is_labelled, is_copied
 
 
 def _tally(rows: Array, cells: Bytes, n_rows: int) -> Longs:
@@ -125,4 +127,4 @@ def _earlier(words: Array, stretches: Array, cells: Bytes, counts: Bools) -> Byt
 def _sample(tokens: Longs, groups: Array, seed: int) -> Longs:
     order, chance = np.argsort(groups, kind="stable"), np.random.default_rng(seed)
     is_taken = chance.random(len(order)) * (rank_in_runs(groups[order]) + 1) < _EXAMPLES
-    return np.sort(chance.permutation(tokens[order[is_taken]])[: RECIPE.max_events])
+    return np.sort(chance.permutation(tokens[order[is_taken]])[: SETTINGS.max_events])

@@ -60,11 +60,11 @@ class Reorderer:
         adds classes, suffixes and the words around the phrase, on up to 500,000. `method`, "lbfgs"
         or "iis", replaces the preset's solver.
         """
-        from smt.french.decision_training import recipe_for
-        from smt.french.reorderer_training import RECIPES, learn_interchanges
+        from smt.french.decision_training import settings_for
+        from smt.french.reorderer_training import PRESETS, learn_interchanges
 
-        recipe = recipe_for(RECIPES, preset, max_events, max_features, method)
-        return cls(*learn_interchanges(aligned, tags, seed, preset, recipe))
+        settings = settings_for(PRESETS, preset, max_events, max_features, method)
+        return cls(*learn_interchanges(aligned, tags, seed, preset, settings))
 
     @property
     def n_features(self) -> int:

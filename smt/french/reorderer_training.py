@@ -8,8 +8,8 @@ from smt.french.context import CommonWords
 from smt.french.decision import Decision, Preset
 from smt.french.decision_training import (
     BIAS,
+    DecisionSettings,
     Examples,
-    Recipe,
     train_decision,
 )
 from smt.french.noun_phrases import describe, find_phrases
@@ -24,9 +24,11 @@ _RICHER = (
     *("tag[-2] tag[-1]", "tag[3] tag[4]", "word[-1] word[0]", "word[2] word[3]"),
     *("word[0] tag[3]", "word[2] tag[3]", "word[-1] word[0] word[2]", "word[0] word[2] word[3]"),
 )
-RECIPES = {
-    "paper": Recipe(_PAPER, 10_000, min_count=1, sigma2=2.0, max_features=9000, select=True),
-    "best": Recipe(
+PRESETS = {
+    "paper": DecisionSettings(
+        _PAPER, 10_000, min_count=1, sigma2=2.0, max_features=9000, select=True
+    ),
+    "best": DecisionSettings(
         _PAPER + _RICHER, 500_000, min_count=2, sigma2=0.3, max_features=50_000, method="adagrad"
     ),
 }
@@ -42,10 +44,10 @@ def find_interchanges(aligned: AlignedCorpus, tags: Bytes) -> tuple[Longs, Bools
 
 
 def learn_interchanges(
-    aligned: AlignedCorpus, tags: Bytes, seed: int, preset: Preset, recipe: Recipe
+    aligned: AlignedCorpus, tags: Bytes, seed: int, preset: Preset, settings: DecisionSettings
 ) -> tuple[CommonWords, Decision]:
     left, answers = find_interchanges(aligned, tags)
-    sample = np.sort(np.random.default_rng(seed).permutation(len(left))[: recipe.max_events])
+    sample = np.sort(np.random.default_rng(seed).permutation(len(left))[: settings.max_events])
     words = CommonWords.of(aligned, _COMMON_WORDS if preset == "best" else 0)
     examples = Examples(describe(words, aligned.french, tags), left[sample], answers[sample])
-    return words, train_decision(recipe, examples, seed)
+    return words, train_decision(settings, examples, seed)

@@ -40,11 +40,11 @@ class Segmenter:
         50,000 events. `best` adds conjunctions and fits all its features at once, on 1,200,000.
         `method`, "lbfgs" or "iis", replaces the preset's solver.
         """
-        from smt.french.decision_training import recipe_for
-        from smt.french.segmenter_training import RECIPES, learn_rifts
+        from smt.french.decision_training import settings_for
+        from smt.french.segmenter_training import PRESETS, learn_rifts
 
-        recipe = recipe_for(RECIPES, preset, max_events, max_features, method)
-        return cls(*learn_rifts(aligned, tags, seed, recipe))
+        settings = settings_for(PRESETS, preset, max_events, max_features, method)
+        return cls(*learn_rifts(aligned, tags, seed, settings))
 
     @property
     def n_features(self) -> int:

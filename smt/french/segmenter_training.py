@@ -8,8 +8,8 @@ from smt.french.context import ATTRIBUTES, CommonWords, check_tags
 from smt.french.decision import Decision
 from smt.french.decision_training import (
     BIAS,
+    DecisionSettings,
     Examples,
-    Recipe,
     train_decision,
 )
 from smt.french.rifts import find_rifts
@@ -23,9 +23,11 @@ _CONJUNCTIONS = (
     *("tag[-2] tag[-1] tag[0]", "tag[-1] tag[0] tag[1] tag[2]", "tag[1] tag[2] tag[3]"),
     *("tag[0] word[1] tag[2]", "tag[-1] word[0] tag[1]"),
 )
-RECIPES = {
-    "paper": Recipe(_PAPER, 50_000, min_count=5, sigma2=1.0, max_features=3000, select=True),
-    "best": Recipe(
+PRESETS = {
+    "paper": DecisionSettings(
+        _PAPER, 50_000, min_count=5, sigma2=1.0, max_features=3000, select=True
+    ),
+    "best": DecisionSettings(
         _PAPER + _CONJUNCTIONS,
         1_200_000,
         min_count=10,
@@ -38,17 +40,17 @@ _COMMON_WORDS = 15_000
 
 
 def learn_rifts(
-    aligned: AlignedCorpus, tags: Bytes, seed: int, recipe: Recipe
+    aligned: AlignedCorpus, tags: Bytes, seed: int, settings: DecisionSettings
 ) -> tuple[CommonWords, Decision]:
     french = aligned.french
     check_tags(french.ids, tags)
     # A pair that the aligner skipped says nothing about rifts.
     shuffled = np.random.default_rng(seed).permutation(aligned.linked_pairs())
-    sample = shuffled[np.cumsum(french.lengths[shuffled] - 1) <= recipe.max_events]
+    sample = shuffled[np.cumsum(french.lengths[shuffled] - 1) <= settings.max_events]
     tokens, offsets = take_rows(french.offsets, np.sort(sample))
 
     words = CommonWords.of(aligned, _COMMON_WORDS)
     inner = np.delete(np.arange(len(tokens)), offsets[1:] - 1)
     text = words.describe(french.ids[tokens], offsets, tags[tokens])
     rifts = find_rifts(aligned.a[tokens], offsets)
-    return words, train_decision(recipe, Examples(text, inner, rifts[inner]), seed)
+    return words, train_decision(settings, Examples(text, inner, rifts[inner]), seed)

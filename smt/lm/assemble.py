@@ -6,6 +6,7 @@ import numpy as np
 
 from smt.base.arrays import Floats, Ints, Longs, offsets_from
 from smt.base.kernel import kernel
+from smt.base.lookup import find
 from smt.lm.ngrams import Level
 
 
@@ -71,10 +72,4 @@ def _descend(offsets: Longs, last_words: Ints, ngrams: Ints, words: Ints) -> Non
     """Replace each n-gram by its extension with a word, or by -1 if there is none."""
     for i in range(len(ngrams)):
         if ngrams[i] >= 0:
-            found = offsets[ngrams[i]]
-            size = offsets[ngrams[i] + 1] - found
-            while size > 1:
-                half = size >> 1
-                found += half if last_words[found + half] <= words[i] else 0
-                size -= half
-            ngrams[i] = found if size and last_words[found] == words[i] else -1
+            ngrams[i] = find(last_words, offsets[ngrams[i]], offsets[ngrams[i] + 1], words[i])

@@ -2,7 +2,7 @@
 
     p(w|h) = Σ_m λ_m(h) p_m(w|h),    λ_m(h) ∝ λ_m p_m(h)^τ
 
-So a model has the more say the better it knows the history. The result lists every n-gram that any
+So a model has more weight the better it knows the history. The result lists every n-gram that any
 model lists, with that probability, and its back-off weights make each history sum to 1.
 """
 
@@ -21,7 +21,7 @@ _TINY = 1e-7
 
 
 class _Member:
-    """What one model says of the mixture's n-grams of the order in hand."""
+    """One model's scores for the mixture's n-grams of the current order."""
 
     def __init__(self, model: LanguageModel, weight: float) -> None:
         self.levels, unigram = trie.unpack(model.tables), model.tables.unigram
@@ -32,7 +32,8 @@ class _Member:
         self.backoff: Floats = np.where(is_unseen, 0, self.levels[0].backoff[unigram])
         self.place: Ints = np.zeros(len(self.levels[0].prefix), np.int32)  # of its own n-grams
         self.place[unigram[~is_unseen]] = np.flatnonzero(~is_unseen)
-        self.say: Floats = np.full(len(unigram), np.log(weight), np.float32)  # ln λ_m p_m(h)^τ
+        # ln λ_m p_m(h)^τ
+        self.log_weight: Floats = np.full(len(unigram), np.log(weight), np.float32)
 
 
 def mixture(
@@ -57,7 +58,7 @@ def mixture(
         union = union[np.diff(union, prepend=-1) > 0]
         prefix, suffix = (union >> 32).astype(np.int32), union.astype(np.int32)
         for m, own in zip(members, keys, strict=True):
-            m.say = (m.say + np.float32(tau) * m.log_p)[prefix]
+            m.log_weight = (m.log_weight + np.float32(tau) * m.log_p)[prefix]
             m.place = np.searchsorted(union, own).astype(np.int32)
             m.log_p = m.backoff[prefix] + m.log_p[suffix]
             m.backoff = np.zeros(len(union), np.float32)
@@ -69,10 +70,10 @@ def mixture(
 
 
 def _mixed(members: list[_Member], prefix: Ints, suffix: Ints) -> Level:
-    most = np.max([m.say for m in members], axis=0)
+    most = np.max([m.log_weight for m in members], axis=0)
     p, total = np.zeros((2, len(prefix)))
     for m in members:
-        total += (weight := np.exp(m.say - most))
+        total += (weight := np.exp(m.log_weight - most))
         p += weight * np.exp(m.log_p, dtype=np.float64)
     log_p = np.log(p / total).astype(np.float32)
     return Level(prefix, suffix, log_p, np.zeros(len(prefix), np.float32))

@@ -64,11 +64,6 @@ def _score(
     return Likelihood.of(bank, word, observed[tokens], contexts(tokens)) if bank.has(word) else None
 
 
-def at_most(limit: int, tokens: Ints) -> Ints:
-    """The tokens, or `limit` of them evenly spaced. It bounds a word's time and memory."""
-    return tokens if len(tokens) <= limit else tokens[np.arange(limit) * len(tokens) // limit]
-
-
 class Outcomes(NamedTuple):
     """One word's outcomes, commonest first and OTHER last."""
 

@@ -150,7 +150,7 @@ class Predicates:
                 raise ValueError(f"the ids of {name} must lie in range({len(values)})")
             rows.append(row)
             bases.append(len(codes))
-            codes += map(known.index.get, values, repeat(UNKNOWN))  # type: ignore[arg-type]
+            codes += [UNKNOWN if value is None else known.id(value) for value in values]
         stacked = np.array([ids for _, ids, _ in distinct.values()], np.int32, ndmin=2)
         layout = np.array([rows, bases], np.int64)
         return Encoded(text.offsets, stacked, layout[0], layout[1], np.array(codes, np.int32))

@@ -33,15 +33,15 @@ def train_class_lm(
     return ClassModel(symbol, train_quietly(corpus, order, prune))
 
 
-def adapt_class_lm(model: ClassModel, field: Domain) -> ClassModel:
-    symbol = padded(model.symbol, field.sizes[1])
-    if field.text.english and symbol.max() < _MOST_CLASSES:
-        symbol[len(model.symbol) :] = _classes_of_new_words(model, field.text.english, symbol)
+def adapt_class_lm(model: ClassModel, domain: Domain) -> ClassModel:
+    symbol = padded(model.symbol, domain.sizes[1])
+    if domain.text.english and symbol.max() < _MOST_CLASSES:
+        symbol[len(model.symbol) :] = _classes_of_new_words(model, domain.text.english, symbol)
     text, dev = (
         [Corpus(symbol[x.ids], x.offsets, model.lm.vocabulary) for x in each.english]
-        for each in (field.text, field.dev)
+        for each in (domain.text, domain.dev)
     )
-    return ClassModel(symbol, interpolated(model.lm, text, dev, field.priors, "class_lm shares"))
+    return ClassModel(symbol, interpolated(model.lm, text, dev, domain.priors, "class_lm shares"))
 
 
 def _classes_of_new_words(model: ClassModel, texts: list[Corpus], symbol: Ints) -> Longs:

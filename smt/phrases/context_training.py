@@ -7,11 +7,11 @@ import numpy as np
 
 from smt.align.links import AlignedCorpus
 from smt.base import spill
-from smt.base.arrays import Array, Bytes, Doubles, Ints, Longs
+from smt.base.arrays import Array, Bytes, Doubles, Ints, Longs, at_most
 from smt.base.kernel import kernel
 from smt.maxent import Events, Model, fit
 from smt.maxent.bank import Bank
-from smt.maxent.bank_training import Outcomes, at_most, each_word, events_of, one_word
+from smt.maxent.bank_training import Outcomes, each_word, events_of, one_word
 from smt.phrases.context_keys import OTHER, corpus_keys, extend_key
 
 # Chosen by the likelihood of later text, and by time. σ² and gains are for the summed likelihood.

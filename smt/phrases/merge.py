@@ -1,11 +1,11 @@
-"""Add a field's phrase pairs to a table, and estimate their probabilities in that field.
+"""Add a domain's phrase pairs to a table, and estimate their probabilities in that domain.
 
 The table gets the sums of the counts. Its probability p is then the prior of a MAP estimate, in
-which c counts in the field alone, D is the discount, and f has T translations there:
+which c counts in the domain alone, D is the discount, and f has T translations there:
 
-    p_field(e|f) = (c(f,e) − D + (τ + D T) p(e|f)) / (c(f) + τ)
+    p_domain(e|f) = (c(f,e) − D + (τ + D T) p(e|f)) / (c(f) + τ)
 
-p_field(f|e) is the mirror image. `Provenance` keeps ln(p_field / p), so tuning can weigh the field.
+p_domain(f|e) is the mirror image. `Provenance` keeps ln(p_domain / p), which tuning then weighs.
 """
 
 from collections.abc import Iterator
@@ -67,8 +67,8 @@ class _Given(NamedTuple):
     """What the formula needs of each pair, for one direction."""
 
     pooled: Array  # the table's p
-    prior: Array  # the same, but for what an earlier field made of it
-    total: Array  # in the field, of the phrase that is given
+    prior: Array  # the same, but for what an earlier domain made of it
+    total: Array  # in the domain, of the phrase that is given
     variety: Array  # T
 
     def estimate(self, own: Array, tau: float, at: Array | slice = slice(None)) -> Array:
@@ -76,17 +76,17 @@ class _Given(NamedTuple):
         return np.asarray(mass / (np.maximum(self.total[at], own[at]) + tau))
 
 
-def adapt_phrases(old: PhraseTable, field: Domain) -> list[PhraseTable | Provenance]:
-    if not len(field.text.aligned):
+def adapt_phrases(old: PhraseTable, domain: Domain) -> list[PhraseTable | Provenance]:
+    if not len(domain.text.aligned):
         return [old]
-    new = extract_phrases(field.text.aligned, only_significant=True)
+    new = extract_phrases(domain.text.aligned, only_significant=True)
     ours, theirs = _Keys.of(old), _Keys.of(new)
     # The new table's nodes and pairs are numbered as in the old one, or else after its last.
     nodes, new_nodes = _numbered(ours.french, theirs.french)
     pairs, new_pairs = _numbered(ours.pair, theirs.pair)
     new_node = nodes[row_of_each(new.first_pair)][new_pairs]
     node: Array = np.append(row_of_each(old.first_pair), new_node)
-    phrases, occurrences = _english_phrases(field.text.aligned.english)
+    phrases, occurrences = _english_phrases(domain.text.aligned.english)
     phrase = places_in(phrases, np.append(ours.english, theirs.english[new_pairs]))
 
     own, own_french = np.zeros(len(node), "f4"), np.zeros(len(old.word) + len(new_nodes), "f4")
@@ -100,7 +100,7 @@ def adapt_phrases(old: PhraseTable, field: Domain) -> list[PhraseTable | Provena
     french = count_codes(np.pad(_COUNTS[old.french_count], (0, len(new_nodes))) + own_french)
 
     scores = np.zeros((len(node), N_SCORES), np.int8)
-    if (earlier := field.earlier(Provenance)) and len(earlier.scores) == len(ours.pair):
+    if (earlier := domain.earlier(Provenance)) and len(earlier.scores) == len(ours.pair):
         scores[: len(ours.pair)] = earlier.scores
     given = {}
     for k, total, seen, group in (
@@ -116,12 +116,12 @@ def adapt_phrases(old: PhraseTable, field: Domain) -> list[PhraseTable | Provena
         p = given[E_F].estimate(own, tau, rivals)
         return float(np.sum(uses * np.log(p / np.bincount(node[rivals], p)[node[rivals]])))
 
-    if len(field.dev.aligned):
-        dev = extract_phrases(field.dev.aligned)
+    if len(domain.dev.aligned):
+        dev = extract_phrases(domain.dev.aligned)
         at = places_in(_Keys.of(dev).pair, np.append(ours.pair, theirs.pair[new_pairs]))
         rivals = np.flatnonzero(np.bincount(node, at >= 0)[node])
         uses = np.append(_COUNTS[dev.pair_count], 0)[at[rivals]]
-    tau = field.priors.climb("phrases events", _TAU, EVENTS, likelihood)
+    tau = domain.priors.climb("phrases events", _TAU, EVENTS, likelihood)
     for k, each in given.items():
         scores[:, k] = np.round(np.log(each.estimate(own, tau) / each.pooled) / STEP).clip(
             -127, 127
@@ -133,7 +133,7 @@ def adapt_phrases(old: PhraseTable, field: Domain) -> list[PhraseTable | Provena
     p_old, p_new = (np.exp(ORIENTATION_STEP * x) for x in (orientation[:, pairs], new.orientation))
     orientation[:, pairs] = np.round(np.log(p_old + share * (p_new - p_old)) / ORIENTATION_STEP)
 
-    # The search takes a phrase's first translations, so the field's likeliest go to the front.
+    # The search takes a phrase's first translations, so the domain's likeliest go to the front.
     number, word, first_child = _trie(old, new, nodes, new_nodes)
     rank = np.zeros(len(node), np.int64)
     touched = np.flatnonzero(own_french[node])

@@ -31,10 +31,10 @@ def train_operations(
     return OperationModel(keys, train_quietly(corpus, order, prune))
 
 
-def adapt_operations(model: OperationModel, field: Domain) -> OperationModel:
-    if not len(field.text.aligned):
+def adapt_operations(model: OperationModel, domain: Domain) -> OperationModel:
+    if not len(domain.text.aligned):
         return model
-    text, dev = _Sequence.of(field.text.aligned), _Sequence.of(field.dev.aligned)
+    text, dev = _Sequence.of(domain.text.aligned), _Sequence.of(domain.dev.aligned)
     keys = np.union1d(model.keys, text.seen[1:][text.seen[1:] == text.seen[:-1]])
     old_ids = np.zeros(FIRST_WORD + len(keys), np.int32)
     old_ids[:FIRST_WORD] = range(FIRST_WORD)
@@ -47,7 +47,7 @@ def adapt_operations(model: OperationModel, field: Domain) -> OperationModel:
         for ids, lengths in (text.encoded(keys), dev.encoded(keys))
     ]
     return OperationModel(
-        keys, interpolated(lm, corpora[0], corpora[1], field.priors, "operation_lm shares")
+        keys, interpolated(lm, corpora[0], corpora[1], domain.priors, "operation_lm shares")
     )
 
 

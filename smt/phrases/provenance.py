@@ -1,4 +1,4 @@
-"""What the text of a field says of each pair of an adapted phrase table."""
+"""In-domain scores for each pair of an adapted phrase table (provenance features)."""
 
 from typing import Annotated, NamedTuple
 
@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from smt.store import Arrays, Part
 
 STEP = 1 / 16
-# How much likelier the field makes p(e|f) and p(f|e), in nats; and 1 if the pair was seen in the
-# field, and if only there.
+# How much likelier the domain makes p(e|f) and p(f|e), in nats; and 1 if the pair was seen in the
+# domain, and if only there.
 E_F, F_E, SEEN, ONLY = range(N_SCORES := 4)
 
 

@@ -23,7 +23,7 @@ from smt.store.part import Arrays
 
 MAX_BYTES = 2_000_000_000
 MAX_IDLE = 30 * 24 * 3600  # seconds
-WORTH_IT = 500_000  # bytes of a part's file
+WORTH_IT = 100_000  # bytes of a part's file
 _TICK = 2  # seconds: a file this new could change again without its times showing it
 _COPY = "arrays.npy"
 _UNUSABLE = OSError, ValueError, SmtError

@@ -7,7 +7,7 @@ import numpy as np
 
 from smt.base import progress
 from smt.base.arrays import Doubles
-from smt.confidence.measures import Case
+from smt.confidence.measures import Decoded
 from smt.confidence.model import Confidence, Estimator, shares_right
 from smt.store import ModelFolder
 from smt.store.folder import Contents
@@ -17,7 +17,7 @@ from smt.translate.presets import System
 from smt.translate.synthesis import TargetSentence
 
 FEWEST_TO_REPLACE = 200  # pairs
-Example = tuple[Case, Doubles, float]  # with how right each word is, and its chrF
+Example = tuple[Decoded, Doubles, float]  # with how right each word is, and its chrF
 
 
 def examples(
@@ -47,8 +47,8 @@ def examples(
 
 
 def learn(features: ConfidenceFeatures, examples: Sequence[Example]) -> Estimator:
-    cases, right, chrf = zip(*examples, strict=True)
-    return Estimator.train(features.measure(cases), np.concatenate(right), np.array(chrf))
+    decoded, right, chrf = zip(*examples, strict=True)
+    return Estimator.train(features.measure(decoded), np.concatenate(right), np.array(chrf))
 
 
 def store(model: Contents, system: System, estimator: Estimator, pairs: int) -> None:

@@ -1,4 +1,4 @@
-"""Which of a field's pairs are kept from learning, so that they can judge it."""
+"""Hold out some of a domain's pairs as a development set for adaptation."""
 
 from collections import Counter
 from collections.abc import Container, Sequence
@@ -10,16 +10,16 @@ from smt.translate.memory import key_of
 
 Pair = tuple[str, str]
 
-FEWEST_TO_CHOOSE = 100  # sentences: on fewer, priors and weights would follow chance
+FEWEST_TO_CHOOSE = 100  # sentences: on fewer, the choice of priors and weights would be noise
 MOST = 400
-_FEWEST = 10  # to be worth a score
-_SHARE = 5  # one in so many
-_RUNS = 8  # neighbours share their subject, so single pairs would flatter the adapted model
-_WORDS = range(4, 81)  # a list of terms says nothing of how to translate sentences
+_FEWEST = 10  # pairs, below which BLEU is not worth reporting
+_SHARE = 5  # one pair in so many is held out
+_RUNS = 8  # of consecutive pairs: scattered ones would share their topic with the training text
+_WORDS = range(4, 81)  # the lengths that count as sentences, unlike the entries of a term list
 
 
 def spread(size: int, total: int) -> list[int]:
-    """So many of `range(total)`, in a few runs that are evenly apart. The last run ends it."""
+    """Choose `size` of `range(total)`, in a few evenly spaced runs. The last run is at the end."""
     runs = np.array_split(np.arange(size), _RUNS)
     return [i + (total - size) * k // _RUNS for k, run in enumerate(runs, 1) for i in run.tolist()]
 

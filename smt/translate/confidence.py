@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from smt.confidence.measures import Case, Knowledge, Measured, measure
+from smt.confidence.measures import Decoded, Measured, Statistics, measure
 from smt.confidence.model import Confidence, Estimator
 from smt.lm import LanguageModel
 from smt.search.posteriors import FEATURES, POSTERIOR, SIZE
@@ -20,7 +20,7 @@ _OF_OPTION += ["seen_once", "unlinked_french", "translation", "fertility", "inse
 
 @dataclass(frozen=True)
 class ConfidenceFeatures:
-    known: Knowledge
+    known: Statistics
     columns: dict[str, int]  # of a derivation's evidence
 
     @classmethod
@@ -33,11 +33,11 @@ class ConfidenceFeatures:
         if 4 * beam >= DEFAULT_BEAM[system.preset]:  # a narrower search sees no rivals
             columns["posterior"] = POSTERIOR
         words = models.english, models.english_counts
-        return cls(Knowledge(*words, system.lexicon(models), models[LanguageModel]), columns)
+        return cls(Statistics(*words, system.lexicon(models), models[LanguageModel]), columns)
 
     def rated(self, estimator: Estimator, targets: Sequence[TargetSentence]) -> list[Translation]:
-        cases = [case_of(each) for each in targets if each.derivation.english]
-        found = iter(self._estimates(estimator, cases) if cases else ())
+        decoded = [case_of(each) for each in targets if each.derivation.english]
+        found = iter(self._estimates(estimator, decoded) if decoded else ())
         translations = []
         for source, derivation, tokens, translation in targets:
             # Confidence is 1 if there was nothing to translate, and 0 if every word was lost.
@@ -47,22 +47,22 @@ class ConfidenceFeatures:
         return translations
 
     def _estimates(
-        self, estimator: Estimator, cases: list[Case]
+        self, estimator: Estimator, decoded: list[Decoded]
     ) -> list[tuple[list[float], float]]:
-        measured = self.measure(cases)
+        measured = self.measure(decoded)
         words, sentences = (p.round(4).tolist() for p in estimator.estimate(measured))
         rows = (words[start:stop] for start, stop in pairwise(measured.offsets.tolist()))
         return list(zip(rows, sentences, strict=True))
 
-    def measure(self, cases: Sequence[Case]) -> Measured:
-        return measure(cases, self.known, self.columns)
+    def measure(self, decoded: Sequence[Decoded]) -> Measured:
+        return measure(decoded, self.known, self.columns)
 
 
-def case_of(target: TargetSentence) -> Case:
+def case_of(target: TargetSentence) -> Decoded:
     source, derivation = target.source, target.derivation
     unknown = set(source.unknown)
     assert derivation.evidence is not None
-    return Case(
+    return Decoded(
         source.spelled,
         source.sentence.french,
         [source.units[u][0] in unknown for u in source.origin],

@@ -10,8 +10,8 @@ from smt.base.errors import ModelError, SmtError
 from smt.french import TAGS, Analyzer, Reorderer, Segmenter, find_interchanges
 from smt.french.decision_training import (
     BIAS,
+    DecisionSettings,
     Examples,
-    Recipe,
     train_decision,
 )
 from smt.french.reorderer import swapped_order
@@ -91,8 +91,10 @@ def test_a_selected_decision_is_logistic_regression_on_its_features():
     answers = random.random(2000) < np.array([0.1, 0.4, 0.4, 0.9])[values]
     text = Attributes(np.array([0, 2000]))
     text.add("v", values, list("abcd"))
-    recipe = Recipe((BIAS, "v[0]"), 2000, min_count=1, sigma2=2.0, max_features=2, select=True)
-    decision = train_decision(recipe, Examples(text, np.arange(2000), answers), seed=0)
+    settings = DecisionSettings(
+        (BIAS, "v[0]"), 2000, min_count=1, sigma2=2.0, max_features=2, select=True
+    )
+    decision = train_decision(settings, Examples(text, np.arange(2000), answers), seed=0)
     assert set(decision.growth.features) == {"v[0]=a", "v[0]=d"}
     features = np.column_stack([values >= 0, values == 0, values == 3])
     oracle = LogisticRegression(C=2.0, fit_intercept=False).fit(features, answers)

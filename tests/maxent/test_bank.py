@@ -5,10 +5,11 @@ import pytest
 from hypothesis import given, strategies as st
 
 from smt.base import parallel
+from smt.base.arrays import at_most
 from smt.base.errors import ModelError
 from smt.maxent import Model
 from smt.maxent.bank import ABSENT, MAX_OUTCOMES, Bank, Likelihood
-from smt.maxent.bank_training import Outcomes, at_most, each_word, events_of, one_word
+from smt.maxent.bank_training import Outcomes, each_word, events_of, one_word
 from smt.store import Part
 
 OTHER = -1

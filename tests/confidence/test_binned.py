@@ -3,8 +3,8 @@ import pytest
 from scipy.special import expit
 
 from smt import ModelError
+from smt.confidence.binned import BinnedModel
 from smt.confidence.model import shares_right
-from smt.confidence.scale import Scale
 from smt.confidence.training import fit_free, fit_linear
 from smt.store import Part
 
@@ -29,9 +29,9 @@ def test_a_scale_is_stored_whole_and_checked():
     x = {"x": np.arange(50.0)}
     scale = fit_linear(x, np.arange(50) / 50, sigma2=1)
     arrays = scale.to_arrays()
-    assert (Scale.from_part(Part(arrays)).probabilities(x) == scale.probabilities(x)).all()
+    assert (BinnedModel.from_part(Part(arrays)).probabilities(x) == scale.probabilities(x)).all()
     with pytest.raises(ModelError, match="edges has shape"):
-        Scale.from_part(Part({**arrays, "edges": arrays["edges"][:, :3]}))
+        BinnedModel.from_part(Part({**arrays, "edges": arrays["edges"][:, :3]}))
 
 
 def test_a_repeated_word_shares_what_the_reference_has():

@@ -19,7 +19,7 @@ Measures = Mapping[str, Array]
 BINS = 33
 
 
-class Scale(NamedTuple):
+class BinnedModel(NamedTuple):
     names: list[str]
     edges: Doubles  # by measure: bin b holds the values that exceed b of its edges
     weights: Doubles  # by measure and bin, less their mean in training
@@ -36,7 +36,7 @@ class Scale(NamedTuple):
         return {"names": from_strings(self.names), **arrays}
 
     @classmethod
-    def from_part(cls, part: Part) -> "Scale":
+    def from_part(cls, part: Part) -> "BinnedModel":
         names = part.strings("names")
         edges = part.array("edges", np.float64, len(names), BINS - 1)
         weights = part.array("weights", np.float64, len(names), BINS, low=-1000, below=1000)
