@@ -58,7 +58,7 @@ def _parts(explanation: "Explanation") -> Iterator[Html]:
     if explanation.translation.from_memory:
         yield tag("p", FROM_MEMORY, kind="faint")
         return
-    yield drawing.drawing(explanation.translation)
+    yield drawing.drawing(explanation.translation._linked_words)
     yield from _phrases(explanation.phrases)
     yield from _context(explanation.words)
     yield _score(explanation)

@@ -3,12 +3,9 @@
 from collections.abc import Iterator, Sequence
 from html import escape
 from itertools import accumulate, pairwise
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 from smt.base.markup import Html, cell, tag
-
-if TYPE_CHECKING:
-    from smt.translate.translation import Translation
 
 STYLE = """
 .smt .links { display: flex; flex-wrap: wrap; gap: 8px 0 }
@@ -26,12 +23,23 @@ _LETTER, _GAP = 7.9, 12  # pixels
 _FRENCH, _ENGLISH, _ARCS = 16, 72, 32  # the baselines of the two rows, and the room above for arcs
 
 
-def translation_cell(t: "Translation") -> str:
-    heading = tag("p", tag("b", t.text), tag("span", f" (score {t.score:.3f})", kind="faint"))
-    return cell([heading, drawing(t)], STYLE)
+class LinkedWords(NamedTuple):
+    """The fields of a `Translation` that are drawn."""
+
+    french: list[str]
+    english: list[str]
+    links: list[tuple[int, int]]
+    unknown: list[str]
+    segments: list[int]
+    swaps: Sequence[tuple[int, float, bool]]
 
 
-def drawing(t: "Translation") -> Html:
+def translation_cell(text: str, score: float, words: LinkedWords) -> str:
+    heading = tag("p", tag("b", text), tag("span", f" (score {score:.3f})", kind="faint"))
+    return cell([heading, drawing(words)], STYLE)
+
+
+def drawing(t: LinkedWords) -> Html:
     sources: list[list[int]] = [[] for _ in t.english]
     for j, i in t.links:
         sources[i].append(j)
@@ -42,11 +50,11 @@ def drawing(t: "Translation") -> Html:
     return tag("div", *pieces, kind="scroll links")
 
 
-def _cuts(t: "Translation", sources: list[list[int]]) -> Iterator[tuple[int, int]]:
+def _cuts(t: LinkedWords, sources: list[list[int]]) -> Iterator[tuple[int, int]]:
     """The places in both rows, as (j, i), that no link or arc crosses."""
     J, I = len(t.french), len(t.english)
     ahead = list(accumulate((min(each, default=J) for each in reversed(sources)), min))[::-1]
-    under_arcs = {swap.position + k for swap in t.swaps for k in (1, 2)}
+    under_arcs = {position + k for position, _, _ in t.swaps for k in (1, 2)}
     yield 0, 0
     reached = 0
     for i, each in enumerate(sources):
@@ -57,7 +65,7 @@ def _cuts(t: "Translation", sources: list[list[int]]) -> Iterator[tuple[int, int
     yield J, I
 
 
-def _piece(t: "Translation", sources: list[list[int]], js: range, iis: range) -> Iterator[str]:
+def _piece(t: LinkedWords, sources: list[list[int]], js: range, iis: range) -> Iterator[str]:
     rows = t.french[js.start : js.stop], t.english[iis.start : iis.stop]
     width, top = max(sum(map(_room, row)) for row in rows), _ARCS * bool(t.swaps)
     french, english = (_edges(row, width) for row in rows)
@@ -69,11 +77,11 @@ def _piece(t: "Translation", sources: list[list[int]], js: range, iis: range) ->
         left = french[start - js.start] + 3 * (start in ends)
         right = french[stop - js.start] - 3 * (stop in ends)
         yield f'<rect x="{left:.0f}" width="{right - left:.0f}" height="23"/>'
-    for swap in (swap for swap in t.swaps if swap.position in js):
-        left, right = (above[swap.position - js.start + k] for k in (0, 2))
-        outcome, middle = "swapped" if swap.made else "kept", (left + right) / 2
+    for position, p, made in (swap for swap in t.swaps if swap[0] in js):
+        left, right = (above[position - js.start + k] for k in (0, 2))
+        outcome, middle = "swapped" if made else "kept", (left + right) / 2
         yield f'<path class="{outcome}" d="M{left:.0f} 0Q{middle:.0f} {-_ARCS} {right:.0f} 0"/>'
-        yield _text(f"{outcome}, p = {swap.probability:.2f}", middle, 11 - _ARCS, "swap")
+        yield _text(f"{outcome}, p = {p:.2f}", middle, 11 - _ARCS, "swap")
     linked = {j for i in iis for j in sources[i]}
     for j, word, x in zip(js, rows[0], above, strict=True):
         kind = "unknown" if word in t.unknown else "" if j in linked else "unlinked"

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from smt.translate.drawing import translation_cell
+from smt.translate.drawing import LinkedWords, translation_cell
 
 
 class Swap(NamedTuple):
@@ -44,5 +44,9 @@ class Translation:
     from_memory: bool = False  # an adapted model gave it as its translator wrote it
     _trail: tuple[Trail, ...] = field(default=(), repr=False, compare=False, kw_only=True)
 
+    @property
+    def _linked_words(self) -> LinkedWords:
+        return LinkedWords(*(getattr(self, name) for name in LinkedWords._fields))
+
     def _repr_html_(self) -> str:
-        return translation_cell(self)
+        return translation_cell(self.text, self.score, self._linked_words)
