@@ -1,47 +1,42 @@
 """Rebuild the bundled model's tagger: python scripts/build_tagger.py --data DIR
 
-DIR holds `ud-french`, `hansards` and `tatoeba`, as `smt corpus get` writes them.
+DIR holds `ud-french`, `hansards` and `tatoeba`, as `smt corpus get` writes them, and
+`lexicon/lefff.tsv`, which the model card describes.
 """
 
 import argparse
+import sys
 from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
-from smt.french import TAGS, Tagger, read_treebanks
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
+
+from experiments._tatoeba import split_tatoeba
+from scripts.bundling.lefff import read_lefff
+from scripts.bundling.self_training import Tagged, corrected
+from smt.corpora import locate
+from smt.french.tagger_training import train_tagger
+from smt.french.treebank import FINE_TAGS, read_treebanks
 from smt.store import BUNDLED, updating
 from smt.text.corpus import Corpus
 from smt.text.lines import read_lines
 
 # The treebank has next to no familiar speech. These sentences were written for the project, and
 # their tags are model-labelled.
-FAMILIAR = """\
-Tu/PRON manges/VERB trop/ADV vite/ADV ./PUNCT
-Tu/PRON es/AUX mon/DET meilleur/ADJ ami/NOUN ./PUNCT
-Tu/PRON as/AUX oublié/VERB ton/DET manteau/NOUN ./PUNCT
-Tu/PRON ne/ADV devrais/VERB pas/ADV lui/PRON parler/VERB ./PUNCT
-Je/PRON sais/VERB que/SCONJ tu/PRON aimes/VERB ta/DET soeur/NOUN ./PUNCT
-Si/SCONJ tu/PRON veux/VERB ,/PUNCT je/PRON te/PRON prête/VERB mon/DET vélo/NOUN ./PUNCT
-Je/PRON t'/PRON attends/VERB devant/ADP chez/ADP toi/PRON ./PUNCT
-Elle/PRON t'/PRON a/AUX vu/VERB avec/ADP tes/DET parents/NOUN ./PUNCT
-Où/ADV as/AUX -tu/PRON mis/VERB tes/DET clés/NOUN ?/PUNCT
-Pourquoi/ADV pleures/VERB -tu/PRON ?/PUNCT
-Peux/VERB -tu/PRON m'/PRON aider/VERB ?/PUNCT
-Es/AUX -tu/PRON content/ADJ de/ADP ton/DET voyage/NOUN ?/PUNCT
-As/VERB -tu/PRON faim/NOUN ?/PUNCT
-Donne/VERB -moi/PRON ta/DET main/NOUN ./PUNCT
-Lève/VERB -toi/PRON et/CCONJ ferme/VERB la/DET porte/NOUN !/PUNCT
-Viens/VERB ici/ADV ,/PUNCT s'/SCONJ il/PRON te/PRON plaît/VERB ./PUNCT
-Regarde/VERB ce/PRON que/PRON tu/PRON as/AUX fait/VERB !/PUNCT
-Ne/ADV t'/PRON inquiète/VERB pas/ADV pour/ADP ça/PRON ./PUNCT
-Ton/DET frère/NOUN est/AUX plus/ADV grand/ADJ que/SCONJ toi/PRON ./PUNCT
-Ta/DET mère/NOUN te/PRON cherche/VERB ./PUNCT
-Tes/DET amis/NOUN pensent/VERB que/SCONJ tu/PRON étais/AUX malade/ADJ ./PUNCT
-Ça/PRON dépend/VERB de/ADP toi/PRON ./PUNCT
-Bonjour/INTJ ,/PUNCT comment/ADV vas/VERB -tu/PRON ?/PUNCT
-Oh/INTJ ,/PUNCT tu/PRON seras/AUX encore/ADV en/ADP retard/NOUN !/PUNCT
-"""
+FAMILIAR = Path(__file__).parent / "bundling" / "familiar.txt"
+
+
+def familiar() -> Tagged:
+    pairs = [[pair.rsplit("/", 1) for pair in line.split()] for line in read_lines(FAMILIAR)]
+    corpus = Corpus.from_tokens([word for word, _ in sentence] for sentence in pairs)
+    return corpus, np.uint8([FINE_TAGS.index(tag) for sentence in pairs for _, tag in sentence])
+
+
+def joined(first: Tagged, second: Tagged) -> Tagged:
+    corpus = Corpus.from_tokens([*first[0].sentences(), *second[0].sentences()])
+    return corpus, np.append(first[1], second[1])
 
 
 def main() -> None:
@@ -52,15 +47,16 @@ def main() -> None:
     data = arguments.data
 
     # One treebank only, so that the model is under one licence and the others stay unseen.
-    corpus, tags = read_treebanks(
-        data / f"ud-french/fr_sequoia-ud-{part}.conllu.xz" for part in ("train", "dev")
-    )
-    familiar = [[pair.split("/") for pair in line.split()] for line in FAMILIAR.splitlines()]
-    corpus = Corpus.from_tokens([*corpus.sentences(), *([w for w, _ in s] for s in familiar)])
-    tags = np.append(tags, np.uint8([TAGS.index(tag) for s in familiar for _, tag in s]))
-    everyday = (line.split("\t")[1] for line in read_lines(data / "tatoeba/fra.txt.xz"))
+    files = [data / f"ud-french/fr_sequoia-ud-{part}.conllu.xz" for part in ("train", "dev")]
+    corpus, tags = joined(read_treebanks(files, verb_forms=True), familiar())
+    everyday = split_tatoeba(read_lines(data / "tatoeba/fra.txt.xz"))["train"][0]
     text = Corpus.from_lines(chain(read_lines(data / "hansards/train.fr.xz"), everyday), "fr")
-    tagger = Tagger.train(corpus, tags, text)
+    lower = text.lower()
+    counts = dict(zip(lower.vocabulary.words, lower.counts().tolist(), strict=True))
+    lexicon = read_lefff(read_lines(locate(data, "lexicon/lefff.tsv")), counts)
+    tagger = train_tagger(corpus, tags, text, lexicon)
+    speech = Corpus.from_lines(sorted(set(everyday)), "fr")
+    tagger = train_tagger(*joined((corpus, tags), corrected(tagger, speech)), text, lexicon)
     if arguments.output:
         tagger.save(arguments.output)
     else:

@@ -23,6 +23,7 @@ class Token(NamedTuple):
     form: str
     tags: tuple[str, ...]
     space_after: bool
+    features: str = "_"  # as the file has them, such as `Mood=Ind|Tense=Fut`
 
 
 class _Row(NamedTuple):
@@ -49,7 +50,7 @@ def _parse(path: FilePath, number: int, line: str) -> _Row | None:
     if len(fields) != _FIELDS:
         problem = f"CoNLL-U has {_FIELDS} fields with tabs between them, and this has {len(fields)}"
         raise InputError(path, f"{problem}; mend the line, or name a treebank", number)
-    name, form, _, tag, *_, misc = fields
+    name, form, _, tag, _, features, *_, misc = fields
     if not (match := _ID.fullmatch(name)):
         raise InputError(path, f"{name[:20]!r} is not an ID; write it like 3, 3-4 or 3.1", number)
     if match[2] == ".":
@@ -62,7 +63,8 @@ def _parse(path: FilePath, number: int, line: str) -> _Row | None:
     if not match[2] and tag not in UPOS:
         problem = f"{tag[:20]!r} (field 4) is not a universal tag; use one of {', '.join(UPOS)}"
         raise InputError(path, problem, number)
-    return _Row(number, first, last, Token(form, (tag,), "SpaceAfter=No" not in misc.split("|")))
+    space_after = "SpaceAfter=No" not in misc.split("|")
+    return _Row(number, first, last, Token(form, (tag,), space_after, features))
 
 
 def _tokens(path: FilePath, rows: list[_Row]) -> list[Token]:

@@ -1,16 +1,23 @@
-"""The French part-of-speech tagger: a MEMM over words, affixes, shapes and word classes."""
+"""The French tagger: a MEMM that chooses among each word's readings in the lexicon.
+
+It sees words, affixes, shapes and word classes, and what the lexicon says that each word can be.
+"""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-from itertools import repeat
+from functools import cached_property, lru_cache, partial
+from itertools import islice
+from operator import add
+from typing import NamedTuple
 
 import numpy as np
 
-from smt.base.arrays import Bytes
-from smt.base.errors import SmtError
-from smt.french.treebank import TAGS
+from smt.base import spill
+from smt.base.arrays import Bools, Bytes, Ints, row_of_each
+from smt.french import chat
+from smt.french.lefff import ADJECTIVE, NAME, NOUN, TENSES, VERB, Word, agreement, tenses
+from smt.french.treebank import FINE_TAGS, TAGS, coarse
 from smt.maxent.memm import Memm
 from smt.maxent.templates import Attributes
 from smt.store import (
@@ -23,23 +30,45 @@ from smt.store import (
     nested,
     write_model,
 )
-from smt.text.corpus import FIRST_WORD, Corpus
-from smt.word_classes.exchange import cluster
+from smt.text.corpus import FIRST_WORD, Corpus, Vocabulary, union
+from smt.text.morphology import Form, Morphology
 
-TEMPLATES = (
-    *("", "word[-2]", "word[-1]", "word[0]", "word[1]", "word[2]", "stem[0]"),
-    *("word[-1] word[0]", "word[0] word[1]"),
-    *("shape[0]", "shape[-1] shape[0]", "shape[0] shape[1]"),
-    *("suffix1[0]", "suffix2[0]", "suffix3[0]", "suffix4[0]", "suffix2[-1]", "suffix2[1]"),
-    *("prefix3[0]", "prefix4[0]"),
-    *("class[-1]", "class[0]", "class[1]", "class[2]", "class[0] shape[0]"),
+N_CLASSES = 200
+VERB_TAGS = sum(1 << t for t, tag in enumerate(FINE_TAGS) if tag.startswith("VERB"))
+_ANY_TAG = (1 << len(FINE_TAGS)) - 1
+_AUX, _ADJ = 1 << TAGS.index("AUX"), 1 << TAGS.index("ADJ")
+# The tenses that each verb tag stands for, the likeliest first.
+_TENSES_OF = {"VERB": "PIFCJ", "AUX": "PIFCKWGSJTY", "VERB:S": "ST"}
+_TENSES_OF |= {f"VERB:{each}": each for each in "YWGK"}
+_CATEGORIES = {"NOUN": NOUN, "ADJ": ADJECTIVE, "PROPN": NAME, "DET": "det", "ADP+DET": "det"}
+_FINITE = sum(1 << FINE_TAGS.index(tag) for tag in ("VERB", "AUX", "VERB:S", "VERB:Y"))
+_BEFORE_PRONOUNS = frozenset(["je", "tu", "il", "on", "ils", "ne", "me", "te", "se"])
+_SUBJECTS_IF_FIRST = frozenset(["elle", "elles", "nous", "vous"])
+_ARTICLES = frozenset(["le", "la", "l'", "les", "leur"])
+_HYPHENATED = frozenset(
+    f"{joint}{word}"
+    for word in [
+        "je",
+        "tu",
+        "il",
+        "elle",
+        "on",
+        "nous",
+        "vous",
+        "ils",
+        "elles",
+        "moi",
+        "toi",
+        "le",
+        "la",
+        "les",
+        "lui",
+        "leur",
+    ]
+    for joint in ("-", "-t-")
 )
-_SIGMA2 = 10.0
-_SMALLEST_WEIGHT = 0.1
-_N_CLASSES = 200
-_CLASS_MIN_COUNT = 3  # a rarer word's class is little better than chance
-_DICTIONARY_MIN_COUNT = 25  # a word seen this often has shown all its tags
-_ANY_TAG = (1 << len(TAGS)) - 1
+_AGREEMENTS = ["", "s", "p", "sm", "sf"]
+_OPPOSITES = {*"sp"}, {*"mf"}
 _REPEATS = re.compile(r"(.)\1+")
 
 
@@ -65,6 +94,17 @@ _SPELLING: dict[str, Callable[[str], str]] = {
 }
 
 
+class _Ambiguity(NamedTuple):
+    """What the lexicon says of a word, before its context is known."""
+
+    allowed: int  # its tags, as bits
+    kinds: str  # its categories and verb tags
+    nominal: str  # its number and gender, as anything but a verb
+    verbal: str  # its person and number, as a finite verb
+    determiner: str  # its number and gender as one, if it can be one
+    finite: int  # 0 if it is no finite verb, 1 if it may be one, and 2 if it must
+
+
 @dataclass(frozen=True, eq=False)
 class Tagger:
     """Tags cased French in our own tokens. A tag is an index in TAGS."""
@@ -72,37 +112,116 @@ class Tagger:
     memm: Memm
     classes: Mapping[str, int]  # of lower-cased words
     dictionary: Mapping[str, int]  # the tags that a common word may take, as bits
+    lexicon: Morphology | None = None  # taggers of formats 1 and 2 have none
 
     @classmethod
     def train(cls, corpus: Corpus, tags: Bytes, text: Corpus | None = None) -> "Tagger":
-        """Learn from tagged sentences, such as `read_treebanks` gives.
+        """Learn from tagged sentences, such as `read_treebanks` gives, and the shipped lexicon.
 
         Word classes carry what is learned over to words that a treebank lacks. They are found in
         `text`, which is untagged and should be large. Without it they are the shipped tagger's.
         """
-        if not len(corpus.ids):
-            raise SmtError("there is no word to train the tagger on; give a treebank")
-        classes = cls.load().classes if text is None else _find_classes(text.lower())
-        memm = Memm.train(
-            _describe(corpus, classes),
-            tags.astype(np.int32),
-            len(TAGS),
-            TEMPLATES,
-            order=1,
-            sigma2=_SIGMA2,
-            iterations=60,
-        )
-        return cls(memm.pruned(_SMALLEST_WEIGHT), classes, _dictionary(corpus, tags))
+        from smt.french.tagger_training import train_tagger
+
+        return train_tagger(corpus, tags, text)
 
     def tag(self, corpus: Corpus) -> Bytes:
         """The tag of each token, by Viterbi search in each sentence."""
-        allowed = list(map(self.dictionary.get, corpus.vocabulary.words, repeat(_ANY_TAG)))
-        text = _describe(corpus, self.classes)
-        return self.memm.tag(text, np.array(allowed, np.int32)[corpus.ids]).astype(np.uint8)
+        return coarse(self.memm.tag(*self.describe(corpus, np.zeros(len(corpus), np.bool_))))
+
+    def analyze(self, corpus: Corpus, mend: bool = True) -> Iterator[list[Word]]:
+        """Each sentence's words with their lemmas and features, and with chat spelling mended."""
+        corpus, unaccented = self._mended(corpus) if mend else (corpus, np.zeros(len(corpus), bool))
+        tags = self.memm.tag(*self.describe(corpus, unaccented))
+        spelling, new = corpus.vocabulary.words, partial(tuple.__new__, Word)
+        agreements = [self._agreement(word) for word in spelling]
+        for rows, at in spill.shards(corpus.offsets):
+            # Tokens that are alike in all that decides their reading are looked up once.
+            ids, own, lengths = corpus.ids[at], tags[at], corpus.lengths[rows]
+            columns = (
+                ids,
+                own,
+                np.repeat(unaccented[rows], lengths),
+                _determiners(ids, own, agreements),
+            )
+            shape = len(spelling), len(FINE_TAGS), 2, len(_AGREEMENTS)
+            keys, key = np.unique(np.ravel_multi_index(columns, shape), return_inverse=True)
+            distinct = zip(*(each.tolist() for each in np.unravel_index(keys, shape)), strict=True)
+            fields = [self._reading(spelling[w], *rest) for w, *rest in distinct]
+            tokens = map(fields.__getitem__, key.tolist())
+            for length in lengths.tolist():
+                yield list(map(new, map(add, islice(tokens, length), zip(range(length)))))
 
     def accuracy(self, corpus: Corpus, tags: Bytes) -> float:
         """The share of tokens that get these tags."""
         return float(np.mean(self.tag(corpus) == tags))
+
+    def describe(self, corpus: Corpus, unaccented: Bools) -> tuple[Attributes, Ints]:
+        """What the MEMM sees, and each token's allowed tags. `unaccented` is by sentence."""
+        functions = {**_SPELLING, "class": lambda word: str(self.classes.get(word.lower()))}
+        text, words = Attributes.of_words(corpus, functions), corpus.vocabulary.words
+        # A word has one set of readings in careful text, and another in text without accents.
+        sentence, ids = row_of_each(corpus.offsets), corpus.ids
+        found = [self._ambiguity(word, False) for word in words]
+        if (loose := unaccented[sentence]).any():
+            ids, (own, place) = ids.copy(), np.unique(ids[loose], return_inverse=True)
+            ids[loose] = len(words) + place
+            found += [self._ambiguity(words[w], True) for w in own.tolist()]
+        allowed, kinds, nominal, verbal, _, finite = zip(*found, strict=True)
+        for name, values in ("kinds", kinds), ("nominal", nominal), ("verbal", verbal):
+            text.add(name, ids, values)
+        # A sentence needs a verb, so a word that may be one probably is if no other word can be.
+        can_be = np.array(finite, np.int8)[ids]
+        maybe, sure = (
+            np.bincount(sentence[can_be == k], minlength=len(corpus))[sentence] > (can_be == k)
+            for k in (1, 2)
+        )
+        text.add("rival", np.where(sure, 2, maybe).astype(np.int8), ["none", "maybe", "sure"])
+        masks = np.array(allowed, np.int32)[ids]
+        return text, _narrowed(corpus, masks) if self.lexicon else masks
+
+    def _mended(self, corpus: Corpus) -> tuple[Corpus, Bools]:
+        """With apostrophes put back, and whether each sentence shows that it leaves accents out."""
+        lexicon, words = self.lexicon, corpus.vocabulary.words[FIRST_WORD:]
+        if lexicon is None:
+            return corpus, np.zeros(len(corpus), np.bool_)
+
+        def has(test: Callable[[str], bool]) -> Bools:
+            holds = np.array([False] * FIRST_WORD + [test(word) for word in words])[corpus.ids]
+            return np.bincount(row_of_each(corpus.offsets)[holds], minlength=len(corpus)) > 0
+
+        is_careless = has(lambda word: chat.lacks_accents(word, lexicon))
+        is_plain = ~has(lambda word: word.isalpha() and not word.isascii())
+        if len(doubtful := np.flatnonzero(has(lambda word: word.lower() in chat.ELIDED))):
+            elided = Vocabulary(f"{word}'" for word in words if word.lower() in chat.ELIDED)
+            vocabulary = union(corpus.vocabulary, elided)
+            corpus = Corpus(corpus.ids.copy(), corpus.offsets, vocabulary)
+            for s in doubtful.tolist():
+                mended = vocabulary.encode(chat.with_apostrophes(vocabulary.decode(corpus[s])))
+                is_careless[s] |= (mended != corpus[s]).any()
+                corpus[s][:] = mended
+        return corpus, is_plain & is_careless
+
+    def _agreement(self, word: str) -> int:
+        """The number and gender that a word has as a determiner, as an index in _AGREEMENTS."""
+        features = self._ambiguity(word, False).determiner
+        return _AGREEMENTS.index(features) if features in _AGREEMENTS else 0
+
+    @cached_property
+    def _ambiguity(self) -> Callable[[str, bool], _Ambiguity]:
+        @lru_cache(1 << 17)
+        def ambiguity(word: str, is_unaccented: bool) -> _Ambiguity:
+            forms = chat.readings(word, self.lexicon, is_unaccented) if self.lexicon else []
+            is_as_written = all(form.text == word.lower() for form in forms)
+            seen = self.dictionary.get(word, _ANY_TAG) if is_as_written else _ANY_TAG
+            found = _ambiguity_of(forms, word.islower())
+            return found._replace(allowed=found.allowed & seen or seen)
+
+        return ambiguity
+
+    @cached_property
+    def _reading(self) -> Callable[[str, int, int, int], tuple[str, ...]]:
+        return lru_cache(1 << 17)(partial(_reading, self.lexicon))
 
     def save(self, path: FilePath) -> None:
         write_model(path, {"tagger": self.to_arrays()}, packed=True)
@@ -117,34 +236,106 @@ class Tagger:
             **nested("memm", self.memm.to_arrays()),
             **nested("classes", _table_arrays(self.classes)),
             **nested("dictionary", _table_arrays(self.dictionary)),
+            **nested("lexicon", self.lexicon.to_arrays() if self.lexicon else {}),
         }
 
     @classmethod
     def from_part(cls, part: Part) -> "Tagger":
+        lexicon = Morphology.from_part(part.child("lexicon")) if "lexicon" in part else None
+        n_tags = len(FINE_TAGS if lexicon else TAGS)
+        attributes = [*_SPELLING, "class", "kinds", "nominal", "verbal", "rival"]
         return cls(
-            Memm.from_part(part.child("memm"), len(TAGS), [*_SPELLING, "class"]),
-            _read_table(part.child("classes"), range(_N_CLASSES)),
-            _read_table(part.child("dictionary"), range(1, _ANY_TAG + 1)),
+            Memm.from_part(part.child("memm"), n_tags, attributes),
+            _read_table(part.child("classes"), range(N_CLASSES)),
+            _read_table(part.child("dictionary"), range(1, 1 << n_tags)),
+            lexicon,
         )
 
 
-def _describe(corpus: Corpus, classes: Mapping[str, int]) -> Attributes:
-    functions = {**_SPELLING, "class": lambda word: str(classes.get(word.lower()))}
-    return Attributes.of_words(corpus, functions)
+def _ambiguity_of(forms: Sequence[Form], is_lower: bool) -> _Ambiguity:
+    """The lexicon is trusted on verbs: it lacks few, while nouns and adjectives trade places."""
+    letters = {letter for form in forms for letter in tenses(form)}
+    verb_tags = [tag for tag, own in _TENSES_OF.items() if letters.intersection(own)]
+    others = sorted({form.category for form in forms} - {VERB})
+    allowed = sum(1 << FINE_TAGS.index(tag) for tag in verb_tags) | _ADJ * bool(letters & {*"KG"})
+    if others or not is_lower:
+        allowed |= _ANY_TAG & ~VERB_TAGS & ~_AUX
+    finite = [form for form in forms if tenses(form).strip("WKG")]
+
+    def shared(own: Sequence[Form], *features: int) -> str:
+        values = ({agreement(form.code)[k] for form in own} for k in features)
+        return "".join(each.pop() if len(each) == 1 else "?" for each in values)
+
+    return _Ambiguity(
+        allowed if forms else _ANY_TAG,
+        " ".join([*others, *(tag for tag in verb_tags if tag != "AUX")]),
+        shared([form for form in forms if form not in finite], 1, 2),
+        "".join(sorted({c for form in finite for c in "".join(agreement(form.code))})),
+        shared([form for form in forms if form.category == "det"], 1, 2).replace("?", ""),
+        2 if finite and len(finite) == len(forms) else bool(finite),
+    )
 
 
-def _find_classes(text: Corpus) -> dict[str, int]:
-    classes = cluster(text, _N_CLASSES, passes=5)
-    common = FIRST_WORD + np.flatnonzero(text.counts()[FIRST_WORD:] >= _CLASS_MIN_COUNT)
-    return dict(zip(text.vocabulary.decode(common), classes[common].tolist(), strict=True))
+def _narrowed(corpus: Corpus, allowed: Ints) -> Ints:
+    """Two things are certain that a treebank of written French shows too seldom to teach.
+
+    A pronoun hangs by its hyphen from a finite verb, and `la` after `je` or `ne` is no article.
+    """
+
+    def among(words: frozenset[str]) -> Bools:
+        return np.array([word.lower() in words for word in corpus.vocabulary.words])[corpus.ids]
+
+    opens = np.isin(np.arange(len(allowed)), corpus.offsets)
+    leads = among(_BEFORE_PRONOUNS) | (opens & among(_SUBJECTS_IF_FIRST))
+    for wanted, where in (
+        (_FINITE, np.roll(among(_HYPHENATED) & ~opens, -1)),
+        (1 << TAGS.index("PRON"), np.roll(leads, 1) & ~opens & among(_ARTICLES)),
+    ):
+        allowed[where & (allowed & wanted != 0)] &= wanted
+    return allowed
 
 
-def _dictionary(corpus: Corpus, tags: Bytes) -> dict[str, int]:
-    """Holding common words to the tags they were seen with spares most of the search."""
-    seen = np.zeros(len(corpus.vocabulary), np.int32)
-    np.bitwise_or.at(seen, corpus.ids, 1 << tags.astype(np.int32))
-    common = np.flatnonzero(corpus.counts() >= _DICTIONARY_MIN_COUNT)
-    return dict(zip(corpus.vocabulary.decode(common), seen[common].tolist(), strict=True))
+def _determiners(ids: Ints, tags: Ints, agreements: list[int]) -> Ints:
+    """For each noun, the agreement of the determiner before it or before its adjective."""
+    given = np.where(tags == TAGS.index("DET"), np.array(agreements, np.int32)[ids], 0)
+    given = np.where(tags == TAGS.index("ADJ"), np.roll(given, 1), given)
+    return np.where(tags == TAGS.index("NOUN"), np.roll(given, 1), 0)
+
+
+def _reading(
+    lexicon: Morphology | None, word: str, t: int, is_unaccented: int, determiner: int
+) -> tuple[str, ...]:
+    """The fields of a `Word` but its origin, for a token with the tag `FINE_TAGS[t]`."""
+    forms = chat.readings(word, lexicon, bool(is_unaccented)) if lexicon else []
+    tag, wanted = FINE_TAGS[t].partition(":")[0], {*_AGREEMENTS[determiner]}
+    forms.sort(key=lambda form: any(len(pair & (wanted | {*form.code})) > 1 for pair in _OPPOSITES))
+    if not (lexicon and (best := _best_form(forms, FINE_TAGS[t]))):
+        return Word(word, tag, word.lower())[:-1]
+    form, tense = best
+    if form.text != word.lower():
+        cased = form.text.capitalize() if word[0].isupper() else form.text
+        word = cased.upper() if word[1:].isupper() else cased
+    plain = form.lemma if form.category == ADJECTIVE and tag == "ADJ" else ""
+    if tense == "K":
+        own = lexicon.paradigm(form)
+        plain = next((text for text, code in own if code in ("Kms", "Km")), form.text)
+    return word, tag, form.lemma, TENSES.get(tense, ""), *agreement(form.code), plain
+
+
+def _best_form(forms: Sequence[Form], tag: str) -> tuple[Form, str] | None:
+    """The first reading that suits a tag, with the letter of its tense if it is a verb's."""
+    verbs = [(form, c) for form in forms for c in _TENSES_OF.get(tag, "") if c in tenses(form)]
+    if verbs:  # the commonest verb, but `vit` is seldom the literary past of `voir`
+        return min(verbs, key=lambda each: each[1] in "JT")
+    nominal = [form for form in forms if form.category == _CATEGORIES.get(tag)]
+    participles = [form for form in forms if tag == "ADJ" and tenses(form) == "K"]
+    rest = [form for form in forms if form.category not in (VERB, NAME)]
+    if tag not in _CATEGORIES:  # a function word is seldom the noun of the same spelling
+        rest.sort(key=lambda form: form.category in (NOUN, ADJECTIVE))
+    if tag == "ADP":
+        rest.sort(key=lambda form: form.category != "prep")
+    form = next(iter([*nominal, *participles, *rest]), None)
+    return (form, tenses(form)) if form and tag not in _TENSES_OF else None
 
 
 def _table_arrays(table: Mapping[str, int]) -> Arrays:
