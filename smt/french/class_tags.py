@@ -5,11 +5,13 @@ that NOUN, VERB, ADJ and PROPN mark the words with content. So the commonest wor
 tags, by class, and the rest take those four. Beyond that, a tag's name means nothing.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from smt.base.arrays import Bytes
+from smt.french.lefff import Word
 from smt.french.treebank import TAGS
 from smt.store import Arrays, Part
 from smt.text.corpus import Corpus, Vocabulary
@@ -25,6 +27,12 @@ class ClassTags:
     def tag(self, corpus: Corpus) -> Bytes:
         by_word = np.array([self._tag_of(word) for word in corpus.vocabulary.words], np.uint8)
         return by_word[corpus.ids]
+
+    def analyze(self, corpus: Corpus, mend: bool = True) -> Iterator[list[Word]]:
+        """As `Tagger.analyze`, but each word is its own lemma, and nothing is mended."""
+        tags = (TAGS[t] for t in self.tag(corpus).tolist())
+        for words in corpus.sentences():
+            yield [Word(w, next(tags), w.lower(), origin=j) for j, w in enumerate(words)]
 
     def _tag_of(self, word: str) -> int:
         if word[:1].isdigit():

@@ -47,7 +47,8 @@ class Cutter(NamedTuple):
     def field(self, text: Lines, dev: Lines, priors: Priors) -> Domain:
         """The held-out text is aligned too, but teaches nothing: neither a word nor a link."""
         models, n = self.models, len(text.french)
-        french = self.corpus([*text.french, *dev.french], 0)
+        analyzed = models.analyzed(self.corpus([*text.french, *dev.french], 0))
+        french = analyzed.french()
         english = self.corpus([*text.english, *dev.english], 1)
         is_held = np.arange(len(french)) >= n
         aligned = self._aligned(french.lower(), english.lower(), n)
@@ -72,7 +73,7 @@ class Cutter(NamedTuple):
 
         def sample(rows: np.ndarray, lines: Lines) -> Sample:
             cased_french, texts = french.select(rows & keep), cased(rows, lines)
-            tags = models.tagger.tag(cased_french) if len(cased_french) else np.zeros(0, np.uint8)
+            tags = analyzed.select(rows & keep).tags()
             in_ids = [each.lower().in_vocabulary(words[1]) for each in texts]
             return Sample(
                 _in_ids(aligned.select(rows & keep), *words), cased_french, tags, in_ids, texts

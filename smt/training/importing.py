@@ -14,11 +14,12 @@ from smt.base.errors import InputError, SmtError, listed, warn_about
 from smt.formats import moses
 from smt.formats.moses import unescape
 from smt.french import Tagger
+from smt.french.analysis import BUILT_IN, Analysis
 from smt.lm import LanguageModel
 from smt.store import FilePath
 from smt.store.checkpoints import checksum
 from smt.text.corpus import FIRST_WORD, UNKNOWN, Corpus, Vocabulary, is_cased, joined, union
-from smt.text.language import Languages
+from smt.text.language import FR_EN, Languages
 from smt.text.tokenize import NEWEST
 from smt.training.settings import Settings
 
@@ -30,6 +31,7 @@ class Inputs(NamedTuple):
     links: Links | None
     extra_english: Corpus | None
     arpa: LanguageModel | None
+    analysis: Analysis
 
     @classmethod
     def read(
@@ -48,7 +50,11 @@ class Inputs(NamedTuple):
         lm = None if arpa is None else read_language_model(arpa, e.lower())
         more = None if extra is None else _corpora([extra], [pair.target], settings)[0]
         own_tagger = Tagger.load(tagger) if tagger or pair.source == "fr" else None
-        return cls(f, e, own_tagger, own_links, more, lm)
+        # The built-in steps bring French closer to English, and need the lexicon.
+        applies = pair == FR_EN and own_tagger and own_tagger.lexicon
+        steps = BUILT_IN if applies and "analysis" not in settings.without else ()
+        analysis = Analysis.of([s for s in steps if s not in settings.without], settings.own_steps)
+        return cls(f, e, own_tagger, own_links, more, lm, analysis)
 
     @property
     def n_tokens(self) -> int:

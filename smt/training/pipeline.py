@@ -1,7 +1,7 @@
 """Training: ids → classes → links → the independent parts → weights → a model folder."""
 
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from importlib.metadata import version
@@ -18,8 +18,11 @@ from smt.base.arrays import Bools
 from smt.base.errors import listed, warn_about
 from smt.channel.model import Estimate
 from smt.confidence.model import Confidence, Estimator
+from smt.french.analysis import Analysis, AnalyzedCorpus, moved_links
 from smt.french.class_tags_training import train_class_tags
 from smt.french.decision import Preset
+from smt.french.regular import Step
+from smt.inflection.model import Inflector
 from smt.store import Arrays, FilePath, ModelFolder, from_json, write_model
 from smt.store.checkpoints import Checkpoints, checksum
 from smt.text.corpus import Corpus
@@ -30,6 +33,7 @@ from smt.training.recipes import CHOICES, RECIPES, Data, Recipe
 from smt.training.resources import Budget
 from smt.training.settings import CHANNEL, LINKS, ORDER, Settings
 from smt.training.tuning import check_development_set, tune_model, without_escapes
+from smt.translate.parts import PARTS
 
 Lines = tuple[Sequence[str], Sequence[str]]  # French and English
 
@@ -57,6 +61,8 @@ def train(
     method: str | None = None,
     reuse: Iterable[FilePath] = (),
     memory: int | str | None = None,
+    without: Collection[str] = (),
+    analysis: Sequence[Step] = (),
 ) -> None:
     """Learn a translation model from parallel lines of raw, cased text, and write its folder.
 
@@ -81,6 +87,9 @@ def train(
     the solver of the papers' MaxEnt parts. Any part that would be the same as in one of the models
     of `reuse` is copied from it.
 
+    `without` names parts to leave out, as `Translator` does, or single steps of analysis. Each of
+    `analysis` is a further step: a function from a sentence's list of `smt.french.Word` to another.
+
     `memory` is a budget in bytes, or such as "4G". It changes nothing in the model.
     """
     tokenization = tokenization_for(tokenization, [french, english, extra_english])
@@ -96,6 +105,8 @@ def train(
         keep_all_phrases,
         Languages.of(languages),
         tokenized,
+        frozenset([without] if isinstance(without, str) else without),
+        tuple(analysis),
     )
     donors = list(map(ModelFolder, [reuse] if isinstance(reuse, str | PathLike) else reuse))
     resources.check_output(output)
@@ -146,6 +157,9 @@ def _train(
 def _recipes_for(inputs: Inputs, settings: Settings) -> list[Recipe]:
     pair, has_tagger = settings.languages, inputs.tagger is not None
     left_out = other_pairs.parts_left_out(pair, has_tagger, inputs.english)
+    left_out |= {part.kind for part in PARTS if settings.without.intersection(part.switches)}
+    left_out |= set() if inputs.analysis.names else {Analysis}
+    left_out |= set() if "tenses" in inputs.analysis.names else {Inflector}
     recipes = [each for each in RECIPES if each.learn and each.kind not in left_out]
     return [each for each in recipes if each.in_paper or settings.preset == "best"]
 
@@ -172,28 +186,27 @@ def _reused_parts(
 
 
 def _aligned_data(inputs: Inputs, settings: Settings, done: Checkpoints) -> Data:
-    """Align, tag, add the extra English, and drop the pairs that are unlikely translations."""
-    french, english, arpa = inputs.french, inputs.english, inputs.arpa
-    tagger = inputs.tagger or train_class_tags(french)
-    if "aligned" in done:
+    """Analyze, align, add the extra English, and drop the pairs that are unlikely translations."""
+    english, arpa, links = inputs.english, inputs.arpa, inputs.links
+    tagger = inputs.tagger or train_class_tags(inputs.french)
+    if "analyzed" in done:
         progress.say(f"Resuming from the steps kept in {done.root}")
     else:
-        done.save(
-            "aligned",
-            _align(french.lower(), english.lower(), inputs.links, settings.max_length).to_arrays(),
-        )
-    if "tags" not in done:
-        with progress.step("Part-of-speech tags"):
-            done.save("tags", {"tags": tagger.tag(french)})
+        with progress.step("Tags and analysis"):
+            done.save("analyzed", inputs.analysis.apply(tagger, inputs.french).to_arrays())
+    analyzed = AnalyzedCorpus.from_part(done.part("analyzed"))
+    if "aligned" not in done:
+        links = links and moved_links(links, analyzed)
+        aligned = _align(analyzed.french().lower(), english.lower(), links, settings.max_length)
+        done.save("aligned", aligned.to_arrays())
     aligned = AlignedCorpus.from_part(done.part("aligned"))
-    tags = done.part("tags").array("tags", np.uint8)
     aligned, lowered, cased = with_english(aligned, english, inputs.extra_english, arpa)
     if arpa and "lm" not in done:
         done.save("lm", arpa.in_vocabulary(lowered.vocabulary).to_arrays())
     if not settings.keep_all_pairs and not (keep := _find_translations(aligned, done)).all():
-        tags = tags[np.repeat(keep, french.lengths)]
-        aligned, french = rating.only(aligned, keep), french.select(keep)
-    return Data(aligned, french, tagger, tags, lowered, cased, settings)
+        aligned, analyzed = rating.only(aligned, keep), analyzed.select(keep)
+    french, tags = analyzed.french(), analyzed.tags()
+    return Data(aligned, french, tagger, tags, inputs.analysis, analyzed, lowered, cased, settings)
 
 
 def _align(french: Corpus, english: Corpus, links: Links | None, max_length: int) -> AlignedCorpus:

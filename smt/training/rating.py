@@ -42,15 +42,12 @@ def rate(
     tokenization = models.folder.tokenization
 
     def rate_batch(batch: list[tuple[str, str]]) -> list[float]:
-        sides = (
-            Corpus.from_lines(
-                (f for f, _ in batch), None if tokenized else models.source.code, tokenization
-            ),
-            Corpus.from_lines(
-                (e for _, e in batch), None if tokenized else models.target.code, tokenization
-            ),
+        f, e = (
+            Corpus.from_lines(lines, None if tokenized else code, tokenization)
+            for lines, code in zip(zip(*batch, strict=True), models.languages, strict=True)
         )
-        return list(rater.rate(*(side.lower() for side in sides)).tolist())
+        f = models.analyzed(f).french() if "analysis" in models.folder else f
+        return list(rater.rate(f.lower(), e.lower()).tolist())
 
     return chain.from_iterable(map(rate_batch, iter(lambda: list(islice(pairs, _BATCH)), [])))
 

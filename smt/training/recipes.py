@@ -1,6 +1,6 @@
 """How each part of a translation model is learned, adapted and shrunk."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -18,10 +18,13 @@ from smt.channel.model import Channel
 from smt.channel.word_models import WordModels
 from smt.confidence.model import Confidence
 from smt.french import Reorderer, Segmenter, Tagger
+from smt.french.analysis import Analysis, AnalyzedCorpus
 from smt.french.class_tags import ClassTags
 from smt.french.names import Names
 from smt.french.names_training import adapt_names, train_names
 from smt.french.reorderer_adaptation import adapt_reorderer
+from smt.inflection.model import Inflector, Linked
+from smt.inflection.training import MAX_PAIRS, english_morphology, train_inflector
 from smt.lm import LanguageModel
 from smt.lm.adaptation import grown, interpolated
 from smt.phrases.class_lm import ClassModel
@@ -60,9 +63,18 @@ class Data(NamedTuple):
     cased_french: Corpus
     tagger: Tagger | ClassTags
     tags: Bytes  # of the French tokens
+    analysis: Analysis
+    analyzed: AnalyzedCorpus  # the lemmas and features of the same tokens
     english: Corpus  # with any that has no French
     cased_english: Corpus
     settings: Settings
+
+    def linked(self, most: int) -> Iterator[Linked]:
+        """A random sample of the pairs, for the models that read them one by one in Python."""
+        aligned = self.aligned
+        pairs = np.random.default_rng(self.settings.seed).permutation(len(aligned))[:most]
+        for s, french in zip(pairs.tolist(), self.analyzed.sentences(pairs), strict=True):
+            yield french, aligned.english.vocabulary.decode(aligned.english[s]), aligned.links[s]
 
     @property
     def rare(self) -> Rare:
@@ -99,6 +111,11 @@ class Recipe(NamedTuple):
         return PART_OF[self.kind].name
 
 
+def _learn_inflector(data: Data) -> Inflector:
+    counts = dict(zip(data.english.vocabulary.words, data.english.counts().tolist(), strict=True))
+    return train_inflector(data.linked(MAX_PAIRS), english_morphology(counts), data.settings.seed)
+
+
 def _learn_phrases(data: Data) -> PhraseTable:
     if data.settings.keep_all_phrases:
         return extract_phrases(data.aligned)
@@ -132,6 +149,8 @@ RECIPES = [
     ),
     Recipe(Tagger, "Tagger", lambda d: d.tagger),
     Recipe(ClassTags, "Classes for tags", lambda d: d.tagger),
+    Recipe(Analysis, "Steps of analysis", lambda d: d.analysis),
+    Recipe(Inflector, "Inflection model", _learn_inflector),
     Recipe(
         Capitalizer,
         "Capitalizer",

@@ -1,19 +1,23 @@
 """The settings of a training run."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any, get_args
 
 from smt.base.errors import SmtError, check_choice
 from smt.channel.model import Estimate
+from smt.french.analysis import BUILT_IN
 from smt.french.decision import Preset
+from smt.french.regular import Step
 from smt.lm.trie import MAX_ORDER
 from smt.maxent.fitting import METHODS
 from smt.text.language import FR_EN, Languages
+from smt.translate.parts import PARTS
 
 ORDER = 5
 # The `best` search does not read the channel, and EM would lengthen its training by a fifth.
 CHANNEL: dict[str, Estimate] = {"paper": "em", "best": "viterbi"}
 LINKS: dict[str, Any] = {"how": "posterior", "threshold": 0.1}  # chosen by development BLEU
+OPTIONAL = [*sorted({name for part in PARTS for name in part.switches}), *BUILT_IN]
 
 
 @dataclass(frozen=True)
@@ -31,17 +35,21 @@ class Settings:
     keep_all_phrases: bool
     languages: Languages
     tokenized: bool
+    without: frozenset[str]
+    own_steps: tuple[Step, ...]
 
     def __post_init__(self) -> None:
         check_choice("preset", self.preset, CHANNEL)
         check_choice("channel estimate", self.channel, get_args(Estimate))
         if self.method is not None:
             check_choice("method", self.method, METHODS)
+        for name in sorted(self.without):
+            check_choice("part to leave out", name, OPTIONAL)
         if not 1 <= self.order <= MAX_ORDER:
             raise SmtError(f"the order must be from 1 to {MAX_ORDER}, not {self.order}")
 
     def to_json(self) -> dict[str, Any]:
         """What `model.json` records."""
-        record = asdict(self)
-        del record["languages"], record["tokenized"]
+        unrecorded = "languages", "tokenized", "without", "own_steps"
+        record = {name: value for name, value in vars(self).items() if name not in unrecorded}
         return record if self.languages == FR_EN else record | {"languages": str(self.languages)}

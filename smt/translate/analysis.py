@@ -12,6 +12,7 @@ import numpy as np
 from smt.base.arrays import Array, Bytes, Doubles, Floats, offsets_from
 from smt.base.errors import LineError
 from smt.french import TAGS, Reorderer, Segmenter
+from smt.french.analysis import CHAT, Analysis
 from smt.french.names import Names
 from smt.french.reorderer import find_phrases
 from smt.french.rifts import best_cuts
@@ -22,8 +23,11 @@ from smt.search.scorer import Batch
 from smt.text.corpus import Corpus
 from smt.text.tokenize import tokenize
 from smt.translate.models import Models
+from smt.translate.regular_french import Tagged, made_regular
 from smt.translate.source import Phrases, SourceSentence, WordReader
 from smt.translate.units import Units
+
+_TAG_NUMBERS = {tag: t for t, tag in enumerate(TAGS)}
 
 
 def check_length(number: int, line: str, language: str | None, remedy: str) -> None:
@@ -38,6 +42,7 @@ class Analyzer:
     models: Models
     decoder: Decoder
     reader: WordReader
+    analysis: Analysis | None
     reorders: bool
     finds_names: bool
     max_segment: int | None = None  # None leaves the segmenter's cuts out
@@ -45,14 +50,17 @@ class Analyzer:
     def analyze(self, sentences: Iterable[tuple[int, str]]) -> list[SourceSentence]:
         """Each sentence comes with the number of its line, for errors."""
         found = [self._units(number, text) for number, text in sentences]
-        corpus = Corpus.from_tokens([[unit.text for unit in each.units] for each in found])
-        tags = self.models.tagger.tag(corpus)
+        tagged = self._tagged(found)
+        if self.analysis:
+            tagged = [made_regular(each, self.analysis) for each in tagged]
+        corpus = _corpus(each.found for each in tagged)
+        tags = np.array([_TAG_NUMBERS[w.tag] for each in tagged for w in each.words], np.uint8)
         is_name, phrases = self._names(corpus, tags), self._phrases(corpus, tags)
         # From tagged units to the words of the search. Each word records its unit in `origin`.
         slices = _slices(corpus.offsets)
         sources = [
-            self.reader.read(units, [TAGS[t] for t in tags[own]], is_name[own].tolist(), swaps)
-            for units, own, swaps in zip(found, slices, phrases, strict=True)
+            self.reader.read(each, is_name[own].tolist(), swaps)
+            for each, own, swaps in zip(tagged, slices, phrases, strict=True)
         ]
         origins = [own.start + u for own, s in zip(slices, sources, strict=True) for u in s.origin]
         return self._with_arrays(sources, tags[origins])
@@ -62,6 +70,17 @@ class Analyzer:
         if len(found.line.tokens) + text.count("-") > MAX_SENTENCE:
             raise LineError(number, f"it has over {MAX_SENTENCE:,} words; split it")
         return found
+
+    def _tagged(self, found: list[Units]) -> list[Tagged]:
+        """Tag each unit, and find the negations while the words are still in French order."""
+        mends = bool(self.analysis and CHAT in self.analysis.names)
+        tagged = []
+        for units, words in zip(
+            found, self.models.tagger.analyze(_corpus(found), mends), strict=True
+        ):
+            lowered, tags = [w.text.lower() for w in words], [w.tag for w in words]
+            tagged.append(Tagged(units, words, self.models.source.negations(lowered, tags)))
+        return tagged
 
     def _names(self, corpus: Corpus, tags: Bytes) -> Array:
         if self.finds_names:
@@ -109,6 +128,10 @@ class Analyzer:
         if self.max_segment and len(log_rifts) > self.max_segment:
             return list(map(Constraint.wall, best_cuts(log_rifts, self.max_segment).tolist()))
         return []
+
+
+def _corpus(sentences: Iterable[Units]) -> Corpus:
+    return Corpus.from_tokens([[unit.text for unit in each.units] for each in sentences])
 
 
 def _slices(offsets: Sequence[int] | np.ndarray) -> list[slice]:

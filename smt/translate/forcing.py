@@ -61,7 +61,7 @@ def _forced(
     found = _derivation(wide.decoder, source, english, not pipeline.setup.tokenized)
     if found is None:
         return None
-    (target,) = pipeline.synthesizer.synthesize([(source, found)])
+    (target,) = pipeline.synthesizer.synthesize([(source, found)], inflect=False)
     target = target._replace(translation=_as_given(target.translation, english))
     (target,) = pipeline.plugins.rerank([target], pipeline.weights)
     trail = Trail(pipeline.name, source.line.raw, found.options, is_forced=True)

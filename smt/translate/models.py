@@ -1,25 +1,28 @@
 """The parts of a translation model's folder, each opened when it is first wanted."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property, partial
 from typing import Any, cast
 
 from smt.base import parallel
 from smt.french import Tagger
+from smt.french.analysis import Analysis, AnalyzedCorpus
 from smt.french.class_tags import ClassTags
 from smt.french.unknown import Lookalikes
 from smt.languages.record import rules_for
 from smt.lm import LanguageModel
 from smt.search.scorer import Kind
 from smt.store import ModelFolder
-from smt.text.corpus import Vocabulary
+from smt.text.corpus import Corpus, Vocabulary
 from smt.text.language import languages_of
 from smt.translate.parts import PART_OF, EnglishWords
 
 
 class Models:
-    def __init__(self, folder: ModelFolder) -> None:
+    def __init__(self, folder: ModelFolder, functions: Iterable[Callable[..., Any]] = ()) -> None:
+        """`functions` are the user's own, which the model knows only by their names."""
         self.folder = folder
+        self.functions = {getattr(each, "__name__", ""): each for each in functions}
         self._opened: dict[type, Any] = {}
         self.languages = languages_of(folder)
         self.source, self.target = map(rules_for, self.languages)
@@ -43,6 +46,11 @@ class Models:
         """Open these parts and the tagger. The last in the table are the largest, and go first."""
         wanted = {*kinds, self._tagger_kind}
         parallel.run_here(partial(self.__getitem__, k) for k in reversed(PART_OF) if k in wanted)
+
+    def analyzed(self, french: Corpus) -> AnalyzedCorpus:
+        """Cased French as this model saw its training text."""
+        analysis = self[Analysis] if "analysis" in self.folder else Analysis()
+        return analysis.apply(self.tagger, french)
 
     def follows(self, first: str, second: str) -> float:
         """ln p(second | first) in the target, or 0 if the second is unknown."""

@@ -11,9 +11,11 @@ from smt.channel.model import Channel
 from smt.channel.word_models import WordModels
 from smt.confidence.model import Confidence
 from smt.french import Reorderer, Segmenter, Tagger
+from smt.french.analysis import Analysis
 from smt.french.class_tags import ClassTags
 from smt.french.dictionary import Dictionary
 from smt.french.names import Names
+from smt.inflection.model import Inflector
 from smt.lm import LanguageModel
 from smt.phrases.class_lm import ClassModel
 from smt.phrases.context import FrenchContextModels
@@ -51,6 +53,8 @@ PARTS = [
     PartSpec("english", EnglishWords),
     PartSpec("tagger", Tagger),
     PartSpec("class_tags", ClassTags),
+    PartSpec("analysis", Analysis, ("functions",), ("analysis",)),
+    PartSpec("inflector", Inflector, switches=("synthesis",)),
     PartSpec("capitalizer", Capitalizer, switches=("capitalizer",)),
     PartSpec("lm", LanguageModel, ("english",)),
     PartSpec("channel", Channel, _BOTH),

@@ -11,7 +11,9 @@ from typing import Any, TypeVar
 from smt.base.errors import LineError, ModelError, SmtError
 from smt.casing import Capitalizer
 from smt.french import MAX_SEGMENT, Reorderer
+from smt.french.analysis import Analysis
 from smt.french.names import Names
+from smt.inflection.model import Inflector
 from smt.languages.line import split_line
 from smt.search.derivation import Derivation
 from smt.search.records import MAX_SENTENCE, MAX_SPAN
@@ -86,12 +88,16 @@ class Pipeline:
             "negation" not in system.without,
         )
         habits = setup.hard_swap, keeps_negations, is_cased, system.look_up(models)
-        reader = WordReader(models, setup.tokenized, terms, *habits)
+        analysis = models[Analysis] if system.has(folder, Analysis) else None
+        inflector = models[Inflector] if system.has(folder, Inflector) else None
+        reader = WordReader(models, setup.tokenized, terms, *habits, inflects=bool(inflector))
         reorders, finds_names = (system.has(folder, kind) for kind in (Reorderer, Names))
-        self.analyzer = Analyzer(models, self.decoder, reader, reorders, finds_names, max_segment)
+        self.analyzer = Analyzer(
+            models, self.decoder, reader, analysis, reorders, finds_names, max_segment
+        )
         capitalizer = models[Capitalizer] if is_cased else None
         self.synthesizer = Synthesizer(
-            capitalizer, setup.tokenized, self.columns, models.target, models.follows
+            inflector, capitalizer, setup.tokenized, self.columns, models.target, models.follows
         )
         self._estimator = estimator_for(system, models)
         self.detector = LanguageDetector(models.languages, models.french, models.english)

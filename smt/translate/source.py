@@ -3,7 +3,7 @@
 Three sequences describe it:
 
     tokens   the French as it came, which the links that users see refer to
-    units    the tokens, with one stand-in for a span such as a date, and without tags or emoji
+    units    the tokens as regular French, with one stand-in for a span such as a date, and no tags
     words    what the search translates: lower-case units, perhaps reordered, replaced or dropped
 """
 
@@ -19,6 +19,8 @@ from smt.base.errors import ModelError
 from smt.channel.lexicon import Lexicon
 from smt.french import TAGS
 from smt.french.dictionary import Dictionary
+from smt.french.lefff import Word
+from smt.french.regular import is_tense
 from smt.french.reorderer import swapped_order
 from smt.languages.line import Line
 from smt.languages.record import Negation, Polarity, Rules
@@ -34,7 +36,8 @@ from smt.search.decoder import Decoder
 from smt.search.derivation import Derivation
 from smt.search.records import MAX_WORDS, Sentence
 from smt.text.corpus import Vocabulary
-from smt.translate.units import InlineMark, UnitReader, Units
+from smt.translate.regular_french import Tagged, tense_rules
+from smt.translate.units import InlineMark, UnitReader
 
 Phrases = list[tuple[int, float]]  # each NOUN de NOUN's left unit, and p(interchange)
 _NO_ARRAYS = Sentence(*[np.zeros(0, np.int32)] * 3)
@@ -64,6 +67,7 @@ class SourceSentence:
     words: list[str]
     origin: list[int]  # its unit
     spelled: list[str]  # as it would be copied
+    readings: list[Word]  # its tag, lemma and features
     constraints: list[Constraint]
     sentence: Sentence = _NO_ARRAYS  # for the kernels; the last step of analysis
 
@@ -111,11 +115,12 @@ class WordReader(UnitReader):
     keeps_negations: bool = True
     is_cased: bool = True
     look_up: LookUp | None = None
+    inflects: bool = False  # whether synthesis follows, so that a lemma can stand in for its form
 
-    def read(
-        self, found: Units, tags: list[str], copied: list[bool], phrases: Phrases
-    ) -> SourceSentence:
+    def read(self, tagged: Tagged, copied: list[bool], phrases: Phrases) -> SourceSentence:
         """`copied` is what the model of names says of each unit."""
+        found, analyzed, negations = tagged
+        tags = [word.tag for word in analyzed]
         models, texts = self.models, [unit.text for unit in found.units]
         french, lowered = models.french.index, [text.lower() for text in texts]
         ruled = {u for constraint in found.constraints for u in constraint.positions}
@@ -126,7 +131,8 @@ class WordReader(UnitReader):
             after_title = after_title and lowered[u] not in models.source.offices
             is_sure = copied[u] and not found.line.in_capitals
             copied[u] = (is_sure or (after_title and text[0].isupper())) and u not in ruled
-        taken = ruled.union(u for u, each in enumerate(copied) if each)
+        tenses = {u for u, word in enumerate(analyzed) if is_tense(word)}
+        taken = ruled.union(tenses, (u for u, each in enumerate(copied) if each))
         glosses = {
             u: english
             for u, word in enumerate(lowered)
@@ -141,8 +147,7 @@ class WordReader(UnitReader):
             for u, p in phrases
             if taken.isdisjoint(range(u, u + 3)) and walls.isdisjoint((u + 1, u + 2))
         ]
-        negations = models.source.negations(lowered, tags) if self.keeps_negations else []
-        negations = [each for each in negations if taken.isdisjoint(each.positions)]
+        negations = [n for n in negations if self.keeps_negations and taken.isdisjoint(n.positions)]
         if reach := models.target.negation_reach:
             negations = _widened(negations, lowered, taken, reach)
         silent = {each.carrier for each in negations if each.kind == "expletive"}
@@ -153,7 +158,11 @@ class WordReader(UnitReader):
             if u in glosses:
                 pieces = [(lowered[u], lowered[u])]
             elif not (u in taken or lowered[u] in french or lowered[u] in models.english.index):
-                pieces = models.lookalikes.stand_ins(texts[u], is_name[u])
+                simpler = [] if is_name[u] else [analyzed[u].plain, analyzed[u].lemma]
+                pieces = [(word, texts[u]) for word in simpler if self.inflects and word in french][
+                    :1
+                ]
+                pieces = pieces or models.lookalikes.stand_ins(texts[u], is_name[u])
             for word, spelling in pieces:
                 words.append(word)
                 origin.append(u)
@@ -184,10 +193,11 @@ class WordReader(UnitReader):
             # The models translate one within a compound word, with the rest of that word.
             if each.kind in models.target.negators and "-" not in words[at[each.carrier]]
         ]
+        constraints += tense_rules(readings := [analyzed[u] for u in origin], models.target.code)
         unknown = [
             t
             for u, unit in enumerate(found.units)
-            if u not in ruled and u not in glosses and lowered[u] not in french
+            if not (u in ruled or u in glosses or u in tenses or lowered[u] in french)
             for t in unit.tokens
         ]
         return SourceSentence(
@@ -200,6 +210,7 @@ class WordReader(UnitReader):
             words,
             origin,
             spelled,
+            readings,
             constraints,
         )
 

@@ -1,4 +1,4 @@
-"""Synthesis: from a derivation to English text, with capitals, spans, marks and spacing."""
+"""Synthesis: from a derivation to English text, with its inflections, capitals and marks."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from smt.casing import Capitalizer
 from smt.french.unknown import without_accents
+from smt.inflection.model import Inflection, Inflector, Linked
 from smt.languages.record import Follows, Rules
 from smt.search.constraints import Rule
 from smt.search.derivation import Derivation
@@ -16,6 +17,8 @@ from smt.text.segment import anchors
 from smt.translate.inline_marks import Origin, place_inline_marks, with_anchors
 from smt.translate.source import SourceSentence
 from smt.translate.translation import Swap, Translation
+
+_INFLECTED = "tense", "dictionary", "negator"  # kinds of constraint
 
 
 class Token(NamedTuple):
@@ -32,10 +35,12 @@ class TargetSentence(NamedTuple):
     derivation: Derivation
     tokens: list[Token]
     translation: Translation
+    inflections: Sequence[Inflection] = ()  # by the derivation's positions
 
 
 @dataclass(frozen=True)
 class Synthesizer:
+    inflector: Inflector | None
     capitalizer: Capitalizer | None
     tokenized: bool
     features: dict[str, int]  # each one's place in a derivation's
@@ -43,16 +48,24 @@ class Synthesizer:
     follows: Follows
 
     def synthesize(
-        self, found: Sequence[tuple[SourceSentence, Derivation]]
+        self, found: Sequence[tuple[SourceSentence, Derivation]], inflect: bool = True
     ) -> list[TargetSentence]:
         """The models that rewrite English words see the whole batch at once."""
+        verdicts: list[list[Inflection]] = [[] for _ in found]
+        if self.inflector and inflect:
+            verdicts = self.inflector.inflect(starmap(_linked, found))
+            verdicts = [_free(*each, own) for each, own in zip(found, verdicts, strict=True)]
+            found = [(s, _inflected(d, own)) for (s, d), own in zip(found, verdicts, strict=True)]
         english = [derivation.english for _, derivation in found]  # lower-case, with stand-ins
         if self.capitalizer is not None:
             plain = [
                 _for_capitalizer(*each, words) for each, words in zip(found, english, strict=True)
             ]
             english = self.capitalizer.recase_tokens(plain, list(starmap(_hints, found)))
-        return [self._target(*each, words) for each, words in zip(found, english, strict=True)]
+        return [
+            self._target(*each, words)._replace(inflections=own)
+            for each, words, own in zip(found, english, verdicts, strict=True)
+        ]
 
     def text(self, source: SourceSentence, derivation: Derivation) -> str:
         """The text alone, without the capitalizer. Tuning needs many, and quickly."""
@@ -139,6 +152,27 @@ class Synthesizer:
             i: token.spacing for i, token in enumerate(tokens) if token.spacing != (None, None)
         }
         return " ".join(words) if self.tokenized else join(words, spacing, self.target.code)
+
+
+def _linked(source: SourceSentence, derivation: Derivation) -> Linked:
+    return source.readings, [word.lower() for word in derivation.english], derivation.links
+
+
+def _free(
+    source: SourceSentence, derivation: Derivation, found: list[Inflection]
+) -> list[Inflection]:
+    """Names, numbers, copies and the user's terms keep their form."""
+    rules = _rule_positions(source, derivation)
+    fixed = {i for own, rule in rules if rule.constraint.kind not in _INFLECTED for i in own}
+    return [each for each in found if each.position not in fixed]
+
+
+def _inflected(derivation: Derivation, inflections: list[Inflection]) -> Derivation:
+    english = list(derivation.english)
+    for each in inflections:
+        if each.word != each.was:
+            english[each.position] = each.word
+    return derivation._replace(english=english)
 
 
 def as_printed(source: SourceSentence, derivation: Derivation) -> list[str]:

@@ -1,0 +1,1 @@
+"""Candide's synthesis: each English word's inflection, chosen after the search."""

@@ -1,0 +1,81 @@
+"""Put a sentence's units through the model's steps of analysis, and move its constraints along."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from smt.french.analysis import Analysis
+from smt.french.lefff import Word
+from smt.french.regular import is_tense
+from smt.languages.record import Negation
+from smt.search.constraints import Constraint, Rendering
+from smt.translate.units import Unit, Units
+
+# A tense's English: on its own, and before "not" or a subject. Synthesis then makes it agree.
+_AUXILIARIES = {
+    "present": ("", "do"),
+    "imperative": ("", "do"),
+    **dict.fromkeys(["perfect", "past", "imperfect"], ("", "did")),
+    **dict.fromkeys(["since"], ("have", "have")),
+    **{
+        name: (english, english)
+        for name, english in {
+            "pluperfect": "had",
+            "future": "will",
+            "future-perfect": "will have",
+            "conditional": "would",
+            "conditional-perfect": "would have",
+            "let-us": "let us",
+        }.items()
+    },
+}
+_THIRD_PERSON = {"do": "does", "have": "has"}
+
+
+class Tagged(NamedTuple):
+    """A sentence's units, with the analysis of each. The negations count units too."""
+
+    found: Units
+    words: list[Word]
+    negations: list[Negation]
+
+
+def made_regular(sentence: Tagged, analysis: Analysis) -> Tagged:
+    """Words that a constraint covers are shown to the steps as foreign, and so stay."""
+    found, words, negations = sentence
+    fixed = {u for each in found.constraints for u in each.positions if words[u].tag != "PUNCT"}
+    words = [w._replace(text=found.units[w.origin].text) if w.origin in fixed else w for w in words]
+    shown = [Word(w.text, "X", origin=w.origin) if w.origin in fixed else w for w in words]
+    regular = [words[w.origin] if w.origin in fixed else w for w in analysis.regular(shown)]
+
+    origins = [word.origin for word in regular]
+    at, passed, constraints = {u: j for j, u in enumerate(origins)}, sorted(origins), []
+    for each in found.constraints:
+        start = at.get(each.start, 0) if each.positions else 0
+        positions = range(start, start + len(each.positions))
+        if origins[start : positions.stop] != list(each.positions):
+            return sentence  # a user's step broke up a number or a term, which matters more
+        walls = tuple(bisect_left(passed, wall) for wall in each.walls)
+        constraints.append(replace(each, positions=positions, walls=walls))
+    moved = [
+        each._replace(carrier=at.get(each.carrier, kept[0]), positions=tuple(kept))
+        for each in negations
+        if (kept := sorted(at[u] for u in each.positions if u in at))
+    ]
+    units = [Unit(word.text, found.units[word.origin].tokens) for word in regular]
+    return Tagged(replace(found, units=units, constraints=constraints), regular, moved)
+
+
+def tense_rules(words: Sequence[Word], target: str) -> Iterator[Constraint]:
+    """Plain English for each tense, to compete with the models' options.
+
+    Phrases can voice a tense or swallow it, but only beside words that they were seen with.
+    """
+    for j, word in enumerate(words):
+        if is_tense(word) and word.lemma in _AUXILIARIES:
+            is_negated = any(each.text.lower() in ("pas", "point") for each in words[j + 1 : j + 3])
+            english = _AUXILIARIES[word.lemma][is_negated or "?" in word.text]
+            english = _THIRD_PERSON.get(english, english) if "-s" in word.text else english
+            rendering = Rendering(tuple(english.split() if target == "en" else ()), printed=None)
+            yield Constraint("tense", (j,), (rendering,))
