@@ -122,7 +122,6 @@ class Translator:
     def inspect(self, word: str) -> WordReport:
         """An English word's translations, fertility and selected context features."""
         models = self._pipeline.models
-        models.folder.check_intact()
         return report_on(models, normalize(word, self.languages.target).strip().lower())
 
 

@@ -14,8 +14,6 @@ from smt.french.noun_phrases import SPELLING, describe, find_phrases
 from smt.store import Arrays, Part, nested
 from smt.text.corpus import Corpus
 
-__all__ = ["Reorderer", "find_phrases", "swapped_order"]
-
 
 def swapped_order(length: int, candidates: Iterable[tuple[int, float]]) -> list[int]:
     """The paper's hard swap: a sentence's positions once each likely interchange is made.

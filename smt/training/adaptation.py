@@ -21,7 +21,7 @@ from smt.store.checkpoints import Checkpoints
 from smt.store.kinds import TRANSLATION
 from smt.text.corpus import Corpus
 from smt.training import held_out, resources
-from smt.training.domain_text import Cutter, Lines
+from smt.training.domain_text import DomainReader, Lines
 from smt.training.held_out import FEWEST_TO_CHOOSE, Pair
 from smt.training.recipes import RECIPES, Recipe
 from smt.training.tuning import check_development_set, tune_model, without_escapes
@@ -65,7 +65,7 @@ def adapt(
     tokenized: bool = False,
     force: bool = False,
 ) -> Adapted:
-    """Teach `model`, by default the bundled one, the field of some lines, and write a new folder.
+    """Teach `model`, by default the bundled one, the domain of some lines, and write a new folder.
 
     With `french` None, only the models of English learn. They also learn from `extra_english`.
     Priors, and the weights of `preset`, are chosen on `dev`, or else on pairs that are held out at
@@ -84,11 +84,11 @@ def adapt(
         raise SmtError(f"{output} would change the background model; choose another output")
     check_output(output, force)
     models = Models(background)
-    cutter = Cutter(models, tokenized, max_length, keep_all_pairs)
-    pairs, extra = _text(cutter, french, english, extra_english)
+    reader = DomainReader(models, tokenized, max_length, keep_all_pairs)
+    pairs, extra = _text(reader, french, english, extra_english)
     memory = models.read(Memory) if "memory" in background else Memory({})
 
-    learn, held = _split(pairs, dev, memory, cutter)
+    learn, held = _split(pairs, dev, memory, reader)
     first, tuning = (
         _lines(learn, extra),
         _lines(held if len(held) >= FEWEST_TO_CHOOSE else [], None),
@@ -101,7 +101,7 @@ def adapt(
 
     work = Checkpoints(output, {}, "adapting")
     work.remove()  # what a killed run left
-    learned = partial(_adapted_parts, cutter, priors, frozen)
+    learned = partial(_adapted_parts, reader, priors, frozen)
     try:
         parts, info, tuned = learned(first, tuning, work.root / "first"), background.info, Files()
         before = after = None
@@ -142,7 +142,7 @@ def check_output(output: FilePath, force: bool) -> None:
 
 
 def _text(
-    cutter: Cutter,
+    reader: DomainReader,
     french: Sequence[str] | None,
     english: Sequence[str] | None,
     extra: Iterable[str] | None,
@@ -157,15 +157,15 @@ def _text(
         if len(french) != len(english):
             raise SmtError(f"there are {len(french):,} French lines but {len(english):,} English")
         french, english = map(
-            list, unescaped("the text", french, english, tokenized=cutter.tokenized)
+            list, unescaped("the text", french, english, tokenized=reader.tokenized)
         )
-        f, e = cutter.corpus(french, 0), cutter.corpus(english, 1)
-        warn_of_long_pairs(f, e, cutter.max_length)
+        f, e = reader.corpus(french, 0), reader.corpus(english, 1)
+        warn_of_long_pairs(f, e, reader.max_length)
         pairs = [(french[n], english[n]) for n in np.flatnonzero(np.minimum(f.lengths, e.lengths))]
         if pairs and (skipped := len(french) - len(pairs)):
             progress.say(f"Skipped {skipped:,} of {len(french):,} pairs, which have an empty side")
-    [lines] = unescaped("the extra English", chain(*alone), tokenized=cutter.tokenized)
-    more = cutter.corpus(lines, 1)
+    [lines] = unescaped("the extra English", chain(*alone), tokenized=reader.tokenized)
+    more = reader.corpus(lines, 1)
     if not (pairs or len(more.ids)):
         raise SmtError("there are no words to learn from; give some pairs, or some English")
     return pairs, more.select(more.lengths > 0) if len(more.ids) else None
@@ -175,12 +175,12 @@ def _split(
     pairs: list[Pair],
     dev: tuple[Sequence[str], Sequence[str]] | None,
     memory: Memory,
-    cutter: Cutter,
+    reader: DomainReader,
 ) -> tuple[list[Pair], list[Pair]]:
     """The pairs to learn from at first, and the held-out pairs."""
     if dev is not None:
-        check_development_set(*listed(dev), cutter.tokenized, cutter.models.languages)
-        given = zip(*without_escapes(*dev, cutter.tokenized), strict=True)
+        check_development_set(*listed(dev), reader.tokenized, reader.models.languages)
+        given = zip(*without_escapes(*dev, reader.tokenized), strict=True)
         usable, seen = (
             [(f, e) for f, e in given if f.strip() and e.strip()],
             memory.with_pairs(pairs),
@@ -201,29 +201,34 @@ def _lines(pairs: list[Pair], extra: Corpus | None) -> Lines:
 
 
 def _adapted_parts(
-    cutter: Cutter, priors: Priors, frozen: Collection[str], text: Lines, dev: Lines, copies: Path
+    reader: DomainReader,
+    priors: Priors,
+    frozen: Collection[str],
+    text: Lines,
+    dev: Lines,
+    copies: Path,
 ) -> Files:
     """All the parts but the memory. One that has no way to adapt is taken over as it is."""
-    models, folder = cutter.models, cutter.models.folder
+    models, folder = reader.models, reader.models.folder
     with progress.step("Aligning with the background's lexicon" if text.french else "Reading"):
-        field = cutter.field(text, dev, priors)
+        domain = reader.domain(text, dev, priors)
     recipes = [each for each in reversed(RECIPES) if each.adapt and each.name in folder]
     parts: Files = {}
     with progress.step("Adapting the parts"):
         # No part is a task of a cluster, whose worker would need the whole background.
         run = map if parallel.on_cluster() else parallel.run
-        for found in run(lambda recipe: _adapted(recipe, models, field, frozen), recipes):
+        for found in run(lambda recipe: _adapted(recipe, models, domain, frozen), recipes):
             parts |= found
     for name in {*folder.names} - {*parts, "memory"}:  # copied, so that the models share no file
         parts[name] = folder.copy(name, copies)
     return dict(sorted(parts.items()))
 
 
-def _adapted(recipe: Recipe, models: Models, field: Domain, frozen: Collection[str]) -> Files:
+def _adapted(recipe: Recipe, models: Models, domain: Domain, frozen: Collection[str]) -> Files:
     assert recipe.adapt
     if recipe.name in frozen:  # adapt it on no text, so that it fits the larger vocabulary
-        field = field._replace(text=field.text.emptied(), dev=field.dev.emptied())
-    found = recipe.adapt(models.read(recipe.kind), field)
+        domain = domain._replace(text=domain.text.emptied(), dev=domain.dev.emptied())
+    found = recipe.adapt(models.read(recipe.kind), domain)
     return {
         PART_OF[type(part)].name: part.to_arrays()
         for part in (found if isinstance(found, list) else [found])

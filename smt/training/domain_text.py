@@ -1,4 +1,4 @@
-"""From a field's lines to what the parts adapt on: tokens, links, tags and grown vocabularies."""
+"""From a domain's lines to what the parts adapt on: tokens, links, tags and grown vocabularies."""
 
 import warnings
 from collections.abc import Iterable, Sequence
@@ -15,8 +15,6 @@ from smt.base import progress
 from smt.base.priors import Priors
 from smt.channel.adaptation import entries
 from smt.channel.domain import Domain, Sample
-from smt.channel.lexicon import Lexicon
-from smt.channel.model import Channel
 from smt.text.corpus import UNKNOWN, Corpus, Vocabulary, union
 from smt.training import rating
 from smt.training.settings import LINKS
@@ -32,8 +30,8 @@ class Lines(NamedTuple):
     extra: Corpus | None = None  # it may be too large to hold as lines
 
 
-class Cutter(NamedTuple):
-    """Turns lines into a `Domain` for this background."""
+class DomainReader(NamedTuple):
+    """Tokenizes, tags and aligns lines as the background model would, to make a `Domain`."""
 
     models: Models
     tokenized: bool
@@ -44,8 +42,8 @@ class Cutter(NamedTuple):
         language = None if self.tokenized else self.models.languages[side]
         return Corpus.from_lines(lines, language, self.models.folder.tokenization)
 
-    def field(self, text: Lines, dev: Lines, priors: Priors) -> Domain:
-        """The held-out text is aligned too, but teaches nothing: neither a word nor a link."""
+    def domain(self, text: Lines, dev: Lines, priors: Priors) -> Domain:
+        """`dev` is aligned too, but no word or link is learned from it."""
         models, n = self.models, len(text.french)
         analyzed = models.analyzed(self.corpus([*text.french, *dev.french], 0))
         french = analyzed.french()
@@ -92,8 +90,7 @@ class Cutter(NamedTuple):
         if not len(usable_pairs(*text, self.max_length)):
             a = np.full(len(french.ids), NULL, np.int32)
             return AlignedCorpus(french, english, a, Links.from_pairs([()] * len(french)), *classes)
-        lexicon = models[Lexicon] if "lexicon" in models.folder else models[Channel].lexicon
-        f, e, count = entries(lexicon)
+        f, e, count = entries(models.lexicon)
         f, e = (
             models.french.ids_in(french.vocabulary)[f],
             models.english.ids_in(english.vocabulary)[e],
@@ -101,7 +98,7 @@ class Cutter(NamedTuple):
         ours = (f != UNKNOWN) & (e != UNKNOWN)
         aligner = guided_aligner(*text, f[ours], e[ours], count[ours], self.max_length)
         with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "pairs with over")  # said while the lines had numbers
+            warnings.filterwarnings("ignore", "pairs with over")  # `adapt` has warned of them
             alignments = aligner.align(french, english, self.max_length)
         return corpus_of(french, english, alignments, classes, **LINKS)
 

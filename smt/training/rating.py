@@ -8,9 +8,7 @@ import numpy as np
 
 from smt.align.links import AlignedCorpus
 from smt.base.arrays import Bools
-from smt.channel.lexicon import Lexicon
 from smt.channel.lexicon_training import linked_lexicon
-from smt.channel.model import Channel
 from smt.channel.rating import Rater
 from smt.formats.bitext import in_step
 from smt.store import BUNDLED, FilePath, ModelFolder
@@ -19,7 +17,7 @@ from smt.translate.models import Models
 
 LEAST_RATING = -0.25  # nearer to 0, free translations are as many as false ones
 _FEW_WORDS = 20  # a shorter pair must be rated lower in proportion: it may be a term or an idiom
-_TELLING_RATING = 0.5  # unless a quarter of the pairs reach it, the counts are too few to judge by
+_CLEAR_RATING = 0.5  # if under a quarter of the pairs reach it, counts are too sparse: keep all
 _BATCH = 1000
 
 
@@ -37,8 +35,7 @@ def rate(
     """
     models = Models(ModelFolder(BUNDLED if model is None else model))
     pairs = in_step(french, english, *(f"the {name}" for name in models.languages.names))
-    lexicon = models[Lexicon] if "lexicon" in models.folder else models[Channel].lexicon
-    rater = Rater(lexicon, models.french, models.english)
+    rater = Rater(models.lexicon, models.french, models.english)
     tokenization = models.folder.tokenization
 
     def rate_batch(batch: list[tuple[str, str]]) -> list[float]:
@@ -58,7 +55,7 @@ def find_translations(aligned: AlignedCorpus) -> Bools:
     ratings = rater.rate(aligned.french, aligned.english)
     words = aligned.french.lengths + aligned.english.lengths
     least = LEAST_RATING * np.maximum(_FEW_WORDS / words, 1)
-    keep: Bools = (ratings >= least) | (np.quantile(ratings, 0.75) < _TELLING_RATING)
+    keep: Bools = (ratings >= least) | (np.quantile(ratings, 0.75) < _CLEAR_RATING)
     return keep
 
 

@@ -122,15 +122,15 @@ def _learn_phrases(data: Data) -> PhraseTable:
     return extract_phrases(data.aligned, sparing=data.rare.long_pairs, only_significant=True)
 
 
-def _adapt_lm(lm: LanguageModel, field: Domain) -> LanguageModel:
-    lm = grown(lm, field.text.aligned.english.vocabulary)
-    return interpolated(lm, field.text.english, field.dev.english, field.priors, "lm shares")
+def _adapt_lm(lm: LanguageModel, domain: Domain) -> LanguageModel:
+    lm = grown(lm, domain.text.aligned.english.vocabulary)
+    return interpolated(lm, domain.text.english, domain.dev.english, domain.priors, "lm shares")
 
 
-def _adapt_english(words: EnglishWords, field: Domain) -> EnglishWords:
-    counts = np.pad(words.counts, (0, field.sizes[1] - len(words.counts)))
-    counts = sum((text.counts() for text in field.text.english), counts)
-    return EnglishWords(field.text.aligned.english.vocabulary, counts)
+def _adapt_english(words: EnglishWords, domain: Domain) -> EnglishWords:
+    counts = np.pad(words.counts, (0, domain.sizes[1] - len(words.counts)))
+    counts = sum((text.counts() for text in domain.text.english), counts)
+    return EnglishWords(domain.text.aligned.english.vocabulary, counts)
 
 
 CHOICES = "preset", "channel", "method"  # settings that change only some parts
@@ -139,7 +139,7 @@ RECIPES = [
         Vocabulary,
         "French words",
         lambda d: d.aligned.french.vocabulary,
-        lambda _, field: field.text.aligned.french.vocabulary,
+        lambda _, domain: domain.text.aligned.french.vocabulary,
     ),
     Recipe(
         EnglishWords,

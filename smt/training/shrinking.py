@@ -5,6 +5,7 @@ from typing import Any
 
 from smt.store import FilePath, ModelFolder, write_model
 from smt.training.recipes import RECIPE_OF, Recipe, Sizes
+from smt.training.resources import check_output
 from smt.translate.models import Models
 from smt.translate.parts import PARTS
 
@@ -14,6 +15,7 @@ def shrink(model: FilePath, output: FilePath, sizes: Sizes, new: Iterable[Any] =
 
     The parts in `new` join the model's, or replace those of their kind.
     """
+    check_output(output, model)
     models = Models(folder := ModelFolder(model))
     given, parts = {type(part): part for part in new}, {}
     for name, kind, *_ in PARTS:

@@ -18,13 +18,13 @@ from smt.base.errors import SmtError, listed
 from smt.confidence.model import Estimator
 from smt.formats.moses import escape, unescaped
 from smt.scorers import SCORERS
-from smt.store import Arrays, FilePath, Part, check_destination, from_json, updating
+from smt.store import Arrays, FilePath, Part, from_json, updating
 from smt.store.checkpoints import Checkpoints, checksum
-from smt.store.kinds import TRANSLATION
 from smt.text.language import FR_EN, Languages, languages_of
 from smt.training import confidence
 from smt.training.mert import tune_weights
 from smt.training.mert.pool import NBest
+from smt.training.resources import check_output
 from smt.translate import plugins
 from smt.translate.analysis import check_length
 from smt.translate.joining import best_combinations
@@ -74,7 +74,7 @@ def tune_model(
     search: dict[str, Any] = {"window": window, "scorers": scorers, "rerank": rerank}
     system_of = partial(Translator, model, preset=preset, tokenized=tokenized, **search)
     check_development_set(french, english, tokenized, languages_of(model))
-    check_destination(destination, TRANSLATION)
+    check_output(destination, model)
     # Only a reranker needs to see capitals.
     case = set() if any(map(plugins.reranks, scorers)) else {"capitalizer"}
     pipeline = system_of(without=off | case, weights=weights).pipeline
@@ -127,7 +127,7 @@ def learn_confidence(
     destination = model if output is None else output
     off = {"confidence", *([without] if isinstance(without, str) else without)} - {"capitalizer"}
     check_development_set(french, english, tokenized, languages_of(model))
-    check_destination(destination, TRANSLATION)
+    check_output(destination, model)
     pipeline = Translator(model, preset=preset, without=off, tokenized=tokenized).pipeline
     pairs = _pairs_for(pipeline, french, english, tokenized)
     estimator = _estimator(pipeline, pairs)
@@ -208,7 +208,6 @@ def _analyzed(pipeline: Pipeline, pairs: list[Pair]) -> list[list[SourceSentence
 
 
 def _nbest_lists(lines: list[list[SourceSentence]], pipeline: Pipeline) -> list[NBest]:
-    pipeline.models.folder.check_intact()
     at, lists = list(pipeline.weights).index, list[NBest]()
     for sources in lines:
         texts, rows, scores = zip(*(_rivals(pipeline, each) for each in sources), strict=True)

@@ -14,7 +14,7 @@ from smt.base.errors import LineError
 from smt.french import TAGS, Reorderer, Segmenter
 from smt.french.analysis import CHAT, Analysis
 from smt.french.names import Names
-from smt.french.reorderer import find_phrases
+from smt.french.noun_phrases import find_phrases
 from smt.french.rifts import best_cuts
 from smt.search.constraints import Constraint
 from smt.search.decoder import Decoder

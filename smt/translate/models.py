@@ -5,6 +5,8 @@ from functools import cached_property, partial
 from typing import Any, cast
 
 from smt.base import parallel
+from smt.channel.lexicon import Lexicon
+from smt.channel.model import Channel
 from smt.french import Tagger
 from smt.french.analysis import Analysis, AnalyzedCorpus
 from smt.french.class_tags import ClassTags
@@ -64,3 +66,8 @@ class Models:
     @property
     def tagger(self) -> Tagger | ClassTags:
         return cast(Tagger | ClassTags, self[self._tagger_kind])
+
+    @property
+    def lexicon(self) -> Lexicon:
+        """The best that the model holds."""
+        return self[Lexicon] if "lexicon" in self.folder else self[Channel].lexicon

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from smt.base.errors import LineError, ModelError, SmtError
 from smt.casing import Capitalizer
-from smt.french import MAX_SEGMENT, Reorderer
+from smt.french import MAX_SEGMENT, Reorderer, Segmenter
 from smt.french.analysis import Analysis
 from smt.french.names import Names
 from smt.inflection.model import Inflector
@@ -92,6 +92,9 @@ class Pipeline:
         inflector = models[Inflector] if system.has(folder, Inflector) else None
         reader = WordReader(models, setup.tokenized, terms, *habits, inflects=bool(inflector))
         reorders, finds_names = (system.has(folder, kind) for kind in (Reorderer, Names))
+        # All are opened now, so that a later change to the folder cannot stop a translation.
+        used = {Reorderer: reorders, Names: finds_names, Segmenter: max_segment}
+        models.open_together(kind for kind, is_used in used.items() if is_used)
         self.analyzer = Analyzer(
             models, self.decoder, reader, analysis, reorders, finds_names, max_segment
         )
@@ -122,7 +125,6 @@ class Pipeline:
 
     def split(self, line: NumberedLine) -> list[NumberedLine]:
         """A line's sentences, each with the line's number."""
-        self.models.folder.check_intact()
         (number, text), models, tokenized = line, self.models, self.setup.tokenized
         language = None if tokenized else models.source.code
         check_length(number, text, language, "split it, or use --document")
@@ -131,7 +133,6 @@ class Pipeline:
 
     def analyze(self, sentences: Iterable[NumberedLine]) -> list[SourceSentence]:
         """Analysis: spans, tokens, tags, names, and the constraints on the search."""
-        self.models.folder.check_intact()
         return self.analyzer.analyze(sentences)
 
     def transfer(
