@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from smt.base.errors import InputError, printable
-from smt.explain.review import needs_checking
 from smt.translate.translation import Translation
 
 _REMEMBERED = 5000  # unknown words, so that their count takes bounded memory
@@ -29,7 +28,7 @@ class Summary:
 
     def count(self, translation: Translation) -> None:
         self.sentences += bool(translation.french)
-        self.to_check += needs_checking(translation)
+        self.to_check += translation.to_check
         self.tokens += len(translation.french)
         self.unknown += len(translation.unknown)
         self.commonest_unknown.update(translation.unknown)

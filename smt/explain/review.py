@@ -6,7 +6,7 @@ from html import escape
 from pathlib import Path
 
 from smt.base.markup import FOOT, head
-from smt.confidence import DOUBTFUL_SENTENCE, DOUBTFUL_WORD
+from smt.confidence import DOUBTFUL_WORD
 from smt.translate.translation import Translation
 
 _TITLE = "Translations to check"
@@ -22,15 +22,10 @@ _STYLE = """
 .smt ul { margin: .3em 0 0; padding-left: 1.2em; color: var(--red) }
 """
 _RATED = f"""The least sure come first. Confidence is the chrF to expect against a person's
-translation, from 0 to 1. A red bar means a warning, or a confidence below {DOUBTFUL_SENTENCE}. A
+translation, from 0 to 1. A red bar means a warning, or a confidence that is low for this model. A
 <mark>marked word</mark> has less than a {DOUBTFUL_WORD:.0%} chance of being in that translation."""
 _UNRATED = """This model has not learned confidence, so those with most warnings come first.
 <code>smt tune --confidence-only</code> teaches it."""
-
-
-def needs_checking(translation: Translation) -> bool:
-    confidence = translation.confidence
-    return bool(translation.warnings) or (confidence is not None and confidence < DOUBTFUL_SENTENCE)
 
 
 def is_review(file: Path) -> bool:
@@ -50,7 +45,7 @@ class Review:
     def add(self, place: str, source: str, translation: Translation) -> None:
         if not translation.french:
             return
-        confidence, is_doubtful = translation.confidence, needs_checking(translation)
+        confidence, is_doubtful = translation.confidence, translation.to_check
         figure = "" if confidence is None else f"<b>{confidence:.2f}</b>"
         warnings = "".join(f"<li>{escape(each)}</li>" for each in translation.warnings)
         kind = ' class="check"' if is_doubtful else ""

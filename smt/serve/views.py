@@ -3,7 +3,7 @@
 from typing import Any
 
 from smt.explain.explanation import Explanation
-from smt.explain.review import is_doubtful, needs_checking, pieces
+from smt.explain.review import is_doubtful, pieces
 from smt.explain.wording import decided
 from smt.translate.translation import Translation
 
@@ -28,7 +28,7 @@ def sentence(source: str, t: Translation, before: str) -> dict[str, Any]:
         "source": source,
         "words": words,
         "confidence": t.confidence,
-        "doubtful": needs_checking(t),
+        "doubtful": t.to_check,
         "warnings": t.warnings,
     }
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from smt.confidence import DOUBTFUL_SENTENCE
 from smt.confidence.measures import Decoded, Measured, Statistics, measure
 from smt.confidence.model import Confidence, Estimator
 from smt.lm import LanguageModel
@@ -43,7 +44,10 @@ class ConfidenceFeatures:
             # Confidence is 1 if there was nothing to translate, and 0 if every word was lost.
             p, whole = next(found) if derivation.english else ([], float(not source.words))
             each = [min(p[t.words.start : t.words.stop], default=1.0) for t in tokens]
-            translations.append(replace(translation, confidence=whole, word_confidence=each))
+            to_check = translation.to_check or whole < DOUBTFUL_SENTENCE
+            translations.append(
+                replace(translation, confidence=whole, word_confidence=each, to_check=to_check)
+            )
         return translations
 
     def _estimates(

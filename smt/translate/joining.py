@@ -53,6 +53,7 @@ def joined(parts: Sequence[Translation]) -> Translation:
         [swap._replace(position=f + swap.position) for each, f, _ in placed for swap in each.swaps],
         list(dict.fromkeys(warning for each in parts for warning in each.warnings)),
         from_memory=all(each.from_memory for each in parts),
+        to_check=any(each.to_check for each in parts),
         _trail=tuple(
             trail._replace(french_start=f, english_start=e)
             for each, f, e in placed

@@ -132,6 +132,7 @@ class Synthesizer:
                 warnings.append(f'the formatting at "{raw[start:]:.30}" may be on the wrong words')
         links = sorted({(t, i) for i, token in enumerate(tokens) for t in token.french})
         values = derivation.features.tolist()
+        warnings = list(dict.fromkeys([*_warnings(source, derivation), *warnings]))
         translation = Translation(
             text,
             derivation.score,
@@ -142,7 +143,8 @@ class Synthesizer:
             [source.tokens[t] for t in source.unknown],
             _segments(source),
             _swaps(source, links),
-            list(dict.fromkeys([*_warnings(source, derivation), *warnings])),
+            warnings,
+            to_check=bool(warnings),
         )
         return TargetSentence(source, derivation, tokens, translation)
 

@@ -42,6 +42,7 @@ class Translation:
     confidence: float | None = None  # the chrF to expect
     word_confidence: list[float] | None = None  # p(a reference has it), for each English token
     from_memory: bool = False  # an adapted model gave it as its translator wrote it
+    to_check: bool = False  # it has a warning, or a confidence that is low for its model
     _trail: tuple[Trail, ...] = field(default=(), repr=False, compare=False, kw_only=True)
 
     @property
