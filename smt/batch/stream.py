@@ -80,11 +80,6 @@ def _search(
                     language.see(source, best)
                 yield passage, translations
             next(found, None)  # finish the generator, which frees the workers
-        except GeneratorExit:
-            # The reader has gone, as after `| head`. Silence joblib's warning of dropped work.
-            with warnings.catch_warnings(action="ignore", category=UserWarning):
-                del found
-            raise
         except LineError as error:
             lines = [passage.line for passage in block for _ in passage.sentences]
             raise InputError(path, error.problem, lines[error.line - 1]) from None

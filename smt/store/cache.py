@@ -1,4 +1,4 @@
-"""Spare later runs the checking and unpacking of a packed part.
+"""Spare later runs the checking and reading of a large part, and let them share its memory.
 
 The user's cache has a folder for each checksum. It holds the part's arrays as one record in a
 `.npy` file, which numpy maps, and an empty stamp for each file that was found sound. A stamp is
@@ -23,7 +23,7 @@ from smt.store.part import Arrays
 
 MAX_BYTES = 2_000_000_000
 MAX_IDLE = 30 * 24 * 3600  # seconds
-WORTH_IT = 100_000  # bytes of a part's file
+LEAST_PACKED, LEAST_PLAIN = 100_000, 30_000_000  # bytes of a part's file that is worth a copy
 _TICK = 2  # seconds: a file this new could change again without its times showing it
 _COPY = "arrays.npy"
 _UNUSABLE = OSError, ValueError, SmtError

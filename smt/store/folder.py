@@ -108,7 +108,7 @@ class ModelFolder:
             if arrays := cache.load(wanted, status):
                 return arrays
             try:
-                is_cached = status.st_size >= cache.WORTH_IT and is_packed(stream)
+                is_cached = self._is_worth_caching(status.st_size, is_packed(stream))
                 cached = cache.load(wanted) if is_cached else None
                 arrays = cached or read_npz(stream)
             except _UNREADABLE as error:
@@ -119,6 +119,13 @@ class ModelFolder:
             arrays = cached or cache.save(wanted, arrays)
             cache.stamp(wanted, status)
         return arrays
+
+    def _is_worth_caching(self, size: int, packed: bool) -> bool:
+        """A copy outlives its model, so none is made of a user's text or of working files."""
+        is_private = "user_text" in self.info or self.path.resolve().parent.name.startswith(".")
+        if is_private or size < (cache.LEAST_PACKED if packed else cache.LEAST_PLAIN):
+            return False
+        return sum(each.stat().st_size for each in self.path.glob("*.npz")) <= cache.MAX_BYTES
 
     def _open(self, name: str) -> BufferedReader:
         if name not in self._parts:

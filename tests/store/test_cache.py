@@ -10,7 +10,7 @@ from smt.store import ModelFolder, cache, folder, write_model
 @pytest.fixture(autouse=True)
 def parts(tmp_path, monkeypatch):
     monkeypatch.setenv("SMT_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setattr(cache, "WORTH_IT", 0)
+    monkeypatch.setattr(cache, "LEAST_PACKED", 0)
     return tmp_path / "cache" / "parts"
 
 
@@ -73,6 +73,18 @@ def test_cached_arrays_are_the_same_and_fit_for_kernels(tmp_path):
         assert found.dtype == arrays[name].dtype and np.array_equal(found, arrays[name])
         assert type(found) is np.ndarray and not found.flags.owndata
         assert found.flags.writeable and found.flags.c_contiguous and found.flags.aligned
+
+
+@pytest.mark.parametrize(
+    ("place", "info", "copies"), [("m", {}, 1), ("m", {"user_text": "yes"}, 0), (".steps/m", {}, 0)]
+)
+def test_a_large_plain_part_is_copied_unless_private(
+    tmp_path, parts, monkeypatch, place, info, copies
+):
+    monkeypatch.setattr(cache, "LEAST_PLAIN", 0)
+    write_model(tmp_path / place, {"p": {"x": np.full(1000, 1)}}, info)
+    assert read(tmp_path / place) == {1}
+    assert len(list(parts.glob("*/*.npy"))) == copies
 
 
 def test_the_copies_used_longest_ago_make_room(tmp_path, parts, monkeypatch):

@@ -77,7 +77,7 @@ def test_a_replaced_model_is_called_that_and_its_open_parts_go_on(tmp_path):
 
 @pytest.mark.parametrize("packed", [False, True])
 def test_a_copy_over_an_open_part_is_harmless(tmp_path, monkeypatch, packed):
-    monkeypatch.setattr(cache, "WORTH_IT", 0)
+    monkeypatch.setattr(cache, "LEAST_PACKED", 0)
     write_model(model := tmp_path / "m", {"p": {"x": np.ones(4_000_000)}}, packed=packed)
     part = ModelFolder(model).part("p")
     (model / "p.npz").write_bytes(b"")  # as `cp` begins
