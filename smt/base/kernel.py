@@ -1,51 +1,43 @@
 """The one wrapper of numba.
 
 Kernels are serial, release the GIL, compile on first use and are cached on disk. They never use
-`fastmath` or `prange`, which would make sums depend on the machine and the worker count. This file
-and the cache use private parts of numba, so `pyproject.toml` caps its version at the last tested.
+`fastmath` or `prange`, which would make sums depend on the machine and the number of workers.
 """
 
+import gc
 from collections.abc import Callable
-from contextlib import ExitStack, suppress
-from functools import cached_property
+from contextlib import ExitStack
 from typing import Any, TypeVar, cast
 
 import numba
 from llvmlite import ir
 from numba.core import cgutils, event
-from numba.core.registry import CPUDispatcher
 from numba.extending import intrinsic
 
 from smt.base import progress
-from smt.base.kernel_cache import KernelCache
+from smt.base.numba_internals import InlineFunction, Kernel
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-INLINE = {"_nrt": False, "forceinline": True}
 
 
 def kernel(function: Function) -> Function:
     """Compile a loop over flat arrays. Nothing checks its indices: validate before calling."""
-    return _compile(function)
+    return function if numba.config.DISABLE_JIT else cast(Function, Kernel(function))
 
 
 def inline(function: Function) -> Function:
-    """Compile a step of a hot loop into its callers.
+    """Compile a function into its callers. Python may call it too.
 
     It may not allocate, copy slices or return arrays. In exchange it counts no references, which
     otherwise costs more than the work itself when the arguments are tuples of arrays.
     """
-    dispatcher: Any = _compile(function, **INLINE, no_cpython_wrapper=True)
-    if dispatcher is not function:
-        dispatcher.__class__ = _Step
-    return cast(Function, dispatcher)
-
-
-def prefetch(array: Any, index: Any) -> None:
-    """Start to load `array[index]` into the cache. Any index is safe, since nothing is read."""
+    return function if numba.config.DISABLE_JIT else cast(Function, InlineFunction(function))
 
 
 @intrinsic  # type: ignore[untyped-decorator]
 def _prefetch(_: Any, array: Any, index: Any) -> Any:
+    """Start to load `array[index]` into the processor's cache. Any index is safe."""
+
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         items = context.make_array(array)(context, builder, arguments[0]).data
         offset = context.cast(builder, arguments[1], index, numba.intp)
@@ -58,51 +50,49 @@ def _prefetch(_: Any, array: Any, index: Any) -> Any:
     return numba.void(array, index), emit
 
 
-if not numba.config.DISABLE_JIT:
-    prefetch = _prefetch
+prefetch = (lambda *_: None) if numba.config.DISABLE_JIT else _prefetch
 
 
-class _Step(CPUDispatcher):  # type: ignore[misc]
-    """Code to unpack Python's arguments takes longer to compile than most steps do.
+@intrinsic  # type: ignore[untyped-decorator]
+def pointers_to(_: Any, items: Any) -> Any:
+    """A pointer to a copy of each item of a tuple, valid until the caller returns. `p[0]` reads it.
 
-    So a step has none, and a call from Python goes to a twin that has.
+    numba passes a tuple field by field, and hundreds of fields take seconds to compile.
     """
+    kind = numba.types.Tuple([numba.types.CPointer(each) for each in items])
 
-    def __call__(self, *arguments: Any) -> Any:
-        return self._twin(*arguments)
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        pointers = [cgutils.alloca_once(builder, context.get_data_type(each)) for each in items]
+        for k, pointer in enumerate(pointers):
+            context.pack_value(builder, items[k], builder.extract_value(arguments[0], k), pointer)
+        return context.make_tuple(builder, kind, pointers)
 
-    @cached_property
-    def _twin(self) -> Any:
-        return _compile(self.py_func, **INLINE)
+    return kind(items), emit
 
 
 class _Compiling(event.Listener):  # type: ignore[misc]
-    """Count the functions as numba compiles them, which it does on one thread at a time."""
+    """Show progress while numba compiles, which it does on one thread at a time.
+
+    The garbage collector is paused meanwhile, since it would only rescan the compiler's objects.
+    """
 
     def __init__(self) -> None:
-        self._depth, self._done, self._bar = 0, 0, ExitStack()
+        self._depth, self._done, self._cleanup = 0, 0, ExitStack()
 
     def on_start(self, _: Any) -> None:
         if not self._depth:
             bar = progress.waiting("Compiling for this machine, once", self._done)
-            self._advance = self._bar.enter_context(bar)
+            self._advance = self._cleanup.enter_context(bar)
+            if gc.isenabled():
+                gc.disable()
+                self._cleanup.callback(gc.enable)
         self._depth += 1
 
     def on_end(self, _: Any) -> None:
         self._depth, self._done = self._depth - 1, self._done + 1
         self._advance()
         if not self._depth:
-            self._bar.close()
+            self._cleanup.close()
 
 
 event.register("numba:compile", _Compiling())
-
-
-def _compile(function: Function, **options: bool) -> Function:
-    dispatcher = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)(
-        function
-    )
-    if dispatcher is not function:  # they are the same under NUMBA_DISABLE_JIT
-        with suppress(RuntimeError):  # no folder is writable: compile in every run
-            dispatcher._cache = KernelCache(function, sorted(options))
-    return cast(Function, dispatcher)

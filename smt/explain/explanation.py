@@ -62,21 +62,22 @@ def explanation_of(pipeline: Pipeline, translation: Translation) -> Explanation:
     ]
     phrases = [phrase for each in trails for phrase in phrase_choices(pipeline, each, translation)]
     weights = dict(pipeline.weights)
-    words = _word_choices(pipeline.models, weights, translation)
+    words = _word_choices(pipeline, translation)
     meanings = {name: pipeline.decoder.meanings.get(name, name) for name in weights}
     return Explanation(translation, weights, words, phrases, meanings)
 
 
-def _word_choices(
-    models: Models, weights: dict[str, float], translation: Translation
-) -> list[WordChoice]:
+def _word_choices(pipeline: Pipeline, translation: Translation) -> list[WordChoice]:
+    """What the word models say of each word. Only the `paper` search counts it in the score."""
+    models = pipeline.models
+    has_word_models = pipeline.system.has(models.folder, WordModels)
     english = models.english.encode(word.lower() for word in translation.english).tolist()
     words = []
     for i, e in enumerate(english):
         positions = [j for j, linked in translation.links if linked == i]
         french = [translation.french[j] for j in positions]
         context, fired = 0.0, []
-        if "context" in weights and french:
+        if has_word_models and french:
             around = english[max(i - 3, 0) : i], english[i + 1 : i + 4]
             for word in french:
                 context += models[WordModels].log_ratio(e, models.french.id(word.lower()), *around)

@@ -73,15 +73,13 @@ def keys_at(text: Encoded, positions: Longs, terms: Terms, t: int) -> Longs:
     return keys
 
 
-@kernel
-def hash_predicates(starts: Longs, keys: Longs, slots: Ints) -> Longs:
+@inline
+def hash_predicates(starts: Longs, keys: Longs, slots: Ints, hashes: Longs) -> None:
     """Each predicate's template and key as one 64-bit hash, by which it is put in `slots`."""
-    hashes = np.empty(len(keys), np.int64)
     for t in range(len(starts) - 1):
         for p in range(starts[t], starts[t + 1]):
             hashes[p] = mix(mix(0, t), keys[p])
             slots[probe(slots, hashes, hashes[p])] = p
-    return hashes
 
 
 @kernel

@@ -201,7 +201,9 @@ class Predicates:
     def _table(self) -> tuple[Ints, Longs]:
         """The slots of a hash table of predicate ids, at most half full, and its keys."""
         slots = np.full(2 << len(self).bit_length(), ABSENT, np.int32)
-        return slots, hash_predicates(self.starts, self._keys, slots)
+        hashes = np.empty(len(self._keys), np.int64)
+        hash_predicates(self.starts, self._keys, slots, hashes)
+        return slots, hashes
 
     def _by_template(self, array: Array) -> list[Array]:
         return np.split(array, self.starts[1:-1])

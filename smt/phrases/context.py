@@ -11,7 +11,7 @@ import numpy as np
 
 from smt.align.links import AlignedCorpus
 from smt.base.arrays import Array, Bytes, Floats, Ints, Longs
-from smt.base.kernel import kernel
+from smt.base.kernel import inline
 from smt.french.context import sentence_offsets
 from smt.french.treebank import TAGS
 from smt.maxent.bank import MAX_OUTCOMES, Bank, Likelihood, predict_word
@@ -63,7 +63,10 @@ class FrenchContextModels:
         if ids.size and not 0 <= ids.min() <= ids.max() < len(self.classes):
             raise ValueError(f"need word ids below {len(self.classes)}, got {ids}")
         offsets = sentence_offsets(offsets, len(ids))
-        return _predict(self.bank, self.classes, ids, _checked(tags, len(ids)), offsets)
+        tags, log_p = _checked(tags, len(ids)), np.zeros((len(ids), MAX_OUTCOMES), np.float32)
+        keys, rows = np.empty(WIDTH, np.int32), np.empty(WIDTH, np.int64)
+        _predict(self.bank, self.classes, ids, tags, offsets, keys, rows, log_p)
+        return log_p
 
     def likelihoods(self, aligned: AlignedCorpus, tags: Bytes) -> dict[int, Likelihood]:
         """Score each modelled word's events in other text with the same vocabularies."""
@@ -99,14 +102,20 @@ def _checked(tags: Array, n_tokens: int) -> Bytes:
     return np.require(tags, np.uint8, ("C", "W"))
 
 
-@kernel
-def _predict(bank: Bank, classes: Ints, ids: Ints, tags: Bytes, offsets: Longs) -> Floats:
-    log_p, keys = np.zeros((len(ids), MAX_OUTCOMES), np.float32), np.empty(WIDTH, np.int32)
-    rows = np.empty(WIDTH, np.int64)
+@inline
+def _predict(
+    bank: Bank,
+    classes: Ints,
+    ids: Ints,
+    tags: Bytes,
+    offsets: Longs,
+    keys: Ints,
+    rows: Longs,
+    log_p: Floats,
+) -> None:
     for s in range(len(offsets) - 1):
         start, stop = offsets[s], offsets[s + 1]
         for j in range(start, stop):
             if bank.first_outcome[ids[j]] < bank.first_outcome[ids[j] + 1]:
                 word_keys(ids[start:stop], tags[start:stop], classes, j - start, keys)
                 predict_word(bank, ids[j], keys, rows, log_p[j])
-    return log_p

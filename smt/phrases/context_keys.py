@@ -43,7 +43,7 @@ def corpus_keys(
     return keys
 
 
-@kernel
+@inline
 def word_keys(ids: Ints, tags: Bytes, classes: Ints, j: int, keys: Ints) -> None:
     """Write the WIDTH keys of word j of a sentence."""
     left2, left, right, right2 = (

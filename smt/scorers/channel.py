@@ -5,12 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.base.arrays import (
-    Array,
-    Floats,
-    Floats2,
-    Ints,
-)
+from smt.base.arrays import Array, Floats, Floats2, Ints
 from smt.base.kernel import inline
 from smt.channel.lexicon import NULL_WORD, Lexicon, translation_probabilities
 from smt.channel.model import Channel

@@ -2,11 +2,7 @@
 
 from typing import Annotated, NamedTuple
 
-from smt.base.arrays import (
-    Array,
-    Floats,
-    Ints,
-)
+from smt.base.arrays import Array, Floats, Ints
 from smt.base.kernel import inline
 from smt.lm.query import start_state
 from smt.lm.trie import Tables

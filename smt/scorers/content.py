@@ -4,10 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.base.arrays import (
-    Bools,
-    Floats,
-)
+from smt.base.arrays import Bools, Floats
 from smt.base.kernel import inline
 from smt.french import TAGS
 from smt.search.records import Option

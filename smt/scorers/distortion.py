@@ -6,20 +6,15 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from smt.align.links import NULL as NO_LINK
-from smt.base.arrays import (
-    Array,
-    Floats,
-    Floats2,
-    Ints,
-)
+from smt.base.arrays import Array, Floats, Floats2, Ints
 from smt.base.kernel import inline
-from smt.base.lookup import mix
+from smt.base.lookup import lowest_bit, mix
 from smt.channel.model import Channel
 from smt.search.records import MAX_SENTENCE, Coverage, Option
 from smt.search.scorer import Parts, Path, Scorer, Weights
 
 DISTORTION, NULL = range(2)
-_TYPICAL_HEAD = -1.2  # ln d_1, as a guess before an option is placed
+_TYPICAL_HEAD = -1.2  # ln d_1, as an estimate before an option is placed
 _TYPICAL_RETURN = -2.5  # and its extra cost in going back to a gap
 _LOG_FACTORIAL = np.cumsum(np.log(np.arange(MAX_SENTENCE + 1).clip(1)))
 
@@ -62,17 +57,22 @@ class Distortion(NamedTuple):
 
     @inline
     def prepare(self, french: Ints, option: Option, note: Cept, h: Floats) -> None:
-        """Charge d_>1 for each French word after the cept's first."""
-        if option.length == 0:
-            return
-        total, previous = option.start, option.start
-        for j in range(option.start + 1, option.end):
-            if (option.covers >> (j - option.start)) & 1:
-                distance = min(j - previous, self.rest.shape[1] - 1)
-                h[DISTORTION] += self.rest[self.french_classes[french[j]], distance]
-                total, previous = total + j, j
-        note.centre = -(-total // option.size)
-        note.english_class = self.english_classes[option.english[option.length - 1]]
+        """Charge d_>1 within each cept, and d_1 between the cepts of a name, which has several."""
+        is_first = True
+        for i in range(option.length):
+            linked = option.linked[i]
+            if linked:
+                total = previous = option.start + lowest_bit(linked)
+                if not is_first:
+                    h[DISTORTION] += _head(self, note.english_class, note.centre, french, previous)
+                fertility, is_first = 1, False
+                for j in range(previous + 1, option.end):
+                    if (linked >> (j - option.start)) & 1:
+                        distance = min(j - previous, self.rest.shape[1] - 1)
+                        h[DISTORTION] += self.rest[self.french_classes[french[j]], distance]
+                        total, previous, fertility = total + j, j, fertility + 1
+                note.centre = -(-total // fertility)
+                note.english_class = self.english_classes[option.english[i]]
 
     @inline
     def estimate(self, option: Option) -> float:
@@ -82,16 +82,13 @@ class Distortion(NamedTuple):
     def place(
         self, french: Ints, option: Option, old: State, before: Coverage, after: Coverage, h: Floats
     ) -> float:
-        """Charge d_1 in place of its guess, and the growth of the NULL term."""
+        """Charge d_1 in place of its estimate, and the growth of the NULL term."""
         if option.length:
-            limit = self.head.shape[2] // 2
-            distance = max(-limit, min(option.start - old.centre, limit))
-            f_class = self.french_classes[french[option.start]]
-            h[DISTORTION] = self.head[old.english_class, f_class, distance + limit]
+            h[DISTORTION] = _head(self, old.english_class, old.centre, french, option.start)
         nulls = old.nulls + (option.length == 0)
         h[NULL] = _null_term(self, after.size, nulls) - _null_term(self, before.size, old.nulls)
-        guess = _TYPICAL_RETURN * (after.ahead != 0) - _TYPICAL_HEAD * (option.length > 0)
-        return self.weight * guess
+        to_come = _TYPICAL_RETURN * (after.ahead != 0) - _TYPICAL_HEAD * (option.length > 0)
+        return self.weight * to_come
 
     @inline
     def allows(self, french: Ints, option: Option, old: State, before: Coverage) -> bool:
@@ -105,6 +102,14 @@ class Distortion(NamedTuple):
         new.centre = note.centre if option.length else old.centre
         new.english_class = note.english_class if option.length else old.english_class
         return mix(mix(mix(0, new.centre), new.english_class), new.nulls)
+
+
+@inline
+def _head(model: Distortion, english_class: int, centre: int, french: Ints, j: int) -> float:
+    """ln d_1 of a cept that begins at j, after one with that class and centre."""
+    limit = model.head.shape[2] // 2
+    distance = max(-limit, min(j - centre, limit))
+    return float(model.head[english_class, model.french_classes[french[j]], distance + limit])
 
 
 @inline

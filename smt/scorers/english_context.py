@@ -4,8 +4,8 @@ The context x reaches three words to the right, which do not exist yet when e is
 last three words stay pending: each is scored with the context known so far, and corrected as more
 arrives. The corrections add up to the exact score.
 
-A word's *situation* is a hash of the word, its French words and the predicates that have fired. It
-is 0 for a word with no model or no link. Equal situations score the same now and later, so they
+A word's signature is a hash of the word, its French words and the predicates that have fired. It
+is 0 for a word with no model or no link. Equal signatures score the same now and later, so they
 key both the memo and recombination.
 """
 
@@ -13,15 +13,7 @@ from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
-from smt.base.arrays import (
-    Array,
-    Bytes,
-    Doubles,
-    Floats,
-    Ints,
-    Longs,
-    row_of_each,
-)
+from smt.base.arrays import Array, Bytes, Doubles, Floats, Ints, Longs, row_of_each
 from smt.base.kernel import inline
 from smt.base.lookup import bit_length, find_each, lowest_bit, mix
 from smt.base.records import Long, Rows, Single, zeros
@@ -36,26 +28,26 @@ _SPREAD = 1_000_003
 
 
 class Word:
-    situation: Long
+    signature: Long
     ratio: Single  # its score so far
     start: int  # it is linked to the French at start + k for each bit k of `linked`
     linked: int
 
 
 class Note:
-    situations: Annotated[Longs, ("i8", MAX_WORDS)]
+    signatures: Annotated[Longs, ("i8", MAX_WORDS)]
 
 
 class State:
     history: Annotated[Ints, ("i4", 2 * WINDOW)]  # the last three of these words are pending
-    situations: Annotated[Longs, ("i8", WINDOW)]
+    signatures: Annotated[Longs, ("i8", WINDOW)]
     ratios: Annotated[Floats, ("f4", WINDOW)]
     starts: Annotated[Ints, ("i4", WINDOW)]
     linked: Annotated[Ints, ("i4", WINDOW)]
 
 
 class Memo:
-    situation: Long
+    signature: Long
     ratio: Single
 
 
@@ -72,25 +64,25 @@ class Scratch(NamedTuple):
 
 class EnglishContext(NamedTuple):
     tables: WordTables
-    # By a hash of (e, w), a bit for each template that may have a feature, the ninth sharing the
-    # first's. A false alarm only tells apart two situations that score the same.
-    hints: Bytes
+    # A Bloom filter: by a hash of (e, w), a bit for each template (modulo 8) that may have a
+    # feature. A false positive only tells apart two signatures that score the same.
+    bloom: Bytes
     scratch: Scratch
 
     @classmethod
     def load(cls, parts: Parts, _: Weights) -> "EnglishContext":
         tables, size = parts[WordModels].tables, 3 * WINDOW + MAX_WORDS
-        hints, (w, template) = (
+        bloom, (w, template) = (
             np.zeros(1 << (4 * len(tables.key)).bit_length(), np.uint8),
             split_key(tables.key),
         )
-        cells = (row_of_each(tables.first_row).astype(np.int64) * _SPREAD + w) & (len(hints) - 1)
+        cells = (row_of_each(tables.first_row).astype(np.int64) * _SPREAD + w) & (len(bloom) - 1)
         for t in range(len(TEMPLATES)):
-            hints[cells[template == t]] |= 1 << t % 8
+            bloom[cells[template == t]] |= 1 << t % 8
         words, keys = (np.zeros(size, np.int32), zeros(Word, size)), np.zeros((2, N_KEYS), np.int64)
         scores = np.zeros(MAX_OUTCOMES), np.zeros(MAX_OUTCOMES, np.float32)
         scratch = Scratch(zeros(Memo, 1 << 18), *words, keys[0], keys[1], *scores)
-        return cls(tables, hints, scratch)
+        return cls(tables, bloom, scratch)
 
     @staticmethod
     def formula(parts: Parts, path: Path, _: Array) -> list[float]:
@@ -103,13 +95,13 @@ class EnglishContext(NamedTuple):
     @inline
     def estimate(self, french: Ints, option: Option, note: Note) -> None:
         for i in range(option.length):
-            e, linked, situation = option.english[i], option.linked[i], 0
+            e, linked, signature = option.english[i], option.linked[i], 0
             if linked and self.tables.first_row[e] < self.tables.first_row[e + 1]:
-                situation = mix(0, e)
+                signature = mix(0, e)
                 for k in range(bit_length(linked)):
                     if (linked >> k) & 1:
-                        situation = mix(situation, french[option.start + k])
-            note.situations[i] = situation
+                        signature = mix(signature, french[option.start + k])
+            note.signatures[i] = signature
 
     @inline
     def extend(
@@ -126,11 +118,11 @@ class EnglishContext(NamedTuple):
         for p in range(known):
             english[p] = old.history[p]
         for k in range(WINDOW):
-            _set(words[WINDOW + k], old.situations[k], old.ratios[k], old.starts[k], old.linked[k])
+            _set(words[WINDOW + k], old.signatures[k], old.ratios[k], old.starts[k], old.linked[k])
         for i in range(option.length):
             english[known + i] = option.english[i]
             _set(
-                words[known + i], note.situations[i], np.float32(0), option.start, option.linked[i]
+                words[known + i], note.signatures[i], np.float32(0), option.start, option.linked[i]
             )
         n = known + option.length
         stop = n + WINDOW if after.is_complete else n
@@ -139,41 +131,41 @@ class EnglishContext(NamedTuple):
 
         change = 0.0
         for p in range(WINDOW, n):
-            word, situation = words[p], words[p].situation
-            if situation == 0:
+            word, signature = words[p], words[p].signature
+            if signature == 0:
                 continue
             for q in range(p - WINDOW if p >= known else known, min(p + WINDOW + 1, stop)):
-                fired = _may_fire(self.hints, english, p, q)
+                fired = _may_fire(self.bloom, english, p, q)
                 if fired:
-                    situation = mix(situation, english[q] << 32 | fired)
-            if situation != word.situation or p >= known:
-                memo = self.scratch.memo[situation & (len(self.scratch.memo) - 1)]
-                if memo.situation != situation:
-                    memo.situation, memo.ratio = situation, _log_ratio(self, french, p, stop)
+                    signature = mix(signature, english[q] << 32 | fired)
+            if signature != word.signature or p >= known:
+                memo = self.scratch.memo[signature & (len(self.scratch.memo) - 1)]
+                if memo.signature != signature:
+                    memo.signature, memo.ratio = signature, _log_ratio(self, french, p, stop)
                 change += float(np.float64(memo.ratio) - word.ratio)
-                word.situation, word.ratio = situation, memo.ratio
+                word.signature, word.ratio = signature, memo.ratio
         h[0] = change
 
-        # The future depends on the last three words and their situations, and on nothing before.
+        # The future depends on the last three words and their signatures, and on nothing before.
         summary = 0
         for k in range(known):
             new.history[k] = english[n - known + k]
         for k in range(WINDOW):
             word = words[n - WINDOW + k]
-            new.situations[k], new.ratios[k] = word.situation, word.ratio
+            new.signatures[k], new.ratios[k] = word.signature, word.ratio
             new.starts[k], new.linked[k] = word.start, word.linked
-            summary = mix(mix(summary, english[n - WINDOW + k]), word.situation)
+            summary = mix(mix(summary, english[n - WINDOW + k]), word.signature)
         return summary
 
 
 @inline
-def _set(word: Word, situation: int, ratio: Any, start: int, linked: int) -> None:
-    word.situation, word.ratio, word.start, word.linked = situation, ratio, start, linked
+def _set(word: Word, signature: int, ratio: Any, start: int, linked: int) -> None:
+    word.signature, word.ratio, word.start, word.linked = signature, ratio, start, linked
 
 
 @inline
-def _may_fire(hints: Bytes, english: Ints, p: int, q: int) -> int:
-    known = hints[(np.int64(english[p]) * _SPREAD + english[q]) & (len(hints) - 1)]
+def _may_fire(bloom: Bytes, english: Ints, p: int, q: int) -> int:
+    known = bloom[(np.int64(english[p]) * _SPREAD + english[q]) & (len(bloom) - 1)]
     return int(known * 0x01010101 & templates_at(english, p, q)) if known else 0
 
 
@@ -183,7 +175,7 @@ def _log_ratio(scorer: EnglishContext, french: Ints, p: int, stop: int) -> float
     tables, (_, english, words, keys, rows, scores, shifted) = scorer.tables, scorer.scratch
     e, n = english[p], int(np.int64(0))
     for q in range(p - WINDOW, min(p + WINDOW + 1, stop)):
-        fired = _may_fire(scorer.hints, english, p, q)
+        fired = _may_fire(scorer.bloom, english, p, q)
         while fired:
             keys[n] = key_of(english[q], lowest_bit(fired))
             fired, n = fired & (fired - 1), n + 1
@@ -210,9 +202,8 @@ def _log_ratio(scorer: EnglishContext, french: Ints, p: int, stop: int) -> float
 
 SCORER = Scorer(
     EnglishContext,
-    {"context": 1.0},
-    {"context": 0.25},
-    [WordModels],
+    paper={"context": 1.0},
+    needs=[WordModels],
     note=Note,
     state=State,
     meanings={"context": "English context"},

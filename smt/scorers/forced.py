@@ -43,7 +43,7 @@ class Forced(NamedTuple):
         return new.position
 
     @inline
-    def likeness(self, new: State) -> int:
+    def pruning_key(self, new: State) -> int:
         return new.position
 
 

@@ -8,10 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.base.arrays import (
-    Floats,
-    Ints,
-)
+from smt.base.arrays import Floats, Ints
 from smt.base.kernel import inline
 from smt.phrases.context import MAX_OUTCOMES, ContextTables, FrenchContextModels, extend_key
 from smt.search.records import Option

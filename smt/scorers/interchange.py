@@ -4,10 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.base.arrays import (
-    Doubles,
-    Floats,
-)
+from smt.base.arrays import Doubles, Floats
 from smt.base.kernel import inline
 from smt.french import Reorderer
 from smt.scorers.rifts import log_odds

@@ -2,10 +2,7 @@
 
 from typing import NamedTuple
 
-from smt.base.arrays import (
-    Array,
-    Floats,
-)
+from smt.base.arrays import Array, Floats
 from smt.base.kernel import inline
 from smt.lm import LanguageModel
 from smt.lm.query import start_state
@@ -46,7 +43,7 @@ class Ngrams(NamedTuple):
         return int(new.history[0])
 
     @inline
-    def likeness(self, new: State) -> int:
+    def pruning_key(self, new: State) -> int:
         return int(new.history[0])
 
 

@@ -8,11 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.base.arrays import (
-    Doubles,
-    Floats2,
-    Ints,
-)
+from smt.base.arrays import Doubles, Floats2, Ints
 from smt.base.kernel import inline
 from smt.lm import LanguageModel
 from smt.lm.trie import UNIT, bigram_table

@@ -123,7 +123,7 @@ class Negations(NamedTuple):
         return summary
 
     @inline
-    def likeness(self, new: Tally) -> int:
+    def pruning_key(self, new: Tally) -> int:
         """One that has yet to negate must not prune one that has."""
         summary = 0
         for s in range(_SLOTS):

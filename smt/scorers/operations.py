@@ -7,12 +7,7 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from smt.base.arrays import (
-    Array,
-    Floats,
-    Ints,
-    Longs,
-)
+from smt.base.arrays import Array, Floats, Ints, Longs
 from smt.base.kernel import inline
 from smt.base.lookup import bit_length, lowest_bit, mix
 from smt.lm.query import start_state

@@ -5,11 +5,7 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from smt.base.arrays import (
-    Array,
-    Floats,
-    Ints,
-)
+from smt.base.arrays import Array, Floats, Ints
 from smt.base.kernel import inline
 from smt.base.records import Rows, zeros
 from smt.channel.lexicon import Lexicon

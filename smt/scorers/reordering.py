@@ -4,11 +4,7 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from smt.base.arrays import (
-    Array,
-    Bytes2,
-    Floats,
-)
+from smt.base.arrays import Array, Bytes2, Floats
 from smt.base.kernel import inline
 from smt.phrases.table import DISCONTINUOUS, MONOTONE, ORIENTATION_STEP, SWAP, PhraseTable
 from smt.search.records import NOTHING, Coverage, Option

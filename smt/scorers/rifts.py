@@ -4,11 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.base.arrays import (
-    Array,
-    Doubles,
-    Floats,
-)
+from smt.base.arrays import Array, Doubles, Floats
 from smt.base.kernel import inline
 from smt.base.lookup import bit_length
 from smt.french import Segmenter

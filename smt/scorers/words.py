@@ -2,10 +2,7 @@
 
 from typing import NamedTuple
 
-from smt.base.arrays import (
-    Array,
-    Floats,
-)
+from smt.base.arrays import Array, Floats
 from smt.base.kernel import inline
 from smt.search.records import NOTHING, Option
 from smt.search.scorer import Parts, Path, Scorer

@@ -12,13 +12,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from smt.base.arrays import Ints, Longs
-from smt.base.kernel import inline
+from smt.base.kernel import inline, pointers_to
 from smt.base.lookup import FREE, mix, probe
 from smt.base.records import Rows
 from smt.search.future_cost import FutureCosts, future_cost
 from smt.search.groups import clear_features, rank_options, weigh
 from smt.search.heap import Heap, pop, push
-from smt.search.hooks import Scorers, allows, extend, likeness, place
+from smt.search.hooks import Scorers, allows, extend, place, pruning_key
 from smt.search.records import MAX_SPAN, NOTHING, Hypothesis, Option, Sentence, cover
 
 
@@ -51,7 +51,7 @@ class Stacks(NamedTuple):
 
 @inline
 def search(
-    scorers: Scorers,
+    given: Scorers,
     sentence: Sentence,
     options: Rows[Option],
     groups: Ints,
@@ -60,12 +60,13 @@ def search(
     limits: Limits,
 ) -> int:
     """Return the best complete hypothesis or NOTHING, given the empty one at index 0."""
+    scorers = Scorers(pointers_to(given.each), given.used, given.weights)
     rank_options(scorers, sentence, options, groups, costs, limits.keep)
     hypotheses, heap, J = stacks.hypotheses, stacks.heap, len(sentence.french)
     stacks.rows[0], stacks.first_row[0], stacks.first_row[1] = 0, 0, 1
     n = 1
     for covered in range(1, J + 1):
-        # Candidates wait above the heap's end until they are ranked.
+        # New candidates are listed past the heap's end, and then ranked and pushed.
         size, waiting = 0, _list_corners(sentence, options, groups, stacks, covered, limits.window)
         _clear(stacks.slots)
         first = n
@@ -90,11 +91,11 @@ def search(
                 clear_features(new)
                 place(scorers, sentence, option, old, before, after, new.features)
                 state = extend(scorers, sentence, option, old, new, after, new.features)
-                new.score = old.score + option.score + weigh(scorers, new)
+                new.score = old.score + option.score + weigh(scorers.weights, new)
                 _recombine(stacks, n, 0 if covered == J else mix(mix(state, new.gap), new.ahead))
                 n += 1
         if n - first == limits.beam:
-            _prune_twins(scorers, stacks, first, n)
+            _prune_similar(scorers, stacks, first, n)
         _form_rows(stacks, covered, first, n)
     last = stacks.first_row[J]
     return int(stacks.rows[last]) if last < stacks.first_row[J + 1] else NOTHING
@@ -120,7 +121,7 @@ def _list_corners(
                     option = options[o]
                     is_free = not (old.ahead >> (start - old.gap)) & option.covers
                     if is_free and (start == old.gap or option.end <= reach):
-                        n = _wait(stacks.heap, n, stacks.rows[r], o)
+                        n = _list_candidate(stacks.heap, n, stacks.rows[r], o)
                     o = option.next_group
     return n
 
@@ -132,14 +133,14 @@ def _list_neighbours(
     """Step along the group, and from the group's best along the row: each cell is reached once."""
     n = size
     if option.worse != NOTHING:
-        n = _wait(heap, n, new.previous, option.worse)
+        n = _list_candidate(heap, n, new.previous, option.worse)
     if option.is_best and old.worse != NOTHING:
-        n = _wait(heap, n, old.worse, new.option)
+        n = _list_candidate(heap, n, old.worse, new.option)
     return n - size
 
 
 @inline
-def _wait(heap: Heap, n: int, hypothesis: int, option: int) -> int:
+def _list_candidate(heap: Heap, n: int, hypothesis: int, option: int) -> int:
     if n == len(heap.item):
         return n
     heap.item[n] = np.int64(hypothesis) << 32 | option
@@ -160,13 +161,13 @@ def _recombine(stacks: Stacks, n: int, state: int) -> None:
 
 
 @inline
-def _prune_twins(scorers: Scorers, stacks: Stacks, first: int, stop: int) -> None:
-    """Of a full stack's near twins only the best goes on, or their heirs would fill the next."""
+def _prune_similar(scorers: Scorers, stacks: Stacks, first: int, stop: int) -> None:
+    """Keep one hypothesis for each `pruning_key`, or near copies would fill the next stack."""
     _clear(stacks.slots)
     for n in range(first, stop):
         new = stacks.hypotheses[n]
         if not new.is_dropped:
-            _compete(stacks, n, mix(_row_key(new), likeness(scorers, new)))
+            _compete(stacks, n, mix(_row_key(new), pruning_key(scorers, new)))
 
 
 @inline
@@ -193,7 +194,7 @@ def _form_rows(stacks: Stacks, covered: int, first: int, stop: int) -> None:
         new = hypotheses[n]
         if new.is_dropped:
             continue
-        slot = probe(slots, stacks.keys, _row_key(new))  # which holds rows here
+        slot = probe(slots, stacks.keys, _row_key(new))  # here it holds rows, not hypotheses
         if slots[slot] == FREE:
             slots[slot], stacks.keys[n_rows] = n_rows, _row_key(new)
             rows[n_rows], new.worse = n, NOTHING

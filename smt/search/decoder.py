@@ -146,8 +146,7 @@ class Decoder:
             return found
         posteriors = option_posteriors(hypotheses, len(options), goal, self._scale)
         steps = (np.array([d.options, [len(step[2]) for step in d.steps]]) for d in found)
-        used = np.flatnonzero(posteriors)  # in a kernel, this would make numba import scipy.linalg
-        rows = (evidence(options, posteriors, used, *each) for each in steps)
+        rows = (evidence(options, posteriors, *each) for each in steps)
         return [d._replace(evidence=own) for d, own in zip(found, rows, strict=True)]
 
     def choices(self, problem: Problem, path: list[int]) -> tuple[Derivation, list[Choice]]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.base.arrays import Array, Doubles, Floats, Ints
-from smt.base.kernel import kernel
+from smt.base.kernel import inline
 from smt.base.records import Rows
 from smt.search.constraints import Rule
 from smt.search.records import MAX_WORDS, NOTHING, Hypothesis, Option
@@ -57,7 +57,7 @@ def read_path(
     return found
 
 
-@kernel
+@inline
 def _gather(
     hypotheses: Rows[Hypothesis], options: Rows[Option], path: Ints, rows: Ints, features: Doubles
 ) -> None:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from smt.base.arrays import Ints
+from smt.base.arrays import Doubles, Ints
 from smt.base.kernel import inline
 from smt.base.records import Rows
 from smt.search.future_cost import FutureCosts, combine_spans
@@ -23,30 +23,30 @@ def rank_options(
 
     `groups[start, size]` is the best option of the first group there.
     """
-    rough = none = int(np.int64(NOTHING))
+    waiting = none = int(np.int64(NOTHING))
     for o in range(len(options)):
         option, following = options[o], options[min(o + 1, len(options) - 1)]
         clear_features(option)
-        guess = prepare(scorers, sentence, option, option.features)
-        option.score = weigh(scorers, option) + option.outside
-        option.estimate = option.score + guess
-        rough = _insert(options, rough, o)
+        to_come = prepare(scorers, sentence, option, option.features)
+        option.score = weigh(scorers.weights, option) + option.outside
+        option.estimate = option.score + to_come
+        waiting = _insert(options, waiting, o)
         same = following.start == option.start and following.covers == option.covers
         if o + 1 < len(options) and same and (following.length == 0) == (option.length == 0):
             continue
         best = none
         for _ in range(keep if option.end <= sentence.segment_end[option.start] else 0):
-            if rough != NOTHING:
-                chosen, rough = rough, options[rough].worse
-                guess = estimate(scorers, sentence, options[chosen])
-                options[chosen].estimate = options[chosen].score + guess
+            if waiting != NOTHING:
+                chosen, waiting = waiting, options[waiting].worse
+                to_come = estimate(scorers, sentence, options[chosen])
+                options[chosen].estimate = options[chosen].score + to_come
                 best = _insert(options, best, chosen)
         if best != NOTHING:
             option, at = options[best], (option.start, option.size)
             option.is_best, option.next_group, groups[at] = True, groups[at], best
             if option.end - option.start == option.size:
                 costs.span[at] = max(costs.span[at], option.estimate)
-        rough = none
+        waiting = none
     combine_spans(costs)
 
 
@@ -72,9 +72,9 @@ def clear_features(scored: Scored) -> None:
 
 
 @inline
-def weigh(scorers: Scorers, scored: Scored) -> float:
+def weigh(weights: Doubles, scored: Scored) -> float:
     """Σ λ_m h_m"""
     total = 0.0
     for m in range(len(scored.features)):
-        total += scorers.weights[m] * scored.features[m]
+        total += weights[m] * scored.features[m]
     return total

@@ -17,45 +17,47 @@ from typing import Any, NamedTuple
 from numba.extending import overload
 
 from smt.base.arrays import Bools, Doubles, Floats
-from smt.base.kernel import INLINE, Function
+from smt.base.kernel import Function
 from smt.base.lookup import mix
+from smt.base.numba_internals import OVERLOAD_OPTIONS
 from smt.search.records import Coverage, Hypothesis, Option, Sentence
 
 
 class Scorers(NamedTuple):
-    """One that is not `used` has empty tables, so that one compiled search serves every system."""
+    """A preset's scorers. An unused one has empty tables, so that one compiled search serves."""
 
-    each: tuple[Any, ...]
+    each: tuple[Any, ...]  # the hooks take `pointers_to` these
     used: Bools
     weights: Doubles  # by feature
 
 
-def _fold(hook: Function, total: str, step: str) -> Function:
-    """Compile calls of `hook` as `total`, then `step` for each scorer's result."""
+def _fold(total: str, step: str) -> Callable[[Function], Function]:
+    """Compile a hook as `total`, and then `step` with the result of each scorer's method."""
 
-    def implementation(*types: Any) -> Any:
-        names: dict[str, Any] = {"mix": mix}
-        body = [
-            f"total = {total}",
-            *_calls(hook.__name__, types[0][0], step, names),
-            "return total",
-        ]
-        arguments = ", ".join(inspect.signature(hook).parameters)
-        exec("\n    ".join([f"def fold({arguments}):", *body]), names)
-        return names["fold"]
+    def declare(hook: Function) -> Function:
+        def generate(scorers: Any, *_: Any) -> Any:
+            names: dict[str, Any] = {"mix": mix}
+            lines = [f"def fold({', '.join(inspect.signature(hook).parameters)}):"]
+            lines += [f"total = {total}", *_calls(hook.__name__, scorers[0], step, names)]
+            exec("\n    ".join([*lines, "return total"]), names)
+            return names["fold"]
 
-    overload(hook, strict=False, jit_options={**INLINE, "error_model": "numpy"})(implementation)
-    return hook
+        overload(hook, strict=False, jit_options=OVERLOAD_OPTIONS)(generate)
+        hook.__dict__["ingredients"] = total, step, generate, _calls, mix  # for the kernel cache
+        return hook
+
+    return declare
 
 
-def _calls(hook: str, scorers: Any, step: str, names: dict[str, Any]) -> Iterator[str]:
+def _calls(hook: str, pointers: Any, step: str, names: dict[str, Any]) -> Iterator[str]:
+    """The lines that call each scorer's method. The methods are added to `names`."""
     stop = 0
-    for k, tables in enumerate(each.instance_class for each in scorers):
+    for k, tables in enumerate(each.dtype.instance_class for each in pointers):
         first, stop, own = stop, stop + len(tables.features), tables.__name__
         if not hasattr(tables, hook):
             continue
         names[own] = method = getattr(tables, hook)
-        given = {"self": f"scorers.each[{k}]", "h": f"h[{first}:{stop}]"}
+        given = {"self": f"scorers.each[{k}][0]", "h": f"h[{first}:{stop}]"}
         given |= {"french": "sentence.french", "column": f"sentence.columns.{own}"}
         given |= {"note": f"option.{own}", "old": f"old.{own}", "new": f"new.{own}"}
         signature = inspect.signature(method.py_func)
@@ -67,27 +69,19 @@ def _calls(hook: str, scorers: Any, step: str, names: dict[str, Any]) -> Iterato
         yield from (f"    total += scorers.weights[{m}] * h[{m}]" for m in features)
 
 
-def _hook(total: str, step: str) -> Callable[[Function], Function]:
-    def declare(hook: Function) -> Function:
-        hook.__dict__["ingredients"] = total, step, _fold, _calls, mix  # for the kernel cache
-        return _fold(hook, total, step)
-
-    return declare
-
-
-_sum, _all = _hook("0.0", "total += {}"), _hook("True", "total = total and {}")
-_hash = _hook("0", "total = mix(total, {})")
+_sum, _all = _fold("0.0", "total += {}"), _fold("True", "total = total and {}")
+_hash = _fold("0", "total = mix(total, {})")
 
 
 @_sum
 def prepare(scorers: Scorers, sentence: Sentence, option: Option, h: Floats) -> float:
-    """Score an option alone. Return a rough guess at what hypotheses will add, to rank it by."""
+    """Score an option alone. Return a rough estimate of its score in context, to rank it by."""
     raise NotImplementedError
 
 
 @_sum
 def estimate(scorers: Scorers, sentence: Sentence, option: Option) -> float:
-    """Ready one of the better options for the search, and return a closer guess."""
+    """Set up an option that has survived pruning, and return a closer estimate."""
     raise NotImplementedError
 
 
@@ -103,7 +97,7 @@ def place(
 ) -> float:
     """Score what is cheap to know of an option after a hypothesis. This ranks the candidates.
 
-    A method may return a guess at what is still to come. The fold adds the features' score.
+    A method may return an estimate of the score to come. The fold adds the features' score.
     """
     raise NotImplementedError
 
@@ -136,6 +130,6 @@ def extend(
 
 
 @_hash
-def likeness(scorers: Scorers, new: Hypothesis) -> int:
-    """The little of a state that matters most. A full stack keeps one of those that share it."""
+def pruning_key(scorers: Scorers, new: Hypothesis) -> int:
+    """The main part of a state. Of the hypotheses that share it, a full stack keeps the best."""
     raise NotImplementedError

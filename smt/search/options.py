@@ -6,14 +6,14 @@ Each kernel writes them group by group while there is room, and returns their nu
 import numpy as np
 
 from smt.base.arrays import Ints
-from smt.base.kernel import inline, kernel, prefetch
+from smt.base.kernel import inline, prefetch
 from smt.base.records import Rows
 from smt.channel import cepts as cept
 from smt.phrases.table import MAX_FRENCH, ROOT, PhraseTable, child
 from smt.search.records import Option, append_word, new_option
 
 
-@kernel
+@inline
 def phrase_options(table: PhraseTable, limit: int, french: Ints, options: Rows[Option]) -> int:
     """A French phrase gives its `limit` commonest translations."""
     n = 0
@@ -46,7 +46,7 @@ def _prefetch_pairs(table: PhraseTable, first: int) -> None:
     prefetch(table.linked, table.first_english[first])
 
 
-@kernel
+@inline
 def word_options(cepts: cept.Cepts, french: Ints, options: Rows[Option]) -> int:
     """One English word with its French words, after any inserted ones; or a word from NULL."""
     n = 0

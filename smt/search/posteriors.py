@@ -6,64 +6,94 @@ A probability of 1 flows back from the full coverage, and at each node it is sha
 that end there in proportion to exp(scale · score).
 """
 
+from math import exp
+from typing import Any
+
 import numpy as np
 
-from smt.base.arrays import Doubles, Floats, Longs
-from smt.base.kernel import inline, kernel
+from smt.base.arrays import Array, Doubles, Floats, Ints, Longs
+from smt.base.kernel import inline
 from smt.base.lookup import FREE, mix, probe
-from smt.base.records import Rows
-from smt.search.records import NOTHING, Hypothesis, Option
+from smt.base.records import Rows, zeros
+from smt.search.records import NOTHING, Option
 
 SHARPNESS = 5.0  # the scale times Σ |λ|, so that multiplying all the weights changes nothing
 POSTERIOR, SIZE, FEATURES = range(3)  # the columns of `evidence`
 
 
-@kernel
-def option_posteriors(
-    hypotheses: Rows[Hypothesis], n_options: int, goal: int, scale: float
-) -> Doubles:
+class Arc:
+    node: int  # the first arc with the same coverage, which holds the node's three values
+    share: float
+    top: float  # the best score of the node's arcs
+    total: float  # of their shares
+    flow: float
+
+
+def option_posteriors(hypotheses: Array, n_options: int, goal: int, scale: float) -> Doubles:
     """The probability that a path uses each option."""
-    n, rival = goal + 1, goal
+    n, rival, recombined = goal + 1, goal, hypotheses["recombined"]
     while rival != NOTHING:  # all of the last stack recombine, so this finds its end
-        n, rival = max(n, rival + 1), hypotheses[rival].recombined
-    size = 2
-    while size < 2 * n:
-        size *= 2
-    # A node goes by the number of its first arc.
-    slots, keys, node = np.full(size, FREE, np.int32), np.empty(n, np.int64), np.empty(n, np.int32)
-    top, share, total, flow = np.full(n, -np.inf), np.empty(n), np.zeros(n), np.zeros(n)
-    for h in range(n):
-        keys[h] = mix(mix(0, hypotheses[h].gap), hypotheses[h].ahead)
-        slot = probe(slots, keys, keys[h])
-        if slots[slot] == FREE:
-            slots[slot] = h
-        node[h] = slots[slot]
-        top[node[h]] = max(top[node[h]], hypotheses[h].score)
-    for h in range(n):
-        share[h] = np.exp(scale * (hypotheses[h].score - top[node[h]]))
-        total[node[h]] += share[h]
-    posteriors, flow[node[goal]] = np.zeros(n_options), 1.0
-    for h in range(n - 1, 0, -1):
-        if share[h] > 0:
-            p = flow[node[h]] * share[h] / total[node[h]]
-            posteriors[hypotheses[h].option] += p
-            flow[node[hypotheses[h].previous]] += p
+        n, rival = max(n, rival + 1), recombined.item(rival)
+    slots, posteriors = np.full(2 << n.bit_length(), FREE, np.int32), np.zeros(n_options)
+    arcs = zeros(Arc, n)
+    _flow_back(hypotheses, goal, scale, arcs, slots, np.empty(n, np.int64), posteriors)
     return posteriors
 
 
-@kernel
-def evidence(
-    options: Rows[Option], posteriors: Doubles, used: Longs, chosen: Longs, lengths: Longs
-) -> Floats:
-    """A row for each word of the chosen options. A fixed phrase may be longer than its option.
+@inline
+def _flow_back(
+    hypotheses: Any,
+    goal: int,
+    scale: float,
+    arcs: Any,
+    slots: Ints,
+    keys: Longs,
+    posteriors: Doubles,
+) -> None:
+    for h in range(len(arcs)):
+        keys[h] = mix(mix(0, hypotheses[h].gap), hypotheses[h].ahead)
+        slot = probe(slots, keys, keys[h])
+        score = hypotheses[h].score
+        if slots[slot] == FREE:
+            slots[slot], arcs[h].top = h, score
+        arcs[h].node = slots[slot]
+        arcs[slots[slot]].top = max(arcs[slots[slot]].top, score)
+    for h in range(len(arcs)):
+        node = arcs[arcs[h].node]
+        arcs[h].share = exp(scale * (hypotheses[h].score - node.top))
+        node.total += arcs[h].share
+    arcs[arcs[goal].node].flow = 1.0
+    for h in range(len(arcs) - 1, 0, -1):
+        if arcs[h].share > 0:
+            node = arcs[arcs[h].node]
+            p = node.flow * arcs[h].share / node.total
+            posteriors[hypotheses[h].option] += p
+            arcs[arcs[hypotheses[h].previous].node].flow += p
+
+
+def evidence(options: Any, posteriors: Doubles, chosen: Longs, lengths: Longs) -> Floats:
+    """A row for each word of the chosen options. A rule's `lengths` may exceed its option's.
 
     It holds the probability that the option which covers the word's French has that word too, the
-    size of its own option, and that option's features for each French word. `used` lists the
-    options with any probability.
+    size of its own option, and that option's features for each French word.
     """
-    rows, n = np.zeros((lengths.sum(), FEATURES + len(options[0].features)), np.float32), 0
-    for step, o in enumerate(chosen):
-        option = options[o]
+    rows = np.zeros((lengths.sum(), FEATURES + options["features"].shape[1]), np.float32)
+    _fill(rows, options, posteriors, np.flatnonzero(posteriors), chosen, lengths)
+    return rows
+
+
+@inline
+def _fill(
+    rows: Floats,
+    options: Rows[Option],
+    posteriors: Doubles,
+    used: Longs,
+    chosen: Longs,
+    lengths: Longs,
+) -> None:
+    n = 0
+    for step in range(len(chosen)):
+        o, option = chosen[step], options[chosen[step]]
         for k in range(lengths[step]):
             i, j = max(k - lengths[step] + option.length, 0), option.start
             while option.linked[i] and not (option.linked[i] >> (j - option.start)) & 1:
@@ -75,7 +105,6 @@ def evidence(
             for m in range(len(option.features)):
                 rows[n, FEATURES + m] = option.features[m] / option.size
             n += 1
-    return rows
 
 
 @inline

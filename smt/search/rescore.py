@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from smt.base.arrays import Array, Doubles, Ints, Longs
-from smt.base.kernel import inline
+from smt.base.kernel import inline, pointers_to
 from smt.base.records import Rows
 from smt.search.derivation import Derivation
 from smt.search.groups import clear_features
@@ -60,7 +60,7 @@ def weigh_rivals(
 
 @inline
 def _rescore(
-    scorers: Scorers,
+    given: Scorers,
     sentence: Sentence,
     options: Rows[Option],
     steps: Ints,
@@ -75,6 +75,7 @@ def _rescore(
     features less those with o in that place, or NaN if the search does not allow that.
     `hypotheses` has the empty one, room for the path's n, and two more to take turns in.
     """
+    scorers = Scorers(pointers_to(given.each), given.used, given.weights)
     n, J = len(sizes), len(sentence.french)
     for o in range(len(options)):
         clear_features(options[o])

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from smt.base.arrays import Array, Bools, Ints
-from smt.base.kernel import inline, kernel
+from smt.base.kernel import inline
 from smt.base.records import Rows, zeros
 from smt.search.constraints import Rule
 from smt.search.records import MAX_WORDS, Option, Words, append_word, new_option
@@ -51,7 +51,7 @@ def rows_of(rules: Sequence[Rule], english: Vocabulary, first_number: int = 0) -
     return rows
 
 
-@kernel
+@inline
 def apply_rules(options: Rows[Option], n: int, rules: Rows[RuleRow], served: Bools) -> int:
     """Drop those of n options that break a rule, append the rules' own, and return the new n.
 
@@ -70,7 +70,8 @@ def apply_rules(options: Rows[Option], n: int, rules: Rows[RuleRow], served: Boo
         if rule.is_option:
             option = new_option(options, kept, rule.start, (1 << (rule.end - rule.start)) - 1)
             for i in range(rule.length):
-                append_word(option, rule.english[i], option.covers * (i == rule.length - 1))
+                linked = 1 << i if rule.is_copy else option.covers * (i == rule.length - 1)
+                append_word(option, rule.english[i], linked)
             option.fixed, kept = rule.number, kept + 1
             for j in range(rule.start, rule.end):
                 served[j] |= rule.is_required or option.size == 1

@@ -10,7 +10,7 @@ from functools import cache
 import numpy as np
 
 from smt.base.arrays import Array, Bytes, Ints
-from smt.base.kernel import kernel
+from smt.base.kernel import inline
 from smt.base.records import Rows
 from smt.channel.lexicon import Lexicon
 from smt.languages.marks import single_marks
@@ -24,6 +24,7 @@ from smt.translate.source import SourceSentence
 _SEEN, _MARK, _STOP, _COMMA, _NOT, _NEGATIVE_WORD, _STATES, _COMPARES = (1 << k for k in range(8))
 _STOPS = frozenset([".", "?", "!", "...", ";", *"。？！؟।"])
 _FIELDS = "start", "covers", "length", "english", "linked"
+_PLACES = np.arange(MAX_WORDS)
 _LABEL = 5  # words
 _NEGATIVE = Polarity.NOT | Polarity.IMPLIED
 # Shares of a French word's links: to negative words, and to one of its translations.
@@ -68,9 +69,10 @@ class OptionFilter:
         ]
         for j in (j for j, polarity in negations.items() if not polarity.nots):
             given[j] &= ~_NOT  # "not … only" would say the opposite
-        found = np.empty(n * MAX_WORDS, np.int32)
-        for e in set(found[: _unseen(options, self.english, found)].tolist()):
+        offered = options["english"][options["length"][:, None] > _PLACES]
+        for e in set(offered[self.english[offered] == 0].tolist()):  # those not seen before
             self.english[e] = self._english_traits(self.models.english.words[e])
+        found = np.empty(n, np.int32)
         unsure = found[: _sift(options, np.array(given, np.uint8), self.english, banned, found)]
         fields = (options[name][unsure].tolist() for name in _FIELDS)
         for o, start, covers, length, ids, linked in zip(unsure.tolist(), *fields, strict=True):
@@ -139,18 +141,7 @@ class OptionFilter:
         return list(zip(english[counts].tolist(), shares[counts].tolist(), strict=True))
 
 
-@kernel
-def _unseen(options: Rows[Option], english: Bytes, found: Ints) -> int:
-    """List the words whose traits are not yet known."""
-    n = 0
-    for o in range(len(options)):
-        for i in range(options[o].length):
-            found[n] = options[o].english[i]
-            n += english[found[n]] == 0
-    return n
-
-
-@kernel
+@inline
 def _sift(options: Rows[Option], french: Bytes, english: Bytes, banned: int, unsure: Ints) -> int:
     """Reject the options that add a mark or a "not", or drop a "more". List the doubtful ones."""
     n = 0

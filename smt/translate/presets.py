@@ -107,8 +107,10 @@ class System:
             offer = partial(phrase_options, models[PhraseTable], 2 * limits.keep)
         else:
             offer = partial(word_options, models[Channel].cepts)
-        screen = OptionFilter(models, self.lexicon(models), offer)
-        return Decoder(models, SCORERS, weights, screen, limits, outside)
+        filtered = OptionFilter(models, self.lexicon(models), offer)
+        # The search is compiled once for each preset, whatever is switched off.
+        scorers = [s for s in SCORERS if getattr(s, self.preset) or s.is_always_used]
+        return Decoder(models, scorers, weights, filtered, limits, outside)
 
     def lexicon(self, models: Models) -> Lexicon:
         return models[Lexicon] if self.preset == "best" else models[Channel].lexicon

@@ -50,19 +50,19 @@ def test_a_file_cut_short_is_compiled_again(tmp_path):
 HOOKED = """
 from typing import NamedTuple
 import numpy as np
-from smt.base.kernel import inline, kernel
-from smt.search.hooks import Scorers, likeness
+from smt.base.kernel import inline, kernel, pointers_to
+from smt.search.hooks import Scorers, pruning_key
 
 class Own(NamedTuple):
     @inline
-    def likeness(self) -> int:
+    def pruning_key(self) -> int:
         return {}
 
 Own.features = ()
 
 @kernel
 def total(scorers):
-    return likeness(scorers, 0)
+    return pruning_key(Scorers(pointers_to(scorers.each), scorers.used, scorers.weights), 0)
 
 print(total(Scorers((Own(),), np.ones(1, bool), np.ones(1))), len(total.stats.cache_hits))
 """

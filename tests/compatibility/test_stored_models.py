@@ -22,8 +22,19 @@ ARCHIVE_SHA256 = {
     "format1": "d62284bf39c2ef72ed1faac9561cc26ba22e518eac7fe12e7b7cc91104d8f50b",
     "format2": "90112828ff8e8539692361cc0221ac4514fe4eec570eefa1ae413f3f91a6c4df",
 }
+
+
+def less_context_in_best(found):
+    """The `best` search no longer has the word models. `paper` checks those of the same model."""
+    if "lex_f_e" in found:
+        found.pop("context", None)
+    return found
+
+
 RECORDED = {
-    name: json.loads((FOLDER.with_name(name) / "answers.json").read_bytes())
+    name: json.loads(
+        (FOLDER.with_name(name) / "answers.json").read_bytes(), object_hook=less_context_in_best
+    )
     for name in ARCHIVE_SHA256
 }
 FRENCH = [
@@ -38,7 +49,7 @@ ENGLISH = [
 ]
 # What each part says of the words and links, whichever way the search came to them.
 PART_FEATURES = {
-    "best": ["lm", "class_lm", "operation_lm", "context", "french_context", "lex_f_e", "lex_e_f"],
+    "best": ["lm", "class_lm", "operation_lm", "french_context", "lex_f_e", "lex_e_f"],
     "paper": ["lm", "translation", "context", "fertility", "distortion"],
 }
 

@@ -76,9 +76,12 @@ def test_links_refer_to_the_french_as_it_came(toy_model, hard_swap):
 def test_the_explanation_adds_up(translator):
     ((found,),) = translator.search(["Le ministre voit la maison en France."])
     explanation = translator.explain(found)
-    assert sum(w.context for w in explanation.words) == pytest.approx(
-        found.features["context"], abs=1e-3
-    )
+    if translator.preset == "paper":
+        assert sum(w.context for w in explanation.words) == pytest.approx(
+            found.features["context"], abs=1e-3
+        )
+    else:
+        assert "context" not in found.features
     assert sum(translator.weights[k] * v for k, v in found.features.items()) == pytest.approx(
         found.score
     )
