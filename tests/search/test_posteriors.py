@@ -24,7 +24,7 @@ def test_posteriors_are_the_shares_of_the_paths():
 
     p = option_posteriors(hypotheses, 4, 3, 0.5)
     assert p == pytest.approx([0.6, 0.2, 0.8, 0.2])
-    found = evidence(options, p, np.flatnonzero(p), np.array([0, 2]), np.array([1, 1]))
+    found = evidence(options, p, np.array([0, 2]), np.array([1, 1]))
     assert found == pytest.approx(np.array([[0.8, 1, 3], [0.8, 1, 3]]))
-    found = evidence(options, p, np.flatnonzero(p), np.array([3]), np.array([2]))
+    found = evidence(options, p, np.array([3]), np.array([2]))
     assert found == pytest.approx(np.array([[0.8, 2, 1.5], [0.2, 2, 1.5]]))
