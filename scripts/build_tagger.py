@@ -17,7 +17,7 @@ from experiments._tatoeba import split_tatoeba
 from scripts.bundling.lefff import read_lefff
 from scripts.bundling.self_training import Tagged, corrected
 from smt.corpora import locate
-from smt.french.tagger_training import train_tagger
+from smt.french import Tagger
 from smt.french.treebank import FINE_TAGS, read_treebanks
 from smt.store import BUNDLED, updating
 from smt.text.corpus import Corpus
@@ -54,9 +54,9 @@ def main() -> None:
     lower = text.lower()
     counts = dict(zip(lower.vocabulary.words, lower.counts().tolist(), strict=True))
     lexicon = read_lefff(read_lines(locate(data, "lexicon/lefff.tsv")), counts)
-    tagger = train_tagger(corpus, tags, text, lexicon)
+    tagger = Tagger.train(corpus, tags, text, lexicon)
     speech = Corpus.from_lines(sorted(set(everyday)), "fr")
-    tagger = train_tagger(*joined((corpus, tags), corrected(tagger, speech)), text, lexicon)
+    tagger = Tagger.train(*joined((corpus, tags), corrected(tagger, speech)), text, lexicon)
     if arguments.output:
         tagger.save(arguments.output)
     else:

@@ -8,12 +8,11 @@ from .base.errors import (
 from .base.parallel import workers as workers
 from .base.progress import show_progress as show_progress
 from .explain.explanation import (
-    ContextFeature as ContextFeature,
     Explanation as Explanation,
-    WordChoice as WordChoice,
     WordReport as WordReport,
 )
 from .explain.graph import Hypothesis as Hypothesis, SearchGraph as SearchGraph
+from .explain.records import ContextFeature as ContextFeature, WordChoice as WordChoice
 from .explain.rivals import PhraseChoice as PhraseChoice, Rival as Rival
 from .store import BUNDLED as BUNDLED
 from .text.detokenize import detokenize as detokenize

@@ -7,8 +7,8 @@ tagger first got wrong become training text (constraint-driven learning, Chang e
 import numpy as np
 
 from smt.base.arrays import Bytes
-from smt.french.tagger import VERB_TAGS, Tagger
-from smt.french.treebank import FINE_TAGS
+from smt.french.tagger import Tagger
+from smt.french.treebank import FINE_TAGS, VERB_TAGS
 from smt.text.corpus import Corpus
 
 Tagged = tuple[Corpus, Bytes]

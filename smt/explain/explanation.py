@@ -1,8 +1,6 @@
 """Why a translation was chosen, and what the model knows of an English word."""
 
-from dataclasses import dataclass, field
 from difflib import get_close_matches
-from typing import NamedTuple
 
 import numpy as np
 
@@ -10,7 +8,8 @@ from smt.base.errors import SmtError
 from smt.channel.model import Channel
 from smt.channel.word_models import WordModels
 from smt.explain import page, wording
-from smt.explain.rivals import PhraseChoice, phrase_choices
+from smt.explain.records import Choices, ContextFeature, WordChoice, WordFacts
+from smt.explain.rivals import phrase_choices
 from smt.text.corpus import FIRST_WORD, UNKNOWN
 from smt.translate.models import Models
 from smt.translate.pipeline import Pipeline
@@ -19,35 +18,7 @@ from smt.translate.translation import Translation
 _TRANSLATIONS = 20
 
 
-class ContextFeature(NamedTuple):
-    """It fires when `french` is the translation and the English `word` fits the `template`."""
-
-    french: str
-    template: str
-    word: str
-    weight: float
-    gain: float  # when it was selected, in bits per event
-
-    @property
-    def condition(self) -> str:
-        return f"{self.template}: {self.word}"
-
-
-class WordChoice(NamedTuple):
-    english: str
-    french: list[str]
-    context: float  # Σ ln p_e(f|x) − ln p_e(f) over its French words
-    fired: list[ContextFeature]  # those for other French words count too, through Z(x)
-
-
-@dataclass(frozen=True)
-class Explanation:
-    translation: Translation
-    weights: dict[str, float]
-    words: list[WordChoice]
-    phrases: list[PhraseChoice] = field(default_factory=list)
-    meanings: dict[str, str] = field(default_factory=dict)  # each feature in plain words
-
+class Explanation(Choices):
     def _repr_html_(self) -> str:
         return page.explanation_cell(self)
 
@@ -56,7 +27,6 @@ class Explanation:
 
 
 def explanation_of(pipeline: Pipeline, translation: Translation) -> Explanation:
-    pipeline.models.folder.check_intact()
     trails = [
         each for each in translation._trail if each.options and each.pipeline == pipeline.name
     ]
@@ -86,13 +56,7 @@ def _word_choices(pipeline: Pipeline, translation: Translation) -> list[WordChoi
     return words
 
 
-@dataclass(frozen=True)
-class WordReport:
-    word: str
-    translations: dict[str, float]  # the leading t(f|e)
-    fertility: list[float]  # n(φ|e) from φ = 0
-    features: list[ContextFeature]  # in the order of selection
-
+class WordReport(WordFacts):
     def _repr_html_(self) -> str:
         return page.report_cell(self)
 

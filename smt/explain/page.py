@@ -1,15 +1,12 @@
 """Explanations in HTML: as one page, and as a notebook shows them."""
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from smt.base.markup import FOOT as FOOT, Html, cell, details, head, table, tag
+from smt.explain.records import Choices, WordChoice, WordFacts
 from smt.explain.rivals import PhraseChoice
 from smt.explain.wording import FROM_MEMORY, LEGEND, decided, nearest, spelled
 from smt.translate import drawing
-
-if TYPE_CHECKING:
-    from smt.explain.explanation import Explanation, WordChoice, WordReport
 
 _STYLE = f"""{drawing.STYLE}
 .smt section {{ border-top: 1px solid var(--rule); margin-top: .8em }}
@@ -26,17 +23,17 @@ _RIVALS = 16  # rows that fit a screen, below the drawing
 _ROWS = 12  # of each table of a word's report
 
 
-def section(title: str, source: str, explanation: "Explanation") -> str:
+def section(title: str, source: str, explanation: Choices) -> str:
     """One sentence's part of the page, which goes between HEAD and FOOT."""
     french = Html(f'<p lang="fr">{tag("span", source)}</p>')
     return tag("section", tag("h2", title), french, *_parts(explanation))
 
 
-def explanation_cell(explanation: "Explanation") -> str:
+def explanation_cell(explanation: Choices) -> str:
     return cell(_parts(explanation), _STYLE)
 
 
-def report_cell(report: "WordReport") -> str:
+def report_cell(report: WordFacts) -> str:
     t = [[french, f"{p:.4f}"] for french, p in report.translations.items()]
     n = [[f"{phi}", f"{p:.4f}"] for phi, p in enumerate(report.fertility) if p >= 0.0005]
     features = [
@@ -53,7 +50,7 @@ def report_cell(report: "WordReport") -> str:
     return cell([tag("div", *tables, kind="beside")])
 
 
-def _parts(explanation: "Explanation") -> Iterator[Html]:
+def _parts(explanation: Choices) -> Iterator[Html]:
     yield tag("p", tag("b", explanation.translation.text))
     if explanation.translation.from_memory:
         yield tag("p", FROM_MEMORY, kind="faint")
@@ -82,7 +79,7 @@ def _phrases(phrases: Sequence[PhraseChoice]) -> Iterator[Html]:
         yield tag("p", LEGEND, kind="faint")
 
 
-def _context(words: Sequence["WordChoice"]) -> Iterator[Html]:
+def _context(words: Sequence[WordChoice]) -> Iterator[Html]:
     """The features of the French that was chosen; the others act only through Z(x)."""
     rows = []
     for word in words:
@@ -102,7 +99,7 @@ def _context(words: Sequence["WordChoice"]) -> Iterator[Html]:
         yield details("Context features that fired", table(names, rows, {2}))
 
 
-def _score(explanation: "Explanation") -> Html:
+def _score(explanation: Choices) -> Html:
     t, weights = explanation.translation, explanation.weights
     rows = [
         [name, explanation.meanings.get(name, "")]

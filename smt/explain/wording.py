@@ -3,12 +3,9 @@
 import textwrap
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, zip_longest
-from typing import TYPE_CHECKING
 
+from smt.explain.records import Choices
 from smt.explain.rivals import PhraseChoice, Rival, in_plain_words
-
-if TYPE_CHECKING:
-    from smt.explain.explanation import Explanation
 
 LEGEND = "A margin is what the whole translation's score would lose with the rival in that place."
 _WIDTH = 110
@@ -17,7 +14,7 @@ _COLUMNS = 32, 14  # the most for a pair, and for a rival
 FROM_MEMORY = "From the translation memory, as its translator wrote it."
 
 
-def printed(explanation: "Explanation") -> str:
+def printed(explanation: Choices) -> str:
     t = explanation.translation
     if t.from_memory:
         return f"{t.text}\n  {FROM_MEMORY}"
@@ -87,7 +84,7 @@ def _phrases(phrases: Sequence[PhraseChoice]) -> Iterator[str]:
     yield f"  {LEGEND}"
 
 
-def _words(explanation: "Explanation") -> Iterator[str]:
+def _words(explanation: Choices) -> Iterator[str]:
     t, width = explanation.translation, max(map(len, explanation.translation.english), default=0)
     for word in explanation.words:
         context = f"  (context {word.context:+.2f})" if word.context else ""
@@ -100,7 +97,7 @@ def _words(explanation: "Explanation") -> Iterator[str]:
         yield f"  {'NULL':<{width}}  <- {' '.join(dropped)}"
 
 
-def _score(explanation: "Explanation") -> Iterator[str]:
+def _score(explanation: Choices) -> Iterator[str]:
     yield f"  Score {explanation.translation.score:.3f} = Σ weight × value"
     for name, value in explanation.translation.features.items():
         if value:
@@ -108,7 +105,7 @@ def _score(explanation: "Explanation") -> Iterator[str]:
             yield f"    {name:<17}{weight:7.3f} × {value:9.3f} = {weight * value:9.3f}  {meaning}"
 
 
-def _score_in_brief(explanation: "Explanation") -> list[str]:
+def _score_in_brief(explanation: Choices) -> list[str]:
     t = explanation.translation
     terms = {name: explanation.weights[name] * value for name, value in t.features.items() if value}
     sums = in_plain_words(terms, explanation.meanings)

@@ -15,9 +15,10 @@ import numpy as np
 
 from smt.base import spill
 from smt.base.arrays import Bools, Bytes, Ints, row_of_each
+from smt.base.errors import SmtError
 from smt.french import chat
 from smt.french.lefff import ADJECTIVE, NAME, NOUN, TENSES, VERB, Word, agreement, tenses
-from smt.french.treebank import FINE_TAGS, TAGS, coarse
+from smt.french.treebank import FINE_TAGS, TAGS, VERB_TAGS, coarse
 from smt.maxent.memm import Memm
 from smt.maxent.templates import Attributes
 from smt.store import (
@@ -34,7 +35,6 @@ from smt.text.corpus import FIRST_WORD, Corpus, Vocabulary, union
 from smt.text.morphology import Form, Morphology
 
 N_CLASSES = 200
-VERB_TAGS = sum(1 << t for t, tag in enumerate(FINE_TAGS) if tag.startswith("VERB"))
 _ANY_TAG = (1 << len(FINE_TAGS)) - 1
 _AUX, _ADJ = 1 << TAGS.index("AUX"), 1 << TAGS.index("ADJ")
 # The tenses that each verb tag stands for, the likeliest first.
@@ -115,15 +115,27 @@ class Tagger:
     lexicon: Morphology | None = None  # taggers of formats 1 and 2 have none
 
     @classmethod
-    def train(cls, corpus: Corpus, tags: Bytes, text: Corpus | None = None) -> "Tagger":
+    def train(
+        cls,
+        corpus: Corpus,
+        tags: Bytes,
+        text: Corpus | None = None,
+        lexicon: Morphology | None = None,
+    ) -> "Tagger":
         """Learn from tagged sentences, such as `read_treebanks` gives, and the shipped lexicon.
 
         Word classes carry what is learned over to words that a treebank lacks. They are found in
         `text`, which is untagged and should be large. Without it they are the shipped tagger's.
         """
-        from smt.french.tagger_training import train_tagger
+        from smt.french import tagger_training as training
 
-        return train_tagger(corpus, tags, text)
+        if not len(corpus.ids):
+            raise SmtError("there is no word to train the tagger on; give a treebank")
+        classes = cls.load().classes if text is None else training.find_classes(text, N_CLASSES)
+        blank = Memm.blank(len(FINE_TAGS), training.TEMPLATES, order=1)
+        untrained = cls(blank, classes, {}, lexicon or cls.load().lexicon)
+        memm, dictionary = training.learn(blank, untrained.describe, corpus, tags)
+        return cls(memm, classes, dictionary, untrained.lexicon)
 
     def tag(self, corpus: Corpus) -> Bytes:
         """The tag of each token, by Viterbi search in each sentence."""

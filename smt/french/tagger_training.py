@@ -1,18 +1,16 @@
 """Train the tagger on a treebank."""
 
-from dataclasses import replace
+from collections.abc import Callable
 
 import numpy as np
 
-from smt.base.arrays import Bytes
-from smt.base.errors import SmtError
-from smt.french.tagger import N_CLASSES, VERB_TAGS, Tagger
-from smt.french.treebank import FINE_TAGS, TAGS
+from smt.base.arrays import Bools, Bytes, Ints
+from smt.french.treebank import FINE_TAGS, TAGS, VERB_TAGS
 from smt.french.unknown import without_accents
 from smt.maxent.memm import Memm
 from smt.maxent.memm_training import adapted
+from smt.maxent.templates import Attributes
 from smt.text.corpus import FIRST_WORD, Corpus
-from smt.text.morphology import Morphology
 from smt.word_classes.exchange import cluster
 
 TEMPLATES = (
@@ -35,30 +33,29 @@ _DICTIONARY_MIN_COUNT = 25  # a word seen this often has shown all its tags
 _UNACCENTED = 4  # one sentence in so many is also learned without its accents
 
 
-def train_tagger(
-    corpus: Corpus, tags: Bytes, text: Corpus | None = None, lexicon: Morphology | None = None
-) -> Tagger:
-    if not len(corpus.ids):
-        raise SmtError("there is no word to train the tagger on; give a treebank")
-    classes = Tagger.load().classes if text is None else _find_classes(text.lower())
-    blank = Memm.blank(len(FINE_TAGS), TEMPLATES, order=1)
-    tagger = Tagger(blank, classes, {}, lexicon or Tagger.load().lexicon)
-
+def learn(
+    blank: Memm,
+    describe: Callable[[Corpus, Bools], tuple[Attributes, Ints]],
+    corpus: Corpus,
+    tags: Bytes,
+) -> tuple[Memm, dict[str, int]]:
+    """The MEMM, and the dictionary of tags. `describe` is the untrained tagger's."""
     again = np.arange(len(corpus)) % _UNACCENTED == 0
     plain = ([without_accents(w) or w for w in each] for each in corpus.select(again).sentences())
     both = Corpus.from_tokens([*corpus.sentences(), *plain])
-    attributes, allowed = tagger.describe(both, np.arange(len(both)) >= len(corpus))
+    attributes, allowed = describe(both, np.arange(len(both)) >= len(corpus))
     tags = np.append(tags, tags[np.repeat(again, corpus.lengths)]).astype(np.int32)
     # A treebank that gives no verb forms gets them from the lexicon, where it leaves no doubt.
     for t in range(len(TAGS), len(FINE_TAGS)):
         tags[(tags == TAGS.index("VERB")) & (allowed & VERB_TAGS == 1 << t)] = t
 
     memm = adapted(blank, attributes, tags, sigma2=_SIGMA2, iterations=60).pruned(_SMALLEST_WEIGHT)
-    return replace(tagger, memm=memm, dictionary=_dictionary(corpus, tags[: len(corpus.ids)]))
+    return memm, _dictionary(corpus, tags[: len(corpus.ids)])
 
 
-def _find_classes(text: Corpus) -> dict[str, int]:
-    classes = cluster(text, N_CLASSES, passes=5)
+def find_classes(text: Corpus, n_classes: int) -> dict[str, int]:
+    text = text.lower()
+    classes = cluster(text, n_classes, passes=5)
     common = FIRST_WORD + np.flatnonzero(text.counts()[FIRST_WORD:] >= _CLASS_MIN_COUNT)
     return dict(zip(text.vocabulary.decode(common), classes[common].tolist(), strict=True))
 

@@ -15,6 +15,7 @@ CONTRACTION = "ADP+DET"  # du, des, au and aux, which we keep whole
 TAGS = (*UPOS, CONTRACTION)
 # The tagger also tells a verb's form, by Lefff's letter for it. Plain VERB is the indicative.
 FINE_TAGS = (*TAGS, "VERB:S", "VERB:Y", "VERB:W", "VERB:G", "VERB:K")
+VERB_TAGS = sum(1 << t for t, tag in enumerate(FINE_TAGS) if tag.startswith("VERB"))
 _VERB_FORMS = {
     "Mood=Sub": "S",
     "Mood=Imp": "Y",

@@ -10,7 +10,6 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 
@@ -40,21 +39,6 @@ class Memm:
         none = np.zeros(0, np.int32)
         model = Model.from_pairs(none, none, n_histories(n_tags, order), n_tags)
         return cls(Predicates(templates), model, order)
-
-    @classmethod
-    def train(
-        cls,
-        text: Attributes,
-        tags: Array,
-        n_tags: int,
-        templates: Sequence[str],
-        order: int = 2,
-        **settings: Any,
-    ) -> "Memm":
-        """Train with a zero-mean prior, which is to adapt the uniform model: see `adapted`."""
-        from smt.maxent.memm_training import adapted
-
-        return adapted(cls.blank(n_tags, templates, order), text, tags, tolerance=1e-5, **settings)
 
     @property
     def n_tags(self) -> int:

@@ -84,9 +84,6 @@ class ModelFolder:
         (file := folder / f"{name}.npz").unlink(missing_ok=True)  # it may be linked elsewhere
         return Path(shutil.copyfile(self.file(name), file))
 
-    def check_intact(self) -> None:
-        """Open parts cannot change."""
-
     def reopened(self) -> "ModelFolder":
         """The folder as it is now. The parts that were used must still be the same."""
         now = ModelFolder(self.path)

@@ -1,0 +1,45 @@
+"""What an explanation holds. `wording.py` prints it, and `page.py` draws it."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from smt.explain.rivals import PhraseChoice
+from smt.translate.translation import Translation
+
+
+class ContextFeature(NamedTuple):
+    """It fires when `french` is the translation and the English `word` fits the `template`."""
+
+    french: str
+    template: str
+    word: str
+    weight: float
+    gain: float  # when it was selected, in bits per event
+
+    @property
+    def condition(self) -> str:
+        return f"{self.template}: {self.word}"
+
+
+class WordChoice(NamedTuple):
+    english: str
+    french: list[str]
+    context: float  # Σ ln p_e(f|x) − ln p_e(f) over its French words
+    fired: list[ContextFeature]  # those for other French words count too, through Z(x)
+
+
+@dataclass(frozen=True)
+class Choices:
+    translation: Translation
+    weights: dict[str, float]
+    words: list[WordChoice]
+    phrases: list[PhraseChoice] = field(default_factory=list)
+    meanings: dict[str, str] = field(default_factory=dict)  # each feature in plain words
+
+
+@dataclass(frozen=True)
+class WordFacts:
+    word: str
+    translations: dict[str, float]  # the leading t(f|e)
+    fertility: list[float]  # n(φ|e) from φ = 0
+    features: list[ContextFeature]  # in the order of selection
