@@ -49,11 +49,18 @@ class Note:
 
 
 class Negations(NamedTuple):
-    polarity: Bytes  # by English word
+    polarity: Bytes  # by English word; one more entry at the end says whether it is filled
 
     @classmethod
     def load(cls, parts: Parts, _: Weights) -> "Negations":
-        return cls(np.fromiter(map(parts.target.polarity, parts.english.words), np.uint8))
+        return cls(np.zeros(len(parts.english) + 1, np.uint8))
+
+    def load_for(self, parts: Parts, constraints: list[Constraint]) -> None:
+        """Fill the table at the first negation, which spares other sentences the wait."""
+        if not self.polarity[-1] and any(each.polarity for each in constraints):
+            polarities = map(parts.target.polarity, parts.english.words)
+            self.polarity[:-1] = np.fromiter(polarities, np.uint8)
+            self.polarity[-1] = 1
 
     @staticmethod
     def constrain(constraints: list[Constraint], column: Array) -> None:

@@ -165,6 +165,9 @@ class Decoder:
 
     def options(self, problem: Problem) -> tuple[Array, list[Rule]]:
         """The models' options that obey the constraints, and then the rules' own."""
+        for name in self.used:
+            if hasattr(self.tables[name], "load_for"):
+                self.tables[name].load_for(self.parts, problem.constraints)
         rules, spelled = rules_of(problem.constraints), problem.spelled
         space, room = self._workspace(len(spelled)), len(spelled) + len(rules)
         while (n := self.offer(problem, space.options)) + room > len(space.options):

@@ -21,6 +21,7 @@ class Scorer:
 
     load(parts, weights)       makes it. A field named `scratch` is copied for each thread
     annotate(parts, batch)     its column: something for each French word
+    load_for(parts, constraints)     fills tables that only some sentences need, before a search
     constrain(constraints, column)   writes a sentence's constraints into its column
     begin(self, new)           its state at the start of a sentence, if not all zeros
     formula(parts, path, column)   its features for a whole translation, written plainly
