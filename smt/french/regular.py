@@ -90,7 +90,7 @@ def tenses(words: list[Word]) -> list[Word]:
     """A finite verb is a token for its tense, then its lemma. So are `avoir` and a participle."""
     changes: dict[int, list[Word]] = {}
     for j in [j for j, word in enumerate(words) if word.tense not in _NOT_FINITE]:
-        verb = _with_person(words, j)
+        verb = _with_mood(words, j, _with_person(words, j))
         whole = _WHOLE.get(verb.text.lower()) or _WHOLE.get(verb.lemma) or ()
         if k := _participle_of(words, j):
             changes[j] = [_token(words, j, verb, is_compound=True)]
@@ -132,6 +132,19 @@ def _with_person(words: list[Word], j: int) -> Word:
     near = [_INVERTED.get(_text(words, j + 1), ""), *map(_lower, _clause(words, j, -1))]
     persons = (_SUBJECTS[word][0] for word in near if word in ("je", "tu", "il", "elle", "on"))
     return verb._replace(person=next((p for p in persons if p in verb.person), verb.person[-1]))
+
+
+def _with_mood(words: list[Word], j: int, verb: Word) -> Word:
+    """An imperative has no subject, and a subjunctive that looks like an imperfect needs `que`."""
+    if verb.tense == "imperative":
+        has_subject = not _set("je tu il elle on").isdisjoint(map(_lower, _clause(words, j, -1)))
+        after = _text(words, j + 1)
+        is_inverted = after in _INVERTED and _is_question(words, j)
+        return verb._replace(tense="present") if has_subject or is_inverted else verb
+    if verb.tense == "subjunctive" and verb.text.endswith(("ions", "iez")):
+        before = map(_lower, words[max(j - 4 * _REACH, 0) : j])
+        return verb if "que" in before else verb._replace(tense="imperfect")
+    return verb
 
 
 def _participle_of(words: list[Word], j: int) -> int:

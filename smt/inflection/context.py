@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from smt.french.lefff import Word
-from smt.french.regular import is_finite, is_tense
+from smt.french.regular import REFLEXIVE, is_finite, is_tense
 from smt.french.subjects import is_coordinated, is_nominal, subject_of
 from smt.inflection.paradigms import (
     AUXILIARIES,
@@ -38,9 +38,10 @@ class Context(NamedTuple):
     after_tag: str | None = None
     french: str | None = None  # the lemma, or the pronoun
     french_before: str | None = None
+    french_after: str | None = None  # a reflexive pronoun, or a tag
     tense: str | None = None
     agreement: str | None = None  # the French person and number, or a subject's gender
-    auxiliary: str | None = None  # with whether it is next to the verb
+    auxiliary: str | None = None
     subject: str | None = None  # the English of the subject, or of what a pronoun stands for
     subject_kind: str | None = None
 
@@ -50,6 +51,7 @@ class Choice(NamedTuple):
     paradigm: Paradigm
     slots: tuple[int, ...]  # those in which the present word may stand
     context: Context
+    causes: tuple[int, ...] = ()  # the French words that decide its form
 
 
 class Pair:
@@ -92,21 +94,24 @@ class Pair:
         finite = None if j is None else self._tense_of(j)
         tense = "none" if j is None else french[j].tense
         agreement = subject = subject_kind = None
+        causes = () if j is None else (max(j - 1, 0), j)
         if finite is not None:
-            verb = french[finite]
-            tense = verb.text if is_tense(verb) else f"{verb.lemma} {verb.tense}"
-            tense, agreement = tense.replace("-s", ""), verb.person + verb.number
-            subject, subject_kind = self._subject(subject_of(french, finite))
+            verb, head = french[finite], subject_of(french, finite)
+            tense = verb.lemma if is_tense(verb) else f"{verb.lemma} {verb.tense}"
+            agreement, (subject, subject_kind) = verb.person + verb.number, self._subject(head, i)
+            causes = (finite,) if head is None else (finite, head)
+        following = [] if j is None else french[j + 1 : j + 2]
         context = self._context(i, found[0])._replace(
             french=None if j is None else french[j].lemma,
             french_before=french[j - 1].lemma if j else None,
+            french_after=next((w.text if w.text in REFLEXIVE else w.tag for w in following), None),
             tense=tense,
             agreement=agreement,
             auxiliary=self._auxiliary(i),
             subject=subject,
             subject_kind=subject_kind,
         )
-        return Choice(i, *found, context)
+        return Choice(i, *found, context, causes)
 
     def _verb_near(self, i: int) -> int | None:
         """The French verb of an English one. An auxiliary with none takes that of the next word."""
@@ -132,7 +137,7 @@ class Pair:
             word, tag = self.english[k], self.tags[k]
             if kind := AUXILIARIES.get(word):
                 if is_next or (kind != "to" and self._asks(k)):
-                    return kind if is_next else f"{kind} ?"
+                    return kind
                 if kind not in ("to", "'s"):
                     break
             elif (
@@ -152,7 +157,7 @@ class Pair:
             return subject > finite
         return self.english[-1] == "?"
 
-    def _subject(self, j: int | None) -> tuple[str | None, str | None]:
+    def _subject(self, j: int | None, i: int) -> tuple[str | None, str | None]:
         """The English of a French subject, and what sort of subject that is."""
         if j is None or j not in self.target:
             return None, None
@@ -160,7 +165,8 @@ class Pair:
         if is_coordinated(self.french, j):
             return word, "coordinated"
         if found := self.french[j].tag == "NOUN" and self.paradigms.find(word, NOUN):
-            return word, "plural" if found[1] == (WITH_S,) else "singular"
+            number = "plural" if found[1] == (WITH_S,) else "singular"
+            return word, number if self.target[j] == i - 1 else f"distant {number}"
         return word, word if self.french[j].tag == "PRON" else "name"
 
     def _noun(self, i: int, j: int) -> Choice | None:
@@ -174,7 +180,7 @@ class Pair:
             french_before=french[j - 1].text.lower() if j else None,
             agreement=number,
         )
-        return Choice(i, *found, context)
+        return Choice(i, *found, context, (j,))
 
     def _pronoun(self, i: int, j: int, paradigm: Paradigm) -> Choice:
         """A possessive or a reflexive looks to its subject, and the others to an earlier noun."""
@@ -205,7 +211,8 @@ class Pair:
             subject=None if k is None else french[k].lemma,
             subject_kind=french[k - 1].text.lower() if k else None,
         )
-        return Choice(i, paradigm, slots_of(paradigm, self.english[i]), context)
+        causes = (j,) if k is None else (j, k)
+        return Choice(i, paradigm, slots_of(paradigm, self.english[i]), context, causes)
 
     def _article(self, i: int) -> Choice:
         """Its attributes are the first letters of the next word, for want of its sound."""

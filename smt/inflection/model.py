@@ -4,7 +4,7 @@ The search's own choice is evidence too, since its language model saw more than 
 a word changes only if the model finds another form much likelier.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -21,9 +21,10 @@ from smt.text.morphology import Morphology
 
 Linked = tuple[Sequence[Word], Sequence[str], Sequence[tuple[int, int]]]  # French, English, links
 
-# The odds against the search's form at which it is replaced. Chosen on development text.
-ODDS = {"verb": 6.0, "be": 6.0, "have": 6.0, "do": 6.0, "noun": 20.0}
-_ODDS_OF_OTHERS = 3.0
+# The odds against the search's form at which it is replaced, chosen on development text. The second
+# is for a form that was learned in one phrase with the French words that decide it.
+_ODDS = {"noun": (2.0, 20.0), "article": (2.0, 2.0), "subject": (3.0, 10.0)}
+_USUAL_ODDS = 1.5, 10.0
 
 
 class Inflection(NamedTuple):
@@ -41,8 +42,13 @@ class Inflector:
     predicates: Predicates
     model: Model
 
-    def inflect(self, pairs: Iterable[Linked]) -> list[list[Inflection]]:
-        """For each pair, a verdict on every word that has several forms."""
+    def inflect(
+        self, pairs: Iterable[Linked], phrases: Iterable[Sequence[Container[int]]]
+    ) -> list[list[Inflection]]:
+        """For each pair, a verdict on every word that has several forms.
+
+        `phrases` has, for each English word, the French positions that it was learned with.
+        """
         sentences = [Pair(*pair, self.paradigms) for pair in pairs]
         choices = [list(sentence.choices()) for sentence in sentences]
         matrix = self.predicates.ids(describe([c.context for own in choices for c in own]))
@@ -50,8 +56,8 @@ class Inflector:
         events = Events.from_matrix(matrix, outcomes, len(self.predicates), N_SLOTS)
         rows = iter(np.exp(self.model.log_probabilities(events)).tolist())
         return [
-            [_verdict(choice, sentence.english[choice.position], next(rows)) for choice in own]
-            for sentence, own in zip(sentences, choices, strict=True)
+            [_verdict(c, pair.english[c.position], seen[c.position], next(rows)) for c in own]
+            for pair, own, seen in zip(sentences, choices, phrases, strict=True)
         ]
 
     def to_arrays(self) -> Arrays:
@@ -80,13 +86,14 @@ def describe(contexts: Sequence[Context]) -> Attributes:
     return text
 
 
-def _verdict(choice: Choice, word: str, p: Sequence[float]) -> Inflection:
+def _verdict(choice: Choice, word: str, seen: Container[int], p: Sequence[float]) -> Inflection:
     """Slots that are spelled alike count together, and those that the word lacks not at all."""
     by_form = {word: 0.0}
     for slot, form in enumerate(choice.paradigm.forms):
         if form := word if slot in choice.slots else form:
             by_form[form] = by_form.get(form, 0) + p[slot]
     best = max(by_form, key=by_form.__getitem__)
-    if by_form[best] < ODDS.get(choice.paradigm.kind, _ODDS_OF_OTHERS) * by_form[word]:
+    is_informed = all(j in seen for j in choice.causes)
+    if by_form[best] < _ODDS.get(choice.paradigm.kind, _USUAL_ODDS)[is_informed] * by_form[word]:
         best = word
     return Inflection(choice.position, word, best, by_form[best] / sum(by_form.values()))

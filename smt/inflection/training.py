@@ -21,7 +21,14 @@ _TEMPLATES = (
     *("auxiliary tense before_tag", "auxiliary tense agreement", "auxiliary french_before"),
     *("agreement subject_kind", "agreement after_tag", "agreement french", "agreement lemma"),
     *("agreement before", "french lemma", "french lemma tense", "french subject", "french after"),
-    *("french tense", "before tense", "lemma after"),
+    *(
+        "auxiliary french_after",
+        "auxiliary tense french_after",
+        "french agreement",
+        "french tense",
+        "before tense",
+        "lemma after",
+    ),
 )
 TEMPLATES = [" ".join(f"{name}[0]" for name in ["kind", *each.split()]) for each in _TEMPLATES]
 MAX_PAIRS = 200_000  # more add little but time

@@ -1,57 +1,99 @@
-"""Count the tenses and object pronouns of regular French that an option's English leaves out."""
+"""Count the faults of grammar that regular French shows in an option.
 
+They are a tense or an object pronoun left out, a finite verb put after "to", and a question whose
+auxiliary does not come first.
+"""
+
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from smt.base.arrays import Bytes, Floats
+from smt.base.arrays import Floats, Ints
 from smt.base.kernel import inline
+from smt.french import TAGS
 from smt.french.analysis import Analysis
-from smt.languages.english.grammar import TENSE, need_of, words_that_meet
-from smt.search.records import NOTHING, Option
+from smt.languages.english.grammar import (
+    ASKS,
+    AUXILIARY,
+    BEFORE_LEMMA,
+    LEMMA,
+    NEEDS,
+    TENSE,
+    TO,
+    needs_of,
+    words_that_meet,
+)
+from smt.search.records import NOTHING, Coverage, Option
 from smt.search.scorer import Batch, Parts, Path, Scorer, Weights
 
 
 class Grammar(NamedTuple):
-    meets: Bytes  # by English word: the needs that it meets, as bits
+    meets: Ints  # by English word, as bits
 
     @classmethod
     def load(cls, parts: Parts, _: Weights) -> "Grammar":
-        meets = np.full(len(parts.english), 0 if parts.target.code == "en" else 255, np.uint8)
+        meets = np.full(len(parts.english), 0 if parts.target.code == "en" else NEEDS, np.int32)
         for need, words in words_that_meet().items():
             meets[[parts.english.id(word) for word in words if word in parts.english]] |= need
-        return cls(meets | np.uint8(TENSE))
+        return cls(meets)
 
     @staticmethod
-    def annotate(_: Parts, batch: Batch) -> Bytes:
-        return np.array(list(map(need_of, batch.words)), np.uint8)
+    def annotate(_: Parts, batch: Batch) -> Ints:
+        is_verb = (batch.tags == TAGS.index("VERB")).tolist()
+        spans = pairwise(batch.offsets.tolist())
+        found = (needs_of(batch.words[a:b], is_verb[a:b]) for a, b in spans)
+        return np.concatenate([np.zeros(0, np.int32), *found])
 
     @staticmethod
-    def formula(parts: Parts, path: Path, column: Bytes) -> list[float]:
-        meets, lost, rules = Grammar.load(parts, {}).meets, 0, 0
+    def formula(parts: Parts, path: Path, column: Ints) -> list[float]:
+        meets, faults, rules, covered = Grammar.load(parts, {}).meets, 0, 0, set[int]()
         for step in path.steps:
-            met = int(np.bitwise_or.reduce(meets[list(step.english)], initial=TENSE))
-            lost += sum(int(column[j]) & ~met != 0 for j in step.french)
-            rules += step.is_fixed and bool(column[step.french[0]] & TENSE)
-        return [lost, rules]
+            first, last, given = (
+                column[step.french[0]],
+                column[step.french[-1]],
+                meets[[*step.english]],
+            )
+            met = np.bitwise_or.reduce(given, initial=0)
+            faults += sum(bool(column[j] & NEEDS & ~met) for j in step.french)
+            if len(given):
+                faults += bool(first & LEMMA and given[0] & TO)
+                faults += bool(last & BEFORE_LEMMA and given[-1] & TO)
+                faults += bool(first & ASKS and not given[0] & AUXILIARY)
+            covered.update(step.french)
+            gap = min(set(range(len(column) + 1)) - covered)
+            faults += gap < step.french[0] and bool(column[gap] & ASKS)
+            rules += step.is_fixed and bool(first & TENSE)
+        return [faults, rules]
 
     @inline
-    def prepare(self, column: Bytes, option: Option, h: Floats) -> None:
-        met = TENSE
+    def prepare(self, column: Ints, option: Option, h: Floats) -> None:
+        met, first, last = 0, column[option.start], column[option.end - 1]
         for i in range(option.length):
             met |= self.meets[option.english[i]]
         for k in range(option.end - option.start):
-            h[0] += (option.covers >> k) & 1 and column[option.start + k] & ~met != 0
-        h[1] = option.fixed != NOTHING and column[option.start] & TENSE != 0
+            h[0] += (option.covers >> k) & 1 and column[option.start + k] & NEEDS & ~met != 0
+        if option.length:
+            opening = self.meets[option.english[0]]
+            h[0] += first & LEMMA != 0 and opening & TO != 0
+            h[0] += first & ASKS != 0 and opening & AUXILIARY == 0
+            h[0] += (
+                last & BEFORE_LEMMA != 0 and self.meets[option.english[option.length - 1]] & TO != 0
+            )
+        h[1] = option.fixed != NOTHING and first & TENSE != 0
+
+    @inline
+    def place(self, column: Ints, option: Option, after: Coverage, h: Floats) -> None:
+        h[0] += after.gap < option.start and column[after.gap] & ASKS != 0
 
 
 # BLEU hardly minds a lost "will" or "them", and tuning would let this penalty fade. Readers mind.
 SCORER = Scorer(
     Grammar,
-    paper={"lost_grammar": -3.0, "plain_tense": -2.0},
-    best={"lost_grammar": -1.0, "plain_tense": 0.0},
+    paper={"grammar": -5.0, "plain_tense": -2.0},
+    best={"grammar": -2.0, "plain_tense": 0.0},
     needs=[Analysis],
-    tied={"lost_grammar": "lm"},
-    column="u1",
-    meanings={"lost_grammar": "keeps tenses and pronouns", "plain_tense": "copies and rules"},
+    tied={"grammar": "lm"},
+    column="i4",
+    meanings={"grammar": "keeps tenses and pronouns", "plain_tense": "copies and rules"},
 )

@@ -53,7 +53,7 @@ class Synthesizer:
         """The models that rewrite English words see the whole batch at once."""
         verdicts: list[list[Inflection]] = [[] for _ in found]
         if self.inflector and inflect:
-            verdicts = self.inflector.inflect(starmap(_linked, found))
+            verdicts = self.inflector.inflect(starmap(_linked, found), starmap(_phrases, found))
             verdicts = [_free(*each, own) for each, own in zip(found, verdicts, strict=True)]
             found = [(s, _inflected(d, own)) for (s, d), own in zip(found, verdicts, strict=True)]
         english = [derivation.english for _, derivation in found]  # lower-case, with stand-ins
@@ -158,6 +158,15 @@ class Synthesizer:
 
 def _linked(source: SourceSentence, derivation: Derivation) -> Linked:
     return source.readings, [word.lower() for word in derivation.english], derivation.links
+
+
+def _phrases(source: SourceSentence, derivation: Derivation) -> list[set[int]]:
+    """For each English word, the French of its phrase pair. A rule or a stand-in saw none."""
+    same = {j for j, w in enumerate(source.readings) if w.text.lower() == source.words[j]}
+    steps = (
+        (set() if rule else same & {*range(a, b)}, own) for a, b, own, rule in derivation.steps
+    )
+    return [french for french, own in steps for _ in own]
 
 
 def _free(
