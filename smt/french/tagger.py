@@ -190,7 +190,8 @@ class Tagger:
         )
         text.add("rival", np.where(sure, 2, maybe).astype(np.int8), ["none", "maybe", "sure"])
         masks = np.array(allowed, np.int32)[ids]
-        return text, _narrowed(corpus, masks) if self.lexicon else masks
+        is_name = np.array([NAME in each.split() for each in kinds])[ids]
+        return text, _narrowed(corpus, masks, is_name) if self.lexicon else masks
 
     def _mended(self, corpus: Corpus) -> tuple[Corpus, Bools]:
         """With apostrophes put back, and whether each sentence shows that it leaves accents out."""
@@ -288,10 +289,11 @@ def _ambiguity_of(forms: Sequence[Form], is_lower: bool) -> _Ambiguity:
     )
 
 
-def _narrowed(corpus: Corpus, allowed: Ints) -> Ints:
-    """Two things are certain that a treebank of written French shows too seldom to teach.
+def _narrowed(corpus: Corpus, allowed: Ints, is_name: Bools) -> Ints:
+    """Some things are certain that a small treebank shows too seldom to teach.
 
-    A pronoun hangs by its hyphen from a finite verb, and `la` after `je` or `ne` is no article.
+    A pronoun hangs by its hyphen from a finite verb. `La` after `je` or `ne` is no article. A name
+    of the lexicon is no verb before another capital, as in `Rose Petit`.
     """
 
     def among(words: frozenset[str]) -> Bools:
@@ -299,7 +301,9 @@ def _narrowed(corpus: Corpus, allowed: Ints) -> Ints:
 
     opens = np.isin(np.arange(len(allowed)), corpus.offsets)
     leads = among(_BEFORE_PRONOUNS) | (opens & among(_SUBJECTS_IF_FIRST))
+    is_title = np.array([word.istitle() for word in corpus.vocabulary.words])[corpus.ids]
     for wanted, where in (
+        (~(VERB_TAGS | _AUX), is_name & is_title & np.roll(is_title & ~opens, -1)),
         (_FINITE, np.roll(among(_HYPHENATED) & ~opens, -1)),
         (1 << TAGS.index("PRON"), np.roll(leads, 1) & ~opens & among(_ARTICLES)),
     ):

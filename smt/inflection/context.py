@@ -41,9 +41,9 @@ class Context(NamedTuple):
     french_after: str | None = None  # a reflexive pronoun, or a tag
     tense: str | None = None
     agreement: str | None = None  # the French person and number, or a subject's gender
-    auxiliary: str | None = None
     subject: str | None = None  # the English of the subject, or of what a pronoun stands for
     subject_kind: str | None = None
+    governor: str = ""  # what governs a verb's form: its auxiliary, or failing that its tense
 
 
 class Choice(NamedTuple):
@@ -67,7 +67,8 @@ class Pair:
         self.french, self.english, self.paradigms = french, english, paradigms
         self.source: list[int | None] = [None] * len(english)  # each word's weightiest link
         self.target: dict[int, int] = {}  # the last English word of each French one
-        for j, i in sorted(links, key=lambda link: (french[link[0]].tag in ("VERB", "NOUN"), link)):
+        weight = [(word.tag in ("VERB", "NOUN"), -j) for j, word in enumerate(french)]
+        for j, i in sorted(links, key=lambda link: weight[link[0]]):
             self.source[i] = j
             self.target[j] = max(i, self.target.get(j, 0))
         self.tags = ["" if j is None else french[j].tag for j in self.source]
@@ -107,7 +108,7 @@ class Pair:
             french_after=next((w.text if w.text in REFLEXIVE else w.tag for w in following), None),
             tense=tense,
             agreement=agreement,
-            auxiliary=self._auxiliary(i),
+            governor=self._auxiliary(i) or tense,
             subject=subject,
             subject_kind=subject_kind,
         )
@@ -147,7 +148,7 @@ class Pair:
             ):
                 break
             is_next &= word in _WITHIN_GROUP or tag == "ADV"
-        return "none"
+        return ""
 
     def _asks(self, k: int) -> bool:
         """Whether the auxiliary at k stands before its subject."""

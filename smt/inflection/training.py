@@ -15,22 +15,17 @@ from smt.maxent.templates import Predicates
 from smt.text.morphology import Entry, Morphology
 
 _TEMPLATES = (
-    *("", "lemma", "before", "before_tag", "after", "after_tag", "french", "french_before"),
-    *("tense", "agreement", "auxiliary", "subject", "subject_kind"),
-    *("auxiliary tense", "auxiliary agreement", "auxiliary subject_kind", "auxiliary lemma"),
-    *("auxiliary tense before_tag", "auxiliary tense agreement", "auxiliary french_before"),
+    *("", "lemma", "before", "before_tag", "after", "after_tag", "tense", "agreement"),
+    *("french", "french_before", "french_after", "subject", "subject_kind"),
     *("agreement subject_kind", "agreement after_tag", "agreement french", "agreement lemma"),
-    *("agreement before", "french lemma", "french lemma tense", "french subject", "french after"),
-    *(
-        "auxiliary french_after",
-        "auxiliary tense french_after",
-        "french agreement",
-        "french tense",
-        "before tense",
-        "lemma after",
-    ),
+    *("agreement before", "tense french_after", "french lemma", "french subject", "french after"),
+    *("french tense", "lemma after"),
 )
-TEMPLATES = [" ".join(f"{name}[0]" for name in ["kind", *each.split()]) for each in _TEMPLATES]
+# What a feature says depends on the kind of word, and for a verb on what governs it.
+TEMPLATES = [
+    " ".join(f"{name}[0]" for name in ["kind", "governor", *each.split()]) for each in _TEMPLATES
+]
+TEMPLATES += ["governor[0] agreement[0]", "governor[0]", "governor[0] subject_kind[0]"]
 MAX_PAIRS = 200_000  # more add little but time
 _MAX_OF_A_KIND = 300_000  # events
 _MIN_COUNT = 3
@@ -81,7 +76,7 @@ def train_inflector(pairs: Iterable[Linked], lexicon: Morphology, seed: int = 0)
     events = Events.from_matrix(
         predicates.ids(text), np.array(outcomes, np.int32), len(predicates), N_SLOTS
     )
-    model = fit(events, Model.seen(events), method="adagrad", sigma2=_SIGMA2, seed=seed, rate=0.1)
+    model = fit(events, Model.seen(events), method="adagrad", sigma2=_SIGMA2, seed=seed, rate=0.25)
     # Dropping a feature that fires n times costs likelihood roughly in proportion to n λ².
     cost = events.predicate_counts()[model.predicates] * model.weights**2
     model = model.keep(
@@ -98,6 +93,6 @@ def _slot(choice: Choice) -> int | None:
     """The slot that a word of the training text stands in, unless its spelling leaves that open."""
     if choice.slots == (PAST, PARTICIPLE):
         context = choice.context
-        is_finite = context.agreement and context.auxiliary == "none"
+        is_finite = context.agreement and context.governor == context.tense
         return PAST if is_finite else PARTICIPLE
     return choice.slots[0] if len(choice.slots) == 1 else None

@@ -1,7 +1,7 @@
 """Count the faults of grammar that regular French shows in an option.
 
-They are a tense or an object pronoun left out, a finite verb put after "to", and a question whose
-auxiliary does not come first.
+They are a tense or an object pronoun left out, a finite verb put after "to" or after a second
+auxiliary, and a question whose auxiliary does not come first.
 """
 
 from itertools import pairwise
@@ -17,6 +17,7 @@ from smt.languages.english.grammar import (
     ASKS,
     AUXILIARY,
     BEFORE_LEMMA,
+    HELPER,
     LEMMA,
     NEEDS,
     TENSE,
@@ -26,6 +27,8 @@ from smt.languages.english.grammar import (
 )
 from smt.search.records import NOTHING, Coverage, Option
 from smt.search.scorer import Batch, Parts, Path, Scorer, Weights
+
+_UNASKED = 4  # faults in a question put as a statement, which the language model much prefers
 
 
 class Grammar(NamedTuple):
@@ -57,12 +60,13 @@ class Grammar(NamedTuple):
             met = np.bitwise_or.reduce(given, initial=0)
             faults += sum(bool(column[j] & NEEDS & ~met) for j in step.french)
             if len(given):
-                faults += bool(first & LEMMA and given[0] & TO)
+                is_spare = given[0] & HELPER and all(i for _, i in step.links)
+                faults += bool(first & LEMMA and (given[0] & TO or is_spare))
                 faults += bool(last & BEFORE_LEMMA and given[-1] & TO)
                 faults += bool(first & ASKS and not given[0] & AUXILIARY)
             covered.update(step.french)
             gap = min(set(range(len(column) + 1)) - covered)
-            faults += gap < step.french[0] and bool(column[gap] & ASKS)
+            faults += _UNASKED * (gap < step.french[0] and bool(column[gap] & ASKS))
             rules += step.is_fixed and bool(first & TENSE)
         return [faults, rules]
 
@@ -75,7 +79,8 @@ class Grammar(NamedTuple):
             h[0] += (option.covers >> k) & 1 and column[option.start + k] & NEEDS & ~met != 0
         if option.length:
             opening = self.meets[option.english[0]]
-            h[0] += first & LEMMA != 0 and opening & TO != 0
+            is_spare = opening & HELPER != 0 and option.linked[0] == 0
+            h[0] += first & LEMMA != 0 and (opening & TO != 0 or is_spare)
             h[0] += first & ASKS != 0 and opening & AUXILIARY == 0
             h[0] += (
                 last & BEFORE_LEMMA != 0 and self.meets[option.english[option.length - 1]] & TO != 0
@@ -84,7 +89,7 @@ class Grammar(NamedTuple):
 
     @inline
     def place(self, column: Ints, option: Option, after: Coverage, h: Floats) -> None:
-        h[0] += after.gap < option.start and column[after.gap] & ASKS != 0
+        h[0] += _UNASKED * (after.gap < option.start and column[after.gap] & ASKS != 0)
 
 
 # BLEU hardly minds a lost "will" or "them", and tuning would let this penalty fade. Readers mind.

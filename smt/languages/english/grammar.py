@@ -10,7 +10,8 @@ from smt.base.arrays import Ints
 FUTURE, CONDITIONAL, HAD, AUXILIARY, LET, PRONOUN = (1 << k for k in range(6))
 NEEDS = 63
 # A French word's place in a finite verb group. No English "to" belongs between the last two.
-TENSE, ASKS, BEFORE_LEMMA, LEMMA, TO = (64 << k for k in range(5))
+TENSE, ASKS, BEFORE_LEMMA, LEMMA = (64 << k for k in range(4))
+TO, HELPER = 1024, 2048  # English words that a lemma should not bring along
 
 _PRONOUNS = frozenset(["-moi", "-toi", "-nous", "-vous", "-lui", "-leur", "-la", "-les"])
 _WORDS = {
@@ -23,6 +24,7 @@ _WORDS = {
     PRONOUN: "i me my you your he him his she her it its we us our they them their that this these "
     "those one ones so 's myself yourself ourselves yourselves",
     TO: "to",
+    HELPER: "have has had 've do does did will 'll would 'd",
 }
 _TENSES = {"‹future": FUTURE, "‹conditional": CONDITIONAL, "‹pluperfect": HAD, "‹let-us": LET}
 _REACH = 12  # words
