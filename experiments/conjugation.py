@@ -121,6 +121,7 @@ def verbs_of(case, english):
     return {
         lemma
         for text, (start, tag) in product(readings, groups(case))
+        if not text.startswith(f"{start}used to ")
         if text.startswith(start) and text.count(" not ") == (case.form == "negation")
         for lemma in lemmas(re.match(r"[\w-]*", text.removeprefix(start))[0], tag)
     }

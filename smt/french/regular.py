@@ -62,6 +62,7 @@ _NEGATIVE = _set("ne Ne NE pas")
 _WITHIN_COMPOUND = _set("rien tout tous toutes beaucoup ,")
 _IN_ADVERB = _set("ADV ADP ADP+DET CCONJ")
 _ASKS = _set("pourquoi comment quand où que quoi qui combien")
+_INVERTING = _set("que dont où comment combien quand")
 _ASKS_WHICH = _set("quel quelle quels quelles combien")
 _IN_NOUN_PHRASE = _set("DET NOUN PROPN ADJ NUM ADP ADP+DET CCONJ X")
 _NOMINAL = _set("NOUN PROPN X")
@@ -92,12 +93,14 @@ def tenses(words: list[Word]) -> list[Word]:
     for j in [j for j, word in enumerate(words) if word.tense not in _NOT_FINITE]:
         verb = _with_mood(words, j, _with_person(words, j))
         whole = _WHOLE.get(verb.text.lower()) or _WHOLE.get(verb.lemma) or ()
-        if k := _participle_of(words, j):
+        if _is_there_is(words, j):
+            changes[j] = [verb]
+        elif k := _participle_of(words, j):
             changes[j] = [_token(words, j, verb, is_compound=True)]
             changes[k] = [words[k] if words[k].lemma == "être" else _lemma(words[k])]
             if words[k - 1].text in ("rien", "tout"):  # objects, which follow the verb in English
                 changes[k - 1], changes[k] = changes[k], [words[k - 1]]
-        elif verb.tense in whole or (verb.lemma == "avoir" and _text(words, j - 1) == "y"):
+        elif verb.tense in whole:
             changes[j] = [verb]
         else:
             changes[j] = [_token(words, j, verb, is_compound=False), _lemma(verb)]
@@ -105,6 +108,14 @@ def tenses(words: list[Word]) -> list[Word]:
     for j in sorted(changes, reverse=True):
         words[j : j + 1] = changes[j]
     return words
+
+
+def _is_there_is(words: list[Word], j: int) -> bool:
+    """`Il y a` is one common word to the models, in all its tenses."""
+    before = _text(words, j - 1 - (_text(words, j - 1) == "en"))
+    if words[j].lemma != "avoir" or before != "y":
+        return False
+    return not (k := _participle_of(words, j)) or words[k].lemma == "avoir"
 
 
 def _lemma(verb: Word) -> Word:
@@ -205,7 +216,7 @@ def pronouns(words: list[Word]) -> list[Word]:
         if not j or words[j - 1].tag != "PRON" or verb.tense == "participle":
             continue
         own = _clitics(words, j, verb)
-        if not own or (verb.lemma == "avoir" and _text(words, j - 1) == "y"):
+        if not own or _is_there_is(words, j):
             continue
         moved = sorted(
             ((_as_object(words[k], subject or verb), words[k]) for k in own),
@@ -256,7 +267,7 @@ def _end_of_negation(words: list[Word], start: int, has_ne: bool) -> int:
             break  # it compares, as in `pas plus grand`
         if is_adverb and text in _NEGATORS and (has_ne or text == "pas"):
             end = k + 1
-        elif not is_adverb and (text[0] != "-" or end > start):
+        elif text == "ne" or (not is_adverb and (text[0] != "-" or end > start)):
             break
     return end
 
@@ -287,7 +298,7 @@ def questions(words: list[Word]) -> list[Word]:
     for j, verb in enumerate(words):
         near = range(j + 1, min(max(_lemma_of(words, j), j) + 2, j + 4, len(words)))
         k = next((k for k in near if is_finite(verb) and _inverts(words[k], verb)), 0)
-        if not k:
+        if not k or _is_there_is(words, j):
             continue
         subject = _INVERTED[_lower(words[k])]
         asks = _is_question(words, j)
@@ -341,6 +352,41 @@ def _noun_subject(words: list[Word], j: int) -> int:
     return start if any(w.tag in _NOMINAL or w.tag == "PRON" for w in words[start:j]) else j
 
 
+def subjects(words: list[Word]) -> list[Word]:
+    """A subject comes before its verb: `ce que dit le maire`, `Que dit le maire ?`."""
+    for j in [j for j, word in enumerate(words) if word.text[0] == "‹" and word.person == "3"]:
+        if "?" in words[j].text or _text(words, j - 1) not in _INVERTING:
+            continue
+        start = _lemma_of(words, j) + 1
+        while start < len(words) and words[start].text[0] == "-":
+            start += 1
+        end = _end_of_noun_phrase(words, start)
+        if any(w.tag in _NOMINAL and w.number in ("", words[j].number) for w in words[start:end]):
+            verb, subject, rest = words[j], words[start:end], words[j + 1 : start]
+            asks = j == 1 and _is_question(words, j)
+            moved = [_asking(verb), *subject] if asks else [*subject, verb]
+            words = [*words[:j], *moved, *rest, *words[end:]]
+    return words
+
+
+def _end_of_noun_phrase(words: list[Word], start: int) -> int:
+    """Of one that begins at `start` with a determiner or a name, and goes on by `de`."""
+    end, awaits_noun = start, True
+    if start == len(words) or words[start].tag not in ("DET", "PROPN", "NOUN"):
+        return start
+    for k in range(start, min(start + _REACH, len(words))):
+        tag = words[k].tag
+        if tag in (_NOMINAL if awaits_noun else ("ADJ", "PROPN")):
+            end, awaits_noun = k + 1, False
+        elif _lower(words[k]) in ("de", "du", "des") or (
+            awaits_noun and tag in ("DET", "ADJ", "NUM")
+        ):
+            awaits_noun = True
+        else:
+            break
+    return end
+
+
 def adjectives(words: list[Word]) -> list[Word]:
     """Adjectives and participles lose their agreement, which English does not show."""
     return [
@@ -373,5 +419,6 @@ def _text(words: list[Word], j: int) -> str:
 
 
 STEPS: dict[str, Step] = {
-    step.__name__: step for step in (elisions, tenses, pronouns, negation, questions, adjectives)
+    step.__name__: step
+    for step in (elisions, tenses, pronouns, negation, questions, subjects, adjectives)
 }

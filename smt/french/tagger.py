@@ -43,6 +43,7 @@ _TENSES_OF |= {f"VERB:{each}": each for each in "YWGK"}
 _CATEGORIES = {"NOUN": NOUN, "ADJ": ADJECTIVE, "PROPN": NAME, "DET": "det", "ADP+DET": "det"}
 _FINITE = sum(1 << FINE_TAGS.index(tag) for tag in ("VERB", "AUX", "VERB:S", "VERB:Y"))
 _BEFORE_PRONOUNS = frozenset(["je", "tu", "il", "on", "ils", "ne", "me", "te", "se"])
+_AVOIR = frozenset(["ai", "as", "a", "avons", "avez", "ont", "avais", "avait", "avaient"])
 _SUBJECTS_IF_FIRST = frozenset(["elle", "elles", "nous", "vous"])
 _ARTICLES = frozenset(["le", "la", "l'", "les", "leur"])
 _HYPHENATED = frozenset(
@@ -184,6 +185,7 @@ class Tagger:
             text.add(name, ids, values)
         # A sentence needs a verb, so a word that may be one probably is if no other word can be.
         can_be = np.array(finite, np.int8)[ids]
+        can_be[np.roll(corpus.ids == corpus.vocabulary.id("-ce"), -1)] = 0  # `est-ce que` asks
         maybe, sure = (
             np.bincount(sentence[can_be == k], minlength=len(corpus))[sentence] > (can_be == k)
             for k in (1, 2)
@@ -293,7 +295,8 @@ def _narrowed(corpus: Corpus, allowed: Ints, is_name: Bools) -> Ints:
     """Some things are certain that a small treebank shows too seldom to teach.
 
     A pronoun hangs by its hyphen from a finite verb. `La` after `je` or `ne` is no article. A name
-    of the lexicon is no verb before another capital, as in `Rose Petit`.
+    of the lexicon is no verb before another capital, as in `Rose Petit`. `Dit` after `a` is not
+    finite.
     """
 
     def among(words: frozenset[str]) -> Bools:
@@ -302,7 +305,9 @@ def _narrowed(corpus: Corpus, allowed: Ints, is_name: Bools) -> Ints:
     opens = np.isin(np.arange(len(allowed)), corpus.offsets)
     leads = among(_BEFORE_PRONOUNS) | (opens & among(_SUBJECTS_IF_FIRST))
     is_title = np.array([word.istitle() for word in corpus.vocabulary.words])[corpus.ids]
+    is_participle = allowed & 1 << FINE_TAGS.index("VERB:K") != 0
     for wanted, where in (
+        (~_FINITE | _AUX, np.roll(among(_AVOIR), 1) & ~opens & is_participle),
         (~(VERB_TAGS | _AUX), is_name & is_title & np.roll(is_title & ~opens, -1)),
         (_FINITE, np.roll(among(_HYPHENATED) & ~opens, -1)),
         (1 << TAGS.index("PRON"), np.roll(leads, 1) & ~opens & among(_ARTICLES)),
