@@ -186,13 +186,13 @@ class Features:
 
 def _rows(words: Vocabulary, table: Vocabulary) -> Ints:
     """The table's row for each word, and for its kin: the same stem with another ending."""
-    own, kin, index = [UNKNOWN] * FIRST_WORD, [UNKNOWN] * FIRST_WORD, table.index
+    own, kin = [UNKNOWN] * FIRST_WORD, [UNKNOWN] * FIRST_WORD
     for word in words.words[FIRST_WORD:]:
-        own.append(index.get(word, UNKNOWN) if word.islower() else _CASELESS)
+        own.append(table.id(word) if word.islower() else _CASELESS)
         kin.append(UNKNOWN)
         for old, new in _KIN if len(word) > 4 else ():
-            if word.endswith(old) and (other := word.removesuffix(old) + new) in index:
-                kin[-1] = index[other]
+            if word.endswith(old) and (row := table.id(word.removesuffix(old) + new)):
+                kin[-1] = row
                 break
     return np.array([own, kin], np.int32)
 

@@ -13,24 +13,33 @@ from smt.base import parallel, spill
 from smt.base.arrays import Array, Ints, Longs, offsets_from, take_rows
 from smt.base.errors import listed, tokens_listed
 from smt.store import Arrays, Part, from_strings
+from smt.text.stored_words import StoredWords
 from smt.text.tokenize import NEWEST, Language, chunks, split_chunk
 
 # Special symbols are ids without a spelling, so `<s>` in a text is an ordinary word.
 UNKNOWN, START, END = 0, 1, 2
 FIRST_WORD = 3
 _SPECIAL_NAMES = ["<unk>", "<s>", "</s>"]
-# Making a stored vocabulary's index takes as long as some 25 scans of its words. A sentence or two
-# need fewer, so the first look-ups scan.
-_SCANS = 15
+_WORDS_PER_SEARCH = 500  # a dict of so many words takes as long to make as one search of the bytes
 _BLOCK = 50_000  # lines that a worker of a cluster tokenizes at once
 
 
 class Vocabulary:
-    """Words and their ids. `words[id]` is the spelling, or a display name below FIRST_WORD."""
+    """Words and their ids. `words[id]` is the spelling, or a display name below FIRST_WORD.
+
+    A stored one answers its first look-ups from its bytes, so that a short run starts quickly.
+    """
+
+    _stored: StoredWords
+    _searches = 0  # look-ups left before `index` is made
 
     def __init__(self, words: Iterable[str]) -> None:
         self.words = [*_SPECIAL_NAMES, *tokens_listed(words)]
-        self._may_scan = 0  # words that look-ups may still pass over before `index` is made
+        self._size = len(self.words)
+
+    @cached_property
+    def words(self) -> list[str]:
+        return [*_SPECIAL_NAMES, *self._stored.strings()]
 
     @cached_property
     def index(self) -> dict[str, int]:
@@ -42,26 +51,23 @@ class Vocabulary:
         return cls(map(str, range(size)))
 
     def __len__(self) -> int:
-        return len(self.words)
+        return self._size
 
     def __contains__(self, word: str) -> bool:
         return self.id(word) != UNKNOWN
 
     def id(self, word: str) -> int:
-        if self._may_scan <= 0:
+        if self._searches <= 0:
             return self.index.get(word, UNKNOWN)
-        try:
-            found = self.words.index(word, FIRST_WORD)
-        except ValueError:
-            found = UNKNOWN
-        self._may_scan -= found or len(self.words)
-        return found
+        self._searches -= 1
+        found = self._stored.find(word)
+        return UNKNOWN if found is None else FIRST_WORD + found
 
     def encode(self, words: Iterable[str]) -> Ints:
         words = tokens_listed(words)
         ids = (
             map(self.id, words)
-            if self._may_scan > 0
+            if self._searches > 0
             else map(self.index.get, words, repeat(UNKNOWN))
         )
         return np.fromiter(ids, np.int32)
@@ -79,9 +85,11 @@ class Vocabulary:
 
     @classmethod
     def from_part(cls, part: Part) -> "Vocabulary":
-        vocabulary = cls(part.strings("words"))
-        vocabulary._may_scan = _SCANS * len(vocabulary)
-        return vocabulary
+        self = cls.__new__(cls)
+        self._stored = StoredWords(part.array("words", np.uint8))
+        self._size = FIRST_WORD + len(self._stored)
+        self._searches = self._size // _WORDS_PER_SEARCH
+        return self
 
 
 @dataclass(frozen=True, eq=False)
