@@ -12,6 +12,7 @@ LAYERS = [
     "formats corpora documents",
     "word_classes maxent lm align",
     "channel phrases french casing inflection confidence",
+    "senses",
     "search scorers evaluate",
     "translate",
     "explain",

@@ -64,6 +64,12 @@ def train(
         Path | None, Option(help="Use this lower-cased language model instead of training one.")
     ] = None,
     extra_en: options.ExtraEnglish = None,
+    lexicon: Annotated[
+        Path | None, Option(help="Word senses to offer: source, tab, target, and maybe tab, noun.")
+    ] = None,
+    vectors: Annotated[
+        Path | None, Option(help="Word vectors of the target, as word2vec text, to choose senses.")
+    ] = None,
     keep_all_pairs: options.KeepAllPairs = False,
     keep_all_phrases: Annotated[
         bool, Option("--keep-all-phrases", help="Do not test rare phrase pairs for significance.")
@@ -88,7 +94,7 @@ def train(
     files = options.parallel_files(french, english, pairs, "--", source, target, pair)
     dev_given = dev_fr, dev_en, dev_source, dev_target, dev_pairs
     numbers = options.column_numbers(columns, pairs, dev_pairs)
-    check_inputs(*files, *dev_given, links, arpa, *extra_en or ())
+    check_inputs(*files, *dev_given, links, arpa, lexicon, vectors, *extra_en or ())
     check_new_model(output, TRANSLATION)
     resources.check_output(output)
     check_model(tagger, "tagger")
@@ -121,6 +127,8 @@ def train(
             links=links,
             arpa=arpa,
             extra_english=extra if extra_en else None,
+            lexicon=lexicon,
+            vectors=vectors,
             seed=seed,
             tokenized=tokenized,
             tokenization=tokenization,

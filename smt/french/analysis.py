@@ -99,25 +99,26 @@ class AnalyzedCorpus:
 
     def french(self) -> Corpus:
         """The regular French, in its own case."""
-        texts = [word.text for word in self._words()]
+        texts = [word.text for word in self.words()]
         vocabulary = Vocabulary(dict.fromkeys(texts[FIRST_WORD:]))
         ids = spill.taken(vocabulary.encode(texts), self.readings.ids)
         return Corpus(ids, self.readings.offsets, vocabulary).compact()
 
     def tags(self) -> Bytes:
-        tags = np.array([TAGS.index(word.tag) for word in self._words()], np.uint8)
+        tags = np.array([TAGS.index(word.tag) for word in self.words()], np.uint8)
         return spill.taken(tags, self.readings.ids)
 
     def sentences(self, numbers: Longs) -> Iterator[list[Word]]:
         """Some sentences' words, without their origins."""
-        words = self._words()
+        words = self.words()
         return ([words[w] for w in self.readings[s].tolist()] for s in numbers.tolist())
 
     def select(self, sentences: Array | slice) -> "AnalyzedCorpus":
         origins, _ = spill.rows_of(self.origins, self.readings.offsets, sentences)
         return AnalyzedCorpus(self.readings.select(sentences), origins)
 
-    def _words(self) -> list[Word]:
+    def words(self) -> list[Word]:
+        """By reading."""
         fields = (each.split("\t") for each in self.readings.vocabulary.words[FIRST_WORD:])
         return [*repeat(Word("", "X"), FIRST_WORD), *(Word._make([*each, 0]) for each in fields)]
 

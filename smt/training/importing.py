@@ -16,6 +16,7 @@ from smt.formats.moses import unescape
 from smt.french import Tagger
 from smt.french.analysis import BUILT_IN, Analysis
 from smt.lm import LanguageModel
+from smt.senses.resources import Glosses, Vectors, read_vectors
 from smt.store import FilePath
 from smt.store.checkpoints import checksum
 from smt.text.corpus import FIRST_WORD, UNKNOWN, Corpus, Vocabulary, is_cased, joined, union
@@ -32,6 +33,8 @@ class Inputs(NamedTuple):
     extra_english: Corpus | None
     arpa: LanguageModel | None
     analysis: Analysis
+    glosses: Glosses | None = None
+    vectors: Vectors | None = None
 
     @classmethod
     def read(
@@ -55,6 +58,15 @@ class Inputs(NamedTuple):
         steps = BUILT_IN if applies and "analysis" not in settings.without else ()
         analysis = Analysis.of([s for s in steps if s not in settings.without], settings.own_steps)
         return cls(f, e, own_tagger, own_links, more, lm, analysis)
+
+    def with_meanings(self, glosses: Glosses | None, vectors: FilePath | None) -> "Inputs":
+        """Only the vectors that the model of sense can use are kept."""
+        wanted = {word.lower() for word in self.english.vocabulary.words}
+        wanted.update(
+            glosses.target_words() + [row.source for row in glosses.rows] if glosses else ()
+        )
+        found = None if vectors is None else read_vectors(vectors, wanted)
+        return self._replace(glosses=glosses, vectors=found)
 
     @property
     def n_tokens(self) -> int:

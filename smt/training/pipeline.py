@@ -23,6 +23,8 @@ from smt.french.class_tags_training import train_class_tags
 from smt.french.decision import Preset
 from smt.french.regular import Step
 from smt.inflection.model import Inflector
+from smt.senses.model import Senses
+from smt.senses.resources import read_lexicon
 from smt.store import Arrays, FilePath, ModelFolder, from_json, write_model
 from smt.store.checkpoints import Checkpoints, checksum
 from smt.text.corpus import Corpus
@@ -52,6 +54,8 @@ def train(
     links: FilePath | None = None,
     arpa: FilePath | None = None,
     extra_english: Corpus | Iterable[str] | None = None,
+    lexicon: FilePath | None = None,
+    vectors: FilePath | None = None,
     seed: int = 0,
     tokenized: bool = False,
     keep_all_pairs: bool = False,
@@ -77,6 +81,8 @@ def train(
 
     `links` is a Pharaoh file to use instead of aligning. `arpa` is a language model of lower-cased
     text to use instead of training one. The models of English also learn from `extra_english`.
+
+    With a bilingual `lexicon`, word `vectors` or both, it also learns a model of word sense.
 
     Pairs that `rate` finds unlikely are dropped, unless `keep_all_pairs` or `links` is given. Rare
     phrase pairs that chance could explain are left out, unless `keep_all_phrases` is.
@@ -113,8 +119,10 @@ def train(
     if dev:
         check_development_set(*listed(dev), tokenized, settings.languages)
         dev = without_escapes(*dev, tokenized)
+    glosses = None if lexicon is None else read_lexicon(lexicon)
     with resources.within(memory, output) as budget:
         inputs = Inputs.read(french, english, tagger, links, extra_english, arpa, settings)
+        inputs = inputs.with_meanings(glosses, vectors)
         _train(
             inputs,
             replace(settings, order=inputs.arpa.order) if inputs.arpa else settings,
@@ -160,6 +168,7 @@ def _recipes_for(inputs: Inputs, settings: Settings) -> list[Recipe]:
     left_out |= {part.kind for part in PARTS if settings.without.intersection(part.switches)}
     left_out |= set() if inputs.analysis.names else {Analysis}
     left_out |= set() if "tenses" in inputs.analysis.names else {Inflector}
+    left_out |= set() if inputs.glosses or inputs.vectors else {Senses}
     recipes = [each for each in RECIPES if each.learn and each.kind not in left_out]
     return [each for each in recipes if each.in_paper or settings.preset == "best"]
 
@@ -206,7 +215,8 @@ def _aligned_data(inputs: Inputs, settings: Settings, done: Checkpoints) -> Data
     if not settings.keep_all_pairs and not (keep := _find_translations(aligned, done)).all():
         aligned, analyzed = rating.only(aligned, keep), analyzed.select(keep)
     french, tags = analyzed.french(), analyzed.tags()
-    return Data(aligned, french, tagger, tags, inputs.analysis, analyzed, lowered, cased, settings)
+    data = Data(aligned, french, tagger, tags, inputs.analysis, analyzed, lowered, cased, settings)
+    return data._replace(glosses=inputs.glosses, vectors=inputs.vectors)
 
 
 def _align(french: Corpus, english: Corpus, links: Links | None, max_length: int) -> AlignedCorpus:

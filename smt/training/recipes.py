@@ -24,6 +24,7 @@ from smt.french.names import Names
 from smt.french.names_training import adapt_names, train_names
 from smt.french.reorderer_adaptation import adapt_reorderer
 from smt.inflection.model import Inflector, Linked
+from smt.inflection.paradigms import Paradigms
 from smt.inflection.training import MAX_PAIRS, english_morphology, train_inflector
 from smt.lm import LanguageModel
 from smt.lm.adaptation import grown, interpolated
@@ -38,7 +39,13 @@ from smt.phrases.operations_training import adapt_operations, train_operations
 from smt.phrases.provenance import Provenance
 from smt.phrases.prune import prune_phrases
 from smt.phrases.table import PhraseTable
+from smt.senses.listing import SenseLists
+from smt.senses.model import Senses
+from smt.senses.resources import Glosses, Vectors
+from smt.senses.table import kinds_of_tags
+from smt.senses.training import adapt_senses, train_senses
 from smt.text.corpus import Corpus, Vocabulary
+from smt.text.morphology import Morphology
 from smt.training.settings import Settings
 from smt.translate.parts import PART_OF, EnglishWords
 
@@ -68,6 +75,8 @@ class Data(NamedTuple):
     english: Corpus  # with any that has no French
     cased_english: Corpus
     settings: Settings
+    glosses: Glosses | None = None
+    vectors: Vectors | None = None
 
     def linked(self, most: int) -> Iterator[Linked]:
         """A random sample of the pairs, for the models that read them one by one in Python."""
@@ -111,9 +120,31 @@ class Recipe(NamedTuple):
         return PART_OF[self.kind].name
 
 
-def _learn_inflector(data: Data) -> Inflector:
+def english_forms(data: Data) -> Morphology:
+    """Of the words of the text and of the glosses."""
     counts = dict(zip(data.english.vocabulary.words, data.english.counts().tolist(), strict=True))
-    return train_inflector(data.linked(MAX_PAIRS), english_morphology(counts), data.settings.seed)
+    glossed = dict.fromkeys(data.glosses.target_words() if data.glosses else (), 0)
+    return english_morphology(glossed | counts if data.settings.languages.target == "en" else {})
+
+
+def _learn_inflector(data: Data) -> Inflector:
+    return train_inflector(data.linked(MAX_PAIRS), english_forms(data), data.settings.seed)
+
+
+def _learn_senses(data: Data) -> Senses:
+    settings, lexicon = data.settings, data.glosses.rows if data.glosses else []
+    headwords = list(dict.fromkeys(each.source for each in lexicon))
+    language = None if settings.tokenized else settings.languages.source
+    text = Corpus.from_lines(headwords, language, settings.tokenization)
+    long = np.flatnonzero(text.lengths > 1)
+    analyzed = data.analysis.apply(data.tagger, text.select(long).compact())
+    words = zip(long, analyzed.sentences(np.arange(len(long))), strict=True)
+    kinds = kinds_of_tags(isinstance(data.tagger, Tagger))
+    paradigms = Paradigms(english_forms(data))
+    lists = SenseLists(data.english.vocabulary, data.english.counts(), paradigms, kinds)
+    lists.add_glosses(lexicon, {headwords[k]: own for k, own in words})
+    vectors = data.vectors or Vectors({}, np.zeros((0, 2), np.float32))
+    return train_senses(data.aligned, data.analyzed, lists, vectors, settings.seed)
 
 
 def _learn_phrases(data: Data) -> PhraseTable:
@@ -256,6 +287,7 @@ RECIPES = [
         in_paper=False,
         is_parallel=True,
     ),
+    Recipe(Senses, "Model of sense", _learn_senses, adapt_senses, is_parallel=True),
     Recipe(Provenance, shrink=lambda *_: None),  # it goes by the numbers of the phrase pairs
     Recipe(Confidence, shrink=lambda *_: None),  # tuning the small model learns it again
 ]

@@ -24,6 +24,7 @@ from smt.text.corpus import Corpus
 from smt.text.tokenize import tokenize
 from smt.translate.models import Models
 from smt.translate.regular_french import Tagged, made_regular
+from smt.translate.senses import SenseChooser
 from smt.translate.source import Phrases, SourceSentence, WordReader
 from smt.translate.units import Units
 
@@ -43,6 +44,7 @@ class Analyzer:
     decoder: Decoder
     reader: WordReader
     analysis: Analysis | None
+    senses: SenseChooser | None
     reorders: bool
     finds_names: bool
     max_segment: int | None = None  # None leaves the segmenter's cuts out
@@ -56,14 +58,20 @@ class Analyzer:
         corpus = _corpus(each.found for each in tagged)
         tags = np.array([_TAG_NUMBERS[w.tag] for each in tagged for w in each.words], np.uint8)
         is_name, phrases = self._names(corpus, tags), self._phrases(corpus, tags)
+        senses, glosses = None, [list[Constraint]()] * len(tagged)
+        if self.senses:
+            words = [word for each in tagged for word in each.words]
+            senses, glosses = self.senses.choose(words, tags, corpus.offsets)
         # From tagged units to the words of the search. Each word records its unit in `origin`.
         slices = _slices(corpus.offsets)
         sources = [
-            self.reader.read(each, is_name[own].tolist(), swaps)
-            for each, own, swaps in zip(tagged, slices, phrases, strict=True)
+            self.reader.read(each, is_name[own].tolist(), swaps, offers)
+            for each, own, swaps, offers in zip(tagged, slices, phrases, glosses, strict=True)
         ]
         origins = [own.start + u for own, s in zip(slices, sources, strict=True) for u in s.origin]
-        return self._with_arrays(sources, tags[origins])
+        return self._with_arrays(
+            sources, tags[origins], None if senses is None else senses[origins]
+        )
 
     def _units(self, number: int, text: str) -> Units:
         found = self.reader.units(text)
@@ -87,13 +95,17 @@ class Analyzer:
             return self.models[Names].find(corpus, tags)
         return np.zeros(len(tags), bool)
 
-    def _with_arrays(self, sources: list[SourceSentence], tags: Bytes) -> list[SourceSentence]:
+    def _with_arrays(
+        self, sources: list[SourceSentence], tags: Bytes, senses: Array | None
+    ) -> list[SourceSentence]:
         """Add the words' ids, the scorers' notes on each word, and the segmenter's cuts."""
         offsets = offsets_from([len(source.words) for source in sources])
         words = [word for source in sources for word in source.words]
         ids = self.models.french.encode(words)
         swaps = np.concatenate([np.zeros(0), *map(self._interchanges, sources)])
         columns = self.decoder.annotate(Batch(words, ids, tags, swaps, offsets))
+        if senses is not None:
+            columns["Sense"] = senses
         log_rifts = np.zeros(len(ids), np.float32)
         if self.max_segment:
             log_rifts = self.models[Segmenter].rift_log_probabilities(ids, tags, offsets)

@@ -22,6 +22,7 @@ from smt.phrases.context import FrenchContextModels
 from smt.phrases.operations import OperationModel
 from smt.phrases.provenance import Provenance
 from smt.phrases.table import PhraseTable
+from smt.senses.model import Senses
 from smt.store import Arrays, Part
 from smt.text.corpus import Vocabulary
 from smt.translate.memory import Memory
@@ -67,6 +68,7 @@ PARTS = [
     PartSpec("lexicon", Lexicon, _BOTH),
     PartSpec("phrases", PhraseTable, _BOTH),
     PartSpec("french_context", FrenchContextModels, ("n_french",), ("context", "french-context")),
+    PartSpec("senses", Senses, _BOTH, ("senses",)),
     PartSpec("dictionary", Dictionary, switches=("dictionary",)),
     PartSpec("provenance", Provenance, switches=("field",)),
     PartSpec("memory", Memory, switches=("memory",)),

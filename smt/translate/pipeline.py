@@ -18,6 +18,7 @@ from smt.languages.line import split_line
 from smt.search.derivation import Derivation
 from smt.search.records import MAX_SENTENCE, MAX_SPAN
 from smt.search.scorer import Weights
+from smt.senses.model import Senses
 from smt.store import BUNDLED, ModelFolder
 from smt.text.detection import LanguageDetector
 from smt.text.segment import without_word_marks
@@ -29,6 +30,7 @@ from smt.translate.memory import Memory, untranslated
 from smt.translate.models import Models
 from smt.translate.plugins import Plugins
 from smt.translate.presets import DEFAULT_BEAM, MAX_WINDOW, WINDOW, System, overridden
+from smt.translate.senses import SenseChooser
 from smt.translate.source import SourceSentence, WordReader
 from smt.translate.synthesis import Synthesizer, TargetSentence
 from smt.translate.translation import Trail, Translation
@@ -95,8 +97,11 @@ class Pipeline:
         # All are opened now, so that a later change to the folder cannot stop a translation.
         used = {Reorderer: reorders, Names: finds_names, Segmenter: max_segment}
         models.open_together(kind for kind, is_used in used.items() if is_used)
+        senses = (
+            SenseChooser(models, system.lexicon(models)) if system.has(folder, Senses) else None
+        )
         self.analyzer = Analyzer(
-            models, self.decoder, reader, analysis, reorders, finds_names, max_segment
+            models, self.decoder, reader, analysis, senses, reorders, finds_names, max_segment
         )
         capitalizer = models[Capitalizer] if is_cased else None
         self.synthesizer = Synthesizer(

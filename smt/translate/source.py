@@ -117,8 +117,10 @@ class WordReader(UnitReader):
     look_up: LookUp | None = None
     inflects: bool = False  # whether synthesis follows, so that a lemma can stand in for its form
 
-    def read(self, tagged: Tagged, copied: list[bool], phrases: Phrases) -> SourceSentence:
-        """`copied` is what the model of names says of each unit."""
+    def read(
+        self, tagged: Tagged, copied: list[bool], phrases: Phrases, offers: list[Constraint]
+    ) -> SourceSentence:
+        """`copied` is what the model of names says of each unit. `offers` are glosses, by unit."""
         found, analyzed, negations = tagged
         tags = [word.tag for word in analyzed]
         models, texts = self.models, [unit.text for unit in found.units]
@@ -133,12 +135,13 @@ class WordReader(UnitReader):
             copied[u] = (is_sure or (after_title and text[0].isupper())) and u not in ruled
         tenses = {u for u, word in enumerate(analyzed) if is_tense(word)}
         taken = ruled.union(tenses, (u for u, each in enumerate(copied) if each))
-        glosses = {
-            u: english
+        offers = offers + [
+            Constraint("dictionary", (u,), tuple(map(Rendering, english)))
             for u, word in enumerate(lowered)
-            if self.look_up and not (u in taken or is_name[u])
-            if (english := self.look_up(word, tags[u]))
-        }
+            if self.look_up and (english := self.look_up(word, tags[u]))
+        ]
+        offers = [c for c in offers if not any(u in taken or is_name[u] for u in c.positions)]
+        glosses = {each.start for each in offers if len(each.positions) == 1}
         numbers = [each for each in found.constraints if each.kind == "number"]
         constraints = [*found.constraints, *_between_numbers(numbers, tags, lowered)]
         walls = {wall for each in constraints for wall in each.walls}
@@ -156,7 +159,9 @@ class WordReader(UnitReader):
         for u in swapped_order(len(texts), phrases) if self.hard_swap else range(len(texts)):
             pieces = [] if u in silent else [(lowered[u], texts[u])]
             if u in glosses:
-                pieces = [(lowered[u], lowered[u])]
+                forms = lowered[u], analyzed[u].plain, analyzed[u].lemma
+                known = (word for word in forms if self.inflects and word in french)
+                pieces = [(next(known, lowered[u]), lowered[u])]
             elif not (u in taken or lowered[u] in french or lowered[u] in models.english.index):
                 simpler = [] if is_name[u] else [analyzed[u].plain, analyzed[u].lemma]
                 pieces = [(word, texts[u]) for word in simpler if self.inflects and word in french][
@@ -183,10 +188,13 @@ class WordReader(UnitReader):
             for j, u in enumerate(origin)
         ]
         constraints += _names(spelled, is_copied, {w for each in constraints for w in each.walls})
-        constraints += [
-            Constraint("dictionary", (at[u],), tuple(map(Rendering, english)))
-            for u, english in glosses.items()
-        ]
+        negated = {u for each in negations for u in each.positions}
+        for each in offers:  # one of several words must not take in a wall or a negation
+            start, (_, *rest) = at.get(each.start, 0), each.positions
+            positions = range(start, start + len(each.positions))
+            is_free = not rest or (walls.isdisjoint(rest) and negated.isdisjoint(each.positions))
+            if is_free and origin[start : positions.stop] == list(each.positions):
+                constraints.append(replace(each, positions=positions))
         constraints += [
             _negated(each, at, models.target)
             for each in negations

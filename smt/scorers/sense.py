@@ -1,0 +1,101 @@
+"""How likely the sense is that an option gives each French word, in this sentence.
+
+ln p(sense | word, sentence) and what the sentence adds to it are charged apart, so that tuning can
+weigh the context. A gloss has no phrase's scores, so it has features of its own in their place.
+"""
+
+from collections.abc import Sequence
+from functools import reduce
+from typing import Annotated, NamedTuple
+
+import numpy as np
+
+from smt.base.arrays import Array, Floats, Floats2, Ints2, Longs
+from smt.base.kernel import inline
+from smt.base.records import Rows, dtype_of
+from smt.phrases.context_keys import extend_key
+from smt.search.records import NOTHING, Option
+from smt.search.scorer import Parts, Path, Scorer, Weights
+from smt.senses.model import Senses
+
+ROWS = 32
+N_SCORES = 5
+
+
+class WordSenses:
+    """A French word's rows: OTHER, its senses from the likeliest, and glosses that start at it."""
+
+    size: int  # rows in use
+    category: int
+    key: Annotated[Longs, ("i8", ROWS)]  # an English lemma, or a `gloss_key`
+    scores: Annotated[Floats2, ("f4", (ROWS, N_SCORES))]
+    clue: Annotated[Longs, ("i2", ROWS)]  # the unit that the sense fits best
+
+
+def gloss_key(n_french: int, english: Sequence[int]) -> int:
+    return int(reduce(extend_key, english, -n_french))
+
+
+def row_of(senses: Senses, word: Array, linked: Sequence[int]) -> int:
+    """The likeliest of a word's senses among the English linked to it, or 0."""
+    lemmas = senses.lemmas[word["category"], list(linked)].tolist()
+    return next((r for r in range(1, word["size"]) if word["key"][r] in lemmas), 0)
+
+
+class Sense(NamedTuple):
+    """Its column is filled by `translate/senses.py`, which also offers the glosses."""
+
+    lemmas: Ints2
+
+    @classmethod
+    def load(cls, parts: Parts, _: Weights) -> "Sense":
+        return cls(parts[Senses].lemmas)
+
+    @staticmethod
+    def formula(parts: Parts, path: Path, column: Array) -> list[float]:
+        h = np.zeros(N_SCORES)
+        for step in path.steps:
+            if step.is_fixed:
+                word, key = column[step.french[0]], gloss_key(len(step.french), step.english)
+                h += word["scores"][word["key"] == key][:1].sum(axis=0)
+            for j in () if step.is_fixed else step.french:
+                linked = [step.english[i] for k, i in step.links if k == j]
+                h += column[j]["scores"][row_of(parts[Senses], column[j], linked)]
+        return list(h)
+
+    @inline
+    def prepare(self, column: Rows[WordSenses], option: Option, h: Floats) -> None:
+        if option.fixed != NOTHING:
+            key, word = -np.int64(option.size), column[option.start]
+            for i in range(option.length):
+                key = extend_key(key, option.english[i])
+            for r in range(word.size):
+                if word.key[r] == key:
+                    for m in range(N_SCORES):
+                        h[m] = word.scores[r, m]
+            return
+        for k in range(option.end - option.start):
+            word = column[option.start + k]
+            if word.size and (option.covers >> k) & 1:
+                best = word.size
+                for i in range(option.length):
+                    if (option.linked[i] >> k) & 1:
+                        lemma = self.lemmas[word.category, option.english[i]]
+                        for r in range(1, best):
+                            best = min(best, r) if word.key[r] == lemma else best
+                for m in range(N_SCORES):
+                    h[m] += word.scores[best % word.size, m]
+
+
+_FEATURES = "sense", "sense_context", "gloss", "gloss_sense", "gloss_rarity"
+SCORER = Scorer(
+    Sense,
+    paper=dict(zip(_FEATURES, (0.5, 1.0, -8.0, 1.0, 0.5), strict=True)),
+    best=dict(zip(_FEATURES, (0.3, 0.5, -3.0, 0.5, 0.3), strict=True)),
+    needs=[Senses],
+    # BLEU hardly minds one wrong word, and too few glosses are used to tune on. Readers do mind.
+    tied=dict.fromkeys(_FEATURES, "lm"),
+    column=dtype_of(WordSenses),
+    meanings={"sense": "likely sense", "sense_context": "likely sense"}
+    | dict.fromkeys(_FEATURES[2:], "from the lexicon"),
+)

@@ -1,0 +1,103 @@
+"""Run the model of sense before the search: score each word's senses, and offer its glosses."""
+
+from collections.abc import Sequence
+from math import log
+
+import numpy as np
+
+from smt.base.arrays import Array, Bytes, Longs, rank_in_runs, row_of_each
+from smt.base.records import zeros
+from smt.channel.lexicon import Lexicon
+from smt.french.lefff import Word
+from smt.french.regular import is_tense
+from smt.inflection.model import Inflector
+from smt.inflection.paradigms import BASE, PARTICIPLE, PAST, WITH_ING, WITH_S
+from smt.scorers.sense import ROWS, WordSenses, gloss_key
+from smt.search.constraints import Constraint, Rendering
+from smt.search.records import MAX_WORDS
+from smt.senses.model import CATEGORIES, Senses
+from smt.senses.table import CORPUS, NOUN, SOURCE, VERB, Text, lemma_hashes
+from smt.text.corpus import UNKNOWN
+from smt.text.tokenize import tokenize
+from smt.translate.models import Models
+from smt.translate.source import FEW_LINKS
+
+_SENSE_ROWS = 20  # the rest are for glosses
+_OTHERS = log(10)  # OTHER stands for many words, which share its probability
+_LEAST_OFFERED = log(0.04)
+_WELL_LINKED = 20  # with more links, a sense is among the models' options already
+_SLOTS = {"participle": PARTICIPLE, "gerund": WITH_ING}
+_SLOTS |= dict.fromkeys(["‹perfect›", "‹perfect-s›", "‹past›", "‹imperfect›"], PAST)
+_SLOTS |= {"‹present-s›": WITH_S}
+
+
+class SenseChooser:
+    def __init__(self, models: Models, lexicon: Lexicon) -> None:
+        self.models, self.lexicon, self.n_tokens = models, lexicon, models.english_counts.sum()
+        self.paradigms = models[Inflector].paradigms if "inflector" in models.folder else None
+
+    def choose(
+        self, words: Sequence[Word], tags: Bytes, offsets: Longs
+    ) -> tuple[Array, list[list[Constraint]]]:
+        """The scorer's column for the units of some sentences, and each sentence's glosses."""
+        senses = self.models[Senses]
+        text, table = Text(lemma_hashes(words), senses.kinds[tags], offsets), senses.table
+        matches, found, log_p, context = senses.predict(text)
+        ids = self.models.french.encode(word.text.lower() for word in words)
+        match = row_of_each(found.offsets)
+        start, source = matches.start[match], table.traits[SOURCE, found.sense]
+        english, is_open = table.english[found.sense], ~senses.settled[ids[start]]
+        is_other = np.arange(len(match)) == found.offsets[match]
+        is_word = matches.end[match] == start + 1
+        clue = np.where(found.clue < 0, -1, found.clue - offsets[matches.sentence[match]])
+        scores = np.stack([log_p - _OTHERS * is_other, context], axis=1)
+
+        column, order = zeros(WordSenses, len(words)), np.lexsort((-log_p, ~is_other, match))
+        rows = order[(is_word & is_open & (is_other | (english != UNKNOWN)))[order]]
+        rows = rows[rank_in_runs(start[rows]) < _SENSE_ROWS]
+        at = start[rows], rank_in_runs(start[rows])
+        column["size"] = np.bincount(start[rows], minlength=len(words))
+        column["category"] = np.minimum(text.kinds, len(CATEGORIES) - 1)
+        column["key"][at], column["clue"][at] = english[rows], clue[rows]
+        column["scores"][..., :2][at] = scores[rows]
+
+        is_thin = is_word & (self.lexicon.french_totals[ids[start], 0] <= FEW_LINKS)
+        is_missed = (table.counts[found.sense] < _WELL_LINKED) | (np.exp(log_p) > 8 * found.share)
+        is_offered = (source > CORPUS) & is_open & (log_p > _LEAST_OFFERED) & (is_thin | is_missed)
+        offers: list[list[Constraint]] = [[] for _ in offsets[1:]]
+        for r in order[is_offered[order]].tolist():
+            j, end, s = start[r], matches.end[match[r]], matches.sentence[match[r]]
+            word, renderings = column[j], []
+            for gloss in senses.glosses(found.sense[r]):
+                own = self._inflected(gloss, words, j, text.kinds[j])
+                known = self.models.english.encode(map(str.lower, own[-MAX_WORDS:]))
+                # To the search all unknown words are alike, so only the likeliest is offered.
+                if (key := gloss_key(end - j, known)) not in word["key"] and word["size"] < ROWS:
+                    k, word["size"] = word["size"], word["size"] + 1
+                    word["key"][k], word["clue"][k] = key, clue[r]
+                    word["scores"][k] = *scores[r], 1, log_p[r], self._rarity(known)
+                    renderings.append(Rendering(own, printed=None if gloss.islower() else ()))
+            if renderings:
+                positions = range(j - offsets[s], end - offsets[s])
+                offers[s].append(Constraint("gloss", positions, tuple(renderings)))
+        return column, offers
+
+    def _rarity(self, english: Array) -> float:
+        """-ln p(e) of the rarest word. The language model charges for it, as the sense has done."""
+        counts = self.models.english_counts
+        return log(self.n_tokens / (counts[english].min() + 0.5))
+
+    def _inflected(self, gloss: str, words: Sequence[Word], j: int, kind: int) -> tuple[str, ...]:
+        """Inflect a verb's first word, or a noun's last before `of`, as the French is."""
+        english = tokenize(gloss, self.models.target.code, self.models.folder.tokenization)
+        if kind == NOUN:
+            head = max([*english, "of"].index("of") - 1, 0)
+            slot = WITH_S if words[j].number == "p" else BASE
+        else:
+            tense = words[j - 1].text if j and is_tense(words[j - 1]) else words[j].tense
+            head, slot = 0, _SLOTS.get(tense, BASE)
+        inflects = english and slot != BASE and kind in (NOUN, VERB)
+        found = inflects and self.paradigms and self.paradigms.find(english[head], CATEGORIES[kind])
+        if found and BASE in found[1]:
+            english[head] = found[0].forms[slot] or english[head]
+        return tuple(english)
