@@ -8,24 +8,23 @@ and the unpruned model; either is used as it is if it is already there. OUTPUT i
 import sys
 import zlib
 from collections.abc import Iterator, Mapping
-from hashlib import sha256
 from itertools import chain
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 from scripts.bundling import lexicons, text
-from scripts.bundling.cache import cached
+from scripts.bundling.vectors import write_vectors
 from scripts.bundling.weighting import Weigher
+from scripts.bundling.words import count_words
 from smt import BUNDLED, learn_confidence, show_progress, train, tune_model
 from smt.casing import Capitalizer
 from smt.corpora import locate
-from smt.french.dictionary import Dictionary
 from smt.lm import LanguageModel
 from smt.phrases.class_lm import ClassModel
 from smt.phrases.table import PhraseTable
-from smt.store import Arrays, ModelFolder
-from smt.text.lines import read_lines
+from smt.store import ModelFolder
+from smt.text.lines import read_lines, write_lines
 from smt.training.recipes import Sizes
 from smt.training.shrinking import shrink
 from smt.translate.models import Models
@@ -54,20 +53,21 @@ def main(data: Path, work: Path, output: Path = BUNDLED) -> None:
         text.prepare(data, clean)
         text.join(clean)
     if not full.exists():
-        train(list(read_lines(clean / "train.fr")), list(read_lines(clean / "train.en")), full)
-    shrink(full, output, SIZES, new_parts(data, clean, Models(ModelFolder(full))))
+        lexicon, vectors = meanings(data, clean)
+        french, english = (list(read_lines(clean / f"train.{code}")) for code in ("fr", "en"))
+        train(french, english, full, lexicon=lexicon, vectors=vectors)
+    shrink(full, output, SIZES, new_parts(clean, Models(ModelFolder(full))))
     for preset, step in THINNING.items():
         tune_model(output, *sample(data, TUNING, step), preset=preset, rounds=ROUNDS)
         learn_confidence(output, *sample(data, CONFIDENCE, step), preset=preset)
 
 
-def new_parts(data: Path, clean: Path, full: Models) -> Iterator[object]:
+def new_parts(clean: Path, full: Models) -> Iterator[object]:
     weigher = Weigher(clean)
     yield weigher.lm(full[LanguageModel].order, SIZES.ngrams).in_vocabulary(full.english)
     yield weigher.class_lm(full[ClassModel], full.english, SIZES.class_ngrams)
     yield weigher.phrases(full[PhraseTable], full.french, full.english, SIZES.phrase_pairs)
     yield capitalizer(clean)
-    yield dictionary(data, clean, full)
 
 
 def capitalizer(clean: Path) -> Capitalizer:
@@ -76,15 +76,17 @@ def capitalizer(clean: Path) -> Capitalizer:
     return Capitalizer.train(chain.from_iterable(map(read_lines, files)), sigma2=CASE_SIGMA2)
 
 
-def dictionary(data: Path, clean: Path, full: Models) -> Dictionary:
-    files = [locate(data, f"lexicon/{name}.tsv") for name in ("lefff", "wiktionary")]
-    spelling = dict(line.split("\t") for line in read_lines(clean / "spelling.tsv"))
-    sums = [sha256(file.read_bytes()).hexdigest() for file in [*files, full.folder.file("lexicon")]]
-
-    def make() -> Arrays:
-        return lexicons.dictionary(*map(read_lines, files), spelling, full).to_arrays()
-
-    return Dictionary.from_part(cached(clean, "dictionary", sums, make))
+def meanings(data: Path, clean: Path) -> tuple[Path, Path]:
+    """The lexicon and the word vectors, which are kept beside the clean text."""
+    lexicon, vectors = clean / "lexicon.tsv", clean / "vectors.txt"
+    if not lexicon.exists():
+        spelling = dict(line.split("\t") for line in read_lines(clean / "spelling.tsv"))
+        wiktionary = read_lines(locate(data, "lexicon/wiktionary.tsv"))
+        write_lines(lexicon, lexicons.plain_glosses(wiktionary, spelling))
+    if not vectors.exists():
+        english = count_words(read_lines(clean / "train.en"))
+        write_vectors(lexicons.words_to_embed(read_lines(lexicon), english), vectors)
+    return lexicon, vectors
 
 
 def sample(data: Path, sizes: Mapping[str, int], step: int = 1) -> tuple[list[str], list[str]]:

@@ -7,14 +7,16 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby, islice
 from pathlib import Path
 
+from smt.text.lines import write_lines
+
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"  # Apache 2.0
 _BATCH = 256
 
 
 def write_vectors(words: Iterable[str], path: Path) -> None:
     """In word2vec's text format. A word's vector is the mean of the encoder's last layer."""
-    lines = [f"{word} {' '.join(f'{x:.3f}' for x in own)}\n" for word, own in _encoded(words)]
-    path.write_text(f"{len(lines)} {lines[0].count(' ')}\n{''.join(lines)}", "utf-8")
+    lines = [f"{word} {' '.join(f'{x:.3f}' for x in own)}" for word, own in _encoded(words)]
+    write_lines(path, [f"{len(lines)} {lines[0].count(' ')}", *lines])
 
 
 def _encoded(words: Iterable[str]) -> Iterator[tuple[str, list[float]]]:

@@ -76,7 +76,7 @@ def candidates(table: SenseTable, vectors: Bytes2, matches: Matches, wanted: Lon
 def _similarities(
     table: SenseTable, vectors: Bytes2, matches: Matches, wanted: Longs, n: int
 ) -> tuple[Array, Longs]:
-    """Each sense's cosine with its word's partner, and the highest and a scaled sum in the sentence."""
+    """Each sense's cosine with its word's partner, its highest with any word, and their sum."""
     cosines, clue = np.zeros((3, n)), np.full(n, NO_CLUE)
     meaning, row = np.zeros((2, vectors.shape[1]), np.int16), np.int64(0)
     for m in wanted:
