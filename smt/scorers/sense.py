@@ -66,7 +66,7 @@ class Sense(NamedTuple):
     @inline
     def prepare(self, column: Rows[WordSenses], option: Option, h: Floats) -> None:
         if option.fixed != NOTHING:
-            key, word = -np.int64(option.size), column[option.start]
+            key, word = -int(np.int64(option.size)), column[option.start]
             for i in range(option.length):
                 key = extend_key(key, option.english[i])
             for r in range(word.size):

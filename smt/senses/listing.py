@@ -56,7 +56,7 @@ class SenseLists:
         for source, target, given in lexicon:
             words = headwords.get(source) or [Word(source, "X")]
             hashes = table.lemma_hashes(words).tolist()
-            for kind in [given] if given in possible else possible:
+            for kind in [each for each in possible if each == given] or possible:
                 k = min(kind, len(CATEGORIES) - 1)
                 ids = self._ids[k]
                 lemmas = [self._lemma(word, CATEGORIES[k]) for word in target.lower().split()]
@@ -106,7 +106,7 @@ class SenseLists:
                 offsets_from([len(own) for own in lists.values()]),
                 english,
                 np.array([sense.count for sense in senses], np.int32),
-                np.minimum(traits, table.N_LEVELS - 1).astype(np.uint8),
+                np.minimum(np.array(traits), table.N_LEVELS - 1).astype(np.uint8),
                 vector[1:].astype(np.int32),
             ),
             np.zeros((N_FEATURES, N_VALUES)),

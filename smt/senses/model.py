@@ -72,6 +72,5 @@ class Senses:
 
 
 def _normalized(scores: Doubles, offsets: Longs) -> Array:
-    return scores - np.repeat(
-        np.log(np.add.reduceat(np.exp(scores), offsets[:-1])), np.diff(offsets)
-    )
+    log_z: Array = np.log(np.add.reduceat(np.exp(scores), offsets[:-1]))
+    return scores - np.repeat(log_z, np.diff(offsets))

@@ -72,7 +72,9 @@ class SenseChooser:
                 own = self._inflected(gloss, words, j, text.kinds[j])
                 known = self.models.english.encode(map(str.lower, own[-MAX_WORDS:]))
                 # To the search all unknown words are alike, so only the likeliest is offered.
-                if (key := gloss_key(end - j, known)) not in word["key"] and word["size"] < ROWS:
+                if (key := gloss_key(end - j, known.tolist())) not in word["key"] and word[
+                    "size"
+                ] < ROWS:
                     k, word["size"] = word["size"], word["size"] + 1
                     word["key"][k], word["clue"][k] = key, clue[r]
                     word["scores"][k] = *scores[r], 1, log_p[r], self._rarity(known)
