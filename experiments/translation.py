@@ -10,10 +10,7 @@ from experiments.framework import Claim, Table
 from smt.casing import UnigramCapitalizer
 
 ORDER = 20
-BERGERS = {
-    "English context": ["english-context"],
-    "English context, segmenter and reorderer": ["english-context", "segmenter", "reorderer"],
-}
+BERGERS = {"Segmenter and reorderer": ["segmenter", "reorderer"]}
 
 
 def run(lab):

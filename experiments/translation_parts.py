@@ -14,8 +14,6 @@ ORDER = 21
 PARTS = {
     "paper": ["context", "segmenter", "reorderer"],
     "best": [
-        "context",
-        "english-context",
         "french-context",
         "segmenter",
         "reorderer",

@@ -53,7 +53,6 @@ class Negation(NamedTuple):
 
     carrier: int  # the position of its main word: `pas`, or `ne` if that is alone
     positions: tuple[int, ...]  # all its words, in order
-    clause: range
     kind: NegationKind
 
 

@@ -1,4 +1,4 @@
-"""Count the unlinked French words that carry meaning: loose translations teach their loss."""
+"""Count the French content words with no link. Loose translations teach the models to drop them."""
 
 from typing import NamedTuple
 
@@ -29,7 +29,7 @@ class DroppedContent(NamedTuple):
             h[0] += (unlinked >> k) & 1 and column[option.start + k]
 
 
-# BLEU hardly minds a lost verb, and tuning would let this penalty fade. Readers do mind.
+# The weight is tied, since a lost verb costs little BLEU and tuning would shrink the penalty.
 SCORER = Scorer(
     DroppedContent,
     best={"dropped_content": -0.7},

@@ -92,7 +92,7 @@ class Distortion(NamedTuple):
 
     @inline
     def allows(self, french: Ints, option: Option, old: State, before: Coverage) -> bool:
-        """NULL may take a word at any time for the same score, so let it wait for the first gap."""
+        """NULL may only take the first uncovered word, since any other order scores the same."""
         is_free = option.start == before.gap and 2 * (old.nulls + 1) <= len(french)
         return option.length > 0 or is_free
 

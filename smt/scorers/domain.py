@@ -1,4 +1,4 @@
-"""In an adapted model, what the field's own text says of each phrase pair."""
+"""In an adapted model, each phrase pair's scores on the in-domain text."""
 
 from typing import NamedTuple
 
@@ -13,11 +13,11 @@ from smt.search.records import NOTHING, Option
 from smt.search.scorer import Parts, Path, Scorer, Weights
 
 
-class FieldPairs(NamedTuple):
+class DomainPairs(NamedTuple):
     provenance: Provenance
 
     @classmethod
-    def load(cls, parts: Parts, _: Weights) -> "FieldPairs":
+    def load(cls, parts: Parts, _: Weights) -> "DomainPairs":
         if len(parts[Provenance].scores) != len(parts[PhraseTable].pair_count):
             raise ModelError("the model's provenance does not fit its phrases; adapt it again")
         return cls(parts[Provenance])
@@ -37,7 +37,7 @@ class FieldPairs(NamedTuple):
 
 _WEIGHTS = {"field_e_f": 0.15, "field_f_e": 0.05, "field_seen": 0.1, "field_only": 0.0}
 SCORER = Scorer(
-    FieldPairs,
+    DomainPairs,
     best=_WEIGHTS,
     needs=[Provenance, PhraseTable],
     meanings=dict.fromkeys(_WEIGHTS, "usual in the field"),

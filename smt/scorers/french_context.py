@@ -1,4 +1,4 @@
-"""The mirror of the word models: how likely each French word's English is in its context.
+"""How likely each French word's English is, given the French around that word.
 
 ln p(y|f) and ln p(y|f,x) − ln p(y|f) are charged apart, so that tuning can weigh the context.
 """

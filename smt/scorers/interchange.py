@@ -41,7 +41,7 @@ class Interchange(NamedTuple):
 
     @inline
     def place(self, column: Doubles, option: Option, after: Coverage, h: Floats) -> None:
-        """Each right noun that is covered while its left noun still waits."""
+        """Each right noun that is covered while its left noun is not."""
         for j in range(max(option.start, after.gap + 2), option.end):
             left_waits = not (after.ahead >> (j - 2 - after.gap)) & 1
             if (option.covers >> (j - option.start)) & 1 and left_waits:

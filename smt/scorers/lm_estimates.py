@@ -1,4 +1,4 @@
-"""Cheap guesses at the n-gram scores. They rank options and candidates, and enter no score.
+"""Cheap estimates of the n-gram scores. They rank options and candidates, and enter no score.
 
 The constants are in nats, and were chosen for the best scores that a narrow beam finds on
 development text.
@@ -19,7 +19,7 @@ from smt.text.corpus import START
 
 _IN_CONTEXT = 0.7  # in a sentence, a word costs about this much of −ln p(word)
 _WORD = 0.5  # what a phrase's word gains from the history that its estimate lacks
-_JUMP = 1.7  # what the words on either side of a jump lose for not belonging together
+_JUMP = 1.7  # what a jump costs, since it joins words that seldom go together
 _MOST_CLASSES = 1024
 
 
@@ -28,7 +28,7 @@ class Edge:
 
 
 class LmEstimates(NamedTuple):
-    """All are weighted as the n-gram models are."""
+    """The tables already include the weights of the n-gram models."""
 
     anywhere: Doubles  # by English word
     # What to add when the word opens an option and is scored with no history. A Kneser-Ney
@@ -36,7 +36,7 @@ class LmEstimates(NamedTuple):
     opening: Doubles
     classes: Ints
     joining: Floats2  # [c, c']: ln p(c'|c) / p(c') of two word classes, or empty
-    scale: float  # of the guesses at how phrases join
+    scale: float  # of the estimates for joining two phrases
 
     @classmethod
     def load(cls, parts: Parts, weights: Weights) -> "LmEstimates":
@@ -45,7 +45,7 @@ class LmEstimates(NamedTuple):
         if "class_lm" in weights:
             models["class_lm"] = parts[ClassModel].lm.tables, (classes := parts[ClassModel].symbol)
         scale = sum(weights.get(name, 0.0) for name in ("lm", "class_lm", "operation_lm"))
-        scale /= 2 if "distortion" in weights else 1  # which has its own guess at a jump's cost
+        scale /= 2 if "distortion" in weights else 1  # which estimates jumps too
         (anywhere, opening), joining = np.zeros((2, len(counts))), np.zeros((0, 0), np.float32)
         for name, (tables, symbol) in models.items():
             seen = np.bincount(symbol, counts, len(tables.unigram))
@@ -62,10 +62,10 @@ class LmEstimates(NamedTuple):
 
     @inline
     def prepare(self, option: Option) -> float:
-        guess = 0.0
+        total = 0.0
         for i in range(option.length):
-            guess += self.anywhere[option.english[i]]
-        return guess
+            total += self.anywhere[option.english[i]]
+        return total
 
     @inline
     def estimate(self, option: Option, note: Edge) -> float:
@@ -79,10 +79,10 @@ class LmEstimates(NamedTuple):
     def place(self, option: Option, note: Edge, old: Edge, after: Coverage) -> float:
         """How well the option follows the hypothesis, less the jumps that it makes necessary."""
         jumps_owed = (after.end != after.gap and not after.is_complete) + (after.ahead != 0)
-        guess = -self.scale * _JUMP * jumps_owed
+        total = -self.scale * _JUMP * jumps_owed
         if len(self.joining) and option.length:
-            guess += self.joining[old.word_class, note.word_class]
-        return guess
+            total += self.joining[old.word_class, note.word_class]
+        return total
 
     @inline
     def extend(self, option: Option, old: Edge, new: Edge) -> None:

@@ -1,4 +1,4 @@
-"""How the scorers read an n-gram model. The search asks the same few thousand questions often."""
+"""Cached n-gram look-ups for the scorers, since a search repeats a few thousand of them."""
 
 from typing import Annotated, NamedTuple
 
@@ -16,20 +16,20 @@ from smt.text.corpus import END
 History = Annotated[Ints, ("i4", STATE_SIZE)]  # item 0 alone identifies it
 
 
-class Answer:
-    question: Long
+class Entry:
+    key: Long
     log_p: Single
     history: History
 
 
 class Cache(NamedTuple):
-    answers: Rows[Answer]
-    history: Ints  # room for one that is thrown away
+    entries: Rows[Entry]
+    history: Ints  # scratch space for `read_alone`
     empty: Ints
 
     @classmethod
     def new(cls) -> "Cache":
-        return cls(zeros(Answer, 1 << 15), *np.zeros((2, STATE_SIZE), np.int32))
+        return cls(zeros(Entry, 1 << 15), *np.zeros((2, STATE_SIZE), np.int32))
 
 
 @inline
@@ -42,13 +42,13 @@ def read(
         new[s] = old[s]
     for k in range(-1 if first != NOTHING else 0, n + ends):
         word = first if k < 0 else words[k] if k < n else END
-        question = (np.int64(new[0]) << 32 | word) + 1
-        answer = cache.answers[mix(0, question) & (len(cache.answers) - 1)]
-        if answer.question != question:
-            answer.question, answer.log_p = int(question), advance(model, new, word, answer.history)
-        log_p += answer.log_p
+        key = (np.int64(new[0]) << 32 | word) + 1
+        entry = cache.entries[mix(0, key) & (len(cache.entries) - 1)]
+        if entry.key != key:
+            entry.key, entry.log_p = int(key), advance(model, new, word, entry.history)
+        log_p += entry.log_p
         for s in range(STATE_SIZE):
-            new[s] = answer.history[s]
+            new[s] = entry.history[s]
     return log_p
 
 

@@ -59,7 +59,7 @@ class Reordering(NamedTuple):
     def place(
         self, option: Option, note: Note, old: State, before: Coverage, after: Coverage, h: Floats
     ) -> float:
-        """Return a guess at the jump back to any gap that the option leaves."""
+        """Return the estimated cost of jumping back to any gap that the option leaves."""
         start, end = option.start, option.end
         o = MONOTONE if start == before.end else SWAP if end == old.start else DISCONTINUOUS
         h[JUMPS], h[BEFORE + o], h[AFTER + o] = (

@@ -13,7 +13,7 @@ from smt.search.scorer import Batch, Parts, Path, Scorer
 
 
 def log_odds(p: Array) -> Doubles:
-    """ln p / (1 − p), within limits, since no model is as sure as it says."""
+    """ln p / (1 − p), clipped, since the models are overconfident at the extremes."""
     kept = p.astype(np.float64).clip(1e-9, 1 - 1e-9)
     return np.asarray(np.log(kept / (1 - kept)).clip(-6.0, 6.0))
 

@@ -1,7 +1,7 @@
 """How much of a finished search agrees with each word of a path (Ueffing and Ney 2007).
 
-The graph's nodes are coverages, and its arcs are all the hypotheses that were scored. Those that
-recombined would not do alone: states are so long that most rivals are pruned before they can merge.
+The graph's nodes are coverages, and its arcs are all the hypotheses that were scored. The lattice
+of recombined hypotheses would be too thin: most rivals are pruned before they can merge.
 A probability of 1 flows back from the full coverage, and at each node it is shared among the arcs
 that end there in proportion to exp(scale · score).
 """

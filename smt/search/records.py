@@ -38,7 +38,7 @@ class Option(Scored):
     is_best: bool
     worse: int
     next_group: int
-    estimate: float  # the score, with a guess at what depends on the hypothesis
+    estimate: float  # the score, plus an estimate of what depends on the hypothesis
     score: float
     outside: float  # the part of that score which was computed in Python
     english: Words

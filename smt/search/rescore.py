@@ -73,7 +73,7 @@ def _rescore(
 
     Each later option o covers the same words as step `steps[o]`. `losses[o]` gets the path's
     features less those with o in that place, or NaN if the search does not allow that.
-    `hypotheses` has the empty one, room for the path's n, and two more to take turns in.
+    `hypotheses` has the empty one, room for the path's n, and two more as scratch space.
     """
     scorers = Scorers(pointers_to(given.each), given.used, given.weights)
     n, J = len(sizes), len(sentence.french)

@@ -69,7 +69,7 @@ def _forced(
 
 
 def widened(source: SourceSentence, free: Decoder) -> SourceSentence:
-    """With the rules and copies that the free search has, which a wider one might go without."""
+    """Add the free search's fallbacks and copies, which a wider search might not offer."""
     attempt = source.settled(free)
     rules = free.options(attempt)[1] if source.words else []
     copies = [rule.constraint for rule in rules if rule.constraint.kind == "copy"]
@@ -127,7 +127,7 @@ def _atoms(text: str) -> Words:
 
 
 def _matches(spelled: list[Words], target: Words, is_raw: bool) -> Iterator[Match]:
-    """A last stop after another is not printed, so it may go one past the end."""
+    """A final stop after another is not printed, so a match may end one past the English."""
     places, atoms_of = defaultdict(list), {w: _atoms(w) for w in set().union(*spelled)}
     longer = (*target, ".") if is_raw and target[-1:] == (".",) else target
     for i, atom in enumerate(longer):

@@ -1,7 +1,7 @@
 """Drop the models' options that would invent a fact, lose one, or turn a word into its opposite.
 
 Loose translations teach such pairs. Few options touch a fact or a negative word, so a kernel
-picks those out, and plain Python judges them.
+picks those out, and plain Python checks them.
 """
 
 from collections.abc import Callable
@@ -20,25 +20,25 @@ from smt.search.rule_options import REJECTED
 from smt.translate.models import Models
 from smt.translate.source import SourceSentence
 
-# A word's traits. A French word is a _MARK if it is any sign, and has _NOT if it may bring one.
+# Bit flags of a word. A French one has _MARK if it is a sign, and _NOT if it may yield a "not".
 _SEEN, _MARK, _STOP, _COMMA, _NOT, _NEGATIVE_WORD, _STATES, _COMPARES = (1 << k for k in range(8))
 _STOPS = frozenset([".", "?", "!", "...", ";", *"。？！؟।"])
 _FIELDS = "start", "covers", "length", "english", "linked"
 _PLACES = np.arange(MAX_WORDS)
-_LABEL = 5  # words
+_LABEL = 5  # a line with no stop and at most this many words is a label
 _NEGATIVE = Polarity.NOT | Polarity.IMPLIED
 # Shares of a French word's links: to negative words, and to one of its translations.
 _MAY_NEGATE, _NEGATES, _LIKELY, _CHANCE = 0.03, 0.2, 0.01, 0.001
 
 
 class OptionFilter:
-    """Wraps a kernel that lists options. Threads may share one: its caches only ever fill."""
+    """Wraps a kernel that lists options. Threads may share one, as its caches only grow."""
 
     def __init__(
         self, models: Models, lexicon: Lexicon, offer: Callable[[Ints, Array], int]
     ) -> None:
         self.models, self.lexicon, self.offer = models, lexicon, offer
-        self.english = np.zeros(len(models.english), np.uint8)  # each word's traits
+        self.english = np.zeros(len(models.english), np.uint8)  # each word's flags
         source, target = models.source, models.target
         self.marks = single_marks(source.code) - {"'", "-"}  # those two also serve within words
         self.french_facts = cache(lambda f: source.facts(models.french.words[f], target))
@@ -46,7 +46,7 @@ class OptionFilter:
         self.is_negative = cache(
             lambda e: bool(target.polarity(models.english.words[e]) & _NEGATIVE)
         )
-        self.reversed, self.traits = cache(self._reversed), cache(self._french_traits)
+        self.reversed, self.flags = cache(self._reversed), cache(self._french_flags)
 
     def __call__(self, source: SourceSentence, room: Array) -> int:
         n = self.offer(source.sentence.french, room)
@@ -61,7 +61,7 @@ class OptionFilter:
         negations = {j: c.polarity for c in source.constraints if c.polarity for j in c.positions}
         comparatives = self.models.source.comparatives
         given = [
-            self.traits(f)
+            self.flags(f)
             | _STATES * bool(own.stated)
             | (_NOT if j in negations else _COMPARES * (word in comparatives))
             | _MARK * (not word[0].isalnum())
@@ -71,9 +71,11 @@ class OptionFilter:
             given[j] &= ~_NOT  # "not … only" would say the opposite
         offered = options["english"][options["length"][:, None] > _PLACES]
         for e in set(offered[self.english[offered] == 0].tolist()):  # those not seen before
-            self.english[e] = self._english_traits(self.models.english.words[e])
+            self.english[e] = self._english_flags(self.models.english.words[e])
         found = np.empty(n, np.int32)
-        unsure = found[: _sift(options, np.array(given, np.uint8), self.english, banned, found)]
+        unsure = found[
+            : _reject_or_list(options, np.array(given, np.uint8), self.english, banned, found)
+        ]
         fields = (options[name][unsure].tolist() for name in _FIELDS)
         for o, start, covers, length, ids, linked in zip(unsure.tolist(), *fields, strict=True):
             places = [start + k for k in range(covers.bit_length()) if covers >> k & 1]
@@ -84,7 +86,7 @@ class OptionFilter:
                 options["fixed"][o] = REJECTED
         return n
 
-    def _english_traits(self, word: str) -> int:
+    def _english_flags(self, word: str) -> int:
         polarity = self.models.target.polarity(word)
         tests = {
             _SEEN: True,
@@ -97,7 +99,7 @@ class OptionFilter:
         }
         return sum(trait for trait, holds in tests.items() if holds)
 
-    def _french_traits(self, f: int) -> int:
+    def _french_flags(self, f: int) -> int:
         may_negate = self._negativity(f) >= _MAY_NEGATE
         return _NOT * may_negate | _NEGATIVE_WORD * bool(self.reversed(f))
 
@@ -142,7 +144,9 @@ class OptionFilter:
 
 
 @inline
-def _sift(options: Rows[Option], french: Bytes, english: Bytes, banned: int, unsure: Ints) -> int:
+def _reject_or_list(
+    options: Rows[Option], french: Bytes, english: Bytes, banned: int, unsure: Ints
+) -> int:
     """Reject the options that add a mark or a "not", or drop a "more". List the doubtful ones."""
     n = 0
     for o in range(len(options)):

@@ -31,6 +31,10 @@ FRENCH, ENGLISH = rules_for("fr"), rules_for("en")
         ),
         ("Il est plus grand que je ne le pensais, plus que jamais.", "expletive: ne"),
         ("Une personne fait un premier pas, sans doute n'importe où.", ""),
+        (
+            "Personne ne vient, rien ne marche, aucun ne part.",
+            "plain: personne ne; plain: rien ne; plain: aucun ne",
+        ),
         ("Le prix ne cesse de monter, n'est-ce pas ?", ""),
     ],
 )
@@ -40,12 +44,6 @@ def test_french_negations(sentence, expected):
     assert (
         "; ".join(f"{n.kind}: {' '.join(words[j] for j in n.positions)}" for n in found) == expected
     )
-
-
-def test_a_negation_knows_its_clause():
-    words = tokenize("il dit que tu ne dors pas bien, mais il ment", "fr")
-    (found,) = FRENCH.negations(words, ())
-    assert (found.carrier, found.clause) == (6, range(3, 8))
 
 
 @pytest.mark.parametrize(

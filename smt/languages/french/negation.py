@@ -72,7 +72,7 @@ def negations(words: Sequence[str], tags: Sequence[str] = ()) -> list[Negation]:
             positions = tuple(sorted({j, *carriers}))
             sentence.used.update(positions)
             if kind:
-                found.append(Negation(carriers[0], positions, sentence.clause(positions), kind))
+                found.append(Negation(carriers[0], positions, kind))
     return sorted(found)
 
 
@@ -98,11 +98,6 @@ class _Sentence:
                 break
             places.append(k)
         return places
-
-    def clause(self, positions: Sequence[int]) -> range:
-        first, last = positions[0], positions[-1]
-        before, after = self.run(first, -1, _BOUNDARIES), self.run(last, 1, _BOUNDARIES | _NE)
-        return range(first - len(before), last + len(after) + 1)
 
     def negates(self, j: int) -> bool:
         """Whether this is a negative word, and not the noun or adjective of the same spelling."""
@@ -134,8 +129,9 @@ class _Sentence:
         )
         end = ne + len(ahead) + 1
         if self.word(end) == "," and end <= verb + 2:  # n'est, hélas, pas
-            inserted = end + len(self.run(end, 1, _BOUNDARIES)) + 1
-            if self.word(inserted) == "," and self.word(inserted + 1) in _NEGATIVE:
+            inserted = end + len(self.run(end, 1, _BOUNDARIES | _NE)) + 1
+            is_ours = self.word(inserted + 1) in _NEGATIVE and self.word(inserted + 2) not in _NE
+            if self.word(inserted) == "," and is_ours:
                 ahead.append(inserted + 1)
         after = [k for k in ahead if self.negates(k) or (k == verb + 1 and self.word(k) == "pas")]
         behind = self.run(ne, -1, (_STOPS - {"(", ")"}) | _NE | {"sans", "mais"})
