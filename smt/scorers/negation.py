@@ -1,6 +1,6 @@
-"""No negation is lost: the words that translate it must negate. One too many costs a penalty.
+"""Enforce the `negated` constraints: a negation's English must negate. One too many is penalized.
 
-Losing a negation costs BLEU a word, but reverses the meaning. So it is forbidden, in every preset.
+Losing a negation costs little BLEU but reverses the meaning, so every preset forbids it.
 """
 
 from typing import Annotated, NamedTuple
@@ -13,10 +13,11 @@ from smt.base.lookup import lowest_bit
 from smt.base.records import Rows, dtype_of
 from smt.languages.record import Polarity
 from smt.search.constraints import Constraint
-from smt.search.records import NOTHING, Option
+from smt.search.records import NOTHING, Option, english_of
 from smt.search.scorer import Parts, Path, Scorer, Weights
 
 _SLOTS = 4  # negations that can be under way at once
+_KNOWN = 128  # a bit above those of `Polarity`
 _NOT, _ANY_MORE = int(Polarity.NOT), int(Polarity.ANY_MORE)
 _MORE, _BEFORE_MORE = int(Polarity.MORE), int(Polarity.BEFORE_MORE)
 Slots = Annotated[Bytes, ("u1", _SLOTS)]
@@ -49,18 +50,18 @@ class Note:
 
 
 class Negations(NamedTuple):
-    polarity: Bytes  # by English word; one more entry at the end says whether it is filled
+    polarity: Bytes  # by English word, with _KNOWN set once it is filled
 
     @classmethod
     def load(cls, parts: Parts, _: Weights) -> "Negations":
-        return cls(np.zeros(len(parts.english) + 1, np.uint8))
+        return cls(np.zeros(len(parts.english), np.uint8))
 
-    def load_for(self, parts: Parts, constraints: list[Constraint]) -> None:
-        """Fill the table at the first negation, which spares other sentences the wait."""
-        if not self.polarity[-1] and any(each.polarity for each in constraints):
-            polarities = map(parts.target.polarity, parts.english.words)
-            self.polarity[:-1] = np.fromiter(polarities, np.uint8)
-            self.polarity[-1] = 1
+    def load_for(self, parts: Parts, constraints: list[Constraint], options: Array) -> None:
+        """Look up words as they are offered, since the whole vocabulary would delay start-up."""
+        if any(each.polarity for each in constraints):
+            offered = english_of(options)
+            for e in set(offered[self.polarity[offered] == 0].tolist()):
+                self.polarity[e] = _KNOWN | parts.target.polarity(parts.english.words[e]).value
 
     @staticmethod
     def constrain(constraints: list[Constraint], column: Array) -> None:
@@ -99,7 +100,7 @@ class Negations(NamedTuple):
             polarity = self.polarity[option.english[i]]
             if i and polarity & _MORE and self.polarity[option.english[i - 1]] & _BEFORE_MORE:
                 note.said[s] |= _ANY_MORE
-            # A rule's word or a copy, which comes with a warning, may be unknown to the models.
+            # A rule or a copy satisfies any negation, since the models may not know its word.
             note.said[s] |= polarity if option.fixed == NOTHING else 127
             note.nots[s] += polarity & _NOT
 
@@ -131,7 +132,7 @@ class Negations(NamedTuple):
 
     @inline
     def pruning_key(self, new: Tally) -> int:
-        """One that has yet to negate must not prune one that has."""
+        """A hypothesis that has not yet negated must not prune one that has."""
         summary = 0
         for s in range(_SLOTS):
             summary = summary << 8 | new.said[s]

@@ -31,7 +31,7 @@ class Problem(Protocol):
     @property
     def constraints(self) -> list[Constraint]: ...
     @property
-    def spelled(self) -> list[str]: ...  # each word as it would pass through
+    def spelled(self) -> list[str]: ...  # each word as it would be copied
 
 
 class Outside(Protocol):
@@ -43,7 +43,7 @@ class Outside(Protocol):
 
 
 class Searched(NamedTuple):
-    """A finished search. Its arrays last until the same thread's next."""
+    """A finished search. Its arrays are valid until the same thread searches again."""
 
     hypotheses: Array
     options: Array
@@ -77,7 +77,7 @@ class Decoder:
         self.used = {s.name: s for s in scorers if s.is_used(weights)}
         self.tables = {s.name: self._load(s, weights) for s in scorers}
 
-        # A hypothesis holds the features only as far as the last scorer that can add to them there.
+        # To stay small, a hypothesis holds features only up to the last scorer that scores it.
         ends = accumulate(len(s.tables.features) for s in scorers)
         late = [
             n
@@ -119,7 +119,7 @@ class Decoder:
         return Sentence(french, segment_ends(constraints, len(french)), columns)
 
     def decode(self, problem: Problem, n: int = 1, with_evidence: bool = False) -> list[Derivation]:
-        """Up to n derivations with distinct words, best first. None if the search finds no way."""
+        """Up to n derivations with distinct words, best first. Empty if the search fails."""
         if not problem.spelled:
             return [Derivation([], [], [], [], np.zeros(len(self.names)), 0.0)]
         return self.derivations(self.search(problem, *self.options(problem)), n, with_evidence)
@@ -165,9 +165,6 @@ class Decoder:
 
     def options(self, problem: Problem) -> tuple[Array, list[Rule]]:
         """The models' options that obey the constraints, and then the rules' own."""
-        for name in self.used:
-            if hasattr(self.tables[name], "load_for"):
-                self.tables[name].load_for(self.parts, problem.constraints)
         rules, spelled = rules_of(problem.constraints), problem.spelled
         space, room = self._workspace(len(spelled)), len(spelled) + len(rules)
         while (n := self.offer(problem, space.options)) + room > len(space.options):
@@ -181,6 +178,9 @@ class Decoder:
         )
         if copies:
             n = apply_rules(space.options, n, rows_of(copies, english, len(rules)), served)
+        for name in self.used:
+            if hasattr(self.tables[name], "load_for"):
+                self.tables[name].load_for(self.parts, problem.constraints, space.options[:n])
         return space.options[:n], rules + copies
 
     def _outside(self, problem: Problem, options: Array, rules: list[Rule]) -> Doubles:

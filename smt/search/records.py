@@ -73,6 +73,12 @@ class Coverage(NamedTuple):
     is_complete: bool
 
 
+def english_of(options: Array) -> Ints:
+    """All the options' English words, in one flat array."""
+    words: Ints = options["english"][options["length"][:, None] > np.arange(MAX_WORDS)]
+    return words
+
+
 @inline
 def cover(old: Hypothesis, option: Option, size: int, J: int) -> tuple[Coverage, Coverage]:
     """The coverage before and after the option, which brings it to `size` words of J."""

@@ -21,7 +21,7 @@ class Scorer:
 
     load(parts, weights)       makes it. A field named `scratch` is copied for each thread
     annotate(parts, batch)     its column: something for each French word
-    load_for(parts, constraints)     fills tables that only some sentences need, before a search
+    load_for(self, parts, constraints, options)   fills the entries that one sentence needs
     constrain(constraints, column)   writes a sentence's constraints into its column
     begin(self, new)           its state at the start of a sentence, if not all zeros
     formula(parts, path, column)   its features for a whole translation, written plainly
@@ -34,8 +34,8 @@ class Scorer:
     needs: Sequence[type] = ()  # parts of the model
     switches: Mapping[str, Collection[str]] = field(default_factory=dict)  # for `--without`
     tied: Mapping[str, str] = field(default_factory=dict)  # tuned in proportion to another feature
-    is_always_used: bool = False  # even with none of its features: it forbids or guesses
-    # A few words for each feature, for students. Those with the same words are shown as one.
+    is_always_used: bool = False  # even with none of its features: it forbids or estimates
+    # Each feature in plain words, for explanations. Those with the same words are shown as one.
     meanings: Mapping[str, str] = field(default_factory=dict)
     # What it keeps with each French word, each option and each hypothesis.
     column: DTypeLike | None = None

@@ -15,7 +15,7 @@ from smt.base.records import Rows
 from smt.channel.lexicon import Lexicon
 from smt.languages.marks import single_marks
 from smt.languages.record import Facts, Polarity
-from smt.search.records import MAX_WORDS, Option
+from smt.search.records import Option, english_of
 from smt.search.rule_options import REJECTED
 from smt.translate.models import Models
 from smt.translate.source import SourceSentence
@@ -24,7 +24,6 @@ from smt.translate.source import SourceSentence
 _SEEN, _MARK, _STOP, _COMMA, _NOT, _NEGATIVE_WORD, _STATES, _COMPARES = (1 << k for k in range(8))
 _STOPS = frozenset([".", "?", "!", "...", ";", *"。？！؟।"])
 _FIELDS = "start", "covers", "length", "english", "linked"
-_PLACES = np.arange(MAX_WORDS)
 _LABEL = 5  # a line with no stop and at most this many words is a label
 _NEGATIVE = Polarity.NOT | Polarity.IMPLIED
 # Shares of a French word's links: to negative words, and to one of its translations.
@@ -69,7 +68,7 @@ class OptionFilter:
         ]
         for j in (j for j, polarity in negations.items() if not polarity.nots):
             given[j] &= ~_NOT  # "not … only" would say the opposite
-        offered = options["english"][options["length"][:, None] > _PLACES]
+        offered = english_of(options)
         for e in set(offered[self.english[offered] == 0].tolist()):  # those not seen before
             self.english[e] = self._english_flags(self.models.english.words[e])
         found = np.empty(n, np.int32)
