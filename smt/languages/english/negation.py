@@ -46,5 +46,5 @@ def negations(words: Sequence[str], tags: Sequence[str] = ()) -> list[Negation]:
             end = next((k for k in ahead if words[k] in _KINDS or words[k] in ",;"), ahead.stop)
             positions += tuple(k for k in range(j + 1, end) if words[k] == "anymore")
         kind = "no longer" if len(positions) > 1 else kind
-        found.append(Negation(j, positions, range(j, positions[-1] + 1), kind))
+        found.append(Negation(j, positions, kind))
     return found
