@@ -25,6 +25,7 @@ PUBLISHED = Path(__file__).resolve().parent.parent / "published.toml"
 _PAIRS = None, 30_000, 1_500  # of the Hansards, by scale
 # As in `smt train`, so that a part which a script trains learns from the same events.
 _LINKS: dict[str, Any] = {"how": "posterior", "threshold": 0.1}
+_NOT_IN_THE_PAPERS = ["analysis"]  # synthesis goes with it
 
 
 @dataclass
@@ -125,26 +126,32 @@ class Lab:
     def model(self, preset: str | None = None, channel: str = "em") -> Path:
         """The folder of a translation model trained on those pairs, and tuned.
 
-        The default is a `best` model. "paper" is one trained with that preset and `channel`, which
-        copies what it can from the others.
+        The default is a `best` model. "paper" is one trained with that preset and `channel`, and
+        with only the papers' own parts. It copies what it can from the others.
         """
         given = self.given()
         wanted = (
             {"preset": "paper", "channel": channel} if preset == "paper" else {"preset": "best"}
         )
+        without = _NOT_IN_THE_PAPERS if preset == "paper" else []
         for model in given:
-            settings = json.loads((model / "model.json").read_bytes()).get("settings", {})
-            if wanted.items() <= settings.items():
+            record = _record(model)
+            is_plain = record["parts"].keys().isdisjoint(without)
+            if is_plain and wanted.items() <= record.get("settings", {}).items():
                 return model
         if given and preset is None:
             return given[0]
         text, limit = self.raw_hansards(), self.size(None, 150, 12)
         dev = self.lines("hansards/dev.fr", limit), self.lines("hansards/dev.en", limit)
-        others = [*given, *self.trained]
+        # Regular French changes the links, and so nearly every part.
+        models, is_regular = [*given, *self.trained], not without
+        others = [m for m in models if ("analysis" in _record(m)["parts"]) == is_regular]
         model = self.cached_folder(
             "translation model",
-            [text, dev, wanted],
-            lambda folder: train(*text, folder, dev=dev, seed=self.seed, reuse=others, **wanted),
+            [text, dev, wanted, without],
+            lambda folder: train(
+                *text, folder, dev=dev, seed=self.seed, reuse=others, without=without, **wanted
+            ),
         )
         self.trained.append(model)
         return model
@@ -163,3 +170,7 @@ class Lab:
             lambda: Corpus.from_lines(islice(read_lines(file), pairs), language),
         )
         return corpus
+
+
+def _record(model: Path) -> Any:
+    return json.loads((model / "model.json").read_bytes())

@@ -8,6 +8,7 @@ from smt.base import parallel
 from smt.base.errors import SmtError, listed
 from smt.explain.explanation import Explanation, WordReport, explanation_of, report_on
 from smt.explain.graph import SearchGraph, graph_of
+from smt.french.regular import Step
 from smt.store import BUNDLED, FilePath, ModelFolder
 from smt.text.detection import LanguageDetector
 from smt.text.normalize import normalize
@@ -35,6 +36,7 @@ class Translator:
     Each of `scorers` is a feature: an object with a `name`, and `score_option(french, english)`,
     which counts in the search, or `score_translation(translation)`, which reranks its best
     `rerank`, or both. `score_translations(translations)` takes a sentence's whole list at once.
+    `analysis` is the steps of your own that the model was trained with.
     """
 
     def __init__(
@@ -53,9 +55,10 @@ class Translator:
         window: int | None = None,
         scorers: Iterable[Any] = (),
         rerank: int = RERANK,
+        analysis: Iterable[Step] = (),
     ) -> None:
         if not isinstance(model, Models):  # which several translators may share
-            model = Models(ModelFolder(BUNDLED if model is None else model))
+            model = Models(ModelFolder(BUNDLED if model is None else model), analysis)
         off, terms = without if isinstance(without, str) else sorted(without), dict(glossary or {})
         setup = Setup(preset, off, terms, tuned, hard_swap, max_segment, tokenized, rerank)
         self._pipeline = pipeline = Pipeline(model, setup, scorers, weights, beam, window)

@@ -13,6 +13,7 @@ from smt.api.translator import Translator
 from smt.base.errors import SmtError, check_choice
 from smt.documents.choice import InputFormat, suffix_of
 from smt.formats.glossary import read_glossary
+from smt.french.regular import Step
 from smt.store import BUNDLED, FilePath, ModelFolder
 from smt.text.language import Languages, languages_of
 from smt.translate.pipeline import RERANK
@@ -41,6 +42,7 @@ class Settings:
     window: int | None = None
     scorers: Sequence[Any] = ()
     rerank: int = RERANK
+    analysis: Sequence[Step] = ()
     # What to read.
     input_format: str | None = None  # an `InputFormat`; by default each file's name decides
     document: bool = False  # running text, not a sentence a line
@@ -129,7 +131,8 @@ class Settings:
         translator = Translator(**{k: v for k, v in values.items() if k in _TRANSLATOR_TAKES})
         model = ModelFolder(self.model_path).fingerprint
         facts = {**values, "model": model, "without": sorted(self.without)}
-        # Nothing tells whether a scorer's code is still the same.
-        facts |= {"weights": translator.weights, "scorers": uuid4().hex if self.scorers else None}
-        del facts["review"], facts["force"]
+        # Nothing tells whether the user's own code is still the same.
+        own = uuid4().hex if self.scorers or self.analysis else None
+        facts |= {"weights": translator.weights, "scorers": own}
+        del facts["review"], facts["force"], facts["analysis"]
         return translator, hashlib.sha256(json.dumps(facts).encode()).hexdigest()

@@ -78,7 +78,7 @@ Without = Annotated[
     Option(
         "--without",
         metavar="PART",
-        help="Switch off context, segmenter, reorderer or capitalizer. May be repeated.",
+        help="Such as analysis, synthesis, context, reorderer or capitalizer. May be repeated.",
     ),
 ]
 

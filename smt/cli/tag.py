@@ -51,7 +51,7 @@ def train(
     """
     check_inputs(*treebanks, text)
     check_new_model(output, "tagger")
-    corpus, tags = read_treebanks(treebanks, encoding)
+    corpus, tags = read_treebanks(treebanks, encoding, verb_forms=True)
     raw = None if text is None else Corpus.from_lines(read_lines(text, encoding), "fr")
     if text is not None and raw is not None and not len(raw.ids):
         raise InputError(text, "it has no words; give some French, or leave out --text")
@@ -64,6 +64,12 @@ def train(
 def apply(
     file: Input = "-",
     model: TaggerModel = None,
+    lemmas: Annotated[
+        bool,
+        typer.Option(
+            "--lemmas", help="A row a token: text, tag, lemma, tense, person, number, gender."
+        ),
+    ] = False,
     output: Output = None,
     tokenized: Tokenized = False,
     encoding: Encoding = None,
@@ -77,6 +83,8 @@ def apply(
     analyzer = Analyzer(model, tokenized)
 
     def show(lines: list[str]) -> Iterable[str]:
+        if lemmas:
+            return ("".join("\t".join(w[:7]) + "\n" for w in own) for own in analyzer.words(lines))
         return (" ".join(map("/".join, pairs)) for pairs in analyzer.tag(lines))
 
     answer_lines(show, file, output, encoding, jobs)

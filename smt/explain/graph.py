@@ -86,7 +86,7 @@ class SearchGraph:
 
 def graph_of(decoder: Decoder, sources: Sequence[SourceSentence]) -> SearchGraph:
     """The graphs of a line's sentences, each starting from the best end of the one before."""
-    french = [" ".join(tokens) for source in sources for tokens in french_words(source)]
+    french = [" ".join(own.values()) for source in sources for own in french_words(source)]
     J = len(french)
     if J > MAX_GRAPH_WORDS or J * decoder.limits.beam > MAX_GRAPH:
         raise LineError(

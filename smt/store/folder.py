@@ -21,7 +21,7 @@ from smt.store.kinds import KINDS, TRANSLATION, kind_of
 from smt.store.npz import is_packed, read_npz, write_npz
 from smt.store.part import Arrays, Part
 
-FORMAT = 2
+FORMAT = 3
 BUNDLED = Path(__file__).resolve().parent.parent / "bundled"
 MAX_MANIFEST = 10_000_000  # bytes
 _MANIFEST = "model.json"

@@ -5,6 +5,7 @@ from functools import cache
 from smt.store import BUNDLED, ModelFolder
 from smt.text.corpus import Vocabulary
 
+FORMS = "french_forms"  # the part with the words as they came, if a model knows only regular French
 UNKNOWN_RANK = 50_000  # also that of any rarer word, which may be a misprint
 
 
@@ -17,5 +18,6 @@ def rank(vocabulary: Vocabulary, word: str) -> int:
 @cache
 def bundled_vocabulary(language: str) -> Vocabulary | None:
     """The bundled model's words, for text that is read with no model at hand."""
-    part = {"fr": "french", "en": "english"}.get(language)
-    return Vocabulary.from_part(ModelFolder(BUNDLED).part(part)) if part else None
+    folder = ModelFolder(BUNDLED)
+    part = {"fr": FORMS if FORMS in folder else "french", "en": "english"}.get(language)
+    return Vocabulary.from_part(folder.part(part)) if part else None

@@ -16,6 +16,7 @@ from smt.base.errors import SmtError, check_choice, listed, warn
 from smt.base.priors import Priors
 from smt.channel.domain import Domain
 from smt.formats.moses import unescaped
+from smt.french.regular import Step
 from smt.store import BUNDLED, Arrays, FilePath, ModelFolder, check_destination, write_model
 from smt.store.checkpoints import Checkpoints
 from smt.store.kinds import TRANSLATION
@@ -64,6 +65,7 @@ def adapt(
     keep_all_pairs: bool = False,
     tokenized: bool = False,
     force: bool = False,
+    analysis: Sequence[Step] = (),
 ) -> Adapted:
     """Teach `model`, by default the bundled one, the domain of some lines, and write a new folder.
 
@@ -83,7 +85,7 @@ def adapt(
     if Path(output).resolve().is_relative_to(background.path.resolve()):
         raise SmtError(f"{output} would change the background model; choose another output")
     check_output(output, force)
-    models = Models(background)
+    models = Models(background, analysis)
     reader = DomainReader(models, tokenized, max_length, keep_all_pairs)
     pairs, extra = _text(reader, french, english, extra_english)
     memory = models.read(Memory) if "memory" in background else Memory({})
@@ -95,6 +97,7 @@ def adapt(
     )
     if extra and not (pairs or tuning.french):
         first, tuning = (Lines(extra=each) for each in held_out.hold_out_english(extra))
+    own: dict[str, Any] = {"preset": system.preset, "tokenized": tokenized, "analysis": analysis}
     priors, tunes = Priors(can_choose=any(tuning)), bool(tuning.french and rounds)
     if not priors.can_choose:
         progress.say("Too little text to choose on: the priors are defaults, and the weights stay")
@@ -108,12 +111,15 @@ def adapt(
         if held:
             write_model(trial := work.root / "trial", parts, info)
             parts = {name: trial / f"{name}.npz" for name in parts}
-            before = _bleu(background.path, held, system, tokenized)
+            before = _bleu(background.path, held, own)
             if tunes:
-                after = _tuned_bleu(trial, tuning, system, rounds, tokenized)
+                with progress.step(f"Tuning the {system.preset} preset"):
+                    after = tune_model(
+                        trial, tuning.french, tuning.english, rounds=rounds, **own
+                    ).bleu
                 info, tuned = ModelFolder(trial).info, {"confidence": trial / "confidence.npz"}
             else:
-                after = _bleu(trial, held, system, tokenized)
+                after = _bleu(trial, held, own)
         if len(learn) < len(pairs) or tuning.extra:
             progress.say("Learning again, from all the text")
             priors.can_choose = False
@@ -235,17 +241,11 @@ def _adapted(recipe: Recipe, models: Models, domain: Domain, frozen: Collection[
     }
 
 
-def _tuned_bleu(model: Path, dev: Lines, system: System, rounds: int, tokenized: bool) -> float:
-    with progress.step(f"Tuning the {system.preset} preset"):
-        settings: dict[str, Any] = {"preset": system.preset, "tokenized": tokenized}
-        return tune_model(model, dev.french, dev.english, rounds=rounds, **settings).bleu
-
-
-def _bleu(model: Path, pairs: list[Pair], system: System, tokenized: bool) -> float:
+def _bleu(model: Path, pairs: list[Pair], settings: dict[str, Any]) -> float:
     from sacrebleu.metrics import BLEU
 
     off = "capitalizer", "confidence", "memory"
-    translator = Translator(model, preset=system.preset, without=off, tokenized=tokenized)
+    translator = Translator(model, without=off, **settings)
     lines = list(translator.translate_lines(f for f, _ in pairs))
     references = [[e for _, e in pairs]]
     return float(BLEU(lowercase=True, force=True).corpus_score(lines, references).score)

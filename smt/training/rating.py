@@ -11,6 +11,7 @@ from smt.base.arrays import Bools
 from smt.channel.lexicon_training import linked_lexicon
 from smt.channel.rating import Rater
 from smt.formats.bitext import in_step
+from smt.french.regular import Step
 from smt.store import BUNDLED, FilePath, ModelFolder
 from smt.text.corpus import Corpus
 from smt.translate.models import Models
@@ -27,13 +28,14 @@ def rate(
     model: FilePath | None = None,
     *,
     tokenized: bool = False,
+    analysis: Iterable[Step] = (),
 ) -> Iterator[float]:
     """Yield a number for each pair of raw lines, from −3 to 3, higher for a likelier translation.
 
     It is the mean evidence of the pair's words in nats, so 0 is no evidence either way. A pair with
     an empty side gets the lowest. `model` is a translation model, by default the bundled one.
     """
-    models = Models(ModelFolder(BUNDLED if model is None else model))
+    models = Models(ModelFolder(BUNDLED if model is None else model), analysis)
     pairs = in_step(french, english, *(f"the {name}" for name in models.languages.names))
     rater = Rater(models.lexicon, models.french, models.english)
     tokenization = models.folder.tokenization

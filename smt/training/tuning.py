@@ -17,6 +17,7 @@ from smt.base.arrays import Doubles, offsets_from
 from smt.base.errors import SmtError, listed
 from smt.confidence.model import Estimator
 from smt.formats.moses import escape, unescaped
+from smt.french.regular import Step
 from smt.scorers import SCORERS
 from smt.store import Arrays, FilePath, Part, from_json, updating
 from smt.store.checkpoints import Checkpoints, checksum
@@ -60,18 +61,20 @@ def tune_model(
     window: int | None = None,
     scorers: Iterable[Any] = (),
     rerank: int = RERANK,
+    analysis: Sequence[Step] = (),
 ) -> Tuned:
     """Tune on parallel lines, and write the model with its new weights to `output` or in place.
 
     A `Translator` with the same `preset`, `without` and `scorers` then uses them, and the
     confidence that is learned with them. `weights` overrides those that tuning starts from, where
-    a new scorer has 0. A run without scorers that is stopped resumes from its last finished round.
-    Several systems of one model may be tuned at once.
+    a new scorer has 0. A stopped run resumes from its last finished round, unless it has `scorers`
+    or steps of `analysis`. Several systems of one model may be tuned at once.
     """
     destination = model if output is None else output
     off = {"confidence", *([without] if isinstance(without, str) else without)}
     scorers = plugins.checked(scorers)
     search: dict[str, Any] = {"window": window, "scorers": scorers, "rerank": rerank}
+    search["analysis"] = analysis
     system_of = partial(Translator, model, preset=preset, tokenized=tokenized, **search)
     check_development_set(french, english, tokenized, languages_of(model))
     check_output(destination, model)
@@ -84,8 +87,8 @@ def tune_model(
     names, folder = list(pipeline.weights), pipeline.models.folder
     system = pipeline.system.name
     inputs = {"model": folder.fingerprint, "system": system, "pairs": pairs, "tokenized": tokenized}
-    # Nothing tells whether a scorer's code is still the same.
-    inputs |= {"window": window, "scorers": uuid4().hex if scorers else None}
+    # Nothing tells whether the user's own code is still the same.
+    inputs |= {"window": window, "scorers": uuid4().hex if scorers or analysis else None}
     done = Checkpoints(destination, inputs, f"rounds-{zlib.crc32(system.encode()):08x}")
 
     def decode(weights: Doubles) -> Iterable[NBest]:
@@ -119,6 +122,7 @@ def learn_confidence(
     preset: str | None = None,
     without: Collection[str] = (),
     tokenized: bool = False,
+    analysis: Sequence[Step] = (),
 ) -> None:
     """Learn confidence as `tune_model` does, but leave the weights as they are.
 
@@ -128,7 +132,9 @@ def learn_confidence(
     off = {"confidence", *([without] if isinstance(without, str) else without)} - {"capitalizer"}
     check_development_set(french, english, tokenized, languages_of(model))
     check_output(destination, model)
-    pipeline = Translator(model, preset=preset, without=off, tokenized=tokenized).pipeline
+    pipeline = Translator(
+        model, preset=preset, without=off, tokenized=tokenized, analysis=analysis
+    ).pipeline
     pairs = _pairs_for(pipeline, french, english, tokenized)
     estimator = _estimator(pipeline, pairs)
     with updating(destination, pipeline.models.folder) as updated:

@@ -23,12 +23,14 @@ class Spelled(NamedTuple):
     english: Words
 
 
-def french_words(source: SourceSentence) -> list[Words]:
-    """The tokens behind each word of the search. A compound word may be read as several."""
+def french_words(source: SourceSentence) -> list[dict[tuple[int, int], str]]:
+    """The tokens behind each word of the search, by place. A compound may be read as several."""
     pieces = Counter(source.origin)
     return [
-        tuple(source.tokens[t].lower() for t in source.units[u]) if pieces[u] == 1 else (w.lower(),)
-        for u, w in zip(source.origin, source.spelled, strict=True)
+        {(t, 0): source.tokens[t].lower() for t in source.units[u]}
+        if pieces[u] == 1
+        else {(source.units[u].start, j): word.lower()}
+        for j, (u, word) in enumerate(zip(source.origin, source.spelled, strict=True))
     ]
 
 
@@ -43,9 +45,9 @@ def spell(
     ):
         if coverage != (start, covers):
             coverage = start, covers
-            french = tuple(
-                t for j in range(start, end) if covers >> (j - start) & 1 for t in words[j]
-            )
+            # Each token once and in its own order, though analysis may have split or moved it.
+            own = (words[j].items() for j in range(start, end) if covers >> (j - start) & 1)
+            french = tuple(token for _, token in sorted(set().union(*own)))
         rule = None if number == NOTHING else rules[number]
         english = list(rule.rendering.words) if rule else [spellings[e] for e in ids[:length]]
         if not ruled.isdisjoint(range(start, end)):
