@@ -15,11 +15,9 @@ import numpy as np
 from smt.align.links import AlignedCorpus
 from smt.base.arrays import Bytes, Floats, Ints, Longs
 from smt.channel.templates import TEMPLATES, WINDOW, key_of, rekeyed, split_key
-from smt.maxent.bank import MAX_OUTCOMES, Bank, Likelihood
+from smt.maxent.bank import Bank, Likelihood
 from smt.store import Arrays, Part, from_json
 from smt.text.corpus import END, START
-
-__all__ = ["MAX_OUTCOMES", "Feature", "WordModels", "WordTables"]
 
 
 class WordTables(NamedTuple):

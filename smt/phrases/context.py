@@ -15,10 +15,8 @@ from smt.base.kernel import inline
 from smt.french.context import sentence_offsets
 from smt.french.treebank import TAGS
 from smt.maxent.bank import MAX_OUTCOMES, Bank, Likelihood, predict_word
-from smt.phrases.context_keys import OTHER, WIDTH, extend_key, word_keys
+from smt.phrases.context_keys import WIDTH, word_keys
 from smt.store import Arrays, Part
-
-__all__ = ["MAX_OUTCOMES", "OTHER", "ContextTables", "FrenchContextModels", "extend_key"]
 
 
 class ContextTables(NamedTuple):

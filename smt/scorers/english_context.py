@@ -19,7 +19,8 @@ from smt.base.lookup import bit_length, find_each, lowest_bit, mix
 from smt.base.records import Long, Rows, Single, zeros
 from smt.base.softmax import largest, log_sum_exp
 from smt.channel.templates import N_KEYS, TEMPLATES, WINDOW, key_of, split_key, templates_at
-from smt.channel.word_models import MAX_OUTCOMES, WordModels, WordTables
+from smt.channel.word_models import WordModels, WordTables
+from smt.maxent.bank import MAX_OUTCOMES
 from smt.search.records import MAX_WORDS, NOTHING, Coverage, Option
 from smt.search.scorer import Parts, Path, Scorer, Weights
 from smt.text.corpus import END, START

@@ -10,7 +10,9 @@ import numpy as np
 
 from smt.base.arrays import Floats, Ints
 from smt.base.kernel import inline
-from smt.phrases.context import MAX_OUTCOMES, ContextTables, FrenchContextModels, extend_key
+from smt.maxent.bank import MAX_OUTCOMES
+from smt.phrases.context import ContextTables, FrenchContextModels
+from smt.phrases.context_keys import extend_key
 from smt.search.records import Option
 from smt.search.scorer import Batch, Parts, Path, Scorer, Weights
 

@@ -8,8 +8,9 @@ from hypothesis import given, strategies as st
 from smt.base import parallel
 from smt.base.errors import ModelError
 from smt.french import TAGS
-from smt.maxent.bank import ABSENT
-from smt.phrases.context import MAX_OUTCOMES, OTHER, FrenchContextModels, extend_key
+from smt.maxent.bank import ABSENT, MAX_OUTCOMES
+from smt.phrases.context import FrenchContextModels
+from smt.phrases.context_keys import OTHER, extend_key
 from smt.phrases.context_training import FrenchEvents
 from smt.store import ModelFolder, Part, write_model
 from smt.text.corpus import END, START
