@@ -14,6 +14,7 @@ from .explain.explanation import (
 from .explain.graph import Hypothesis as Hypothesis, SearchGraph as SearchGraph
 from .explain.records import ContextFeature as ContextFeature, WordChoice as WordChoice
 from .explain.rivals import PhraseChoice as PhraseChoice, Rival as Rival
+from .inflection.model import Inflection as Inflection
 from .store import BUNDLED as BUNDLED
 from .text.detokenize import detokenize as detokenize
 from .text.tokenize import tokenize as tokenize

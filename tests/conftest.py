@@ -66,3 +66,14 @@ def toy_model(tmp_path_factory):
     folder = tmp_path_factory.mktemp("toy") / "model"
     train(*toy_pairs(1500), folder)
     return folder
+
+
+@pytest.fixture(scope="session")
+def plain_model(tmp_path_factory):
+    """The same without analysis and synthesis, so that the search sees and gives the very words."""
+    from smt import train
+    from tests.toy import toy_pairs
+
+    folder = tmp_path_factory.mktemp("plain") / "model"
+    train(*toy_pairs(1500), folder, without=["analysis"])
+    return folder

@@ -85,6 +85,8 @@ class Writer:
                 {**word._asdict(), "fired": [feature._asdict() for feature in word.fired]}
                 for word in explanation.words
             ]
+            record["regular"] = explanation.regular
+            record["inflections"] = [each._asdict() for each in explanation.inflections]
             record["phrases"] = [
                 {**phrase._asdict(), "rivals": [rival._asdict() for rival in phrase.rivals]}
                 for phrase in explanation.phrases

@@ -39,6 +39,7 @@ def train(
     dev_target: options.DevTarget = None,
     dev_pairs: options.DevPairs = None,
     preset: Annotated[options.Preset, Option(help="The papers' own parts, or richer.")] = "best",
+    without: options.Without = None,
     channel: Annotated[
         Literal["em", "viterbi"] | None,
         Option(help="How t, n and d are estimated. [default: em for paper, viterbi for best]"),
@@ -138,4 +139,5 @@ def train(
             method=method,
             reuse=reuse or (),
             memory=memory,
+            without=without or (),
         )

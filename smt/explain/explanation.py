@@ -1,5 +1,6 @@
 """Why a translation was chosen, and what the model knows of an English word."""
 
+from collections.abc import Mapping
 from difflib import get_close_matches
 
 import numpy as np
@@ -9,13 +10,14 @@ from smt.channel.model import Channel
 from smt.channel.word_models import WordModels
 from smt.explain import page, wording
 from smt.explain.records import Choices, ContextFeature, WordChoice, WordFacts
-from smt.explain.rivals import phrase_choices
+from smt.explain.rivals import Replay, phrase_choices, replay
 from smt.text.corpus import FIRST_WORD, UNKNOWN
 from smt.translate.models import Models
 from smt.translate.pipeline import Pipeline
 from smt.translate.translation import Translation
 
 _TRANSLATIONS = 20
+Searched = tuple[str, list[str]]  # an English word before synthesis, and its French after analysis
 
 
 class Explanation(Choices):
@@ -30,29 +32,66 @@ def explanation_of(pipeline: Pipeline, translation: Translation) -> Explanation:
     trails = [
         each for each in translation._trail if each.options and each.pipeline == pipeline.name
     ]
-    phrases = [phrase for each in trails for phrase in phrase_choices(pipeline, each, translation)]
+    replays = [replay(pipeline, each) for each in trails]
+    phrases = [phrase for each in replays for phrase in phrase_choices(pipeline, each, translation)]
+    targets = pipeline.synthesizer.synthesize([(each.source, each.derivation) for each in replays])
+    tokens = [
+        (i, token, found, target)
+        for found, target in zip(replays, targets, strict=True)
+        for i, token in enumerate(target.tokens, found.trail.english_start)
+        if len(token.words) == 1
+    ]
+    searched = {i: _as_searched(found, token.words[0]) for i, token, found, _ in tokens}
+    inflections = [
+        each._replace(position=i)
+        for i, token, _, target in tokens
+        for each in target.inflections
+        # A forced translation may have kept the search's form.
+        if each.position in token.words and each.was != each.word == translation.english[i].lower()
+    ]
+    regular = [word for each in replays if pipeline.analyzer.analysis for word in _regular(each)]
     weights = dict(pipeline.weights)
-    words = _word_choices(pipeline, translation)
+    words = _word_choices(pipeline, translation, searched)
     meanings = {name: pipeline.decoder.meanings.get(name, name) for name in weights}
-    return Explanation(translation, weights, words, phrases, meanings)
+    return Explanation(translation, weights, words, phrases, meanings, regular, inflections)
 
 
-def _word_choices(pipeline: Pipeline, translation: Translation) -> list[WordChoice]:
+def _as_searched(found: Replay, i: int) -> Searched:
+    french = [found.source.words[j] for j, linked in found.derivation.links if linked == i]
+    return found.derivation.english[i].lower(), french
+
+
+def _regular(found: Replay) -> list[str]:
+    """The regular French, with a span's own tokens in place of its stand-in."""
+    source = found.source
+    spans = {j for each, rendering in source.rules if rendering.printed for j in each.positions}
+    units = {
+        u: [source.tokens[t] for t in source.units[u]] if j in spans else [source.readings[j].text]
+        for j, u in enumerate(source.origin)
+    }
+    return [word for _, words in sorted(units.items()) for word in words]
+
+
+def _word_choices(
+    pipeline: Pipeline, translation: Translation, searched: Mapping[int, Searched]
+) -> list[WordChoice]:
     """What the word models say of each word. Only the `paper` search counts it in the score."""
-    models = pipeline.models
+    models, t = pipeline.models, translation
     has_word_models = pipeline.system.has(models.folder, WordModels)
-    english = models.english.encode(word.lower() for word in translation.english).tolist()
-    words = []
-    for i, e in enumerate(english):
-        positions = [j for j, linked in translation.links if linked == i]
-        french = [translation.french[j] for j in positions]
+    french = [[t.french[j] for j, k in t.links if k == i] for i in range(len(t.english))]
+    known = [
+        searched.get(i) or (word.lower(), [each.lower() for each in french[i]])
+        for i, word in enumerate(t.english)
+    ]
+    english, words = models.english.encode(word for word, _ in known).tolist(), []
+    for i, (e, (_, regular)) in enumerate(zip(english, known, strict=True)):
         context, fired = 0.0, []
-        if has_word_models and french:
+        if has_word_models and regular:
             around = english[max(i - 3, 0) : i], english[i + 1 : i + 4]
-            for word in french:
-                context += models[WordModels].log_ratio(e, models.french.id(word.lower()), *around)
+            for word in regular:
+                context += models[WordModels].log_ratio(e, models.french.id(word), *around)
             fired = [_spelled(models, *each) for each in models[WordModels].fired(e, *around)]
-        words.append(WordChoice(translation.english[i], french, context, fired))
+        words.append(WordChoice(t.english[i], french[i], context, fired, regular))
     return words
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from smt.base.markup import FOOT as FOOT, Html, cell, details, head, table, tag
 from smt.explain.records import Choices, WordChoice, WordFacts
 from smt.explain.rivals import PhraseChoice
-from smt.explain.wording import FROM_MEMORY, LEGEND, decided, nearest, spelled
+from smt.explain.wording import FROM_MEMORY, LEGEND, decided, grammar_notes, nearest, spelled
 from smt.translate import drawing
 
 _STYLE = f"""{drawing.STYLE}
@@ -56,6 +56,7 @@ def _parts(explanation: Choices) -> Iterator[Html]:
         yield tag("p", FROM_MEMORY, kind="faint")
         return
     yield drawing.drawing(explanation.translation._linked_words)
+    yield from (tag("p", note) for note in grammar_notes(explanation))
     yield from _phrases(explanation.phrases)
     yield from _context(explanation.words)
     yield _score(explanation)
@@ -83,11 +84,9 @@ def _context(words: Sequence[WordChoice]) -> Iterator[Html]:
     """The features of the French that was chosen; the others act only through Z(x)."""
     rows = []
     for word in words:
-        chosen = [french.lower() for french in word.french]
         fired = [
             tag("span", f"{each.weight:+.2f} {each.french} if {each.condition}")
-            for each in sorted(word.fired, key=lambda each: -abs(each.weight))
-            if each.french in chosen
+            for each in word.own_features
         ]
         if others := len(word.fired) - len(fired):
             fired.append(tag("span", f"({others} for other French words)", kind="faint"))

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from smt.explain.rivals import PhraseChoice
+from smt.inflection.model import Inflection
 from smt.translate.translation import Translation
 
 
@@ -26,6 +27,13 @@ class WordChoice(NamedTuple):
     french: list[str]
     context: float  # Σ ln p_e(f|x) − ln p_e(f) over its French words
     fired: list[ContextFeature]  # those for other French words count too, through Z(x)
+    regular: list[str]  # its French as the models know it
+
+    @property
+    def own_features(self) -> list[ContextFeature]:
+        """Those that fired for its own French, the strongest first."""
+        own = (each for each in self.fired if each.french in self.regular)
+        return sorted(own, key=lambda each: -abs(each.weight))
 
 
 @dataclass(frozen=True)
@@ -35,6 +43,8 @@ class Choices:
     words: list[WordChoice]
     phrases: list[PhraseChoice] = field(default_factory=list)
     meanings: dict[str, str] = field(default_factory=dict)  # each feature in plain words
+    regular: list[str] = field(default_factory=list)  # the French after analysis, if it has any
+    inflections: list[Inflection] = field(default_factory=list)  # those that synthesis changed
 
 
 @dataclass(frozen=True)

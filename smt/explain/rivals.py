@@ -5,8 +5,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
+from smt.search.derivation import Derivation
+from smt.search.rescore import Choice
 from smt.translate.forcing import FORCED_BEAM, widened
 from smt.translate.pipeline import Pipeline
+from smt.translate.source import SourceSentence
 from smt.translate.translation import Trail, Translation
 
 _RIVALS = 5
@@ -30,17 +33,26 @@ class PhraseChoice(NamedTuple):
     rivals: list[Rival]  # the nearest first
 
 
-def phrase_choices(pipeline: Pipeline, trail: Trail, t: Translation) -> Iterator[PhraseChoice]:
-    """Those of one sentence of a translation, in English order."""
-    (source,), decoder, path = (
-        pipeline.analyze([(1, trail.sentence)]),
-        pipeline.decoder,
-        trail.options,
-    )
+class Replay(NamedTuple):
+    """One sentence of a translation, found again by its trail."""
+
+    trail: Trail
+    source: SourceSentence
+    derivation: Derivation
+    choices: list[Choice]
+
+
+def replay(pipeline: Pipeline, trail: Trail) -> Replay:
+    (source,), decoder = pipeline.analyze([(1, trail.sentence)]), pipeline.decoder
     if trail.is_forced:
         source, decoder = widened(source, decoder), pipeline.with_search(beam=FORCED_BEAM).decoder
     source = source.settled(decoder)  # the attempt whose options the path refers to
-    derivation, choices = decoder.choices(source, path)
+    return Replay(trail, source, *decoder.choices(source, trail.options))
+
+
+def phrase_choices(pipeline: Pipeline, found: Replay, t: Translation) -> Iterator[PhraseChoice]:
+    """Those of one sentence of a translation, in English order."""
+    (trail, source, derivation, choices), decoder = found, pipeline.decoder
     synthesizer, starting = replace(pipeline.synthesizer, capitalizer=None), defaultdict(list)
     for constraint in source.constraints:
         if constraint.english:
@@ -48,7 +60,7 @@ def phrase_choices(pipeline: Pipeline, trail: Trail, t: Translation) -> Iterator
 
     # A span is one word of the search, but may be several tokens; and a tag is in no step.
     step_of = {i: s for s, (_, _, own, _) in enumerate(derivation.steps) for i in own}
-    places: list[list[int]] = [[] for _ in path]
+    places: list[list[int]] = [[] for _ in choices]
     for i, token in enumerate(synthesizer.tokens(source, derivation, derivation.english)[0]):
         if token.words:
             places[step_of[token.words.start]].append(trail.english_start + i)

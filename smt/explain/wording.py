@@ -20,6 +20,7 @@ def printed(explanation: Choices) -> str:
         return f"{t.text}\n  {FROM_MEMORY}"
     segments = (" ".join(t.french[a:b]) for a, b in pairwise([0, *t.segments]))
     lines = [t.text, f"  French: {' ||| '.join(segments)}"]
+    lines += [f"  {note}" for note in grammar_notes(explanation)]
     for swap in t.swaps:
         phrase = " ".join(t.french[swap.position : swap.position + 3])
         outcome = "swapped" if swap.made else "kept"
@@ -31,6 +32,14 @@ def printed(explanation: Choices) -> str:
     else:
         lines += [*_words(explanation), *_phrases(explanation.phrases), *_score(explanation)]
     return "\n".join(lines)
+
+
+def grammar_notes(explanation: Choices) -> Iterator[str]:
+    """What analysis made of the French, and what synthesis changed in the English."""
+    if explanation.regular:
+        yield f"Regular French: {' '.join(explanation.regular)}"
+    for each in explanation.inflections:
+        yield f"Inflected: {each.was} → {each.word}, p = {each.probability:.3f}"
 
 
 def nearest(phrases: Sequence[PhraseChoice], room: int) -> list[list[Rival]]:
@@ -89,9 +98,8 @@ def _words(explanation: Choices) -> Iterator[str]:
     for word in explanation.words:
         context = f"  (context {word.context:+.2f})" if word.context else ""
         yield f"  {word.english:<{width}}  <- {' '.join(word.french) or '(inserted)'}{context}"
-        for each in word.fired:
-            if each.french in map(str.lower, word.french):
-                yield f"  {'':<{width}}       {each.weight:+.2f} {each.french} if {each.condition}"
+        for each in word.own_features:
+            yield f"  {'':<{width}}       {each.weight:+.2f} {each.french} if {each.condition}"
     linked = {j for j, _ in t.links}
     if dropped := [word for j, word in enumerate(t.french) if j not in linked]:
         yield f"  {'NULL':<{width}}  <- {' '.join(dropped)}"

@@ -45,8 +45,7 @@ def explanation(e: Explanation) -> dict[str, Any]:
     context = [
         [
             {"french": each.french, "condition": each.condition, "weight": each.weight}
-            for each in sorted(word.fired, key=lambda each: -abs(each.weight))
-            if each.french in map(str.lower, word.french)
+            for each in word.own_features
         ]
         for word in e.words
     ]

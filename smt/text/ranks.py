@@ -5,7 +5,6 @@ from functools import cache
 from smt.store import BUNDLED, ModelFolder
 from smt.text.corpus import Vocabulary
 
-FORMS = "french_forms"  # the part with the words as they came, if a model knows only regular French
 UNKNOWN_RANK = 50_000  # also that of any rarer word, which may be a misprint
 
 
@@ -19,5 +18,13 @@ def rank(vocabulary: Vocabulary, word: str) -> int:
 def bundled_vocabulary(language: str) -> Vocabulary | None:
     """The bundled model's words, for text that is read with no model at hand."""
     folder = ModelFolder(BUNDLED)
-    part = {"fr": FORMS if FORMS in folder else "french", "en": "english"}.get(language)
-    return Vocabulary.from_part(folder.part(part)) if part else None
+    if language == "fr":
+        return words_before_analysis(folder) or Vocabulary.from_part(folder.part("french"))
+    return Vocabulary.from_part(folder.part("english")) if language == "en" else None
+
+
+def words_before_analysis(folder: ModelFolder) -> Vocabulary | None:
+    """A model of regular French lacks `ont` and `j'` in its vocabulary, so it keeps these too."""
+    if "analysis" in folder and "written" in (part := folder.part("analysis")):
+        return Vocabulary.from_part(part.child("written"))
+    return None

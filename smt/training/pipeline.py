@@ -18,7 +18,9 @@ from smt.base.arrays import Bools
 from smt.base.errors import listed, warn_about
 from smt.channel.model import Estimate
 from smt.confidence.model import Confidence, Estimator
+from smt.french import Tagger
 from smt.french.analysis import Analysis, AnalyzedCorpus, moved_links
+from smt.french.class_tags import ClassTags
 from smt.french.class_tags_training import train_class_tags
 from smt.french.decision import Preset
 from smt.french.regular import Step
@@ -143,8 +145,12 @@ def _train(
 ) -> None:
     other_pairs.tell_of_rules(settings.languages, inputs.french, inputs.english, settings.tokenized)
     info = {"settings": settings.to_json(), "data": inputs.to_json(), "weights": {}}
-    done = Checkpoints(output, {"version": version("maxent-smt"), **info})
-    recipes = _recipes_for(inputs, settings)
+    if inputs.analysis.own:  # only its output tells whether the user's code is still the same
+        analyzed = inputs.analysis.apply(_tagger(inputs), inputs.french)
+        info["data"]["own_analysis"] = checksum(analyzed.to_arrays())
+        del analyzed
+    key = {"version": version("maxent-smt"), "without": sorted(settings.without)}
+    done, recipes = Checkpoints(output, key | info), _recipes_for(inputs, settings)
     parts, dropped = _reused_parts(donors, recipes, info["settings"] | info["data"], done.root)
     if missing := [recipe for recipe in recipes if recipe.name not in parts]:
         resources.check_disk(output, inputs.n_tokens, done.root)
@@ -158,6 +164,8 @@ def _train(
     if dev:
         write_model(done.root / "untuned", parts, info)
         info["weights"], parts["confidence"] = _tuned(dev, settings, done)
+        if "confidence" in settings.without:
+            del parts["confidence"]
     write_model(output, parts, info)
     done.remove()
 
@@ -166,7 +174,8 @@ def _recipes_for(inputs: Inputs, settings: Settings) -> list[Recipe]:
     pair, has_tagger = settings.languages, inputs.tagger is not None
     left_out = other_pairs.parts_left_out(pair, has_tagger, inputs.english)
     left_out |= {part.kind for part in PARTS if settings.without.intersection(part.switches)}
-    left_out |= set() if inputs.analysis.names else {Analysis}
+    # Without the built-in steps there may still be the user's.
+    left_out = left_out - {Analysis} if inputs.analysis.names else left_out | {Analysis}
     left_out |= set() if "tenses" in inputs.analysis.names else {Inflector}
     left_out |= set() if inputs.glosses or inputs.vectors else {Senses}
     recipes = [each for each in RECIPES if each.learn and each.kind not in left_out]
@@ -194,10 +203,14 @@ def _reused_parts(
     return files, dropped
 
 
+def _tagger(inputs: Inputs) -> Tagger | ClassTags:
+    return inputs.tagger or train_class_tags(inputs.french)
+
+
 def _aligned_data(inputs: Inputs, settings: Settings, done: Checkpoints) -> Data:
     """Analyze, align, add the extra English, and drop the pairs that are unlikely translations."""
     english, arpa, links = inputs.english, inputs.arpa, inputs.links
-    tagger = inputs.tagger or train_class_tags(inputs.french)
+    tagger = _tagger(inputs)
     if "analyzed" in done:
         progress.say(f"Resuming from the steps kept in {done.root}")
     else:
@@ -240,7 +253,9 @@ def _tuned(dev: Lines, settings: Settings, done: Checkpoints) -> tuple[dict[str,
     """The weights of each preset that the model serves, and the arrays of their confidence."""
     # A step's name holds the development set's checksum, so another one spares the other steps.
     digest = checksum({"dev": from_json([*map(list, dev), settings.tokenized])})[:32]
-    tune = partial(tune_model, seed=settings.seed, tokenized=settings.tokenized)
+    tune = partial(
+        tune_model, seed=settings.seed, tokenized=settings.tokenized, analysis=settings.own_steps
+    )
     weights, estimators = dict[str, Any](), dict[str, Estimator]()
     for preset in dict.fromkeys([settings.preset, "paper"]):
         if (step := f"{preset}-{digest}") not in done:

@@ -6,13 +6,16 @@ and the cuts between tokens do not matter, and the search decides none of them.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import regex
 
 from smt.base.errors import SmtError
+from smt.inflection.model import Inflector
+from smt.inflection.paradigms import CLOSED, NOUN, VERB
 from smt.scorers.forced import ANYWHERE, NOWHERE
 from smt.search.constraints import Constraint, Rendering
 from smt.search.decoder import Decoder
@@ -58,14 +61,29 @@ def force(pipeline: Pipeline, french: str, english: str) -> Translation | None:
 def _forced(
     pipeline: Pipeline, wide: Pipeline, source: SourceSentence, english: str
 ) -> Translation | None:
-    found = _derivation(wide.decoder, source, english, not pipeline.setup.tokenized)
-    if found is None:
+    search = partial(_derivation, wide.decoder, source, english, not pipeline.setup.tokenized)
+    synthesizer = pipeline.synthesizer
+    if found := search(str):
+        (target,) = synthesizer.synthesize([(source, found)], inflect=False)
+    elif synthesizer.inflector and (found := search(partial(_lemma, synthesizer.inflector))):
+        # The search has those words only in other forms, which synthesis must turn into these.
+        (target,) = synthesizer.synthesize([(source, found)])
+        if _atoms(target.translation.text) != _atoms(english):
+            return None
+    else:
         return None
-    (target,) = pipeline.synthesizer.synthesize([(source, found)], inflect=False)
     target = target._replace(translation=_as_given(target.translation, english))
     (target,) = pipeline.plugins.rerank([target], pipeline.weights)
     trail = Trail(pipeline.name, source.line.raw, found.options, is_forced=True)
     return replace(target.translation, _trail=(trail,))
+
+
+def _lemma(inflector: Inflector, word: str) -> str:
+    """The same for the words that synthesis may put in one another's place."""
+    if any(word in CLOSED[kind].forms for kind in ("subject", "object", "possessive", "reflexive")):
+        return "it"
+    found = inflector.paradigms.find(word, VERB) or inflector.paradigms.find(word, NOUN)
+    return found[0].forms[0] if found else "a" if word == "an" else word
 
 
 def widened(source: SourceSentence, free: Decoder) -> SourceSentence:
@@ -77,8 +95,9 @@ def widened(source: SourceSentence, free: Decoder) -> SourceSentence:
 
 
 def _derivation(
-    decoder: Decoder, source: SourceSentence, english: str, is_raw: bool
+    decoder: Decoder, source: SourceSentence, english: str, is_raw: bool, key: Callable[[str], str]
 ) -> Derivation | None:
+    """Two words match if they have the same `key`."""
     target = _atoms(english)
     for mark in source.inline_marks:  # they are put back after the search
         own = _atoms(mark.text)
@@ -91,7 +110,7 @@ def _derivation(
 
     options, rules = decoder.options(source)
     spelled = [each.english for each in spell(source, options, rules, decoder.parts.english.words)]
-    matches = _on_a_path(list(_matches(spelled, target, is_raw)), len(target))
+    matches = _on_a_path(list(_matches(spelled, tuple(map(key, target)), is_raw, key)), len(target))
     if not matches:
         return None
     used = options[[o for _, _, o in matches]]
@@ -126,9 +145,11 @@ def _atoms(text: str) -> Words:
     return tuple(_ATOM.findall(normalize(text).lower()))
 
 
-def _matches(spelled: list[Words], target: Words, is_raw: bool) -> Iterator[Match]:
+def _matches(
+    spelled: list[Words], target: Words, is_raw: bool, key: Callable[[str], str]
+) -> Iterator[Match]:
     """A final stop after another is not printed, so a match may end one past the English."""
-    places, atoms_of = defaultdict(list), {w: _atoms(w) for w in set().union(*spelled)}
+    places, atoms_of = defaultdict(list), {w: [*map(key, _atoms(w))] for w in set().union(*spelled)}
     longer = (*target, ".") if is_raw and target[-1:] == (".",) else target
     for i, atom in enumerate(longer):
         places[atom].append(i)

@@ -5,6 +5,7 @@ from functools import cached_property, partial
 from typing import Any, cast
 
 from smt.base import parallel
+from smt.base.errors import ModelError
 from smt.channel.lexicon import Lexicon
 from smt.channel.model import Channel
 from smt.french import Tagger
@@ -25,6 +26,13 @@ class Models:
         """`functions` are the user's own, which the model knows only by their names."""
         self.folder = folder
         self.functions = {getattr(each, "__name__", ""): each for each in functions}
+        steps = (
+            folder.part("analysis").strings("steps")
+            if self.functions and "analysis" in folder
+            else []
+        )
+        if unused := [name for name in self.functions if name not in steps]:
+            raise ModelError(f"{folder.path} was not trained with the step {unused[0]}; drop it")
         self._opened: dict[type, Any] = {}
         self.languages = languages_of(folder)
         self.source, self.target = map(rules_for, self.languages)

@@ -12,6 +12,7 @@ from smt.explain.wording import _phrases, decided
 from smt.scorers import SCORERS
 from tests.search.steps import all_steps, rescore
 from tests.search.test_search import SENTENCES, WORDS
+from tests.toy import toy_pairs
 
 SPANS = "Marie ne voit pas <b>la maison</b> à 12,50 € de M. Zorg, mais « 3 000 » chats."
 
@@ -42,7 +43,8 @@ def check_margins(translator, line):
 
 
 def test_a_margin_is_the_difference_of_two_whole_scores(translator):
-    assert sum(check_margins(translator, line) for line in [*SENTENCES[4:], SPANS]) > 20
+    lines = [*SENTENCES[4:], SPANS, *toy_pairs(4, seed=1)[0]]
+    assert sum(check_margins(translator, line) for line in lines) > 20
 
 
 @settings(max_examples=15)
@@ -51,7 +53,8 @@ def test_margins_hold_for_any_words(translator, words):
     check_margins(translator, " ".join(words))
 
 
-def test_the_second_best_loses_what_the_best_wins_by(translator):
+def test_the_second_best_loses_what_the_best_wins_by(translator, plain_model):
+    translator = Translator(plain_model, preset=translator.preset)
     ((best, second),) = translator.search(["refuse"], 2)
     for found, other in (best, second), (second, best):
         (phrase,) = translator.explain(found).phrases
@@ -90,8 +93,10 @@ def test_another_translator_explains_the_phrases_only_if_it_is_the_same(translat
     assert other.phrases == [] and "<- chat" in str(other)
 
 
-def test_json_has_the_phrases(smt, toy_model):
-    out = smt("translate", "-m", toy_model, "--format", "jsonl", "--explain", stdin="refuse\n").out
+def test_json_has_the_phrases(smt, plain_model):
+    out = smt(
+        "translate", "-m", plain_model, "--format", "jsonl", "--explain", stdin="refuse\n"
+    ).out
     record = json.loads(out)
     (phrase,) = record["phrases"]
     assert (phrase["french"], phrase["english_positions"]) == (["refuse"], [0])

@@ -51,7 +51,8 @@ def pairs_of(table, aligned):
 
 
 def test_every_part_that_goes_by_word_ids_can_follow_a_growing_vocabulary():
-    assert [part.name for part in PARTS if part.given and not RECIPE_OF[part.kind].adapt] == []
+    by_ids = [part for part in PARTS if set(part.given) - {"functions"}]
+    assert [part.name for part in by_ids if not RECIPE_OF[part.kind].adapt] == []
 
 
 WORD_FOR_WORD = st.lists(

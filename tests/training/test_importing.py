@@ -91,7 +91,7 @@ FRENCH, ENGLISH = ["Oui, c'est-à-dire l'eau."] * 5, ["Yes, that's water."] * 5
 )
 def test_a_model_records_its_tokenization_and_is_read_with_it(tmp_path, cut, options, expected):
     french = Corpus.from_lines(FRENCH, "fr", cut) if cut else FRENCH
-    train(french, ENGLISH, tmp_path / "m", preset="paper", **options)
+    train(french, ENGLISH, tmp_path / "m", preset="paper", without=["analysis"], **options)
     assert ModelFolder(tmp_path / "m").tokenization == expected
     words = [word for word, _ in next(Analyzer(tmp_path / "m").tag(FRENCH))]
     assert ("c'est-à-dire" in words) == (expected == 2)

@@ -24,8 +24,14 @@ def translator(request, toy_model):
     return Translator(toy_model, preset=request.param)
 
 
+@pytest.fixture(scope="module", params=["paper", "best"])
+def plain(request, plain_model):
+    return Translator(plain_model, preset=request.param)
+
+
 @pytest.mark.parametrize("line", ["la maison bleue", "ne voit pas", "à Paris Quux"])
-def test_it_finds_the_best_derivation_of_each_english_and_of_no_other(translator, line):
+def test_it_finds_the_best_derivation_of_each_english_and_of_no_other(plain, line):
+    translator = plain
     decoder, (source,) = (
         translator.pipeline.with_search(beam=FORCED_BEAM).decoder,
         translator.pipeline.analyze([(1, line)]),
@@ -78,8 +84,8 @@ def test_long_input_is_refused(translator):
             call()
 
 
-def test_the_graph_holds_the_search(translator):
-    line = "Le chat ne voit pas la maison bleue de Zorglub."
+def test_the_graph_holds_the_search(plain):
+    translator, line = plain, "Le chat ne voit pas la maison bleue de Zorglub."
     graph, [found] = translator.search_graph(line), translator.search([line], 5)
     assert graph.french == [token.lower() for token in found[0].french]
     assert [w for h in graph.path() for w in h.english] == [w.lower() for w in found[0].english]

@@ -116,10 +116,10 @@ def test_the_command_takes_weights_and_a_window(smt, toy_model):
 
 
 @pytest.mark.parametrize("kind", [InSearch, AfterSearch, InBatches])
-def test_a_scorer_decides_and_shows_everywhere(toy_model, kind):
-    plain = Translator(toy_model)
+def test_a_scorer_decides_and_shows_everywhere(plain_model, kind):
+    plain = Translator(plain_model)
     for weight, word in (9, "rejects"), (-9, "refuses"):
-        translator = Translator(toy_model, scorers=[kind()], weights={"rejects": weight})
+        translator = Translator(plain_model, scorers=[kind()], weights={"rejects": weight})
         lists = list(translator.search(LINES, 4))
         assert word in lists[0][0].english and lists[0][0] == best(translator)
         for t in (each for found in lists for each in found):
