@@ -1,8 +1,10 @@
 """The steps that make a model's French regular, and a corpus that has been through them."""
 
+from array import array
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice, repeat
+from itertools import count, islice, repeat
 from typing import Protocol
 
 import numpy as np
@@ -59,15 +61,18 @@ class Analysis:
 
     def apply(self, tagger: WordTagger, corpus: Corpus) -> "AnalyzedCorpus":
         sentences = map(self.regular, tagger.analyze(corpus, CHAT in self.names))
-        numbers: dict[tuple[object, ...], int] = {}
+        numbers: defaultdict[tuple[object, ...], int] = defaultdict(count().__next__)
 
-        def numbered(block: list[list[Word]]) -> tuple[Ints, Ints, Ints]:
-            words = list(chain.from_iterable(block))
-            ids = [numbers.setdefault(word[:-1], len(numbers)) for word in words]
-            columns = ids, [word.origin for word in words], list(map(len, block))
-            return tuple(np.array(each, np.int32) for each in columns)  # type: ignore[return-value]
+        def numbered(block: Iterable[list[Word]]) -> tuple[Ints, ...]:
+            # A sentence at a time: holding many words would keep the garbage collector busy.
+            ids, origins, lengths = array("i"), array("i"), array("i")
+            for words in block:
+                ids.extend([numbers[word[:-1]] for word in words])
+                origins.extend([word.origin for word in words])
+                lengths.append(len(words))
+            return tuple(np.array(each, np.int32) for each in (ids, origins, lengths))
 
-        blocks = iter(lambda: list(islice(sentences, _BLOCK)), [])
+        blocks = (islice(sentences, _BLOCK) for _ in range(0, len(corpus), _BLOCK))
         ids, origins, lengths = spill.joined(map(numbered, blocks), np.int32, np.int32, np.int32)
         readings = Vocabulary("\t".join(map(str, fields)) for fields in numbers)
         return AnalyzedCorpus(Corpus(ids + FIRST_WORD, offsets_from(lengths), readings), origins)
