@@ -35,6 +35,7 @@ class Analysis:
 
     names: tuple[str, ...] = ()
     own: tuple[Step, ...] = ()  # the user's, which follow the built-in ones
+    written: Vocabulary | None = None  # the common words as they came, for telling languages apart
 
     @classmethod
     def of(cls, built_in: Iterable[str], own: Sequence[Step] = ()) -> "Analysis":
@@ -78,7 +79,8 @@ class Analysis:
         return AnalyzedCorpus(Corpus(ids + FIRST_WORD, offsets_from(lengths), readings), origins)
 
     def to_arrays(self) -> Arrays:
-        return {"steps": from_strings(self.names)}
+        written = nested("written", self.written.to_arrays() if self.written else {})
+        return {"steps": from_strings(self.names), **written}
 
     @classmethod
     def from_part(cls, part: Part, functions: Mapping[str, Step]) -> "Analysis":
@@ -87,9 +89,10 @@ class Analysis:
         if missing := [name for name in own if name not in functions]:
             given = f"analysis=[{', '.join(own)}]"
             raise ModelError(
-                f"the model was trained with the step {missing[0]}; open it with {given}"
+                f"the model was trained with your own step {missing[0]}; give {given} from Python"
             )
-        return cls(tuple(names), tuple(functions[name] for name in own))
+        written = Vocabulary.from_part(part.child("written")) if "written" in part else None
+        return cls(tuple(names), tuple(functions[name] for name in own), written)
 
 
 def _is_word(word: object, size: int) -> bool:

@@ -21,6 +21,7 @@ from smt.store import FilePath
 from smt.store.checkpoints import checksum
 from smt.text.corpus import FIRST_WORD, UNKNOWN, Corpus, Vocabulary, is_cased, joined, union
 from smt.text.language import FR_EN, Languages
+from smt.text.ranks import UNKNOWN_RANK
 from smt.text.tokenize import NEWEST
 from smt.training.settings import Settings
 
@@ -57,6 +58,9 @@ class Inputs(NamedTuple):
         applies = pair == FR_EN and own_tagger and own_tagger.lexicon
         steps = BUILT_IN if applies and "analysis" not in settings.without else ()
         analysis = Analysis.of([s for s in steps if s not in settings.without], settings.own_steps)
+        if analysis.names:
+            common = f.lower().vocabulary.words[FIRST_WORD:UNKNOWN_RANK]
+            analysis = replace(analysis, written=Vocabulary(common))
         return cls(f, e, own_tagger, own_links, more, lm, analysis)
 
     def with_meanings(self, glosses: Glosses | None, vectors: FilePath | None) -> "Inputs":
