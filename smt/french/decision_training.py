@@ -1,13 +1,14 @@
 """Train a yes-or-no MaxEnt model, and adapt it to a domain."""
 
 from collections.abc import Mapping, Sequence
-from functools import partial
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
 
 from smt.base.arrays import Array, Bools, Longs, coarsen
 from smt.base.errors import SmtError, check_choice
+from smt.base.priors import VARIANCES, Priors
 from smt.french.decision import Decision, Growth
 from smt.maxent import Events, Model, fit, select
 from smt.maxent.fitting import METHODS
@@ -87,6 +88,16 @@ def adapt_decision(decision: Decision, examples: Examples, sigma2: float) -> Dec
     model = fit(events, centre, sigma2=sigma2, mean=centre.weights, tolerance=1e-4)
     weights = coarsen(model.weights, _STEP)
     return Decision(predicates.subset(weights != 0), weights[weights != 0])
+
+
+def adapt_on_dev(
+    decision: Decision, text: Examples, dev: Examples, priors: Priors, name: str
+) -> Decision:
+    """With the variance that is best on `dev`. `name` is that prior's."""
+    if not (len(text.positions) and len(decision)):
+        return decision
+    fitted = cache(partial(adapt_decision, decision, text))
+    return fitted(priors.climb(name, 0.1, VARIANCES, lambda s: log_likelihood(fitted(s), dev)))
 
 
 def log_likelihood(decision: Decision, examples: Examples) -> float:

@@ -10,7 +10,7 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from smt.base.arrays import Array, Floats, Floats2, Ints2, Longs
+from smt.base.arrays import Array, Floats, Ints2, Longs
 from smt.base.kernel import inline
 from smt.base.records import Rows, dtype_of
 from smt.phrases.context_keys import extend_key
@@ -28,7 +28,7 @@ class WordSenses:
     size: int  # rows in use
     category: int
     key: Annotated[Longs, ("i8", ROWS)]  # an English lemma, or a `gloss_key`
-    scores: Annotated[Floats2, ("f4", (ROWS, N_SCORES))]
+    scores: Annotated[Floats, ("f4", (ROWS, N_SCORES))]
     clue: Annotated[Longs, ("i2", ROWS)]  # the unit that the sense fits best
 
 

@@ -5,6 +5,7 @@ from smt.base.errors import warn
 from smt.casing import Capitalizer
 from smt.french import Reorderer, Tagger
 from smt.french.class_tags import ClassTags
+from smt.french.order import OrderModel
 from smt.languages.record import has_rules
 from smt.text.corpus import Corpus, is_cased
 from smt.text.language import FR_EN, Languages, is_unspaced, language_name
@@ -15,7 +16,7 @@ _FEWEST_TOKENS = 4  # in the mean line of a text that has been cut into words
 def parts_left_out(pair: Languages, has_tagger: bool, target: Corpus) -> set[type]:
     kinds: set[type] = {ClassTags if has_tagger else Tagger}
     if pair.source != "fr":
-        kinds.add(Reorderer)  # NOUN de NOUN
+        kinds |= {Reorderer, OrderModel}  # for French noun phrases
     if pair != FR_EN and not is_cased(target):
         kinds.add(Capitalizer)
     return kinds

@@ -22,6 +22,8 @@ from smt.french.analysis import Analysis, AnalyzedCorpus
 from smt.french.class_tags import ClassTags
 from smt.french.names import Names
 from smt.french.names_training import adapt_names, train_names
+from smt.french.order import OrderModel
+from smt.french.order_training import adapt_order, train_order
 from smt.french.reorderer_adaptation import adapt_reorderer
 from smt.inflection.model import Inflector, Linked
 from smt.inflection.paradigms import Paradigms
@@ -227,6 +229,12 @@ RECIPES = [
         ),
         adapt_reorderer,
         choices=("preset", "method"),
+    ),
+    Recipe(
+        OrderModel,
+        "Order of noun phrases",
+        lambda d: train_order(d.aligned, d.tags, d.settings.seed),
+        adapt_order,
     ),
     Recipe(
         Names,

@@ -25,7 +25,7 @@ from smt.text.tokenize import tokenize
 from smt.translate.models import Models
 from smt.translate.regular_french import Tagged, made_regular
 from smt.translate.senses import SenseChooser
-from smt.translate.source import Phrases, SourceSentence, WordReader
+from smt.translate.source import Phrases, SourceSentence, WordReader, joint_rules
 from smt.translate.units import Units
 
 _TAG_NUMBERS = {tag: t for t, tag in enumerate(TAGS)}
@@ -48,6 +48,7 @@ class Analyzer:
     reorders: bool
     finds_names: bool
     max_segment: int | None = None  # None leaves the segmenter's cuts out
+    drops_de: bool = False
 
     def analyze(self, sentences: Iterable[tuple[int, str]]) -> list[SourceSentence]:
         """Each sentence comes with the number of its line, for errors."""
@@ -112,6 +113,8 @@ class Analyzer:
         finished = []
         for source, own in zip(sources, _slices(offsets), strict=True):
             constraints = source.constraints + self._cuts(log_rifts[own])
+            if self.drops_de:
+                constraints += joint_rules(source)
             sentence = self.decoder.sentence(ids[own], columns[own], constraints)
             finished.append(replace(source, constraints=constraints, sentence=sentence))
         return finished

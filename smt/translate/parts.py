@@ -15,6 +15,7 @@ from smt.french.analysis import Analysis
 from smt.french.class_tags import ClassTags
 from smt.french.dictionary import Dictionary
 from smt.french.names import Names
+from smt.french.order import OrderModel
 from smt.inflection.model import Inflector
 from smt.lm import LanguageModel
 from smt.phrases.class_lm import ClassModel
@@ -61,6 +62,7 @@ PARTS = [
     PartSpec("channel", Channel, _BOTH),
     PartSpec("segmenter", Segmenter, switches=("segmenter",)),
     PartSpec("reorderer", Reorderer, switches=("reorderer",)),
+    PartSpec("order", OrderModel, switches=("reorderer", "order")),
     PartSpec("names", Names, switches=("names",)),
     PartSpec("word_models", WordModels, _BOTH, ("context", "english-context")),
     PartSpec("class_lm", ClassModel, ("n_english",), ("class-lm",)),

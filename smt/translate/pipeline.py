@@ -79,6 +79,8 @@ class Pipeline:
         names = tuple(self.plugins.names)
         system = replace(System.choose(folder, setup.preset, setup.without), scorers=names)
         self.system, stored = system, system.weights(folder, setup.tuned)
+        if setup.hard_swap:  # the order model would turn swapped nouns back
+            stored = {name: w for name, w in stored.items() if name not in ("order", "lost_de")}
         self._stored = stored | {name: stored.get(name, 1.0) for name in names}
         max_segment = self._max_segment()
         terms = dict(self._term(*entry) for entry in setup.glossary.items())
@@ -100,9 +102,8 @@ class Pipeline:
         senses = (
             SenseChooser(models, system.lexicon(models)) if system.has(folder, Senses) else None
         )
-        self.analyzer = Analyzer(
-            models, self.decoder, reader, analysis, senses, reorders, finds_names, max_segment
-        )
+        steps = analysis, senses, reorders, finds_names, max_segment, "lost_de" in stored
+        self.analyzer = Analyzer(models, self.decoder, reader, *steps)
         capitalizer = models[Capitalizer] if is_cased else None
         self.synthesizer = Synthesizer(
             inflector, capitalizer, setup.tokenized, self.columns, models.target, models.follows

@@ -20,6 +20,7 @@ from smt.channel.lexicon import Lexicon
 from smt.french import TAGS
 from smt.french.dictionary import Dictionary
 from smt.french.lefff import Word
+from smt.french.order import JOINTS
 from smt.french.regular import is_tense
 from smt.french.reorderer import swapped_order
 from smt.languages.line import Line
@@ -221,6 +222,20 @@ class WordReader(UnitReader):
             readings,
             constraints,
         )
+
+
+def joint_rules(source: SourceSentence) -> Iterator[Constraint]:
+    """A `de` within a noun phrase may vanish with its article, for when its two sides swap.
+
+    Phrases can drop it too, but only beside words that they were seen with.
+    """
+    words, tags = source.words, [word.tag for word in source.readings]
+    ruled = {j for each in source.constraints for j in each.positions}
+    for j in range(1, len(words) - 1):
+        if words[j] in JOINTS and tags[j - 1] in ("NOUN", "ADJ"):
+            end = j + 1 + (words[j + 1] in ("la", "l'") and j + 2 < len(words))
+            if tags[end] in ("NOUN", "PROPN", "ADJ") and ruled.isdisjoint(range(j, end)):
+                yield Constraint("joint", range(j, end), (Rendering((), printed=None),))
 
 
 def _negated(negation: Negation, at: dict[int, int], target: Rules) -> Constraint:
