@@ -125,7 +125,7 @@ class WordReader(UnitReader):
         found, analyzed, negations = tagged
         tags = [word.tag for word in analyzed]
         models, texts = self.models, [unit.text for unit in found.units]
-        french, lowered = models.french.index, [text.lower() for text in texts]
+        french, lowered = models.french, [text.lower() for text in texts]
         ruled = {u for constraint in found.constraints for u in constraint.positions}
         is_name = _capitalized(texts, found.line.in_capitals)
         for u, text in enumerate(texts):
@@ -163,7 +163,7 @@ class WordReader(UnitReader):
                 forms = lowered[u], analyzed[u].plain, analyzed[u].lemma
                 known = (word for word in forms if self.inflects and word in french)
                 pieces = [(next(known, lowered[u]), lowered[u])]
-            elif not (u in taken or lowered[u] in french or lowered[u] in models.english.index):
+            elif not (u in taken or lowered[u] in french or lowered[u] in models.english):
                 simpler = [] if is_name[u] else [analyzed[u].plain, analyzed[u].lemma]
                 pieces = [(word, texts[u]) for word in simpler if self.inflects and word in french][
                     :1
