@@ -25,7 +25,7 @@ PUBLISHED = Path(__file__).resolve().parent.parent / "published.toml"
 _PAIRS = None, 30_000, 1_500  # of the Hansards, by scale
 # As in `smt train`, so that a part which a script trains learns from the same events.
 _LINKS: dict[str, Any] = {"how": "posterior", "threshold": 0.1}
-_NOT_IN_THE_PAPERS = ["analysis"]  # synthesis goes with it
+_NOT_IN_THE_PAPERS = ["analysis", "order", "senses"]  # synthesis goes with the first
 
 
 @dataclass

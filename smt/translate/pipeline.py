@@ -21,6 +21,7 @@ from smt.search.scorer import Weights
 from smt.senses.model import Senses
 from smt.store import BUNDLED, ModelFolder
 from smt.text.detection import LanguageDetector
+from smt.text.ranks import words_before_analysis
 from smt.text.segment import without_word_marks
 from smt.text.tokenize import tokenize
 from smt.translate.analysis import Analyzer, check_length
@@ -109,7 +110,8 @@ class Pipeline:
             inflector, capitalizer, setup.tokenized, self.columns, models.target, models.follows
         )
         self._estimator = estimator_for(system, models)
-        self.detector = LanguageDetector(models.languages, models.french, models.english)
+        written = words_before_analysis(folder) or models.french
+        self.detector = LanguageDetector(models.languages, written, models.english)
         self._memory = models[Memory] if system.has(folder, Memory) else None
 
     def translate(self, lines: Sequence[NumberedLine], nbest: int = 1) -> list[list[Translation]]:
@@ -200,7 +202,8 @@ class Pipeline:
         """It travels to another process as its folder's path and its settings."""
         path = None if self._path == BUNDLED else str(self._path)
         settings = self.setup, self.plugins.scorers, self.weights, self.beam, self.window
-        return _reopen, (path, self.models.folder.fingerprint, *settings)
+        functions = list(self.models.functions.values())
+        return _reopen, (path, self.models.folder.fingerprint, functions, *settings)
 
     def _set_search(self, weights: Mapping[str, float], beam: int, window: int) -> None:
         self.weights = overridden(self._stored, weights)
@@ -270,10 +273,10 @@ def within(name: str, value: int, limit: int, least: int = 1) -> int:
     return index(value)
 
 
-def _reopen(path: str | None, fingerprint: str, *settings: Any) -> Pipeline:
+def _reopen(path: str | None, fingerprint: str, functions: list[Any], *settings: Any) -> Pipeline:
     with suppress(ModelError):
         if (folder := ModelFolder(path or BUNDLED)).fingerprint == fingerprint:
-            return Pipeline(Models(folder), *settings)
+            return Pipeline(Models(folder, functions), *settings)
     raise ModelError(
         f"a worker does not find the same model at {path or BUNDLED}; "
         "put it on a file system that all share, or copy it to that path on each"
