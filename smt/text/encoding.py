@@ -3,13 +3,12 @@
 import codecs
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from itertools import chain
 
 from smt.base.errors import InputError, SmtError, warn_about
 from smt.store import FilePath
 
-_ENCODINGS = ["utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+_ENCODINGS = ["utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 _ONE_BYTE = {"cp1252": "Windows-1252", "mac-roman": "Mac Roman"}
 _LONGEST_WAIT = 1 << 20  # bytes that are held, waiting for the first line that is not ASCII to end
 # Accented letters and punctuation in UTF-8. A file that has them is UTF-8 with a stray byte.
@@ -43,18 +42,14 @@ def decode(path: FilePath, blocks: Iterable[bytes], encoding: str | None) -> Ite
 
 
 def _detect(data: bytes, is_all: bool) -> str:
-    with suppress(UnicodeDecodeError):
-        codecs.getincrementaldecoder("utf-8")().decode(data, is_all)
-        return "utf-8"
-    import chardet  # slow to start
+    import chardet  # slow to load, and ASCII never needs it
 
     # These bytes are à, â, ç, é, è and ê in Mac Roman. A short line with none would fit both.
     allowed = _ENCODINGS + ["mac-roman"] * bool(re.search(rb"[\x88\x89\x8d-\x90]", data))
-    # The byte past `max_bytes` tells chardet that the data may end inside a character.
-    found = chardet.detect(
-        data + b" ", max_bytes=len(data), include_encodings=allowed, compat_names=False
-    )
-    return found["encoding"] or "utf-8"
+    # A byte past `max_bytes` tells chardet that the data may end inside a character.
+    size = len(data) if is_all else len(data) - 1
+    found = chardet.detect(data, max_bytes=size, include_encodings=allowed, compat_names=False)
+    return found["encoding"] or "utf-8"  # None is binary, which is then refused at its line
 
 
 def _decoder(encoding: str) -> codecs.IncrementalDecoder:
