@@ -1,5 +1,6 @@
 """From a catalogue entry to files in a data folder: download, unpack, prepare, check, rename."""
 
+import filecmp
 import hashlib
 import lzma
 from collections.abc import Iterable, Sequence
@@ -34,7 +35,7 @@ def get_corpus(
     """Prepare a corpus in a data folder and return its files. None appears unless all are right.
 
     `copies` are files, folders or archives to use instead of downloading. Downloads are kept in
-    `cache`, by default the user's cache folder.
+    `cache`, by default the user's cache folder. No file with other content is replaced.
     """
     entry, target = find(corpus) if isinstance(corpus, str) else corpus, Path(folder)
     if target.exists() and not target.is_dir():
@@ -69,6 +70,9 @@ def _prepare(entry: Entry, places: list[Path], target: Path) -> list[Path]:
             if checksum != entry.prepared.get(name, checksum):
                 problem = f"{name} came out with the wrong checksum, so this copy is incomplete"
                 raise InputError(places[0], f"{problem}, edited or another edition; get it again")
+        for file, draft in drafts.items():
+            if file.exists() and not filecmp.cmp(file, draft, shallow=False):
+                raise SmtError(f"{file} holds something else; move it, or choose another folder")
         for file, draft in drafts.items():
             file.parent.mkdir(exist_ok=True)
             keep_access(file, draft)

@@ -88,6 +88,15 @@ def test_a_corpus_keeps_its_mode_and_is_not_replaced_if_read_only(get, mode, cod
     assert (get().code, file.stat().st_mode) == (code, before)
 
 
+def test_a_file_of_the_users_is_not_replaced(get):
+    french, english = map(Path, get().out.splitlines())
+    french.unlink()
+    english.write_text("mine")
+    outcome = get()
+    assert outcome.code == 1 and f"{english} holds something else" in outcome.err
+    assert english.read_text() == "mine" and not french.exists()
+
+
 def test_a_damaged_cache_is_fetched_again(get, server, tmp_path):
     get()
     files(tmp_path / "cache")[0].write_bytes(b"damaged")
