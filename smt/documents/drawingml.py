@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from functools import partial
 
-from smt.documents.runs import Run, code_of, fill_runs, main_language, marked
+from smt.documents.runs import Run, content_of, fill_runs, main_language, pieces_of_runs
 from smt.documents.trees import Element, Slot, attribute, name_of, namespace_of
-from smt.text.language import Languages
+from smt.text.language import Languages, language_code
 from smt.text.segment import Kind, Mark, Segment, merged
 
 _KINDS: dict[str, Kind] = {"br": "line", "fld": "word", "AlternateContent": "word"}  # an equation
@@ -15,9 +15,9 @@ def read_shapes(root: Element, place: str, languages: Languages) -> Iterator[Slo
     """The paragraphs under an element, and the descriptions of its pictures."""
     paragraphs = (p for p in root.iter("{*}p") if "drawingml" in namespace_of(p))
     for number, paragraph in enumerate(paragraphs, 1):
-        items = [_item(child) for child in _content(paragraph)]
+        items = [_item(child) for child in content_of(paragraph)]
         language = main_language((i for i in items if isinstance(i, Run)), languages.source)
-        base, pieces = marked(items, language)
+        base, pieces = pieces_of_runs(items, language)
         segment = Segment(merged(pieces), number, f"{place}, paragraph {number}", language=language)
         yield segment, partial(_write, paragraph, segment, base, languages)
     for picture in root.iter("{*}cNvPr"):
@@ -27,10 +27,6 @@ def read_shapes(root: Element, place: str, languages: Languages) -> Iterator[Slo
 def spelling_tag(language: str) -> str:
     """The tag for a translation. Under its old tag, Office would underline every word."""
     return "en-US" if language == "en" else language
-
-
-def _content(paragraph: Element) -> list[Element]:
-    return [child for child in paragraph if not name_of(child).endswith("Pr")]
 
 
 def _item(element: Element) -> Run | Mark:
@@ -43,11 +39,11 @@ def _item(element: Element) -> Run | Mark:
 def _write(
     paragraph: Element, segment: Segment, base: Element | None, languages: Languages
 ) -> None:
-    for child in _content(paragraph):
+    for child in content_of(paragraph):
         paragraph.remove(child)
     fill_runs(paragraph, segment.final, base)
     paragraph.extend(paragraph.findall("{*}endParaRPr"))  # which must come last
     for properties in paragraph.iter("{*}rPr", "{*}endParaRPr"):
-        if code_of(properties.get("lang")) == languages.source:
+        if language_code(properties.get("lang")) == languages.source:
             properties.set("lang", spelling_tag(languages.target))
             properties.attrib.pop("err", None)  # a French spelling mistake

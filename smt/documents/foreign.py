@@ -15,7 +15,7 @@ _UNKNOWN = ("", "und", "mul", "mis", "zxx", "x-none")  # "no proofing" is no lan
 
 
 def foreign_languages(segments: Sequence[Segment], languages: Languages) -> set[str]:
-    """The file's language tags that are not the source's, and that their text does not belie."""
+    """The file's language tags that are not the source's, unless their text shows them wrong."""
     texts: dict[str, list[str]] = defaultdict(list)
     for segment in segments:
         for piece, tag in _tagged(segment):
@@ -42,7 +42,7 @@ def with_foreign_text_held(
     held = {tag for _, tag in tagged if tag in foreign}
     as_target = {tag for tag in held if language_named(tag, languages)}
     own = text_of(piece for piece, tag in tagged if tag in as_target)
-    if own and looks_like_source([own], languages, min_votes=2):
+    if own and looks_like_source([own], languages, min_votes=1):
         held -= as_target  # this paragraph is French, although the rest under its tag is not
     for piece, tag in tagged:
         if not (isinstance(piece, str) and tag in held and (text := piece.strip())):

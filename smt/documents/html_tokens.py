@@ -93,6 +93,8 @@ class Tokenizer(HTMLParser):
         self.tokens[-1].is_void = True
 
     def handle_endtag(self, tag: str) -> None:
+        if tag == "input" and self.tokens and self.tokens[-1].name == tag:
+            return  # XHTML's <input></input> is one token
         self._add("end", tag)
 
     def handle_data(self, data: str) -> None:
@@ -102,10 +104,7 @@ class Tokenizer(HTMLParser):
     def handle_comment(self, data: str) -> None:
         self._add("other")
 
-    def handle_decl(self, decl: str) -> None:
-        self._add("other")
-
-    handle_pi = handle_comment
+    handle_decl = handle_pi = handle_comment  # type: ignore[assignment]
 
 
 class Element(NamedTuple):

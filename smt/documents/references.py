@@ -10,13 +10,8 @@ from collections.abc import Hashable, Iterable
 from smt.documents.trees import Element, name_of
 from smt.text.segment import Segment, merged, text_of
 
-_FORMULAS = [
-    f"{{*}}{name}"
-    for name in (
-        *("f", "formula", "formula1", "formula2", "definedName"),
-        *("calculatedColumnFormula", "totalsRowFormula"),
-    )
-]
+_FORMULA_TAGS = "f formula formula1 formula2 definedName calculatedColumnFormula totalsRowFormula"
+_FORMULAS = [f"{{*}}{name}" for name in _FORMULA_TAGS.split()]
 _PROMPTS = "promptTitle", "prompt", "errorTitle", "error"
 _ATTRIBUTES = {
     **dict.fromkeys(["filter", "customFilter"], ("val",)),
@@ -67,9 +62,8 @@ class References:
         for each in root.iter("{*}sheet", "{*}definedName", "{*}table"):
             self._names.add(each.get("name", "").casefold())
         for column in root.iter("{*}tableColumn"):
-            self._tables[decoded(column.get("name", "")).casefold()].append(
-                root.get("displayName", "")
-            )
+            heading = decoded(column.get("name", "")).casefold()
+            self._tables[heading].append(root.get("displayName", ""))
         for field in root.iter("{*}cacheField", "{*}dataField"):
             self._fields["names"].append(decoded(field.get("name", "")))
             if name_of(field) == "dataField":  # such as "Somme de Prix"
@@ -194,6 +188,7 @@ def _quoted(text: str, quote: str = '"') -> str:
 
 
 def decoded(text: str) -> str:
+    """Excel spells a character that XML forbids as in `_x000B_`."""
     return _ESCAPE.sub(lambda match: chr(int(match[1], 16)), text)
 
 

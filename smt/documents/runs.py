@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from smt.documents.trees import XML, Element, name_of, namespace_of
+from smt.documents.trees import XML, Element, attributes_of, name_of, namespace_of
+from smt.text.language import language_code
 from smt.text.segment import Mark, Piece
 
 # Properties that do not show on the page: Word's elements, then PowerPoint's attributes.
@@ -38,21 +39,18 @@ class Run(NamedTuple):
     language: str | None = None
 
 
-def code_of(tag: str | None) -> str:
-    """The language in a tag: "fr" for "fr-CA"."""
-    return (tag or "").partition("-")[0].lower()
-
-
 def main_language(runs: Iterable[Run], source: str) -> str | None:
     """A paragraph's tag: that of any word which may be in the source language, or the commonest."""
     letters = Counter[str | None]()
     for run in runs:
         letters[run.language] += sum(map(str.isalpha, run.text))
-    ranks = {tag: (code_of(tag) == source, tag is None, n) for tag, n in letters.items() if n}
-    return max(ranks, key=ranks.__getitem__, default=None)
+    tags = (tag for tag in letters if letters[tag])
+    return max(
+        tags, key=lambda t: (language_code(t) == source, t is None, letters[t]), default=None
+    )
 
 
-def marked(
+def pieces_of_runs(
     items: Iterable[Run | Mark], language: str | None = None
 ) -> tuple[Element | None, list[Piece]]:
     """The base formatting of a paragraph in this language, and its pieces."""
@@ -63,9 +61,8 @@ def marked(
         key = None
         if isinstance(item, Run):
             if count := sum(map(str.isalpha, item.text)):  # spaces follow the run before them
-                foreign = (
-                    "" if code_of(item.language) == code_of(language) else code_of(item.language)
-                )
+                code = language_code(item.language)
+                foreign = "" if code == language_code(language) else code
             key = _visible(item.properties), foreign
             item = item._replace(language=item.language if foreign else None)
             if not foreign:
@@ -75,10 +72,10 @@ def marked(
     base = max(
         letters, key=lambda k: (letters[k] > 0, _is_plain(first[k]), letters[k]), default=None
     )
-    return first.get(base), list(_pieces(keyed, base))
+    return first.get(base), list(_with_pairs(keyed, base))
 
 
-def _pieces(keyed: list[tuple[Hashable, Run | Mark]], base: Hashable) -> Iterator[Piece]:
+def _with_pairs(keyed: list[tuple[Hashable, Run | Mark]], base: Hashable) -> Iterator[Piece]:
     """A pair goes on across a point, such as the bookmark that Word leaves at the last edit."""
     current, points = base, list[Mark]()
     for key, item in [*keyed, (base, Run("", None))]:
@@ -93,6 +90,11 @@ def _pieces(keyed: list[tuple[Hashable, Run | Mark]], base: Hashable) -> Iterato
             yield Mark("open", Formatting(item.properties), Formatting, item.language)
         yield item.text if isinstance(item, Run) else item
         current, points = key, []
+
+
+def content_of(element: Element) -> list[Element]:
+    """The children of a paragraph or a run, without its properties."""
+    return [child for child in element if not name_of(child).endswith("Pr")]
 
 
 def fill_runs(parent: Element, pieces: Iterable[Piece], base: Element | None) -> None:
@@ -134,7 +136,7 @@ def _visible(properties: Element | None) -> Hashable:
     """What two runs that look the same have in common."""
     found = []
     for each in () if properties is None else properties.iter("{*}*"):
-        settings = frozenset(a for a in each.items() if a[0].rpartition("}")[2] not in _INVISIBLE)
+        settings = frozenset(a for a in attributes_of(each).items() if a[0] not in _INVISIBLE)
         if name_of(each) not in _INVISIBLE and (settings or name_of(each) not in ("rPr", "rFonts")):
             found.append((each.tag, settings))
     return tuple(found)

@@ -46,11 +46,8 @@ class Slice(NamedTuple):
     def cells(self, root: Element, numbers: bool = False) -> Iterator[Cell]:
         number = self.rows_above
         for row in root.iterfind("{*}sheetData/{*}row"):
-            number, address, step = (
-                int(row.get("r")) if is_index(row.get("r")) else number + 1,
-                "",
-                0,
-            )
+            number = int(row.get("r")) if is_index(row.get("r")) else number + 1
+            address, step = "", 0
             for element in row.iterchildren("{*}c"):
                 # A cell with no address is one step past the cell before it.
                 address, step = (own, 0) if (own := element.get("r")) else (address, step + 1)
@@ -68,9 +65,8 @@ def slices(archive: Archive, part: str) -> Iterator[Slice]:
         if head and (row_end := b"</%brow>" % head[2]) in block:
             rows, _, block = block.rpartition(row_end)
             data, prefix = b"".join([*pending, rows, row_end]), head[2]
-            yield Slice(
-                before, data, b"</%bsheetData></%bworksheet>" % (prefix, prefix), rows_above
-            )
+            after = b"</%bsheetData></%bworksheet>" % (prefix, prefix)
+            yield Slice(before, data, after, rows_above)
             before, pending = b"%b<%bsheetData>" % (head[1], prefix), []
             rows_above += data.count(b"<%brow" % prefix)
         pending.append(block)

@@ -9,7 +9,7 @@ from functools import cached_property
 
 from smt.base.errors import InputError, warn_about
 from smt.text.encoding import decode
-from smt.text.language import FR_EN, Languages
+from smt.text.language import FR_EN, Languages, language_code
 from smt.text.lines import NOT_TEXT
 
 MAX_FILE = 500_000_000  # bytes
@@ -38,17 +38,14 @@ class InputFile:
 
     def check_pair(self, source: str | None, target: str | None) -> None:
         """Refuse a bilingual file that says it is for other languages."""
-        for named, own, side in zip(
-            (source, target), self.languages, ("from", "into"), strict=True
-        ):
-            if not named or (code := language_code(named)) == own:
+        pair = self.languages
+        for side, tag, own in ("from", source, pair.source), ("into", target, pair.target):
+            if not tag or language_code(tag) == own:
                 continue
-            problem = (
-                f"it is for translating {side} {named[:20]}, and the model is {self.languages}"
-            )
-            if side == "from" or code != self.languages.source:
+            problem = f"it is for translating {side} {tag[:20]}, and the model is {pair}"
+            if language_code(tag) != pair.source:
                 raise self.fault(f"{problem}; check the file's languages")
-            warn_about(self.name, problem)  # some tools name the source language there
+            warn_about(self.name, problem)  # some tools give the source language as the target
 
 
 class TextFile:
@@ -88,11 +85,6 @@ class TextFile:
         """The edited file in UTF-8. It gets a BOM if it had one, or an undeclared old encoding."""
         bom = "\ufeff" * (self._needs_bom and may_have_bom)
         return (bom + edited(self.text, edits).replace("\n", self._ending)).encode()
-
-
-def language_code(tag: str) -> str:
-    """`fr` for `fr-CA`, `fr_FR.UTF-8` or `fr@euro`."""
-    return re.split("[-_@.]", tag.lower())[0]
 
 
 def edited(text: str, edits: Iterable[Edit]) -> str:

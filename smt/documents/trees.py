@@ -49,6 +49,11 @@ def namespace_of(element: Element) -> str:
     return str(element.tag).removesuffix(name_of(element))
 
 
+def attributes_of(element: Element) -> dict[str, str]:
+    """By their names without a namespace."""
+    return {name.rpartition("}")[2]: value for name, value in element.items()}
+
+
 def around(element: Element, inside: Iterable[Piece]) -> Iterator[Piece]:
     yield Mark("open", element, element)
     yield from inside

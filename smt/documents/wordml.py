@@ -7,9 +7,8 @@ from lxml import etree
 
 from smt.documents.archive import Archive
 from smt.documents.drawingml import spelling_tag
-from smt.documents.runs import code_of
-from smt.documents.trees import Element, name_of, namespace_of
-from smt.text.language import Languages
+from smt.documents.trees import Element, attributes_of, name_of, namespace_of
+from smt.text.language import Languages, language_code
 
 _PROPERTY_STORES = {
     "{6C3C8BC8-F283-45AE-878A-BAB7291924A1}": "core-properties",
@@ -32,12 +31,10 @@ class LanguageTags:
         for root in styles:
             self._default = _value(root, "docDefaults/rPrDefault/rPr/lang")
             for style in root.iterfind("{*}style"):
-                self._styles[_value(style, ".", "styleId")] = style
-                if (
-                    _value(style, ".", "type") == "paragraph"
-                    and _value(style, ".", "default") == "1"
-                ):
-                    self._styles[""] = style
+                own = attributes_of(style)
+                self._styles[own.get("styleId", "")] = style
+                if own.get("type") == "paragraph" and own.get("default") == "1":
+                    self._styles[""] = style  # for paragraphs that name no style
 
     def of(self, run: Element) -> str | None:
         paragraph = next(run.iterancestors("{*}p"))
@@ -64,7 +61,7 @@ class LanguageTags:
         old = {run: self.of(run) or languages.source for run in runs}
         for root in *roots, *self._roots:
             for tag in root.iter("{*}lang", "{*}lid"):  # <lid> is the language of a date
-                if code_of(tag.get(key := f"{namespace_of(root)}val")) == languages.source:
+                if language_code(tag.get(key := f"{namespace_of(root)}val")) == languages.source:
                     tag.set(key, spelling_tag(languages.target))
         for run, language in old.items():
             space = namespace_of(run)
@@ -138,7 +135,5 @@ def _shown(control: Element) -> str:
 
 def _value(element: Element, path: str, name: str = "val") -> str:
     """An attribute of the element at a path of local names, or "" if there is none."""
-    space = namespace_of(element)
-    found = element.find(path, {None: space.strip("{}")})
-    keys = (key for key in (() if found is None else found.keys()) if key.endswith(f"}}{name}"))
-    return next((str(found.get(key)) for key in keys), "")
+    found = element.find(path, {None: namespace_of(element).strip("{}")})
+    return "" if found is None else attributes_of(found).get(name, "")

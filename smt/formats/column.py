@@ -7,7 +7,7 @@ from pathlib import Path
 
 from smt.base.errors import InputError, warn_about
 from smt.formats import table
-from smt.formats.header import find, may_head, top_row
+from smt.formats.header import may_head, naming, no_such_column, top_row
 from smt.formats.table import Row
 from smt.store import FilePath
 from smt.text.lines import read_blocks
@@ -57,13 +57,15 @@ def read_column(
     if column:
         for rows in table.split_rows(path, chain([lines], blocks), column.delimiter):
             yield column, rows
+    elif rows := table.sample_rows(lines, delimiters[0]):
+        raise InputError(path, no_such_column(wanted, top_row(rows)))
     elif any(map(str.strip, lines)):
-        raise _missing(path, lines, delimiters[0], wanted)
+        raise InputError(path, "no whole row begins the file; check its quotes")
 
 
 def _named(path: FilePath, lines: Sequence[str], delimiter: str, name: str) -> Column | None:
     rows, name = table.sample_rows(lines, delimiter), table.folded(name)
-    if not (row := find(rows, lambda row: name in map(table.folded, row.cells))):
+    if not (row := naming(rows, name)):
         return None
     names = [table.folded(cell) for cell in row.cells]
     if names.count(name) > 1:
@@ -87,11 +89,3 @@ def _numbered(
             kept = "line 1 is" if last == 1 else f"lines 1 to {last} are"
             warn_about(path, f"{kept} kept as the header; --no-header translates every row")
     return Column(delimiter, number - 1, last, width)
-
-
-def _missing(path: FilePath, lines: Sequence[str], delimiter: str, wanted: str | int) -> InputError:
-    rows = table.sample_rows(lines, delimiter)
-    if not rows:
-        return InputError(path, "no whole row begins the file; check its quotes")
-    names = ", ".join(f"{n} {cell[:30]!r}" for n, cell in enumerate(top_row(rows).cells[:30], 1))
-    return InputError(path, f"there is no column {wanted!r}; choose from {names}")

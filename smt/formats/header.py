@@ -22,14 +22,24 @@ def top_row(rows: Sequence[Row]) -> Row:
     return next((row for row in rows if sum(map(bool, row.cells)) > 1), rows[0])
 
 
-def find(rows: Sequence[Row], is_header: Callable[[Row], object]) -> Row | None:
+def _find(rows: Sequence[Row], is_header: Callable[[Row], object]) -> Row | None:
     """The first row that is a header. The top row is tried first, since a title may pass too."""
     return next(filter(is_header, [top_row(rows), *rows]), None) if rows else None
 
 
+def naming(rows: Sequence[Row], name: str) -> Row | None:
+    """The header that has a column of this `folded` name."""
+    return _find(rows, lambda row: name in map(folded, row.cells))
+
+
+def no_such_column(wanted: object, header: Row) -> str:
+    names = ", ".join(f"{n} {cell[:30]!r}" for n, cell in enumerate(header.cells[:30], 1))
+    return f"there is no column {wanted!r}; choose from {names}"
+
+
 def of_pairs(rows: Sequence[Row], pair: Languages) -> Row | None:
     """The header of a bilingual table. Below the top row, it must name both languages."""
-    return find(rows[:_TOP], lambda row: (sides if row is top_row(rows) else languages)(row, pair))
+    return _find(rows[:_TOP], lambda row: (sides if row is top_row(rows) else languages)(row, pair))
 
 
 def languages(row: Row, pair: Languages) -> tuple[int, int] | None:

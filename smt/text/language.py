@@ -54,6 +54,11 @@ def languages_of(model: FilePath | ModelFolder | None) -> Languages:
         raise ModelError(f"{folder.path}: in model.json, {error}") from None
 
 
+def language_code(tag: str | None) -> str:
+    """`fr` for `fr-CA`, `fr_FR.UTF-8` or `fr@euro`. It is empty if there is no tag."""
+    return re.split("[-_@.]", (tag or "").lower())[0]
+
+
 def language_name(code: str) -> str:
     """In English, or else the code itself."""
     return _SPELLINGS[code].split()[0] if code in _SPELLINGS else _name_in("en", code)

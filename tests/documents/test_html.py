@@ -37,8 +37,19 @@ def test_a_form_submits_the_same_values():
     form = html.fromstring(translate_html(page, shout))
     options = [(each.get("value"), each.text.strip()[:4]) for each in form.iter("option")]
     assert options == [("Rouge", "rOUG"), ('Vert "clair" & vif', "vERT"), ("x", "bLEU")]
-    assert [each.get("value") for each in form.iter("input")] == ["Envoyer", "pARTIR", "Oui"]
+    assert [each.get("value") for each in form.iter("input")] == ["pARTIR", "Oui"]
+    button = form.find(".//button")
+    assert dict(button.attrib) == {"type": "submit", "name": "c", "value": "Envoyer"}
+    assert button.text == "eNVOYER"
     assert form.findtext(".//textarea") == "Un mot"
+    assert translate_html(page, list) == page
+
+
+@pytest.mark.parametrize("end", [">", "/>", "></input>"])
+def test_a_named_submit_input_becomes_a_button(end):
+    attributes = 'class="x" type="SUBMIT" name="a" value="Oui &lt; non"'
+    page = f"<p><INPUT {attributes}{end}</p>"
+    assert translate_html(page, shout) == f"<p><button {attributes}>oUI &lt; NON</button></p>"
     assert translate_html(page, list) == page
 
 

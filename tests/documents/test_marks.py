@@ -158,6 +158,7 @@ FRENCH = "Le chat est dans la maison et il ne veut pas que nous le prenions avec
             [("fr", [FRENCH]), ("en", ["Il pleut ici"]), ("en", ["The car"])],
             [FRENCH, "Il pleut ici"],
         ),
+        ([("fr", [FRENCH]), ("en", ["Le chat dort"]), ("en", ["Pain"])], [FRENCH, "Le chat dort"]),
         ([("en", ["Bonjour"])], ["Bonjour"]),
         ([(None, ["Il aime le mot ", ("en", "chair"), "."])], ["Il aime le mot <1>{2}</1>."]),
     ],

@@ -6,20 +6,19 @@ from typing import NamedTuple
 
 from smt.documents.archive import Archive
 from smt.documents.formats.pptx import read_figures
-from smt.documents.runs import Formatting, Run, add_run, main_language, marked
+from smt.documents.runs import Formatting, Run, add_run, content_of, main_language, pieces_of_runs
 from smt.documents.source import InputFile
-from smt.documents.trees import Element, Slot, attribute, name_of, namespace_of, write_slots
-from smt.documents.wordml import LanguageTags, has_own_text, write_bound_values
-from smt.text.segment import (
-    Document,
-    Kind,
-    Mark,
-    Piece,
-    Segment,
-    is_empty_pair,
-    merged,
-    partners,
+from smt.documents.trees import (
+    Element,
+    Slot,
+    attribute,
+    attributes_of,
+    name_of,
+    namespace_of,
+    write_slots,
 )
+from smt.documents.wordml import LanguageTags, has_own_text, write_bound_values
+from smt.text.segment import Document, Kind, Mark, Piece, Segment, is_empty_pair, merged, partners
 
 _OTHER_TEXTS = "header", "footer", "footnotes", "endnotes", "comments", "glossaryDocument"
 _PLACES = {"hdr": "header, ", "ftr": "footer, ", **{name: f"{name}, " for name in _OTHER_TEXTS}}
@@ -65,14 +64,12 @@ def read(source: InputFile) -> Document:
         for number, paragraph in enumerate(root.iter(f"{space}p"), 1):
             place = f"{where}paragraph {number}"
             for holder in paragraph, *filter(has_own_text, _own(paragraph, f"{space}sdt")):
-                runs = (
-                    Run(r.findtext("{*}t", ""), None, tags.of(r)) for r in _own(holder, f"{space}r")
-                )
+                own = _own(holder, f"{space}r")
+                runs = (Run(run.findtext("{*}t", ""), None, tags.of(run)) for run in own)
                 language = main_language(runs, source.languages.source)
                 base, pieces = _content(holder, tags, language)
-                holders[segment := Segment(merged(pieces), number, place, language=language)] = (
-                    holder
-                )
+                segment = Segment(merged(pieces), number, place, language=language)
+                holders[segment] = holder
                 slots.append((segment, partial(_write, Holder(holder, base), segment)))
         for element in root.iter(*(f"{{*}}{tag}" for tag in _LABELS)):
             for key, value in element.items():
@@ -105,8 +102,7 @@ def _inner(holder: Element) -> Element:
 
 
 def _children(holder: Element) -> list[Element]:
-    """A holder's content, without its properties."""
-    return [child for child in _inner(holder) if not name_of(child).endswith("Pr")]
+    return content_of(_inner(holder))
 
 
 def _content(
@@ -114,7 +110,7 @@ def _content(
 ) -> tuple[Element | None, list[Piece]]:
     """A holder's base formatting, and its pieces with those of the holders inside it."""
     items = _without_empty_ranges(_with_fields(list(_items(holder, tags))))
-    base, outer = marked(items, language)
+    base, outer = pieces_of_runs(items, language)
     pieces: list[Piece] = []
     for piece in outer:
         if isinstance(piece, Mark) and isinstance(piece.value, Holder):
@@ -152,18 +148,16 @@ def _mark(child: Child) -> Mark:
     if name.endswith(("Start", "End")):  # of a bookmark, a comment or a move
         kind = "open" if name.endswith("Start") else "close"
     elif name == "fldChar":
-        return Mark(_FIELD_STEPS.get(_step(element), kind), [child], "field")
+        return Mark(_FIELD_STEPS.get(_field_step(element), kind), [child], "field")
     if kind == "word":
         return Mark(kind, [child], "".join(element.itertext()).strip())
-    return Mark(kind, [child], (name.removesuffix("Start").removesuffix("End"), _id(element)))
+    range_id = attributes_of(element).get("id")
+    return Mark(kind, [child], (name.removesuffix("Start").removesuffix("End"), range_id))
 
 
-def _id(element: Element) -> str | None:
-    return element.get(f"{namespace_of(element)}id") if name_of(element) else None
-
-
-def _step(element: Element) -> str:
-    return str(element.get(f"{namespace_of(element)}fldCharType", ""))
+def _field_step(element: Element) -> str:
+    """Of a <fldChar>: "begin", "separate" or "end". Of any other element, nothing."""
+    return attributes_of(element).get("fldCharType", "")
 
 
 def _is_prose(instruction: str) -> bool:
@@ -207,8 +201,7 @@ def _end_of_instruction(
 ) -> int:
     n = start + 1
     while n < len(found):
-        element = found[n][0].element
-        step = _step(element) if name_of(element) == "fldChar" else ""
+        step = _field_step(found[n][0].element)
         if step in ("separate", "end"):
             return n
         n = (ends.get(n, n) if step == "begin" else n) + 1

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from smt.documents.html_tokens import UNTRANSLATED, Element, OpenElements, Token, Tokenizer
 from smt.documents.source import Edit, InputFile, TextFile, edited
+from smt.text.language import language_code
 from smt.text.segment import Document, Kind, Mark, Piece, Segment, merged, spelled
 
 MAX_DEPTH = 1000
@@ -20,6 +21,7 @@ _PROSE_ATTRIBUTE = re.compile(
 )
 _PROSE_META = re.compile(r"(?i)(?:og:|twitter:)?(?:description|title|keywords|image:alt)")
 _ATTRIBUTE = re.compile(r"""(?<=[\s"'/])([^\s"'/=>]++)\s*+=\s*+("[^"]*"|'[^']*'|[^\s>]*)""")
+_INPUT_END = re.compile(r"""(?i)(?:(?<=[\s"'])/)?>(?:</input[^>]*>)?\Z|\Z""")
 _CHARSET = r"""(?:charset|encoding)\s{0,9}=\s{0,9}["']?([\w-]+)"""
 _DECLARED = re.compile(rf"(?i)<(?:meta|\?xml)\b[^<>]{{0,200}}?{_CHARSET}".encode())
 _TEMPLATE = re.compile(
@@ -143,14 +145,18 @@ class HtmlReader:
             name, old = match[1].lower(), match[2]
             value = old[1:-1] if old.startswith(("'", '"')) else old
             if name in ("lang", "xml:lang") or (is_language_meta and name == "content"):
-                if re.split("[-_]", value.lower())[0] == source:
+                if language_code(value) == source:
                     markup.edits.append((*match.span(2), f'"{target}"'))
                 elif token.name == "html":
                     markup.edits.append((*match.span(2), partial(self._page_language, value, old)))
             elif _is_prose_attribute(token, name):
                 segment = Segment(merged(_text(value)), line, flows=True, language=element.language)
                 self.segments.append(segment)
-                markup.edits.append((*match.span(2), partial(_attribute, segment, old)))
+                is_sent = _input_type(token) == "submit" and token.attributes.get("name")
+                if name == "value" and is_sent:
+                    markup.edits += _as_button(markup.text, segment)
+                else:
+                    markup.edits.append((*match.span(2), partial(_attribute, segment, old)))
         if token.name == "html" and "lang" not in token.attributes:
             markup.edits.append((len("<html"), len("<html"), f' lang="{target}"'))
 
@@ -163,16 +169,29 @@ class HtmlReader:
 
 
 def _is_prose_attribute(token: Token, name: str) -> bool:
-    attributes = token.attributes
     if name == "content":
-        return bool(
-            _PROSE_META.fullmatch(attributes.get("name") or attributes.get("property") or "")
-        )
-    if name == "value" and token.name == "input":
-        # A named submit button sends its label to the server, which expects the French.
-        kind = (attributes.get("type") or "").lower()
-        return kind in ("button", "reset") or (kind == "submit" and not attributes.get("name"))
+        meta = token.attributes.get("name") or token.attributes.get("property") or ""
+        return bool(_PROSE_META.fullmatch(meta))
+    if name == "value":
+        return _input_type(token) in ("button", "reset", "submit")
     return bool(_PROSE_ATTRIBUTE.fullmatch(name))
+
+
+def _input_type(token: Token) -> str:
+    return (token.attributes.get("type") or "").lower() if token.name == "input" else ""
+
+
+def _as_button(tag: str, label: Segment) -> list[Edit]:
+    """A named submit <input> sends its label. A <button> shows English, and sends the French."""
+    end = _INPUT_END.findall(tag)[0]
+
+    def ending() -> str:
+        return f">{spelled(label.translation, escape)}</button>" if label.translation else end
+
+    return [
+        (0, len("<input"), lambda: "<button" if label.translation else tag[: len("<input")]),
+        (len(tag) - len(end), len(tag), ending),
+    ]
 
 
 def _attribute(segment: Segment, old: str) -> str:
@@ -243,23 +262,19 @@ def _with_indentation_in_marks(pieces: list[Piece]) -> list[Piece]:
     It is kept with its tag, so that the page stays indented as it was.
     """
     result = list(pieces)
-    for n, (before, mark, after) in enumerate(
-        zip([" ", *pieces], pieces, [*pieces[1:], " "], strict=False)
-    ):
+    padded: list[Piece] = [" ", *pieces, " "]
+    for n in range(len(pieces)):
+        before, mark, after = padded[n : n + 3]
         if not (isinstance(mark, Mark) and isinstance(before, str) and isinstance(after, str)):
             continue
         if not (before[-1].isspace() and after[0].isspace()):
             continue
         if mark.kind == "open" and "\n" in (gap := after.removesuffix(after.lstrip(_SPACE))):
-            result[n : n + 2] = (
-                replace(mark, value=joined([mark.value.__str__, gap])),
-                after[len(gap) :],
-            )
+            mark = replace(mark, value=joined([mark.value.__str__, gap]))
+            result[n : n + 2] = mark, after.removeprefix(gap)
         elif mark.kind == "close" and n:
             text = str(result[n - 1])  # an opening tag may have taken its space already
             if "\n" in (gap := text.removeprefix(text.rstrip(_SPACE))):
-                result[n - 1 : n + 1] = (
-                    text[: -len(gap)],
-                    replace(mark, value=joined([gap, mark.value.__str__])),
-                )
+                mark = replace(mark, value=joined([gap, mark.value.__str__]))
+                result[n - 1 : n + 1] = text.removesuffix(gap), mark
     return merged(result)

@@ -6,9 +6,9 @@ from collections.abc import Hashable, Iterable, Iterator
 from lxml import etree
 
 from smt.documents.archive import Archive
-from smt.documents.runs import code_of
 from smt.documents.source import InputFile
 from smt.documents.trees import Element, around, fill, name_of, pieces_of
+from smt.text.language import language_code
 from smt.text.segment import Document, Kind, Mark, Piece, Segment, merged
 
 _TEXT, _STYLE, _OFFICE, _FO, _SVG, _SLIDES = (
@@ -32,10 +32,9 @@ def read(source: InputFile, suffix: str = ".odt", body: str = "text") -> Documen
     archive = Archive(source, suffix)
     if _MANIFEST in archive and archive.part(_MANIFEST).findall(".//{*}encryption-data"):
         raise source.fault("it has a password; save it with none")
-    roots = [
-        archive.part("content.xml"),
-        *(archive.part(n) for n in ["styles.xml"] if n in archive),
-    ]
+    roots = [archive.part("content.xml")]
+    if "styles.xml" in archive:
+        roots.append(archive.part("styles.xml"))
     if roots[0].find(f"{_OFFICE}body/{_OFFICE}{body}") is None:
         raise source.fault(f"this is no {suffix} file; give it its own extension")
     paragraphs: dict[Segment, Element] = {}
@@ -125,7 +124,7 @@ class _Reader:
         name = element.get(f"{_TEXT}style-name")
         visible = self._visible.get(name, name)
         tags = self.language(element), self.language(element.getparent())
-        own, outer = (None if code_of(tag) == self._source else tag for tag in tags)
+        own, outer = (None if language_code(tag) == self._source else tag for tag in tags)
         return visible if own == outer else (visible, own)
 
     def language(self, element: Element) -> str | None:
@@ -168,19 +167,12 @@ class _Reader:
             count = element.get(f"{_TEXT}c", "1")
             return [" " if count in map(str, range(_LONGEST_GAP)) else Mark("stop", element)]
         if name.endswith(("-start", "-end")) and name != "annotation-end":
-            key = (
-                name.rpartition("-")[0],
-                *(element.get(_TEXT + a) for a in ("name", "change-id", "id")),
-            )
-            return [Mark("open" if name.endswith("-start") else "close", element, key)]
-        if name == "annotation-end" or (name == "annotation" and element.get(f"{_OFFICE}name")):
-            return [
-                Mark(
-                    "open" if name == "annotation" else "close",
-                    element,
-                    element.get(f"{_OFFICE}name"),
-                )
-            ]
+            what, _, side = name.rpartition("-")  # a bookmark, a reference or a tracked change
+            ids = (element.get(_TEXT + each) for each in ("name", "change-id", "id"))
+            return [Mark("open" if side == "start" else "close", element, (what, *ids))]
+        comment = element.get(f"{_OFFICE}name")  # only a comment on a range has one
+        if name == "annotation-end" or (name == "annotation" and comment):
+            return [Mark("open" if name == "annotation" else "close", element, comment)]
         is_field = name and element.tag.startswith(_TEXT) and element.text
         return [Mark(_KINDS.get(name, "word" if is_field else "point"), element, element.text)]
 

@@ -10,7 +10,8 @@ from typing import NamedTuple
 from babel.messages.plurals import get_plural
 
 from smt.documents.messages import Message
-from smt.documents.source import Edit, InputFile, TextFile, language_code
+from smt.documents.source import Edit, InputFile, TextFile
+from smt.text.language import language_code
 from smt.text.segment import Document, Segment, text_of
 
 _DECLARED = re.compile(rb"Content-Type:[^\n]{0,60}charset=([\w-]+)")
@@ -70,8 +71,8 @@ def read(source: InputFile) -> Document:
             new[key] = (message := Message([label], file.line(french.start), entry.flags)), shortcut
             segments.append(message.segment)
         if old and (messages := [each[0] for each in new.values() if isinstance(each, tuple)]):
-            first, *_, last = 2 * [*old.values()]
-            edits += (first.start, last.end, partial(_translations, new)), _marked(entry, messages)
+            start, end = min(s.start for s in old.values()), max(s.end for s in old.values())
+            edits += (start, end, partial(_translations, new)), _fuzzy_flag(entry, messages)
     if header is None:
         edits.insert(0, (0, 0, f'msgid ""\n{_string("msgstr", fields)}\n\n'))
     elif fields != header.text:
@@ -133,7 +134,7 @@ def _header(source: InputFile, header: str, entries: list[Entry]) -> str:
     return header
 
 
-def _marked(entry: Entry, messages: list[Message]) -> Edit:
+def _fuzzy_flag(entry: Entry, messages: list[Message]) -> Edit:
     """Flag an entry as fuzzy, under a comment if its source had to be kept."""
     start, end, flags = (entry.flag_lines or [String(entry.start or 0, entry.start or 0, "")])[-1]
 

@@ -1,9 +1,9 @@
-"""WebVTT."""
+"""WebVTT, whose cues are read as SRT's are."""
 
+from smt.documents.formats import srt
 from smt.documents.source import InputFile
-from smt.documents.subtitles import read_cues
 from smt.text.segment import Document
 
 
 def read(source: InputFile) -> Document:
-    return read_cues(source, is_vtt=True)
+    return srt.read(source, is_vtt=True)

@@ -13,11 +13,11 @@ from smt.base.errors import warn_about
 from smt.documents.archive import Archive
 from smt.documents.drawingml import read_shapes
 from smt.documents.references import References, decoded, encoded
-from smt.documents.runs import Run, add_text, fill_runs, marked
+from smt.documents.runs import Run, add_text, fill_runs, pieces_of_runs
 from smt.documents.sheets import Cell, column_number, is_index, rewritten, slices
 from smt.documents.source import InputFile
 from smt.documents.trees import Element, Slot, name_of, write_slots
-from smt.formats.header import find, may_head, top_row
+from smt.formats.header import may_head, naming, no_such_column, top_row
 from smt.formats.table import SAMPLE, Row, folded
 from smt.text.segment import Document, Segment, merged, text_of
 
@@ -46,15 +46,13 @@ class _Workbook:
 
     def __init__(self, source: InputFile) -> None:
         self._source, self._archive = source, (archive := Archive(source, ".xlsx"))
-        self._main = main = archive.main("workbook")
+        main = archive.main("workbook")
         tables = archive.reachable(main, "sharedStrings")[:1]
         self._shared = [s for name in tables for s in archive.part(name).iterfind("{*}si")]
         sheets = archive.listed(main, "sheet", "worksheet")
         self._titles = {part: sheet.get("name", "") for part, sheet in sheets.items()}
-        self._parts = [
-            main,
-            *(p for p in archive.reachable(main, *_PARTS) if p not in self._titles),
-        ]
+        others = (part for part in archive.reachable(main, *_PARTS) if part not in sheets)
+        self._parts = [main, *others]  # these are parsed whole, and the sheets streamed
         self._table_cells = dict(self._find_table_cells())
         self._columns = None if source.column is None else list(self._find_columns())
         self._references = References()
@@ -98,7 +96,7 @@ class _Workbook:
         tops = {part: rows for part in self._titles if (rows := self._top_rows(part))}
         name, is_found = folded(str(wanted)), False
         for part, rows in tops.items() if isinstance(wanted, str) else ():
-            if row := find(rows, lambda row: name in map(folded, row.cells)):
+            if row := naming(rows, name):
                 is_found = True
                 yield from (
                     (part, row.line, n) for n, c in enumerate(row.cells, 1) if folded(c) == name
@@ -109,8 +107,7 @@ class _Workbook:
         for part, rows in islice(tops.items(), 0 if is_found else 1):
             top = top_row(rows)
             if number < 1 or all(cell.column < number for cell in self._cells(part)):
-                names = ", ".join(f"{n} {cell[:30]!r}" for n, cell in enumerate(top.cells[:30], 1))
-                raise source.fault(f"there is no column {wanted!r}; choose from {names}")
+                raise source.fault(no_such_column(wanted, top))
             last = top.line - (not may_head(top, number - 1)) if source.header else 0
             if rows[0].line <= last:
                 remedy = "--no-header translates every row"
@@ -127,13 +124,10 @@ class _Workbook:
         for number, column, element in self._cells(part):
             if number not in rows and len(rows) == SAMPLE:
                 break
-            string = self._string(element)
-            texts = (
-                [element.findtext("{*}v", "")]
-                if string is None
-                else [r.text for r in _runs(string)]
-            )
-            if column <= _MAX_COLUMN and (text := "".join(texts).strip()):
+            text = element.findtext("{*}v", "")
+            if (string := self._string(element)) is not None:
+                text = "".join(run.text for run in _runs(string))
+            if column <= _MAX_COLUMN and (text := text.strip()):
                 row = rows.setdefault(number, [])
                 row += [*[""] * (column - 1 - len(row)), text]
         return [Row(number, texts, texts) for number, texts in rows.items()]
@@ -163,7 +157,8 @@ class _Workbook:
                 if (string := self._string(cell.element)) is None:
                     continue
                 if (key := self._key(part, cell, string)) not in self._texts:
-                    base, pieces = marked(_runs(deepcopy(string)))  # a copy lets the slice be freed
+                    # A copy, so that the slice can be freed.
+                    base, pieces = pieces_of_runs(_runs(deepcopy(string)))
                     place = f"{self._titles[part]}!{cell.element.get('r') or cell.row}"
                     self._texts[key] = CellText(Segment(merged(pieces), cell.row, place), base)
                 segment = self._texts[key].segment
