@@ -49,7 +49,7 @@ def build_app(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
         own = import_module(f"smt.cli.{name}").app
         for command in own.registered_commands:
             command.cls = GroupedCommand
-        app.add_typer(own)
+        app.add_typer(own, no_args_is_help=True)
     return app
 
 

@@ -3,67 +3,49 @@
 from pathlib import Path
 from typing import Annotated, Literal
 
-import typer
+from typer import Argument, Option, Typer
 
 from smt.base import parallel, progress
 from smt.base.errors import InputError, SmtError
 from smt.casing import TAGS, Capitalizer, Evaluation
+from smt.cli import options
 from smt.cli.files import answer_lines, check_model, check_new_model
-from smt.cli.options import (
-    Encoding,
-    Input,
-    Jobs,
-    Json,
-    Model,
-    NewModel,
-    Output,
-    Preset,
-    Seed,
-    print_json,
-)
 from smt.formats.moses import read_unescaped
 from smt.text.paths import check_inputs
 
-app = typer.Typer(
-    name="case",
-    help="Restore capitals in uncased text, and adapt to a field.",
-    no_args_is_help=True,
-)
-
+app = Typer(name="case", help="Restore capitals in uncased text, and adapt to a field.")
 
 Cased = Annotated[
-    str, typer.Argument(metavar="TEXT", help="Cased text, a sentence or a paragraph to a line.")
+    str, Argument(metavar="TEXT", help="Cased text, a sentence or a paragraph to a line.")
 ]
 Dev = Annotated[
     str | None,
-    typer.Option(
+    Option(
         "--dev", metavar="TEXT", help="Cased text to tune sigma2 on. The default is TEXT's end."
     ),
 ]
 Sigma2 = Annotated[
     float | None,
-    typer.Option(
+    Option(
         "--sigma2", help="The prior's variance, for the summed log-likelihood, instead of tuning."
     ),
 ]
-Solver = Annotated[
-    Literal["lbfgs", "iis"], typer.Option("--method", help="How to fit the weights.")
-]
+Solver = Annotated[Literal["lbfgs", "iis"], Option("--method", help="How to fit the weights.")]
 
 
 @app.command()
 def train(
     text: Cased,
-    output: NewModel,
+    output: options.NewModel,
     dev: Dev = None,
     preset: Annotated[
-        Preset, typer.Option(help="The richer features, or those of Chelba and Acero.")
+        options.Preset, Option(help="The richer features, or those of Chelba and Acero.")
     ] = "best",
     sigma2: Sigma2 = None,
     method: Solver = "lbfgs",
-    seed: Seed = 0,
-    jobs: Jobs = None,
-    encoding: Encoding = None,
+    seed: options.Seed = 0,
+    jobs: options.Jobs = None,
+    encoding: options.Encoding = None,
 ) -> None:
     """Train a capitalizer on cased text.
 
@@ -82,18 +64,18 @@ def train(
 def adapt(
     arguments: Annotated[
         list[str],
-        typer.Argument(
+        Argument(
             metavar="[MODEL] TEXT",
             help="The model to start from (the bundled one by default), and cased text.",
         ),
     ],
-    output: NewModel,
+    output: options.NewModel,
     dev: Dev = None,
     sigma2: Sigma2 = None,
     method: Solver = "lbfgs",
-    seed: Seed = 0,
-    jobs: Jobs = None,
-    encoding: Encoding = None,
+    seed: options.Seed = 0,
+    jobs: options.Jobs = None,
+    encoding: options.Encoding = None,
 ) -> None:
     """Adapt a capitalizer to a little cased text from your own field.
 
@@ -115,11 +97,11 @@ def adapt(
 
 @app.command()
 def apply(
-    file: Input = "-",
-    model: Model = None,
-    output: Output = None,
-    jobs: Jobs = None,
-    encoding: Encoding = None,
+    file: options.Input = "-",
+    model: options.Model = None,
+    output: options.Output = None,
+    jobs: options.Jobs = None,
+    encoding: options.Encoding = None,
 ) -> None:
     """Recase text, changing nothing but the case of its letters.
 
@@ -132,10 +114,10 @@ def apply(
 @app.command("eval")
 def evaluate(
     text: Cased,
-    model: Model = None,
-    as_json: Json = False,
-    jobs: Jobs = None,
-    encoding: Encoding = None,
+    model: options.Model = None,
+    as_json: options.Json = False,
+    jobs: options.Jobs = None,
+    encoding: options.Encoding = None,
 ) -> None:
     """Recase cased text, and count the errors.
 
@@ -145,7 +127,7 @@ def evaluate(
     with parallel.workers(jobs):
         evaluation = Capitalizer.load(model).evaluate(_read(text, encoding))
     if as_json:
-        print_json(evaluation.to_json())
+        options.print_json(evaluation.to_json())
     else:
         _print(evaluation)
 

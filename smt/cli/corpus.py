@@ -5,8 +5,7 @@ from pathlib import Path
 from textwrap import fill
 from typing import Annotated
 
-import typer
-from typer import Argument, Option
+from typer import Argument, Option, Typer
 
 from smt.base import progress
 from smt.base.errors import warn_if_idle
@@ -14,7 +13,7 @@ from smt.cli.options import print_json
 from smt.corpora import Entry, catalogue, get_corpus
 from smt.corpora.entries import find
 
-app = typer.Typer(name="corpus", help="List and fetch public corpora.", no_args_is_help=True)
+app = Typer(name="corpus", help="List and fetch public corpora.")
 
 
 @app.command("list")

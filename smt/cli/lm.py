@@ -21,7 +21,6 @@ from smt.text.tokenize import NEWEST
 app = typer.Typer(
     name="lm",
     help="Train and score n-gram language models.\n\nExample: smt lm train text.en -o en.arpa",
-    no_args_is_help=True,
 )
 
 Text = Annotated[

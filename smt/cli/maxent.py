@@ -4,8 +4,7 @@ import json
 from pathlib import Path
 from typing import Annotated
 
-import typer
-from typer import Argument, Option
+from typer import Argument, Option, Typer
 
 from smt.base import progress
 from smt.base.errors import warn_if_idle
@@ -16,11 +15,7 @@ from smt.formats.events import read_event_blocks, read_events
 from smt.text.lines import open_output
 from smt.text.paths import check_inputs, check_outputs
 
-app = typer.Typer(
-    name="maxent",
-    help="Train and use a maximum-entropy classifier on your own events.",
-    no_args_is_help=True,
-)
+app = Typer(name="maxent", help="Train and use a maximum-entropy classifier on your own events.")
 
 EventFile = Annotated[
     str,

@@ -19,7 +19,6 @@ from smt.text.paths import check_inputs
 app = typer.Typer(
     name="tag",
     help='Tag French with parts of speech.\n\nExample: echo "Le chien dort." | smt tag apply',
-    no_args_is_help=True,
 )
 
 Treebanks = Annotated[

@@ -63,9 +63,8 @@ def read_line_pairs(
     pair = Languages.of(languages)
     with _sides(french, english, encoding, columns, tokenized, pair) as sides:
         f, e = map(list, sides)
-    size = _check(
-        french, english, Corpus.from_lines(f, pair.source), Corpus.from_lines(e, pair.target), pair
-    )
+    tokens = Corpus.from_lines(f, pair.source), Corpus.from_lines(e, pair.target)
+    size = _check(french, english, *tokens, pair)
     return f[:size], e[:size]
 
 
@@ -81,9 +80,8 @@ def stream_bitext(
     if english is None:
         pairs = read_pairs(french, encoding, columns, languages)
     else:
-        pairs = in_step(
-            read_lines(french, encoding), read_lines(english, encoding), french, english
-        )
+        lines = read_lines(french, encoding), read_lines(english, encoding)
+        pairs = in_step(*lines, french, english)
     head = list(islice(pairs, SAMPLE))
     _check_languages(french, english, (f for f, _ in head), (e for _, e in head), languages)
     left, right = tee(chain(head, pairs))

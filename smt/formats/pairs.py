@@ -50,16 +50,17 @@ def read_pairs(
     if not (filled := [row for row in first if any(row.cells)]):
         raise InputError(path, "it has no words; give some text")
     width = 2 if separator == _BARS and not columns else table.usual_width(filled)
-    filled = [
-        row for row in filled if len(row.cells) >= width or header.sides(row, languages)
-    ] or filled
+    whole = [row for row in filled if len(row.cells) >= width or header.sides(row, languages)]
+    filled = whole or filled  # without any title
     top = header.of_pairs(filled, languages)
     if columns and (columns[0] == columns[1] or not 1 <= min(columns) <= max(columns) <= width):
         raise InputError(path, f"--columns needs two different numbers from 1 to {width}")
-    named = (
-        (columns[0] - 1, columns[1] - 1) if columns else top and header.languages(top, languages)
-    )
-    f, e = named or ((0, 1) if separator == _BARS else _by_words(path, filled, top, languages))
+    if columns:
+        f, e = columns[0] - 1, columns[1] - 1
+    elif top and (named := header.languages(top, languages)):
+        f, e = named
+    else:
+        f, e = (0, 1) if separator == _BARS else _by_words(path, filled, top, languages)
     for number, _, cells in chain(first[first.index(top) + 1 :] if top else first, rows):
         if not any(cells):
             yield "", ""
@@ -136,10 +137,8 @@ def _by_words(
             if c < len(columns)
         }
     if len(is_french) != 2:
-        raise InputError(
-            path,
-            f"cannot tell which columns are {source} and {target}; give --columns, such as 2,4",
-        )
+        problem = f"cannot tell which columns are {source} and {target}"
+        raise InputError(path, f"{problem}; give --columns, such as 2,4")
     (f, on_left), (e, on_right) = is_french.items()
     if on_left == on_right:  # ManyThings puts English first
         f, e = (e, f) if columns[-1][0].startswith("CC") and languages.source != "en" else (f, e)

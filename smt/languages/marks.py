@@ -26,13 +26,13 @@ LIST_MARK = re.compile(
 EMPHASIS = re.compile(
     r"(?<![\w*~])(?:\*{1,3}|_{1,3}|~~)(?=[^\s*_~])|(?<=[^\s*_~])(?:\*{1,3}|_{1,3}|~~)(?![\w*~])"
 )
-SINGLE_MARKS = _KEPT | _OPENING_BRACKETS | {*_BRACKETS, '"', "'"}
+_SINGLE = _KEPT | _OPENING_BRACKETS | {*_BRACKETS, '"', "'"}
 
 
 @cache
 def single_marks(source: str) -> frozenset[str]:
     """The marks that are copied. In a language with no rules, a dash may be a verb (Russian)."""
-    return SINGLE_MARKS if has_rules(source) else SINGLE_MARKS - {*"-–—"}
+    return _SINGLE if has_rules(source) else _SINGLE - {*"-–—"}
 
 
 class Delimiter(NamedTuple):
@@ -66,9 +66,7 @@ def pair_marks(candidates: Iterable[Candidate]) -> list[Delimiter]:
     for each in candidates:
         family, opens = _side(each, waiting)
         if family is None:
-            marks.append(
-                Delimiter(each.start, each.end, each.text, "kept", None, _kept_spacing(each))
-            )
+            marks.append(Delimiter(*each[:3], "kept", None, _kept_spacing(each)))
             continue
         role: Role = "unpaired"
         partner = None
@@ -81,9 +79,7 @@ def pair_marks(candidates: Iterable[Candidate]) -> list[Delimiter]:
             if other == family:
                 role, partner = "close", place
                 marks[place] = marks[place]._replace(role="open", partner=len(marks))
-        marks.append(
-            Delimiter(each.start, each.end, each.text, role, partner, _spacing(each, opens))
-        )
+        marks.append(Delimiter(*each[:3], role, partner, _spacing(each, opens)))
     return _without_apostrophes(marks)
 
 

@@ -20,10 +20,8 @@ _HEADERS = {
 }
 # The origins of browser extensions, which the user installed and no site can imitate.
 _EXTENSION = r"(chrome|moz|safari-web)-extension://[\w-]+"
-_PUBLIC = (
-    "/",
-    "/languages",
-)  # other sites link to the page; extensions GET with no origin
+# Other sites link to the page, and extensions ask for the languages with no origin.
+_PUBLIC = "/", "/languages"
 _LINGER = 5  # seconds
 
 

@@ -86,9 +86,8 @@ def write(meaning: Meaning) -> list[str]:
 def cardinal(value: int) -> str:
     """Up to 999."""
     if value >= 100:
-        return f"{_ONES[value // 100]} hundred" + (
-            f" and {cardinal(value % 100)}" * bool(value % 100)
-        )
+        hundreds, rest = f"{_ONES[value // 100]} hundred", value % 100
+        return f"{hundreds} and {cardinal(rest)}" if rest else hundreds
     if value >= 20:
         return _TENS[value // 10 - 2] + f"-{_ONES[value % 10]}" * bool(value % 10)
     return _ONES[value]

@@ -77,8 +77,8 @@ def _before_a_vowel(word: str, after: str) -> str:
 
 
 def _is_feminine(noun: str, follows: Follows) -> bool:
-    lead = follows("la", noun) - follows("le", noun) if noun.isalpha() else -1
-    return lead > 0 if lead else bool(_FEMININE.fullmatch(noun))
+    log_odds = follows("la", noun) - follows("le", noun) if noun.isalpha() else -1
+    return log_odds > 0 if log_odds else bool(_FEMININE.fullmatch(noun))
 
 
 def _is_pronoun(word: str, after: str, follows: Follows) -> bool:
@@ -86,12 +86,9 @@ def _is_pronoun(word: str, after: str, follows: Follows) -> bool:
     if word not in ("le", "les"):
         return False
     if _INFINITIVE.fullmatch(after):
-        lead = follows("pour", after) - follows("du", after)
-        return (
-            lead > 0
-            if lead
-            else word == "les" or not after.endswith(("ier", "oire", "taire", "naire"))
-        )
+        if log_odds := follows("pour", after) - follows("du", after):
+            return log_odds > 0
+        return word == "les" or not after.endswith(("ier", "oire", "taire", "naire"))
     return after in ("lui", "leur", "y", "en")
 
 

@@ -114,10 +114,7 @@ class _Sentence:
             return before == "même" or not (is_noun or before in ("en", "par", "l'"))
         if word in ("nul", "nulle"):
             return after == "part" or before in _BOUNDARIES | {"et"} or self.tag(j) == "DET"
-        return not (word == "rien" and before in ("un", "le")) and (before, word) != (
-            "d'",
-            "aucuns",
-        )
+        return (before, word) not in (("un", "rien"), ("le", "rien"), ("d'", "aucuns"))
 
     def after_ne(self, ne: int) -> _Reading:
         verb = ne + 1

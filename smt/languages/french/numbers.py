@@ -7,16 +7,7 @@ import regex
 from text_to_num import alpha2digit, text2num  # type: ignore[import-untyped]
 
 from smt.languages.french.separators import PLURAL_NOUN, UNSIGNED, read_number
-from smt.languages.meaning import (
-    END,
-    Found,
-    Literally,
-    Measure,
-    Money,
-    Number,
-    Ordinal,
-    Percent,
-)
+from smt.languages.meaning import END, Found, Literally, Measure, Money, Number, Ordinal, Percent
 from smt.text.patterns import lazy_pattern, one_of
 
 CURRENCIES = {

@@ -12,11 +12,7 @@ from smt.languages.french.numbers import (
 )
 from smt.languages.french.separators import PLURAL_NOUN
 from smt.languages.french.times import read_date, read_decade, read_era, read_time
-from smt.languages.meaning import (
-    START,
-    Found,
-    Numbered,
-)
+from smt.languages.meaning import START, Found, Numbered
 from smt.text.patterns import lazy_pattern, one_of
 
 # The parts of a book or a law. Several of these abbreviations are also words: vol, par.

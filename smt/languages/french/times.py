@@ -7,17 +7,7 @@ import regex
 
 from smt.languages.french.numbers import NUMBER_WORD, spelled_value
 from smt.languages.french.writing import MONTHS
-from smt.languages.meaning import (
-    END,
-    Date,
-    Decade,
-    Era,
-    Found,
-    Hours,
-    Measure,
-    Number,
-    Time,
-)
+from smt.languages.meaning import END, Date, Decade, Era, Found, Hours, Measure, Number, Time
 from smt.text.patterns import lazy_pattern, one_of
 
 Match = regex.Match[str]
