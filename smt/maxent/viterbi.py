@@ -10,39 +10,63 @@ and a token costs one exponential a tag, however many states are alive.
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
-from smt.base.arrays import Doubles, Ints, Longs
-from smt.base.kernel import inline, kernel
+from smt.base.arrays import Array, Doubles, Ints, Longs
+from smt.base.kernel import inline
 from smt.maxent.model import Model, add_scores
 
 FLOOR = -300.0  # of scores relative to the best: the product of two factors never underflows
 
 
-@kernel
+class _Space(NamedTuple):
+    came_from: Array
+    # Row i & 1 lists the states alive before token i, and their best paths' relative probability.
+    alive: Ints
+    path: Doubles
+    place: Ints  # of a state in the row being filled, or -1
+    choices: Ints
+    factors: Doubles
+
+
 def best_tags(
     model: Model, transitions: Doubles, predicates: Ints, allowed: Longs, offsets: Longs
 ) -> Ints:
     """Tag sentences. `predicates` has a row for each token with more than one allowed tag."""
     n_states, n_tags = transitions.shape
-    depth, longest = n_states // (n_tags + 1), 0
-    for s in range(len(offsets) - 1):
-        longest = max(longest, offsets[s + 1] - offsets[s])
+    space = _Space(
+        came_from=np.empty((np.diff(offsets).max(initial=0), n_states), np.int16),
+        alive=np.empty((2, n_states), np.int32),
+        path=np.empty((2, n_states)),
+        place=np.full(n_states, -1, np.int32),
+        choices=np.empty(n_tags, np.int32),
+        factors=np.empty(n_tags),
+    )
     tags = np.empty(len(allowed), np.int32)
-    came_from = np.empty((longest, n_states), np.int16)
-    # Row i & 1 lists the states alive before token i, and their best paths' relative probability.
-    alive, path = np.empty((2, n_states), np.int32), np.empty((2, n_states), np.float64)
-    place, choices = np.empty(n_states, np.int32), np.empty(n_tags, np.int32)
-    factors = np.empty(n_tags, np.float64)
-    for state in range(n_states):
-        place[state] = -1
-    row = int(np.int64(0))
+    _viterbi(model, transitions, predicates, allowed, offsets, space, tags)
+    return tags
+
+
+@inline
+def _viterbi(
+    model: Model,
+    transitions: Doubles,
+    predicates: Ints,
+    allowed: Longs,
+    offsets: Longs,
+    space: _Space,
+    tags: Ints,
+) -> None:
+    n_states, n_tags = transitions.shape
+    came_from, alive, path, place, choices, factors = space
+    depth, row = n_states // (n_tags + 1), 0
     for s in range(len(offsets) - 1):
         start, length = offsets[s], offsets[s + 1] - offsets[s]
         alive[0, 0], path[0, 0], n_alive, best = n_states - 1, 1.0, 1, 0
         for i in range(length):
-            n_choices = int(np.int64(0))
+            n_choices = 0
             for tag in range(n_tags):
                 if allowed[start + i] >> tag & 1:
                     choices[n_choices], factors[tag] = tag, 1.0
@@ -73,7 +97,6 @@ def best_tags(
         state = alive[length & 1, best]
         for i in range(length - 1, -1, -1):
             tags[start + i], state = state % (n_tags + 1), came_from[i, state]
-    return tags
 
 
 @inline
