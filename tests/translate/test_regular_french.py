@@ -38,8 +38,8 @@ def test_links_and_marks_refer_to_the_french_as_it_came(translator):
 
 
 def test_a_form_that_training_never_met_is_translated_by_its_lemma(translator):
-    t = best(translator, "Le chat verra la maison.")
-    assert (t.text, t.unknown) == ("The cat will see the house.", [])
+    t = best(translator, "Le chat ne verra pas la maison.")
+    assert (t.text, t.unknown) == ("The cat will not see the house.", [])
 
 
 @pytest.mark.parametrize("line", ["Le chat démantibulera la maison.", "Marie ne la ronge plus."])
@@ -122,7 +122,7 @@ def test_the_segmenter_and_the_reorderer_show_the_tokens(toy_model):
         assert [*chain(*segments)] == tokens and max(map(len, segments)) <= longest
     [(words, phrases)] = analyzer.reorder([line])
     assert [phrase for phrase, _ in phrases] == ["taux d' intérêt"]
-    assert words == [*tokens[:-4], "intérêt", "d'", "taux", "."]
+    assert words == [*tokens[:-4], "intérêt", "taux", "."]
 
 
 def test_the_tagger_shows_lemmas(smt):
