@@ -55,7 +55,8 @@ def main(data: Path, work: Path, output: Path = BUNDLED) -> None:
     if not full.exists():
         lexicon, vectors = meanings(data, clean)
         french, english = (list(read_lines(clean / f"train.{code}")) for code in ("fr", "en"))
-        train(french, english, full, lexicon=lexicon, vectors=vectors)
+        unused = "capitalizer", "operations"  # one is trained apart, and one would not fit
+        train(french, english, full, lexicon=lexicon, vectors=vectors, without=unused)
     shrink(full, output, SIZES, new_parts(clean, Models(ModelFolder(full))))
     for preset, step in THINNING.items():
         tune_model(output, *sample(data, TUNING, step), preset=preset, rounds=ROUNDS)
@@ -63,10 +64,10 @@ def main(data: Path, work: Path, output: Path = BUNDLED) -> None:
 
 
 def new_parts(clean: Path, full: Models) -> Iterator[object]:
-    weigher = Weigher(clean)
+    weigher = Weigher(clean, full)
     yield weigher.lm(full[LanguageModel].order, SIZES.ngrams).in_vocabulary(full.english)
-    yield weigher.class_lm(full[ClassModel], full.english, SIZES.class_ngrams)
-    yield weigher.phrases(full[PhraseTable], full.french, full.english, SIZES.phrase_pairs)
+    yield weigher.class_lm(full[ClassModel], SIZES.class_ngrams)
+    yield weigher.phrases(full[PhraseTable], SIZES.phrase_pairs)
     yield capitalizer(clean)
 
 

@@ -19,9 +19,10 @@ from smt.phrases.prune import occurrences, prune_phrases
 from smt.phrases.table import COUNT_OF_CODE, PhraseTable, count_codes
 from smt.store import Arrays
 from smt.store.checkpoints import checksum
-from smt.text.corpus import Corpus, Vocabulary
+from smt.text.corpus import Corpus
 from smt.text.lines import read_lines
 from smt.text.tokenize import NEWEST
+from smt.translate.models import Models
 
 # The counts that `LanguageModel.train` leaves out of a short text and of a long one. Such n-grams
 # would not outlast the pruning, and would make it slow.
@@ -35,12 +36,14 @@ class Weigher:
     """Makes parts from a folder of clean text, and keeps each beside it until its inputs change."""
 
     folder: Path
+    full: Models  # the unpruned model
 
     def lm(self, order: int, size: int) -> LanguageModel:
         """In a vocabulary of its own, so that it need not wait for the training."""
         return self._mixed("lm", self.kinds("en"), order, _RARE_WORDS, size)
 
-    def class_lm(self, model: ClassModel, english: Vocabulary, size: int) -> ClassModel:
+    def class_lm(self, model: ClassModel, size: int) -> ClassModel:
+        english = self.full.english
         texts = [
             Corpus(model.symbol[text.in_vocabulary(english).ids], text.offsets, model.lm.vocabulary)
             for text in self.kinds("en")
@@ -49,9 +52,9 @@ class Weigher:
             model, lm=self._mixed("class_lm", texts, model.lm.order, _RARE_CLASSES, size)
         )
 
-    def phrases(
-        self, table: PhraseTable, french: Vocabulary, english: Vocabulary, size: int
-    ) -> PhraseTable:
+    def phrases(self, table: PhraseTable, size: int) -> PhraseTable:
+        french, english = self.full.french, self.full.english
+
         def make() -> Arrays:
             texts = (text.in_vocabulary(french) for text in self.kinds("fr"))
             weighed, use = _weighed(table, texts)
@@ -62,7 +65,7 @@ class Weigher:
         return PhraseTable.from_part(part, len(french), len(english))
 
     def kinds(self, language: str) -> list[Corpus]:
-        """The distinct lines of each kind of text, in lower case and in one vocabulary."""
+        """The distinct lines of each kind of text, as the model saw them, in one vocabulary."""
         files = [
             [self.folder / f"{source.name}.{language}" for source in SOURCES if source.kind == kind]
             for kind in KINDS
@@ -70,7 +73,8 @@ class Weigher:
 
         def make() -> Arrays:
             lines = [dict.fromkeys(chain.from_iterable(map(read_lines, own))) for own in files]
-            text = Corpus.from_lines(chain.from_iterable(lines), language, NEWEST).lower()
+            text = Corpus.from_lines(chain.from_iterable(lines), language, NEWEST)
+            text = (self.full.analyzed(text).french() if language == "fr" else text).lower()
             return {**text.to_arrays(), "kinds": offsets_from(list(map(len, lines)))}
 
         sums = [[sha256(file.read_bytes()).hexdigest() for file in own] for own in files]

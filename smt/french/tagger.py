@@ -44,6 +44,7 @@ _CATEGORIES = {"NOUN": NOUN, "ADJ": ADJECTIVE, "PROPN": NAME, "DET": "det", "ADP
 _FINITE = sum(1 << FINE_TAGS.index(tag) for tag in ("VERB", "AUX", "VERB:S", "VERB:Y"))
 _BEFORE_PRONOUNS = frozenset(["je", "tu", "il", "on", "ils", "ne", "me", "te", "se"])
 _AVOIR = frozenset(["ai", "as", "a", "avons", "avez", "ont", "avais", "avait", "avaient"])
+_AFTER_NAME = frozenset(["ne", "n'", "se", "s'", "me", "m'", "te", "t'", "a", "est", "était"])
 _SUBJECTS_IF_FIRST = frozenset(["elle", "elles", "nous", "vous"])
 _ARTICLES = frozenset(["le", "la", "l'", "les", "leur"])
 _HYPHENATED = frozenset(
@@ -295,8 +296,7 @@ def _narrowed(corpus: Corpus, allowed: Ints, is_name: Bools) -> Ints:
     """Some things are certain that a small treebank shows too seldom to teach.
 
     A pronoun hangs by its hyphen from a finite verb. `La` after `je` or `ne` is no article. A name
-    of the lexicon is no verb before another capital, as in `Rose Petit`. `Dit` after `a` is not
-    finite.
+    of the lexicon is no verb in `Rose Petit` or `Marie ne`. `Dit` after `a` is not finite.
     """
 
     def among(words: frozenset[str]) -> Bools:
@@ -308,7 +308,7 @@ def _narrowed(corpus: Corpus, allowed: Ints, is_name: Bools) -> Ints:
     is_participle = allowed & 1 << FINE_TAGS.index("VERB:K") != 0
     for wanted, where in (
         (~_FINITE | _AUX, np.roll(among(_AVOIR), 1) & ~opens & is_participle),
-        (~(VERB_TAGS | _AUX), is_name & is_title & np.roll(is_title & ~opens, -1)),
+        (~(VERB_TAGS | _AUX), is_name & np.roll((is_title | among(_AFTER_NAME)) & ~opens, -1)),
         (_FINITE, np.roll(among(_HYPHENATED) & ~opens, -1)),
         (1 << TAGS.index("PRON"), np.roll(leads, 1) & ~opens & among(_ARTICLES)),
     ):
