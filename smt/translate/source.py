@@ -8,6 +8,7 @@ Three sequences describe it:
 """
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -17,6 +18,7 @@ import numpy as np
 
 from smt.base.errors import ModelError
 from smt.channel.lexicon import Lexicon
+from smt.formats.moses import unescape
 from smt.french import TAGS
 from smt.french.dictionary import Dictionary
 from smt.french.lefff import Word
@@ -38,7 +40,7 @@ from smt.search.derivation import Derivation
 from smt.search.records import MAX_WORDS, Sentence
 from smt.text.corpus import Vocabulary
 from smt.translate.regular_french import Tagged, tense_rules
-from smt.translate.units import InlineMark, UnitReader
+from smt.translate.units import InlineMark, UnitReader, Units
 
 Phrases = list[tuple[int, float]]  # each NOUN de NOUN's left unit, and p(interchange)
 _NO_ARRAYS = Sentence(*[np.zeros(0, np.int32)] * 3)
@@ -156,7 +158,7 @@ class WordReader(UnitReader):
             negations = _widened(negations, lowered, taken, reach)
         silent = {each.carrier for each in negations if each.kind == "expletive"}
 
-        words, origin, spelled = [], [], []
+        words, origin, spelled, written = [], [], [], _as_written(found, ruled | tenses)
         for u in swapped_order(len(texts), phrases) if self.hard_swap else range(len(texts)):
             pieces = [] if u in silent else [(lowered[u], texts[u])]
             if u in glosses:
@@ -165,10 +167,10 @@ class WordReader(UnitReader):
                 pieces = [(next(known, lowered[u]), lowered[u])]
             elif not (u in taken or lowered[u] in french or lowered[u] in models.english):
                 simpler = [] if is_name[u] else [analyzed[u].plain, analyzed[u].lemma]
-                pieces = [(word, texts[u]) for word in simpler if self.inflects and word in french][
-                    :1
-                ]
-                pieces = pieces or models.lookalikes.stand_ins(texts[u], is_name[u])
+                pieces = [(word, texts[u]) for word in simpler if self.inflects and word in french]
+                pieces = pieces[:1] or models.lookalikes.stand_ins(texts[u], is_name[u])
+            if len(pieces) == 1 and u in written:
+                pieces = [(pieces[0][0], written[u])]
             for word, spelling in pieces:
                 words.append(word)
                 origin.append(u)
@@ -236,6 +238,17 @@ def joint_rules(source: SourceSentence) -> Iterator[Constraint]:
             end = j + 1 + (words[j + 1] in ("la", "l'") and j + 2 < len(words))
             if tags[end] in ("NOUN", "PROPN", "ADJ") and ruled.isdisjoint(range(j, end)):
                 yield Constraint("joint", range(j, end), (Rendering((), printed=None),))
+
+
+def _as_written(found: Units, others: set[int]) -> dict[int, str]:
+    """The tokens that analysis respelled but did not split. A copy must be the user's own word."""
+    own = {u: unit for u, unit in enumerate(found.units) if u not in others}
+    shares, tokens = Counter(unit.tokens for unit in own.values()), found.line.tokens
+    return {
+        u: unescape(token)
+        for u, unit in own.items()
+        if shares[unit.tokens] == 1 and (token := tokens[unit.tokens[0]]) != unit.text
+    }
 
 
 def _negated(negation: Negation, at: dict[int, int], target: Rules) -> Constraint:

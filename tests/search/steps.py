@@ -31,6 +31,7 @@ def rescore(decoder, source, steps):
 
 
 def check_against_formulas(decoder, source, weights):
+    source = source.settled(decoder)  # the attempt whose options the derivations refer to
     options = list(all_steps(decoder, source))
     derivations = source.decode(decoder, 8)
     for derivation in derivations:

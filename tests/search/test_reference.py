@@ -15,7 +15,8 @@ from smt.search.scorer import Path
 from tests.search.steps import all_steps
 
 WORDS = "le la ne pas voit refuse maison bleue rouge taux d' intérêt de à en Paris ,"
-OF_OPTIONS = {"paper": ["WordTranslation", "Words"], "best": ["PhrasePairs", "Words"]}
+_BOTH = "Words", "Grammar"  # the second looks beyond an option only in a question
+OF_OPTIONS = {"paper": ["WordTranslation", *_BOTH], "best": ["PhrasePairs", *_BOTH]}
 
 
 @pytest.fixture(scope="module", params=["paper", "best"])
@@ -36,11 +37,13 @@ def system(request, toy_model):
 def test_with_wide_beams_both_find_the_same_best_score(system, words):
     translator, weights, decoder = system
     (source,) = translator.pipeline.analyze([(1, " ".join(words))])
+    source = source.settled(decoder)
     models, options = translator.pipeline.models, []
     for step, _, _ in all_steps(decoder, source):
         path, score = Path.of(source.sentence.french, [step]), 0
-        for tables in (decoder.used[name].tables for name in OF_OPTIONS[translator.preset]):
-            values = zip(tables.features, tables.formula(models, path, None), strict=True)
+        for scorer in OF_OPTIONS[translator.preset]:
+            tables, column = decoder.used[scorer].tables, source.sentence.columns[scorer]
+            values = zip(tables.features, tables.formula(models, path, column), strict=True)
             score += sum(weights.get(name, 0) * value for name, value in values)
         options.append(reference.Option(frozenset(step.french), step.english, score))
 

@@ -14,6 +14,7 @@ SENTENCES = [
     "Bleue la à maison ne pas, le de bureau de poste.",
     "Xyzzy",
     "Marie ne voit jamais rien, mais le chat ne voit guère le jardin.",
+    "Pourquoi le chat ne les verra-t-il pas ?",
 ]
 WORDS = [
     "le",
@@ -35,6 +36,8 @@ WORDS = [
     "Quux",
     ",",
     "2",
+    "verra-t-il",
+    "?",
 ]
 
 
