@@ -31,13 +31,17 @@ _OPTIONS = {"nopython": True, "nogil": True, "error_model": "numpy", "no_cfunc_w
 class _Library(JITCodeLibrary):  # type: ignore[misc]
     """A function's LLVM code. Only light passes run on it until its callees are linked in."""
 
+    def add_ir_module(self, module: Any) -> None:
+        for function in module.functions:
+            if function.name.startswith("_ZN7cpython"):  # it only unpacks Python's arguments
+                function.attributes.add("noinline")
+                function.attributes.add("optnone")
+        super().add_ir_module(module)
+
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self._codegen._data_layout
         for function in module.functions:
-            if function.name.startswith("_ZN7cpython"):  # it only unpacks Python's arguments
-                function.add_function_attribute("noinline")
-                function.add_function_attribute("optnone")
-            elif not function.is_declaration:
+            if not function.is_declaration:
                 passes = llvm.create_new_function_pass_manager()
                 passes.add_sroa_pass()
                 passes.add_instruction_combine_pass()
