@@ -13,6 +13,7 @@ from smt.store import BUNDLED, FilePath, ModelFolder
 from smt.text.detection import LanguageDetector
 from smt.text.normalize import normalize
 from smt.translate.forcing import force
+from smt.translate.memory.index import NO_FILE, Memory
 from smt.translate.models import Models
 from smt.translate.pipeline import MAX_NBEST, RERANK, NumberedLine, Pipeline, Setup, within
 from smt.translate.translation import Translation
@@ -29,6 +30,8 @@ class Translator:
     `hard_swap` swaps NOUN de NOUN before the search, as the paper does, instead of leaving the
     choice to the search. `max_segment` is the longest segment; "best" makes no cuts unless it is
     given. `tokenized` input is split on spaces, and its translation is not detokenized.
+
+    `tm` is a TMX file whose matches and phrases are used. `learn` adds to it, or begins it.
 
     `weights` overrides single weights. `window` is how far the search may reach past the first
     untranslated word. These and `beam` are attributes too, and a change holds from the next call.
@@ -55,13 +58,14 @@ class Translator:
         window: int | None = None,
         scorers: Iterable[Any] = (),
         rerank: int = RERANK,
+        tm: FilePath | Memory | None = None,
         analysis: Iterable[Step] = (),
     ) -> None:
         if not isinstance(model, Models):  # which several translators may share
             model = Models(ModelFolder(BUNDLED if model is None else model), analysis)
         off, terms = without if isinstance(without, str) else sorted(without), dict(glossary or {})
         setup = Setup(preset, off, terms, tuned, hard_swap, max_segment, tokenized, rerank)
-        self._pipeline = pipeline = Pipeline(model, setup, scorers, weights, beam, window)
+        self._pipeline = pipeline = Pipeline(model, setup, scorers, weights, beam, window, tm)
         self.languages, self.preset = model.languages, pipeline.system.preset
         self.weights, self.beam, self.window = (
             dict(pipeline.weights),
@@ -84,6 +88,17 @@ class Translator:
     @property
     def detector(self) -> LanguageDetector:
         return self._pipeline.detector
+
+    @property
+    def memory(self) -> Memory | None:
+        """The pairs of an adapted model and of `tm`. `french in memory` is an exact match."""
+        return self._pipeline.memory
+
+    def learn(self, french: str, english: str) -> None:
+        """Add a pair to the file `tm`, and use it from now on. It is on disk when this returns."""
+        if self.memory is None:
+            raise SmtError(NO_FILE)
+        self.memory.learn(french, english)
 
     def translate(self, text: str) -> str:
         """Translate a sentence, or several with a line each."""

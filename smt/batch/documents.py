@@ -52,7 +52,7 @@ def write_document(
     review: Review | None,
     anchors: frozenset[str] = frozenset(),
 ) -> None:
-    job = read_document(path, format, settings, anchors)
+    job = read_document(path, format, settings, translator.memory, anchors)
     name = os.fsencode(path).decode(errors="replace")
 
     def translate(lines: list[str]) -> Iterator[str]:

@@ -16,22 +16,25 @@ from smt.formats.column import Column, read_column
 from smt.store import FilePath
 from smt.text.lines import NOT_TEXT, read_blocks, read_bytes
 from smt.text.passages import Passage, line_passage, running_text
+from smt.text.sentences import Units
 
 _BLOCK = 4096  # lines in hand at once
 
 
-def read_passages(path: FilePath, settings: Settings) -> Iterator[list[Passage]]:
+def read_passages(
+    path: FilePath, settings: Settings, units: Units = None
+) -> Iterator[list[Passage]]:
     """Yield the passages in blocks, each as soon as it has arrived."""
     if format := document_format(path, settings):
-        lines = read_document(path, format, settings).lines
+        lines = read_document(path, format, settings, units).lines
         return iter([[line_passage(each.line, line) for line, each in lines.items()]])
     if settings.column is not None:
-        return _table(path, settings.column, settings)
+        return _table(path, settings.column, settings, units)
     blocks = read_blocks(path, settings.encoding)
     if not (settings.input_format or can_reread(path)):
         blocks = _unless_markup(path, blocks)
     pieces = (lines[n : n + _BLOCK] for lines in blocks for n in range(0, len(lines), _BLOCK))
-    return _text(pieces, settings.document, settings.languages.source)
+    return _text(pieces, settings.document, settings.languages.source, units)
 
 
 def document_format(path: FilePath, settings: Settings) -> str | None:
@@ -63,7 +66,11 @@ def _unless_markup(path: FilePath, blocks: Iterator[list[str]]) -> Iterator[list
 
 
 def read_document(
-    path: FilePath, format: str, settings: Settings, anchors: frozenset[str] = frozenset()
+    path: FilePath,
+    format: str,
+    settings: Settings,
+    units: Units,
+    anchors: frozenset[str] = frozenset(),
 ) -> Job:
     if settings.tokenized:
         raise InputError(path, "a document is raw text; drop --tokenized")
@@ -73,7 +80,7 @@ def read_document(
         data += block
         source.check_size(len(data), MAX_FILE)
     source.data = bytes(data)
-    return Job(source, format)
+    return Job(source, format, units=units)
 
 
 def can_reread(path: FilePath) -> bool:
@@ -81,9 +88,11 @@ def can_reread(path: FilePath) -> bool:
     return str(path) != "-" and Path(path).is_file() and Path(path).parts[1:2] != ("dev",)
 
 
-def _text(blocks: Iterable[list[str]], document: bool, language: str) -> Iterator[list[Passage]]:
+def _text(
+    blocks: Iterable[list[str]], document: bool, language: str, units: Units
+) -> Iterator[list[Passage]]:
     if document:
-        yield from running_text(blocks, language)
+        yield from running_text(blocks, language, units)
         return
     done = 0
     for lines in blocks:
@@ -91,7 +100,9 @@ def _text(blocks: Iterable[list[str]], document: bool, language: str) -> Iterato
         done += len(lines)
 
 
-def _table(path: FilePath, wanted: str | int, settings: Settings) -> Iterator[list[Passage]]:
+def _table(
+    path: FilePath, wanted: str | int, settings: Settings, units: Units
+) -> Iterator[list[Passage]]:
     bom, ending = table.conventions(path) if can_reread(path) else ("", "\n")
     language = settings.languages.source
 
@@ -102,7 +113,7 @@ def _table(path: FilePath, wanted: str | int, settings: Settings) -> Iterator[li
         if any(map(str.isalpha, cell)):  # numbers and dates stay as the spreadsheet wrote them
             parts = [
                 each
-                for block in _text([cell.split("\n")], settings.document, language)
+                for block in _text([cell.split("\n")], settings.document, language, units)
                 for each in block
             ]
 

@@ -103,7 +103,7 @@ def is_original(path: FilePath, settings: Settings, detector: LanguageDetector) 
 def protect(
     inputs: Iterable[FilePath], outputs: Iterable[FilePath | None], settings: Settings
 ) -> None:
-    """Refuse any output that is an input or the glossary, by any name, or lies in the model."""
+    """Refuse any output that is a file to read, by any name, or lies in the model."""
     model, outputs = settings.model_path.resolve(), list(outputs)
     if settings.review is not None:
         page = Path(settings.review).resolve()
@@ -112,7 +112,9 @@ def protect(
         if page.is_file() and not (settings.force or is_review(page)):
             raise SmtError(f"{settings.review} is no review page; name another, or give --force")
         outputs.append(settings.review)
-    check_outputs(outputs, [*inputs, settings.glossary, *model.glob("*")], all_written=False)
+    check_outputs(
+        outputs, [*inputs, settings.glossary, settings.tm, *model.glob("*")], all_written=False
+    )
     for output in outputs:
         if output is not None and Path(output).resolve().is_relative_to(model):
             raise SmtError(f"{output} is inside the model; choose another place for the output")

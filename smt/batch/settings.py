@@ -11,6 +11,7 @@ from uuid import uuid4
 
 from smt.api.translator import Translator
 from smt.base.errors import SmtError, check_choice
+from smt.batch.ledger import checksum
 from smt.documents.choice import InputFormat, suffix_of
 from smt.formats.glossary import read_glossary
 from smt.french.regular import Step
@@ -34,6 +35,7 @@ class Settings:
     without: Collection[str] = ()
     beam: int | None = None
     glossary: FilePath | None = None
+    tm: FilePath | None = None
     tuned: bool = True
     hard_swap: bool = False
     max_segment: int | None = None
@@ -128,9 +130,10 @@ class Settings:
         """The translator, and a fingerprint that differs whenever its output might."""
         terms = None if self.glossary is None else read_glossary(self.glossary, self.languages)
         values = {**vars(self), "glossary": terms}
+        memory = self.tm and checksum(Path(self.tm))  # which refuses a name that was mistyped
         translator = Translator(**{k: v for k, v in values.items() if k in _TRANSLATOR_TAKES})
         model = ModelFolder(self.model_path).fingerprint
-        facts = {**values, "model": model, "without": sorted(self.without)}
+        facts = {**values, "model": model, "tm": memory, "without": sorted(self.without)}
         # Nothing tells whether the user's own code is still the same.
         own = uuid4().hex if self.scorers or self.analysis else None
         facts |= {"weights": translator.weights, "scorers": own}

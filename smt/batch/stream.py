@@ -40,7 +40,8 @@ def stream(
         for path, total in zip(inputs, totals, strict=True):
             name = os.fsencode(path).decode(errors="replace")
             before = summary.sentences
-            search = _search(path, read_passages(path, settings), translator, settings.nbest or 1)
+            passages = read_passages(path, settings, translator.memory)
+            search = _search(path, passages, translator, settings.nbest or 1)
             with closing(search):
                 # On a terminal the translations themselves show the progress.
                 for passage, found in (

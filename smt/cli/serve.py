@@ -33,6 +33,10 @@ def serve(
     glossary: Annotated[
         Path | None, Option(metavar="FILE", help="Terms and their translations, a pair a line.")
     ] = None,
+    tm: Annotated[
+        Path | None,
+        Option(metavar="FILE.tmx", help="A translation memory, which /suggest adds to."),
+    ] = None,
     jobs: options.Jobs = None,
 ) -> None:
     """Answer the LibreTranslate API, and show a page that translates and explains.
@@ -45,7 +49,9 @@ def serve(
     terms = read_glossary(glossary, languages_of(model)) if glossary else None
     with (
         workers(jobs),
-        serving(model, host=host, port=port, api_key=api_key, preset=preset, glossary=terms) as url,
+        serving(
+            model, host=host, port=port, api_key=api_key, preset=preset, glossary=terms, tm=tm
+        ) as url,
     ):
         # `main` made garbage collection rare, but a server's objects are short-lived.
         gc.freeze()

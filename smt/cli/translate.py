@@ -54,6 +54,10 @@ def translate(
     glossary: Annotated[
         Path | None, Option(metavar="FILE", help="French terms and their English, a pair a line.")
     ] = None,
+    tm: Annotated[
+        Path | None,
+        Option(metavar="FILE.tmx", help="A translation memory, for its matches and its phrases."),
+    ] = None,
     format: Annotated[
         Format | None,
         Option(
@@ -117,6 +121,7 @@ def translate(
         window=window,
         weights=dict(map(_weight, weight or ())),
         glossary=glossary,
+        tm=tm,
         tuned=not untuned,
         hard_swap=hard_swap,
         max_segment=max_segment,

@@ -7,7 +7,17 @@ from itertools import groupby
 from smt.documents.splitting import Held, hugging, is_space, released
 from smt.documents.words import Word, whole_words, with_marks
 from smt.text.language import Languages
-from smt.text.segment import Anchor, Mark, MarkedText, Piece, anchors, kind_of, partners, text_of
+from smt.text.segment import (
+    UNSHOWN,
+    Anchor,
+    Mark,
+    MarkedText,
+    Piece,
+    anchors,
+    kind_of,
+    partners,
+    text_of,
+)
 
 _BLANK = re.compile(r"[\0-\x20\x85\u2028\u2029\ufffe\uffff]")
 _WORTH = re.compile(r"[^\W\d_]|\d,\d|\d\s?[€$%]")  # a word, or a number that English respells
@@ -87,7 +97,8 @@ def _shown(word: Mark) -> str:
         if kind_of(cell) in ("text", "word")
     )
     shown = "".join(filter(str.isprintable, " ".join("".join(parts).split()))).strip()
-    shown = shown if 0 < len(shown) <= _LONGEST_SHOWN else "…"
+    if not 0 < len(shown) <= _LONGEST_SHOWN:
+        return UNSHOWN
     # In brackets, the detokenizer does not take it for punctuation.
     is_punctuation = shown.endswith(".") or (len(shown) == 1 and not shown.isalnum())
     return f"[{shown}]" if is_punctuation else shown

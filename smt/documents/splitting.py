@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from smt.text.segment import Mark, Piece, kind_of, partners, text_of
-from smt.text.sentences import split_sentences
+from smt.text.sentences import Units, split_sentences
 
 UNSEEN = ("open", "close", "point")  # these take no room in the text
 _SPACES = re.compile(r"\s+")
@@ -35,12 +35,14 @@ def is_space(cell: Piece) -> bool:
     return isinstance(cell, str) and cell.isspace()
 
 
-def split(pieces: list[Piece], flows: bool, language: str) -> Iterator[tuple[bool, list[Piece]]]:
+def split(
+    pieces: list[Piece], flows: bool, language: str, units: Units = None
+) -> Iterator[tuple[bool, list[Piece]]]:
     """Yield all of a segment's cells in runs, each with whether it is a sentence."""
     cells = _with_points(hugging(_cells(pieces, flows)))
     partner, done = partners(cells), 0
     for start, end in (
-        item for each in _sentences(cells, language) for item in _items(cells, *each)
+        item for each in _sentences(cells, language, units) for item in _items(cells, *each)
     ):
         # A mark at the edge belongs to the sentence only if its partner does.
         inside, n = range(start, end), start - 1
@@ -122,7 +124,7 @@ def _is_word(cells: Sequence[Piece]) -> bool:
     return all(isinstance(cell, str) and cell.isalpha() for cell in cells)
 
 
-def _sentences(cells: Sequence[Piece], language: str) -> Iterator[tuple[int, int]]:
+def _sentences(cells: Sequence[Piece], language: str, units: Units) -> Iterator[tuple[int, int]]:
     seen = [n for n, cell in enumerate(cells) if kind_of(cell) not in UNSEEN]
     signs = {"word": "9", "wrap": " ", "line": "\1", "stop": "\0"}
     text = "".join(c if isinstance(c := cells[n], str) else signs[c.kind] for n in seen)
@@ -131,7 +133,7 @@ def _sentences(cells: Sequence[Piece], language: str) -> Iterator[tuple[int, int
     done = 0
     for stretch in text.split("\0"):
         at = 0
-        for sentence in split_sentences(stretch, language):
+        for sentence in split_sentences(stretch, language, units):
             start = stretch.index(sentence, at)
             at = start + len(sentence)
             yield seen[done + start], seen[done + at - 1] + 1

@@ -12,7 +12,8 @@ from smt.documents.source import InputFile, TextFile
 from smt.documents.splitting import released, split
 from smt.text.language import FR_EN, Languages
 from smt.text.passages import running_text
-from smt.text.segment import Document, Piece, Segment, merged
+from smt.text.segment import Approved, Document, Piece, Segment, merged
+from smt.text.sentences import Units
 
 Translate = Callable[[list[str]], Iterable[str]]
 # Called as a document is split, with the characters to translate so far. It may raise to stop.
@@ -25,33 +26,39 @@ def translate_document(
     translate: Translate,
     languages: Languages = FR_EN,
     watch: Watch | None = None,
+    units: Units = None,
 ) -> bytes:
     """The same document in English. `name` gives the format; any other file is running text.
 
     `translate` is called once, with the distinct sentences, and gives a line for each, as
     `Translator.translate_lines` does. A sentence with marks is a `MarkedText` on both sides.
+    Sentences that are one of the `units`, such as `Translator.memory`, are given together.
     """
     source = InputFile(data, name, languages)
     if format := format_of(name, data):
-        return Job(source, format, watch).run(translate)
+        return Job(source, format, watch, units).run(translate)
     file = TextFile(source)
-    passages = [*chain(*running_text([file.text.split("\n")], languages.source))]
+    passages = [*chain(*running_text([file.text.split("\n")], languages.source, units))]
     lines = list(dict.fromkeys(each for passage in passages for each in passage.sentences))
     english = dict(zip(lines, translate(lines), strict=True))
     text = "".join(each.rebuild(map(english.__getitem__, each.sentences)) for each in passages)
     return file.written([(0, len(file.text), text.removesuffix("\n"))])
 
 
-def translate_html(fragment: str, translate: Translate, languages: Languages = FR_EN) -> str:
+def translate_html(
+    fragment: str, translate: Translate, languages: Languages = FR_EN, units: Units = None
+) -> str:
     """The same for a page, or a piece of one, that is a string."""
     source = InputFile(fragment.encode(errors="replace"), "the HTML", languages, "utf-8")
-    return Job(source, "html").run(translate).decode()
+    return Job(source, "html", units=units).run(translate).decode()
 
 
 class Job:
     """A document that has been read, and waits for the English of its `lines`."""
 
-    def __init__(self, source: InputFile, format: str, watch: Watch | None = None) -> None:
+    def __init__(
+        self, source: InputFile, format: str, watch: Watch | None = None, units: Units = None
+    ) -> None:
         self._name = source.name
         self.document: Document = import_module(f"smt.documents.formats.{format}").read(source)
         self.lines: dict[str, Segment] = {}  # each with where it first stands
@@ -63,7 +70,7 @@ class Job:
                 watch(size)
             parts = self._parts[segment] = []
             pieces = with_foreign_text_held(segment, foreign, source.languages)
-            for is_sentence, cells in split(pieces, segment.flows, source.languages.source):
+            for is_sentence, cells in split(pieces, segment.flows, source.languages.source, units):
                 if is_sentence and (sentence := Sentence(cells, source.languages)).line:
                     size += len(sentence.line) * (sentence.line not in self.lines)
                     self.lines.setdefault(sentence.line, segment)
@@ -88,6 +95,7 @@ class Job:
 
     def _put_back(self, segment: Segment, english: dict[str, str]) -> None:
         sentences = [part for part in self._parts[segment] if isinstance(part, Sentence)]
+        segment.is_approved = {type(english[each.line]) for each in sentences} == {Approved}
         if segment.problem or all(english[each.line] == each.line for each in sentences):
             return
         if not all(each.is_complete(english[each.line]) for each in sentences):

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from smt.base.markup import FOOT as FOOT, Html, cell, details, head, table, tag
 from smt.explain.records import Choices, WordChoice, WordFacts
 from smt.explain.rivals import PhraseChoice
-from smt.explain.wording import FROM_MEMORY, LEGEND, decided, grammar_notes, nearest, spelled
+from smt.explain.wording import LEGEND, decided, grammar_notes, memory_note, nearest, spelled
 from smt.translate import drawing
 
 _STYLE = f"""{drawing.STYLE}
@@ -52,8 +52,9 @@ def report_cell(report: WordFacts) -> str:
 
 def _parts(explanation: Choices) -> Iterator[Html]:
     yield tag("p", tag("b", explanation.translation.text))
+    if note := memory_note(explanation.translation):
+        yield tag("p", note, kind="faint")
     if explanation.translation.from_memory:
-        yield tag("p", FROM_MEMORY, kind="faint")
         return
     yield drawing.drawing(explanation.translation._linked_words)
     yield from (tag("p", note) for note in grammar_notes(explanation))

@@ -44,6 +44,7 @@ class Replay(NamedTuple):
 
 def replay(pipeline: Pipeline, trail: Trail) -> Replay:
     (source,), decoder = pipeline.analyze([(1, trail.sentence)]), pipeline.decoder
+    source = replace(source, constraints=[*source.constraints, *trail.learned])
     if trail.is_forced:
         source, decoder = widened(source, decoder), pipeline.with_search(beam=FORCED_BEAM).decoder
     source = source.settled(decoder)  # the attempt whose options the path refers to

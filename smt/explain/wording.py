@@ -6,21 +6,29 @@ from itertools import pairwise, zip_longest
 
 from smt.explain.records import Choices
 from smt.explain.rivals import PhraseChoice, Rival, in_plain_words
+from smt.translate.translation import Translation
 
 LEGEND = "A margin is what the whole translation's score would lose with the rival in that place."
 _WIDTH = 110
 _ROWS = 16  # a sentence of few phrases shows more rivals of each
 _COLUMNS = 32, 14  # the most for a pair, and for a rival
-FROM_MEMORY = "From the translation memory, as its translator wrote it."
+
+
+def memory_note(t: Translation) -> str:
+    if t.from_memory or not (t.match and t.match_pair):
+        return "From the translation memory, as its translator wrote it." * t.from_memory
+    return f"A match of {t.match:.0%} in the translation memory: {' → '.join(t.match_pair)}"
 
 
 def printed(explanation: Choices) -> str:
     t = explanation.translation
     if t.from_memory:
-        return f"{t.text}\n  {FROM_MEMORY}"
+        return f"{t.text}\n  {memory_note(t)}"
     segments = (" ".join(t.french[a:b]) for a, b in pairwise([0, *t.segments]))
     lines = [t.text, f"  French: {' ||| '.join(segments)}"]
     lines += [f"  {note}" for note in grammar_notes(explanation)]
+    if t.match:
+        lines.append(f"  {memory_note(t)}")
     for swap in t.swaps:
         phrase = " ".join(t.french[swap.position : swap.position + 3])
         outcome = "swapped" if swap.made else "kept"

@@ -1,17 +1,23 @@
-"""Two languages from a TMX translation memory, read as a stream."""
+"""TMX translation memories: read two languages as a stream, or add a unit."""
 
+import os
 import re
+import shutil
+import time
 from collections.abc import Container, Iterable, Iterator
 from html.entities import html5
+from importlib.metadata import version
 from itertools import chain
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from lxml import etree
 
-from smt.base.errors import InputError, warn_about
+from smt.base.errors import InputError, SmtError, warn_about
 from smt.store import FilePath
 from smt.text.language import FR_EN, Languages, language_named
 from smt.text.lines import MAX_LINE
+from smt.text.normalize import key_of
 
 # Codes hold the markup of the original. One that stands alone is often a line break, and so it
 # reads as a space between two words, though not after l' or before a comma.
@@ -21,15 +27,39 @@ _GAP = re.compile(r"\0(?<=[^\s\0'’(\[«“/-]\0)\0*+(?=[\w(\[«“])")
 _FORBIDDEN = re.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _REFERENCE = re.compile(r"&#(?:x([0-9A-Fa-f]{1,8})|([0-9]{1,8}));")
 LANG = "{http://www.w3.org/XML/1998/namespace}lang"
+_EMPTY = """<?xml version="1.0" encoding="UTF-8"?>
+<tmx version="1.4">
+<header creationtool="smt" creationtoolversion="{}" segtype="sentence" o-tmf="smt" adminlang="en" \
+srclang="{}" datatype="plaintext"/>
+<body>
+</body>
+</tmx>
+"""
+_TAIL = 1 << 16  # bytes, within which the body ends
+
+
+class Unit(NamedTuple):
+    source: str
+    target: str
+    date: str  # of its last change, as in 20240131T120000Z, or empty
 
 
 def read_tmx(
     path: FilePath, text: Iterable[str], languages: Languages = FR_EN
 ) -> Iterator[tuple[str, str]]:
     """Yield a pair for each unit that has both languages, in whatever order and region."""
-    units, pairs, codes = 0, 0, set()
+    units = (each[:2] for each in read_units(path, text, languages))
+    if (first := next(units, None)) is None:
+        raise _no_pairs(path, languages, set())
+    yield from chain([first], units)
+
+
+def read_units(path: FilePath, text: Iterable[str], languages: Languages) -> Iterator[Unit]:
+    """The last unit with some source is its newest: an older one that follows it is left out."""
+    units, pairs, codes, newest = 0, 0, set(), dict[int, str]()
     for unit in elements(path, text, ["tu"], "tmx"):
         sides: dict[int, str] = {}
+        dates = [_date(unit)]
         for variant in (each for each in unit if _name(each) == "tuv"):
             codes.add(code := variant.get(LANG) or variant.get("lang", ""))
             segment = "".join(text_of(path, each) for each in variant if _name(each) == "seg")
@@ -40,16 +70,65 @@ def read_tmx(
             language = language_named(code.replace("_", "-"), languages)
             if free := [k for k in (0, 1) if languages[k] == language and k not in sides]:
                 sides[free[0]] = segment.replace("\0", "").strip()
+                dates.append(_date(variant))
         units += 1
         if len(sides) == 2:
             pairs += 1
-            yield sides[0], sides[1]
-    if not pairs:
-        held = ", ".join(code[:20] for code in sorted(codes)[:10]) or "none"
-        wanted = " and ".join(languages.names)
-        raise InputError(path, f"no unit has both {wanted} (languages found: {held})")
+            if (date := max(dates)) and sides[1]:
+                if date < newest.get(key := hash(key_of(sides[0])), ""):
+                    continue
+                newest[key] = date
+            yield Unit(sides[0], sides[1], date)
+    if units and not pairs:
+        raise _no_pairs(path, languages, codes)
     if pairs < units:
         warn_about(path, f"skipped {units - pairs:,} of {units:,} units, which lack a language")
+
+
+def _no_pairs(path: FilePath, languages: Languages, codes: set[str]) -> InputError:
+    held = ", ".join(code[:20] for code in sorted(codes)[:10]) or "none"
+    wanted = " and ".join(languages.names)
+    return InputError(path, f"no unit has both {wanted} (languages found: {held})")
+
+
+def _date(element: Any) -> str:
+    """Some tools write ISO's longer form, with dashes and colons."""
+    date = re.sub("[-:]", "", element.get("changedate") or element.get("creationdate", ""))
+    return f"{date[:15]}Z" if re.match(r"\d{8}T\d{6}", date) else ""
+
+
+def new_unit(source: str, target: str, not_before: str) -> Unit:
+    """The pair as it will be read back. It is dated now, unless another tool's clock was ahead."""
+    sides = [re.sub("[\n\r\ufeff]", " ", _FORBIDDEN.sub(" ", x)).strip() for x in (source, target)]
+    if not all(key_of(each) and len(each) <= MAX_LINE for each in sides):
+        raise SmtError(f"each side of a pair needs 1 to {MAX_LINE:,} characters; nothing was added")
+    return Unit(sides[0], sides[1], max(not_before, time.strftime("%Y%m%dT%H%M%SZ", time.gmtime())))
+
+
+def copy_with_unit(path: Path, copy: Path, unit: Unit, languages: Languages) -> None:
+    """Copy a memory, or begin one, with a unit at the end of its body. No other byte changes."""
+    if path.exists() and path.stat().st_size:
+        shutil.copyfile(path, copy)
+    else:
+        copy.write_text(_EMPTY.format(version("maxent-smt"), languages.source), "utf-8")
+    element = etree.Element("tu", creationdate=unit.date, changedate=unit.date)
+    for language, text in zip(languages, unit[:2], strict=True):
+        etree.SubElement(etree.SubElement(element, "tuv", {LANG: language}), "seg").text = text
+    added = etree.tostring(element, encoding="unicode") + "\n</body>"
+    with copy.open("r+b") as file:
+        head = file.read(100)
+        wide = "utf-16-le" if head.startswith((b"\xff\xfe", b"<\0")) else "utf-16-be"
+        encoding = wide if b"\0" in head else "utf-8" if b"utf-8" in head.lower() else "ascii"
+        start = file.seek(max(copy.stat().st_size - _TAIL, 0))
+        tail = file.read()
+        for end, opening in ("</body>", ""), ("<body/>", "<body>"), ("<body />", "<body>"):
+            before, found, after = tail.rpartition(end.encode(encoding))
+            if found:
+                file.seek(start + len(before))
+                file.write((opening + added).encode(encoding, "xmlcharrefreplace") + after)
+                file.flush()
+                return os.fsync(file.fileno())
+    raise InputError(path, "cannot find </body> to add a unit before; give a plain TMX file")
 
 
 def _without_controls(path: FilePath, text: Iterable[str]) -> Iterator[str]:

@@ -17,7 +17,7 @@ from smt.text.detokenize import Spacing
 from smt.text.normalize import normalize
 from smt.text.patterns import lazy_pattern
 from smt.text.segment import anchors
-from smt.text.sentences import split_sentences
+from smt.text.sentences import Units, split_sentences
 from smt.text.tokenize import NEWEST, THOUSANDS, tokenize
 
 Place = tuple[int, int]  # characters start:end
@@ -134,10 +134,15 @@ def read_line(
 
 
 def split_line(
-    raw: str, source: str, target: str, tokenization: int, tokenized: bool = False
+    raw: str,
+    source: str,
+    target: str,
+    tokenization: int,
+    tokenized: bool = False,
+    units: Units = None,
 ) -> list[str]:
     """A line's sentences. No span is cut, and a text with anchors is one sentence already."""
-    if anchors(raw) or len(sentences := split_sentences(raw, source)) < 2:
+    if anchors(raw) or len(sentences := split_sentences(raw, source, units)) < 2:
         return [raw]
     line = read_line(raw, source, target, tokenization, tokenized)
     spans = (range(line.places[s.start][0], line.places[s.end - 1][1]) for s in line.spans)

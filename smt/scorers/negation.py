@@ -65,6 +65,7 @@ class Negations(NamedTuple):
 
     @staticmethod
     def constrain(constraints: list[Constraint], column: Array) -> None:
+        column[:] = 0
         negations = [(each.positions, each.polarity) for each in constraints if each.polarity]
         for number, (positions, polarity) in enumerate(negations):
             column[list(positions)] = len(positions), number, *polarity

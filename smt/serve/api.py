@@ -64,7 +64,7 @@ class Api:
             Route("/languages", JSONResponse(languages), methods=["GET", "POST"]),
             Route("/frontend/settings", JSONResponse(settings), methods=["GET"]),
             Route("/health", JSONResponse({"status": "ok"}), methods=["GET"]),
-            Route("/suggest", _error(403, "Suggestions are disabled on this server.")),
+            Route("/suggest", self._posted(self._suggest), methods=["POST"]),
         ]
         for path, (name, kind) in _PAGE.items():
             content = (Path(__file__).parent / "page" / name).read_bytes()
@@ -80,7 +80,7 @@ class Api:
             "frontendTimeout": 300,
             "apiKeys": bool(self._key),
             "keyRequired": bool(self._key),
-            "suggestions": False,
+            "suggestions": bool(self._engine.learn),
             "filesTranslation": True,
             "supportedFilesFormat": _FORMATS,
             "language": {"source": source, "target": target},
@@ -122,6 +122,7 @@ class Api:
             raise SmtError(f"{kind!s:.20} format is not supported; choose text or html")
         engine, is_reviewed = self._engine, fields.is_on("review") and kind != "html"
         translator, pair = engine.translator(fields.optional("preset")), engine.languages
+        units = translator.memory
 
         def answers(search: Search) -> Iterator[Json]:
             def translate(lines: list[str]) -> Iterator[str]:
@@ -134,10 +135,12 @@ class Api:
                 if _is_surely(pair.target, language):
                     return SplitText([], [text])
                 if kind == "html":
-                    return SplitText([], [translate_html(text, translate, pair)])
+                    return SplitText([], [translate_html(text, translate, pair, units)])
                 if format_of_content(data := text.encode()):  # JSON and XML are never plain lines
                     return SplitText([], [translate_document(data, "q", translate, pair).decode()])
-                return SplitText.split(unwrapped(text, pair.source, is_reviewed), pair.source)
+                return SplitText.split(
+                    unwrapped(text, pair.source, is_reviewed), pair.source, units
+                )
 
             splits = list(map(split, texts, detected))
             found = search(translator, [s for each in splits for s in each.sentences], n + 1)
@@ -191,7 +194,7 @@ class Api:
 
             if name.suffix.lower() in _PROSE:  # measured before the slow work of parsing it
                 watch(len(_NOT_PROSE.sub(b"", data).decode(errors="ignore")))
-            return translate_document(data, name.name, translate, pair, watch)
+            return translate_document(data, name.name, translate, pair, watch, translator.memory)
 
         self._downloads.check_room()
         size = max(unpacked_size(data), SHORT + 1)  # no file counts as a short request
@@ -211,6 +214,14 @@ class Api:
 
     async def _detect(self, _: Request, fields: Fields) -> list[Json]:
         return [self._engine.detect(" ".join(fields.texts()))._asdict()]
+
+    async def _suggest(self, request: Request, fields: Fields) -> Json:
+        if not (learn := self._engine.learn):
+            raise HTTPException(403, "Suggestions are disabled on this server.")
+        french, english, _ = fields.required("q"), fields.required("s"), self._source(fields)
+        size = len(french) + len(english)
+        await self._queue.run(lambda *_: learn(french, english), size, request.receive)
+        return {"success": True}
 
     async def _explain(self, request: Request, fields: Fields) -> Json:
         sentence = " ".join(fields.texts())

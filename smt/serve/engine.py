@@ -13,19 +13,26 @@ _WARM_UP = "Le ministre ne zorglubait pas deux taux de 3 %."
 
 class Engine:
     def __init__(
-        self, model: FilePath | None, preset: str | None, glossary: Mapping[str, str] | None
+        self,
+        model: FilePath | None,
+        preset: str | None,
+        glossary: Mapping[str, str] | None,
+        tm: FilePath | None = None,
     ) -> None:
         models = Models(ModelFolder(BUNDLED if model is None else model))
         self.languages = models.languages
         data = models.folder.info.get("data")  # not `user_text`, which 1.1.0 could leave out
         if isinstance(data, dict) and "adaptations" in data:
             warn(f"{model} holds your text, and whoever can use this server can draw it out")
-        default = Translator(models, preset=preset, glossary=glossary)
+        default = Translator(models, preset=preset, glossary=glossary, tm=tm)
+        self.learn = default.learn if tm else None
         self.detect = default.detector.detect
         self.preset, self._translators = default.preset, {default.preset: default}
         self.presets = ["best", "paper"] if "phrases" in models.folder else ["paper"]
         for name in set(self.presets) - {self.preset}:
-            self._translators[name] = Translator(models, preset=name, glossary=glossary)
+            self._translators[name] = Translator(
+                models, preset=name, glossary=glossary, tm=default.memory
+            )
         for translator in self._translators.values():  # so that no request waits for the compiler
             ((best, *_),) = translator.search([_WARM_UP], 2)
             translator.explain(best)

@@ -28,11 +28,12 @@ def serving(
     api_key: str | None = None,
     preset: str | None = None,
     glossary: Mapping[str, str] | None = None,
+    tm: FilePath | None = None,
 ) -> Iterator[str]:
     """Answer requests for as long as the enclosed code runs, and give it the server's address.
 
     Port 0 is any free one. A `host` other than loopback needs an `api_key`, which every request for
-    work must then carry. `preset` is for the requests that name none.
+    work must then carry. `preset` is for the requests that name none. `/suggest` adds to `tm`.
     """
     if not (api_key or is_loopback(host)):
         raise SmtError(
@@ -40,7 +41,7 @@ def serving(
             "set SMT_API_KEY or give --api-key"
         )
     with _listen(host, port) as listener, closing(RequestQueue(worker_count())) as queue:
-        api = Api(Engine(model, preset, glossary), queue, api_key or None)
+        api = Api(Engine(model, preset, glossary, tm), queue, api_key or None)
         config = uvicorn.Config(
             Guard(api.application(), any_host=bool(api_key)),
             loop="asyncio",

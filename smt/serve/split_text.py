@@ -6,7 +6,7 @@ from heapq import nsmallest
 from typing import NamedTuple
 
 from smt.text.paragraphs import join_lines
-from smt.text.sentences import split_sentences
+from smt.text.sentences import Units, split_sentences
 from smt.translate.translation import Translation
 
 # A word broken at the margin, or a long line whose sentence runs on in lower case.
@@ -34,9 +34,10 @@ class SplitText(NamedTuple):
     gaps: list[str]  # what stands before each sentence, and after the last
 
     @classmethod
-    def split(cls, text: str, language: str) -> "SplitText":
+    def split(cls, text: str, language: str, units: Units = None) -> "SplitText":
         """No sentence runs over a line's end, as in LibreTranslate."""
-        sentences = [each for line in text.split("\n") for each in split_sentences(line, language)]
+        lines = text.split("\n")
+        sentences = [each for line in lines for each in split_sentences(line, language, units)]
         gaps, done = [], 0
         for sentence in sentences:
             start = text.index(sentence, done)

@@ -24,6 +24,7 @@ _SPACES = "\x00-\x1f\x7f-\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000"
 _CAPITAL_LIGATURE = re.compile("[ŒÆ](?=[A-ZÀ-Þ])")
 _MANY_ACCENTS = lazy_pattern(r"\p{M}{32,}")
 _LONG_LINE = 500
+_WORD_OR_SIGN = re.compile(r"(?:(?<!\S)-(?=\d))?\w+(?:[.,]\d+)*(?:'(?=\w))?|\S")
 
 
 def normalize(line: str, language: str = "fr", tokenization: int = NEWEST) -> str:
@@ -34,6 +35,11 @@ def normalize(line: str, language: str = "fr", tokenization: int = NEWEST) -> st
             line = _CAPITAL_LIGATURE.sub(lambda match: folded[match[0]].upper(), line)
         line = unusual.sub(lambda match: folded.get(match[0], " "), line)
     return composed(line)
+
+
+def key_of(sentence: str) -> str:
+    """What sentences share if they differ only in spacing, or in kinds of quote and accent."""
+    return " ".join(_WORD_OR_SIGN.findall(normalize(sentence)))
 
 
 def composed(line: str) -> str:

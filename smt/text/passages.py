@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from smt.text.paragraphs import Paragraph, join_lines
-from smt.text.sentences import split_sentences
+from smt.text.sentences import Units, split_sentences
 
 
 class Passage(NamedTuple):
@@ -19,14 +19,16 @@ def line_passage(number: int, line: str) -> Passage:
     return Passage(number, (line,), lambda english: f"{next(english)}\n")
 
 
-def running_text(blocks: Iterable[list[str]], language: str) -> Iterator[list[Passage]]:
+def running_text(
+    blocks: Iterable[list[str]], language: str, units: Units = None
+) -> Iterator[list[Passage]]:
     """Yield the paragraphs that each block of lines completes. Each is rebuilt as one line."""
     for block in join_lines(blocks, language):
-        yield [_paragraph(each, language) for each in block]
+        yield [_paragraph(each, language, units) for each in block]
 
 
-def _paragraph(paragraph: Paragraph, language: str) -> Passage:
-    sentences = split_sentences(paragraph.text, language)
+def _paragraph(paragraph: Paragraph, language: str, units: Units = None) -> Passage:
+    sentences = split_sentences(paragraph.text, language, units)
 
     def rebuild(english: Iterator[str]) -> str:
         return f"{paragraph.lead}{' '.join(next(english) for _ in sentences)}\n"

@@ -9,6 +9,7 @@ from typing import Any, Literal, NamedTuple, Self
 # point: between words, as a note's call is      stop: ends a sentence, as a tab does
 # line: a line break, which may end a sentence   wrap: a space where a line happened to end
 Kind = Literal["open", "close", "word", "point", "stop", "line", "wrap"]
+UNSHOWN = "[…]"  # in a sentence, a word mark that has no text to show
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -33,6 +34,7 @@ class Segment:
     language: str | None = None  # as the file tags it, which may be wrong
     translation: list[Piece] | None = None  # None if it is the same as the pieces
     problem: str = ""  # why its source is kept: the format marks it, and the user is warned
+    is_approved: bool = False  # whether all of its translation is exact matches from a memory
 
     def keep_source(self, problem: str) -> None:
         """Give up a translation that would break the file."""
@@ -82,6 +84,10 @@ class MarkedText(str):
 
     def __hash__(self) -> int:
         return hash((str(self), self.anchors) if self.anchors else str(self))
+
+
+class Approved(MarkedText):
+    """A translation that a memory gave exactly as its translator wrote it."""
 
 
 def anchors(text: str) -> tuple[Anchor, ...]:

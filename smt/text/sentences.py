@@ -1,6 +1,7 @@
 """Split a paragraph into sentences, by punctuation and lists of words."""
 
 import re
+from collections.abc import Container, Iterator
 
 from smt.text.normalize import normalize
 from smt.text.tokenize import ABBREVIATIONS
@@ -36,15 +37,31 @@ _DOTTED = re.compile(r"(?:[^\W\d_]{1,2}\.-?)+[^\W\d_]")  # U.S, J.-C, Ph.D
 _ITEM_NUMBER = re.compile(r"\s*(?:\d{1,3}(?:\.\d+)*|[IVX]{1,4}|[a-z])")
 _LABEL = re.compile(r"(?:[IVXLC]{2,8}|[A-LN-Z]\d*)(?![\w'’]|-[a-z])")  # vol. II, fig. A
 _LOOK_BACK = 24  # characters, more than any abbreviation has
+_LONGEST_UNIT = 8  # sentences, unless it is the whole paragraph
+
+Units = Container[str] | None  # the French of a translation memory
 
 
-def split_sentences(paragraph: str, language: str) -> list[str]:
+def split_sentences(paragraph: str, language: str, units: Units = None) -> list[str]:
     """The sentences of a paragraph, as written but for the spaces between them.
 
     A sentence ends at `.`, `?`, `!` or `…`, with any closing quotes and brackets, when a space and
     a capital or a digit follow. A script with no capitals needs none. Line breaks count as spaces.
+    Sentences that together are one of the `units` stay together.
     """
-    sentences = []
+    cuts, sentences, k = [0, *_ends(paragraph, language), len(paragraph)], [], 0
+    if units is not None and len(cuts) > 2 and paragraph in units:
+        return [paragraph.strip()]
+    while k + 1 < len(cuts):
+        ends = range(k + 2, min(k + _LONGEST_UNIT + 1, len(cuts)))
+        held = (n for n in ends if units is not None and paragraph[cuts[k] : cuts[n]] in units)
+        end = max(held, default=k + 1)
+        sentences.append(paragraph[cuts[k] : cuts[end]].strip())
+        k = end
+    return list(filter(None, sentences))
+
+
+def _ends(paragraph: str, language: str) -> Iterator[int]:
     start = counted = quotes = 0
     for stop in _STOP.finditer(paragraph):
         end = _end_of(_CLOSERS, paragraph, stop.end())
@@ -60,9 +77,7 @@ def split_sentences(paragraph: str, language: str) -> list[str]:
             is_item = stop.start() - start < _LOOK_BACK and _ITEM_NUMBER.fullmatch(before)
             if is_item or _is_abbreviation(before, following, language):
                 continue
-        sentences.append(paragraph[start:end].strip())
-        start = end
-    return [each for each in (*sentences, paragraph[start:].strip()) if each]
+        yield (start := end)
 
 
 def _end_of(pattern: re.Pattern[str], text: str, position: int) -> int:

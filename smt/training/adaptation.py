@@ -21,12 +21,13 @@ from smt.store import BUNDLED, Arrays, FilePath, ModelFolder, check_destination,
 from smt.store.checkpoints import Checkpoints
 from smt.store.kinds import TRANSLATION
 from smt.text.corpus import Corpus
+from smt.text.normalize import key_of
 from smt.training import held_out, resources
 from smt.training.domain_text import DomainReader, Lines
 from smt.training.held_out import FEWEST_TO_CHOOSE, Pair
 from smt.training.recipes import RECIPES, Recipe
 from smt.training.tuning import check_development_set, tune_model, without_escapes
-from smt.translate.memory import Memory, key_of
+from smt.translate.memory.index import StoredPairs
 from smt.translate.models import Models
 from smt.translate.parts import PART_OF
 from smt.translate.presets import System
@@ -88,7 +89,7 @@ def adapt(
     models = Models(background, analysis)
     reader = DomainReader(models, tokenized, max_length, keep_all_pairs)
     pairs, extra = _text(reader, french, english, extra_english)
-    memory = models.read(Memory) if "memory" in background else Memory({})
+    memory = models.read(StoredPairs) if "memory" in background else StoredPairs({})
 
     learn, held = _split(pairs, dev, memory, reader)
     first, tuning = (
@@ -125,16 +126,16 @@ def adapt(
             priors.can_choose = False
             resources.give_back_memory()
             parts = learned(_lines(pairs, extra), Lines(), work.root / "all")
-        memory = memory.with_pairs(pairs) if remember else Memory({})
-        if memory.english:
+        memory = memory.with_pairs(pairs) if remember else StoredPairs({})
+        if memory.pairs:
             parts["memory"] = memory.to_arrays()
         step = {"background": background.fingerprint, "pairs": len(pairs)}
         step |= {"extra_english": len(extra or ()), "priors": dict(sorted(priors.chosen.items()))}
         check_output(output, force)  # another run may have written it meanwhile
-        write_model(output, parts | tuned, _record(info, step, len(memory.english)))
+        write_model(output, parts | tuned, _record(info, step, len(memory.pairs)))
     finally:
         work.remove()
-    return Adapted(len(held), before, after, tunes, len(memory.english))
+    return Adapted(len(held), before, after, tunes, len(memory.pairs))
 
 
 def check_output(output: FilePath, force: bool) -> None:
@@ -180,7 +181,7 @@ def _text(
 def _split(
     pairs: list[Pair],
     dev: tuple[Sequence[str], Sequence[str]] | None,
-    memory: Memory,
+    memory: StoredPairs,
     reader: DomainReader,
 ) -> tuple[list[Pair], list[Pair]]:
     """The pairs to learn from at first, and the held-out pairs."""
@@ -191,7 +192,7 @@ def _split(
             [(f, e) for f, e in given if f.strip() and e.strip()],
             memory.with_pairs(pairs),
         )
-        new = [(f, e) for f, e in usable if key_of(f) not in seen.english]
+        new = [(f, e) for f, e in usable if key_of(f) not in seen.pairs]
         if len(new) < len(usable):
             warn(
                 f"{len(usable) - len(new):,} of the {len(usable):,} development pairs are also in "
@@ -199,7 +200,7 @@ def _split(
             )
         if new:
             return pairs, [new[n] for n in held_out.spread(min(len(new), held_out.MOST), len(new))]
-    return held_out.hold_out(pairs, memory.english)
+    return held_out.hold_out(pairs, memory.pairs)
 
 
 def _lines(pairs: list[Pair], extra: Corpus | None) -> Lines:

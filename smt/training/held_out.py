@@ -6,7 +6,7 @@ from collections.abc import Container, Sequence
 import numpy as np
 
 from smt.text.corpus import Corpus
-from smt.translate.memory import key_of
+from smt.text.normalize import key_of
 
 Pair = tuple[str, str]
 

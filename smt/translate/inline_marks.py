@@ -106,7 +106,7 @@ def with_anchors(
             before[i].append(anchor._replace(is_misplaced=mark in failed))
     _fill_empty_pairs(before, tokens)
     found, done = list[Anchor](), 0
-    for i, (start, end) in enumerate([*_places(english, tokens), (len(english), len(english))]):
+    for i, (start, end) in enumerate([*places_of(english, tokens), (len(english), len(english))]):
         for a in before[i]:  # each touches the word before it, or the next if it did so in French
             if a.kind == "open" or (a.kind != "close" and french[a.start - 1 : a.start] == " "):
                 done = start
@@ -134,7 +134,7 @@ def _fill_empty_pairs(before: list[list[Anchor]], tokens: Sequence[str]) -> None
             del own[: len(opens)]
 
 
-def _places(text: str, tokens: Sequence[str]) -> Iterator[Place]:
+def places_of(text: str, tokens: Sequence[str]) -> Iterator[Place]:
     """Each token's characters. Detokenizing may have respelled a quote or dropped a stop."""
     end = 0
     for token in tokens:

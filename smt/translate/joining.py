@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from heapq import nsmallest
 from itertools import accumulate
+from operator import mul
 
 from smt.translate.translation import Translation
 
@@ -60,10 +61,17 @@ def joined(parts: Sequence[Translation]) -> Translation:
             for trail in each._trail
         ),
     )
+    if pairs := [each.match_pair for each in parts if each.match_pair]:
+        french, english = map(" ".join, zip(*pairs, strict=True))
+        whole = replace(whole, match=_mean(parts, "match"), match_pair=(french, english))
     if any(each.confidence is None for each in parts):
         return whole
-    # chrF counts characters, so a long sentence weighs more than a short one.
-    sizes = [sum(map(len, each.french)) for each in parts]
-    total = sum(size * (each.confidence or 0.0) for size, each in zip(sizes, parts, strict=True))
     words = [p for each in parts for p in each.word_confidence or ()]
-    return replace(whole, confidence=round(total / (sum(sizes) or 1), 4), word_confidence=words)
+    return replace(whole, confidence=_mean(parts, "confidence"), word_confidence=words)
+
+
+def _mean(parts: Sequence[Translation], figure: str) -> float:
+    """A long sentence weighs more than a short one, as in chrF. None counts as 0."""
+    sizes = [sum(map(len, each.french)) for each in parts]
+    values: list[float] = [getattr(each, figure) or 0.0 for each in parts]
+    return round(sum(map(mul, sizes, values)) / (sum(sizes) or 1), 4)

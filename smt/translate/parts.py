@@ -26,7 +26,7 @@ from smt.phrases.table import PhraseTable
 from smt.senses.model import Senses
 from smt.store import Arrays, Part
 from smt.text.corpus import Vocabulary
-from smt.translate.memory import Memory
+from smt.translate.memory.index import StoredPairs
 
 
 class EnglishWords(NamedTuple):
@@ -73,7 +73,7 @@ PARTS = [
     PartSpec("senses", Senses, _BOTH, ("senses",)),
     PartSpec("dictionary", Dictionary, switches=("dictionary",)),
     PartSpec("provenance", Provenance, switches=("field",)),
-    PartSpec("memory", Memory, switches=("memory",)),
+    PartSpec("memory", StoredPairs, switches=("memory",)),
     PartSpec("confidence", Confidence, switches=("confidence",)),
 ]
 PART_OF = {part.kind: part for part in PARTS}

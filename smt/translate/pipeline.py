@@ -15,11 +15,12 @@ from smt.french.analysis import Analysis
 from smt.french.names import Names
 from smt.inflection.model import Inflector
 from smt.languages.line import split_line
+from smt.search.decoder import Outside
 from smt.search.derivation import Derivation
 from smt.search.records import MAX_SENTENCE, MAX_SPAN
 from smt.search.scorer import Weights
 from smt.senses.model import Senses
-from smt.store import BUNDLED, ModelFolder
+from smt.store import BUNDLED, FilePath, ModelFolder
 from smt.text.detection import LanguageDetector
 from smt.text.ranks import words_before_analysis
 from smt.text.segment import without_word_marks
@@ -27,7 +28,9 @@ from smt.text.tokenize import tokenize
 from smt.translate.analysis import Analyzer, check_length
 from smt.translate.confidence import ConfidenceFeatures, estimator_for
 from smt.translate.joining import joined_lists
-from smt.translate.memory import Memory, untranslated
+from smt.translate.memory.index import Memory, StoredPairs
+from smt.translate.memory.phrases import FEATURE, LearnedScorer, learned_in
+from smt.translate.memory.recall import Recalled, Recaller
 from smt.translate.models import Models
 from smt.translate.plugins import Plugins
 from smt.translate.presets import DEFAULT_BEAM, MAX_WINDOW, WINDOW, System, overridden
@@ -62,7 +65,7 @@ class Setup:
 
 
 class Pipeline:
-    """A model, set up to translate. It never changes, so threads may share it."""
+    """A model, set up to translate. Only its memory changes, and threads may share it."""
 
     def __init__(
         self,
@@ -72,6 +75,7 @@ class Pipeline:
         weights: Mapping[str, float] | None,
         beam: int | None,
         window: int | None,
+        tm: FilePath | Memory | None = None,
     ) -> None:
         self.models, self.setup, folder = models, setup, models.folder
         self._path = folder.path.absolute()
@@ -83,6 +87,12 @@ class Pipeline:
         if setup.hard_swap:  # the order model would turn swapped nouns back
             stored = {name: w for name, w in stored.items() if name not in ("order", "lost_de")}
         self._stored = stored | {name: stored.get(name, 1.0) for name in names}
+        pairs = models[StoredPairs].pairs if system.has(folder, StoredPairs) else {}
+        if not isinstance(tm, Memory) and (tm or pairs):
+            tm = Memory(pairs.values(), tm, models.languages)
+        self.memory = tm if isinstance(tm, Memory) else None
+        if self.memory and self.memory.path:  # its values are on the language model's scale
+            self._stored[FEATURE] = 4 * stored.get("lm", 0.25)
         max_segment = self._max_segment()
         terms = dict(self._term(*entry) for entry in setup.glossary.items())
         beam = DEFAULT_BEAM[system.preset] if beam is None else beam
@@ -112,36 +122,45 @@ class Pipeline:
         self._estimator = estimator_for(system, models)
         written = words_before_analysis(folder) or models.french
         self.detector = LanguageDetector(models.languages, written, models.english)
-        self._memory = models[Memory] if system.has(folder, Memory) else None
+        self._recaller = self.memory and Recaller(self.memory, self.analyzer)
 
     def translate(self, lines: Sequence[NumberedLine], nbest: int = 1) -> list[list[Translation]]:
         """Each line's n-best list. Each step takes the whole batch, as the MaxEnt models prefer.
 
         Analysis, transfer and synthesis are the three stages of Candide (Berger et al. 1994).
         """
+        if self.memory:
+            self.memory.refresh()
         sentences, depth = [self.split(line) for line in lines], self.depth(nbest)
         sources = self.analyze(chain.from_iterable(sentences))
         self._check_size(lines, regrouped(sources, sentences), nbest)
-        derivations = [self.transfer(source, depth, bool(self._estimator)) for source in sources]
-        targets = self.synthesize(sources, derivations)
-        rated = self.rate([rivals[:nbest] for rivals in targets])
-        recalled = [self.recall(s.line.raw, found) for s, found in zip(sources, rated, strict=True)]
-        return [
-            self.join(line, lists, nbest)
-            for (_, line), lists in zip(lines, regrouped(recalled, sentences), strict=True)
+        recalled, rates = self.recall(sources), bool(self._estimator)
+        derivations = [
+            [] if each.is_exact and nbest == 1 else self.transfer(each.to_search, depth, rates)
+            for each in recalled
         ]
+        targets = self.synthesize([each.to_search for each in recalled], derivations)
+        rated = self.rate([rivals[:nbest] for rivals in targets])
+        finished = map(self.finish, recalled, targets, rated)
+        return [joined_lists(lists, nbest) for lists in regrouped(finished, sentences)]
 
     def split(self, line: NumberedLine) -> list[NumberedLine]:
         """A line's sentences, each with the line's number."""
         (number, text), models, tokenized = line, self.models, self.setup.tokenized
         language = None if tokenized else models.source.code
         check_length(number, text, language, "split it, or use --document")
-        sentences = split_line(text, *models.languages, models.folder.tokenization, tokenized)
+        sentences = split_line(
+            text, *models.languages, models.folder.tokenization, tokenized, self.memory
+        )
         return [(number, each) for each in sentences]
 
     def analyze(self, sentences: Iterable[NumberedLine]) -> list[SourceSentence]:
         """Analysis: spans, tokens, tags, names, and the constraints on the search."""
         return self.analyzer.analyze(sentences)
+
+    def recall(self, sources: Sequence[SourceSentence]) -> list[Recalled]:
+        """The memory: an exact match needs no search. Near ones and phrases constrain it."""
+        return [self._recaller.recall(s) if self._recaller else Recalled(s, s) for s in sources]
 
     def transfer(
         self, source: SourceSentence, n: int, with_evidence: bool = False
@@ -155,7 +174,7 @@ class Pipeline:
         """Synthesis: capitals, marks and spacing. The user's scorers then rerank each list."""
         found = [(s, each) for s, own in zip(sources, derivations, strict=True) for each in own]
         lists = regrouped(self.synthesizer.synthesize(found), derivations)
-        return [self.plugins.rerank(_distinct(own), self.weights) for own in lists]
+        return [self.plugins.rerank(_distinct(own), self.weights) if own else [] for own in lists]
 
     def rate(self, lists: Sequence[list[TargetSentence]]) -> list[list[Translation]]:
         """The translations, with their confidence if the model has learned it."""
@@ -163,23 +182,28 @@ class Pipeline:
         found = [each.translation for each in targets]
         if self._estimator:
             found = self.confidence_features.rated(self._estimator, targets)
-        trails = (Trail(self.name, t.source.line.raw, t.derivation.options) for t in targets)
+        trails = (
+            Trail(self.name, t.source.line.raw, t.derivation.options, learned_in(t.source))
+            for t in targets
+        )
         found = [replace(t, _trail=(trail,)) for t, trail in zip(found, trails, strict=True)]
         return regrouped(found, lists)
 
-    def recall(self, sentence: str, found: list[Translation]) -> list[Translation]:
-        """The memory's translation goes first. A sentence that is English already stays as it is.
-
-        This follows the search, since the rest of an n-best list and the score come from there.
-        """
-        found = self._remembered(sentence, found)
-        if not found[0].from_memory and self.detector.is_in_target(without_word_marks(sentence)):
-            return [untranslated(sentence, found[0])]
-        return found
-
-    def join(self, line: str, lists: Sequence[list[Translation]], n: int) -> list[Translation]:
-        """A line's n-best list, from those of its sentences. The memory may hold the whole line."""
-        return (lists[0] if len(lists) == 1 else self._remembered(line, joined_lists(lists, n)))[:n]
+    def finish(
+        self, recalled: Recalled, targets: list[TargetSentence], found: list[Translation]
+    ) -> list[Translation]:
+        """A sentence's list, with the memory's English. If it is English already, it stays."""
+        raw, tokens = recalled.source.line.raw, recalled.source.tokens
+        # What needs no search takes the score of any search's best, so that lists stay sorted.
+        score = found[0].score if found else 0.0
+        h = found[0].features if found else dict.fromkeys(self.weights, 0.0)
+        links = [(j, j) for j in range(len(tokens))]
+        same = Translation(raw, score, h, tokens, tokens, links, [], [len(tokens)], [])
+        if self._estimator:
+            same = replace(same, confidence=1.0, word_confidence=[1.0] * len(tokens))
+        if not recalled.is_exact and self.detector.is_in_target(without_word_marks(raw)):
+            return [same]
+        return recalled.finished(targets, found, same)
 
     def depth(self, nbest: int) -> int:
         """How many derivations to search for: a reranker needs more than it returns."""
@@ -203,13 +227,16 @@ class Pipeline:
         path = None if self._path == BUNDLED else str(self._path)
         settings = self.setup, self.plugins.scorers, self.weights, self.beam, self.window
         functions = list(self.models.functions.values())
-        return _reopen, (path, self.models.folder.fingerprint, functions, *settings)
+        tm = self.memory and self.memory.path
+        return _reopen, (path, self.models.folder.fingerprint, functions, *settings, tm)
 
     def _set_search(self, weights: Mapping[str, float], beam: int, window: int) -> None:
         self.weights = overridden(self._stored, weights)
         self.beam = within("beam", beam, MAX_BEAM)
         self.window = within("window", window, MAX_WINDOW, 0)
-        outside = self.plugins if self.plugins.names else None
+        outside: Outside | None = self.plugins if self.plugins.names else None
+        if self.memory and self.memory.path:
+            outside = LearnedScorer(self.plugins, [*self.plugins.names, FEATURE])
         self.decoder = self.system.decoder(
             self.models, self.weights, self.beam, self.window, outside
         )
@@ -241,11 +268,6 @@ class Pipeline:
                 if size * value > most:
                     remedy = f"split it, or give {flag} {most // size:,} or less"
                     raise LineError(number, f"{size:,} words need too much memory; {remedy}")
-
-    def _remembered(self, french: str, found: list[Translation]) -> list[Translation]:
-        if self._memory is None:
-            return found
-        return self._memory.recall(french, found, lambda text: self._tokens(text, 1))
 
     def _tokens(self, text: str, side: int) -> list[str]:
         language = None if self.setup.tokenized else self.models.languages[side]

@@ -1,8 +1,10 @@
 """A translation as users see it. Every position refers to the French as it came."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from smt.search.constraints import Constraint
 from smt.translate.drawing import LinkedWords, translation_cell
 
 
@@ -20,6 +22,7 @@ class Trail(NamedTuple):
     pipeline: str  # a hash of the model and the settings
     sentence: str
     options: list[int]
+    learned: Sequence[Constraint] = ()  # the phrases that a memory offered
     is_forced: bool = False
     # Where the sentence starts among the tokens of its line.
     french_start: int = 0
@@ -41,7 +44,9 @@ class Translation:
     # From 0 to 1, or None if the model has not learned them.
     confidence: float | None = None  # the chrF to expect
     word_confidence: list[float] | None = None  # p(a reference has it), for each English token
-    from_memory: bool = False  # an adapted model gave it as its translator wrote it
+    from_memory: bool = False  # a memory gave it as its translator wrote it
+    match: float | None = None  # of the memory's nearest French, from 0 to 1, if any is near
+    match_pair: tuple[str, str] | None = None  # that French, and its approved English
     to_check: bool = False  # it has a warning, or a confidence that is low for its model
     _trail: tuple[Trail, ...] = field(default=(), repr=False, compare=False, kw_only=True)
 

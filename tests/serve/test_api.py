@@ -217,3 +217,16 @@ def test_files_that_are_refused(client, monkeypatch):
         (client.post("/translate_file", {"file": "a.txt", **PAIR}), "missing file parameter"),
     ]:
         assert answer.status_code == 400 and message in answer.json()["error"]
+
+
+def test_a_suggestion_goes_into_the_memory(start, toy_model, tmp_path):
+    pair = {"q": "Marie voit Paris. Le chat refuse.", "s": "Only Marie looks."}
+    with start(toy_model, tm=tmp_path / "a.tmx") as client:
+        assert client.get("/frontend/settings").json()["suggestions"]
+        for fields, status in ({"target": "de"}, 400), ({"s": ""}, 400), ({}, 200):
+            answer = client.post("/suggest", {**pair, "source": "fr", "target": "en", **fields})
+            assert answer.status_code == status
+        assert answer.json() == {"success": True}
+        assert (tmp_path / "a.tmx").read_text().count("<tu ") == 1
+        for preset in "best", "paper":
+            assert client.translate(pair["q"], preset=preset).json()["translatedText"] == pair["s"]

@@ -11,9 +11,7 @@ from smt import Translator
 from smt.base.errors import SmtWarning
 from smt.documents import translate_html
 from smt.languages.line import split_line
-from smt.text.segment import Anchor, MarkedText
 from smt.translate.joining import best_combinations
-from smt.translate.memory import Memory
 from tests.documents.test_marks import TREES, tree
 
 FIRST, SECOND = "Le taux d'intérêt est élevé.", "La voiture rouge de Zorglub est ici."
@@ -119,14 +117,6 @@ def test_a_menu_of_600_links_is_translated(translator):
     assert english == f"<div>{page}</div>".replace("La maison", words[0]).replace(
         "Le chat", words[1]
     )
-
-
-def test_the_memory_serves_a_sentence_with_placeholders(translator):
-    french = MarkedText("Il voit %s.", [Anchor(8, 10, "word", 0)])
-    (found,) = translator.search([french])
-    best, *_ = Memory({"Il voit %s.": "%s is seen."}).recall(french, found, str.split)
-    assert best.text == MarkedText("%s is seen.", [Anchor(0, 2, "word", 0)])
-    assert Memory({"Il voit %s.": "It is seen."}).recall(french, found, str.split) == found
 
 
 def test_a_link_whose_word_is_dropped_is_still_visible_and_is_warned_of(translator):

@@ -161,17 +161,21 @@ def _write(unit: Unit, is_new: bool) -> None:
 def _set_state(unit: Unit, target: Element, is_new: bool) -> None:
     """Mark a unit as needing review, or as needing translation if its source had to be kept."""
     done = {mid for mid, message in unit.parts.items() if not message.segment.problem}
-    is_done = len(done) == len(unit.parts)
+    exact = {mid for mid in done if unit.parts[mid].segment.is_approved}
+    is_done, is_exact = len(done) == len(unit.parts), len(exact) == len(unit.parts)
     if is_new:
         unit.element.set("state", "translated" if is_done else "initial")
-        unit.element.set("subState", "smt:needs-review" if is_done else "smt:source-kept")
+        done_as = "smt:exact-match" if is_exact else "smt:needs-review"
+        unit.element.set("subState", done_as if is_done else "smt:source-kept")
     else:
         target.set("state", "needs-review-translation" if is_done else "needs-translation")
         if is_done:
-            target.set("state-qualifier", "mt-suggestion")
+            target.set("state-qualifier", "exact-match" if is_exact else "mt-suggestion")
     # Trados and memoQ read only their own marks.
     for each in unit.element.iter(f"{_SDL}seg"):
         if each.get("id") in done:
             each.attrib.update({"conf": "Draft", "origin": "mt"})
+        if each.get("id") in exact:
+            each.attrib.update({"origin": "tm", "percent": "100"})
     if is_done and unit.element.get(f"{_MEMOQ}status"):
-        unit.element.set(f"{_MEMOQ}status", "MachineTranslated")
+        unit.element.set(f"{_MEMOQ}status", "PreTranslated" if is_exact else "MachineTranslated")

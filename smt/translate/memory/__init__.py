@@ -1,0 +1,1 @@
+"""The translation memory: approved pairs, used whole, repaired, or for their phrases."""

@@ -1,0 +1,104 @@
+"""Link the words of one pair, by the model's lexicon and by their spelling.
+
+An HMM runs in each direction (Vogel et al. 1996), and their posteriors are averaged. It needs no
+training, so a pair is linked in milliseconds, when it is first wanted.
+"""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from smt.base.arrays import Array, Doubles
+from smt.french.unknown import without_accents
+from smt.languages.line import Line
+from smt.text.segment import anchors
+from smt.translate.memory.index import MAX_WORDS
+from smt.translate.models import Models
+from smt.translate.source import SourceSentence
+
+# How much likelier two words are to be linked than either is to have no link.
+_SURE, _RULED, _BOTH_RARE, _ANY = 1000.0, 300.0, 2.0, 0.1
+_RARE = 5e-4  # of the English text
+_COGNATE = 0.6  # the least similarity of spelling
+_DECAY, _FAR = 0.4, 0.005  # of the probability of a jump, for each word and at the least
+
+
+class LinkedPair(NamedTuple):
+    french: SourceSentence
+    english: Line
+    links: Array  # whether French token j and English token i are linked, shape (J, I)
+
+
+def linked(models: Models, french: SourceSentence, english: Line) -> LinkedPair:
+    J, I = len(french.tokens), len(english.tokens)
+    links = np.zeros((J, I), bool)
+    if min(J, I) and max(J, I) <= 2 * MAX_WORDS:
+        odds = _odds(models, french, [token.lower() for token in english.tokens])
+        links = _posteriors(odds) + _posteriors(odds.T).T > 1
+    elif J:
+        links[np.arange(I) * J // max(I, 1), np.arange(I)] = True
+    j_of, i_of = word_marks(french.line), word_marks(english)
+    for mark in j_of.keys() & i_of.keys():
+        links[j_of[mark], :] = links[:, i_of[mark]] = False
+        links[j_of[mark], i_of[mark]] = True
+    return LinkedPair(french, english, links)
+
+
+def word_marks(line: Line) -> dict[int, int]:
+    """The token of each placeholder or the like, by the number of its mark."""
+    token_at = {start: t for t, (start, _) in enumerate(line.places)}
+    words = (each for each in anchors(line.raw) if each.start < each.end)
+    return {each.mark: token_at[each.start] for each in words if each.start in token_at}
+
+
+def tokens_of(source: SourceSentence, words: Iterable[int]) -> list[int]:
+    return [t for j in words for t in source.units[source.origin[j]]]
+
+
+def _odds(models: Models, source: SourceSentence, english: list[str]) -> Doubles:
+    from rapidfuzz import distance, process
+
+    french, lexicon = [token.lower() for token in source.tokens], models.lexicon
+    e, counts = models.english.encode(english), models.english_counts
+    is_rare = (counts[e] < _RARE * counts.sum()) & [word[0].isalnum() for word in english]
+    odds = np.where(np.outer([len(word) > 3 for word in french], is_rare), _BOTH_RARE, _ANY)
+    # A token counts as it is written, and as the search sees it: c(f,e) / √(c(f) c(e)).
+    seen = ((t, word) for j, word in enumerate(source.words) for t in tokens_of(source, [j]))
+    for t, word in dict.fromkeys([*enumerate(french), *seen]):
+        f = models.french.id(word)
+        if len(row := lexicon.english[lexicon.offsets[f] : lexicon.offsets[f + 1]]):
+            at = np.minimum(np.searchsorted(row, e), len(row) - 1)
+            count = lexicon.counts[lexicon.offsets[f] + at] * (row[at] == e)
+            totals = lexicon.french_totals[f, 0] * lexicon.english_totals[e, 0]
+            odds[t] += _SURE * count / np.sqrt(totals)
+    for constraint, rendering in source.rules:
+        said = " ".join(rendering.printed or rendering.words).lower()
+        odds[tokens_of(source, constraint.positions)] += [
+            _RULED / len(constraint.english) * (word in said.split()) for word in english
+        ]
+    plain = (list(map(without_accents, side)) for side in (french, english))
+    alike = process.cdist(*plain, scorer=distance.Indel.normalized_similarity)
+    is_telling = [
+        len(word) > 3 or not word.isalpha() or rare
+        for word, rare in zip(english, is_rare, strict=True)
+    ]
+    odds += _SURE * alike**6 * (alike >= _COGNATE) * is_telling
+    return odds
+
+
+def _posteriors(odds: Doubles) -> Doubles:
+    """p(row's word is linked to column's), by forward-backward. A word may have no link."""
+    places = np.arange(odds.shape[1])
+    jumps = _DECAY ** np.abs(places - places[:, None] - 1) + _FAR
+    jumps /= jumps.sum(axis=1, keepdims=True)
+    forward, backward = np.ones_like(odds), np.ones_like(odds)
+    reach = _DECAY**places + _FAR
+    for j, row in enumerate(emitted := odds + 1):
+        forward[j] = reach * row / (reach @ row)
+        reach = forward[j] @ jumps
+    for j in range(len(odds) - 1, 0, -1):
+        backward[j - 1] = jumps @ (backward[j] * emitted[j]) / (backward[j] @ emitted[j])
+    both = forward * backward
+    posteriors: Doubles = both / both.sum(axis=1, keepdims=True) * odds / emitted
+    return posteriors

@@ -1,0 +1,212 @@
+"""What the memory does for one sentence: before the search, and with the search's result."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from typing import NamedTuple
+
+from smt.languages.line import read_line
+from smt.search.constraints import Constraint
+from smt.text.detokenize import Spacing
+from smt.text.normalize import key_of
+from smt.text.segment import UNSHOWN, Approved, MarkedText, anchors
+from smt.translate.analysis import Analyzer
+from smt.translate.inline_marks import Origin, place_inline_marks, with_anchors
+from smt.translate.memory import phrases
+from smt.translate.memory.index import Memory, Pair
+from smt.translate.memory.links import LinkedPair, linked, tokens_of, word_marks
+from smt.translate.memory.repair import Frame, Word, frame_of
+from smt.translate.source import SourceSentence
+from smt.translate.synthesis import TargetSentence
+from smt.translate.translation import Translation
+from smt.translate.units import InlineMark
+
+LEAST_REPAIRED = 0.5
+_KEPT_PAIRS = 5_000  # whose phrases stay extracted
+
+
+class Recalled(NamedTuple):
+    source: SourceSentence
+    to_search: SourceSentence  # with the memory's constraints
+    match: float | None = None
+    pair: Pair | None = None
+    frame: Frame | None = None  # if the pair's English is to be used
+    marks: Sequence[InlineMark] = ()  # to be put into it
+
+    @property
+    def is_exact(self) -> bool:
+        return self.match == 1 and self.frame is not None
+
+    def finished(
+        self, targets: list[TargetSentence], found: list[Translation], blank: Translation
+    ) -> list[Translation]:
+        """The n-best list. `blank` has the score and confidence for an exact match."""
+        found = [replace(each, match=self.match, match_pair=self.pair) for each in found]
+        if self.frame is None:
+            return found
+        if self.is_exact:
+            found.insert(0, self._written(self.frame.words, replace(blank, from_memory=True)))
+        else:
+            found = [
+                self._written(self.frame.filled(target, each.word_confidence), each)
+                for target, each in zip(targets, found, strict=False)
+            ]
+        distinct: dict[str, Translation] = {}
+        for each in found:
+            distinct.setdefault(each.text.lower(), each)
+        return list(distinct.values())
+
+    def _written(self, words: list[Word], base: Translation) -> Translation:
+        source, raw = self.source, self.source.line.raw
+        words, misplaced = _with_marks(source, words, self.marks)
+        text, tokens = "".join(w.space + w.text for w in words).strip(), [w.text for w in words]
+        if anchors(raw):
+            text = with_anchors(raw, source.line.places, text, tokens, _origins(words))
+        warnings = [
+            *base.warnings,
+            *(f"{m.text} may not be around the right words" for m in misplaced),
+        ]
+        for term in _broken_terms(source, text):
+            french = " ".join(
+                dict.fromkeys(source.tokens[t] for t in tokens_of(source, term.positions))
+            )
+            english = " ".join(term.english[0].printed or term.english[0].words)
+            warnings.append(
+                f'the memory\'s translation lacks the glossary\'s "{english}" for "{french}"'
+            )
+        doubts = [w.confidence for w in words]
+        return replace(
+            base,
+            text=Approved(text, anchors(text)) if self.is_exact else text,
+            english=tokens,
+            links=sorted({(t, i) for i, word in enumerate(words) for t in word.french}),
+            segments=[len(source.tokens)],
+            swaps=[],
+            warnings=warnings,
+            confidence=None
+            if base.confidence is None
+            else round(min(sum(doubts) / (len(doubts) or 1), self.match or 0), 4),
+            word_confidence=None if base.confidence is None else doubts,
+            to_check=bool(warnings),
+            match=self.match,
+            match_pair=self.pair,
+            _trail=(),
+        )
+
+
+class Recaller:
+    """A memory, as one translator's analysis sees it."""
+
+    def __init__(self, memory: Memory, analyzer: Analyzer) -> None:
+        self.memory, self._analyzer, self._models = memory, analyzer, analyzer.models
+        self._phrases = lru_cache(_KEPT_PAIRS)(
+            lambda pair: phrases.extracted(self._linked(*pair), self._models.target)
+        )
+
+    def recall(self, source: SourceSentence) -> Recalled:
+        raw = source.line.raw
+        # A stored sentence may lack the tags of this one, and placeholders that show no text.
+        hidden = [t for t in word_marks(source.line).values() if source.tokens[t] == UNSHOWN]
+        loose = [InlineMark(range(t, t + 1), UNSHOWN, Spacing(), None) for t in hidden]
+        marks = sorted(source.inline_marks + loose, key=lambda mark: mark.tokens.start)
+        texts = dict.fromkeys([str(raw), _without(source, marks)])
+        matches = filter(None, map(self.memory.match, texts if source.words else ()))
+        match, pair = max(matches, key=lambda each: each[0], default=(None, None))
+        frame = None
+        if match and pair and match >= LEAST_REPAIRED:
+            old = self._linked(*(_with_word_marks(side, raw) for side in pair))
+            marks = loose if old.french.inline_marks else marks
+            frame = _frame(old, source, marks, match == 1)
+        if frame and match == 1:
+            return Recalled(source, source, match, pair, frame, marks)
+        related = map(self._phrases, self.memory.related(raw) if self.memory.path else ())
+        learned = phrases.offered(source, related, self._models)
+        to_search = replace(source, constraints=[*source.constraints, *learned])
+        if frame:  # the marks are put in afterwards
+            constraints, (ids, _, columns) = frame.constraints(to_search), source.sentence
+            sentence = self._analyzer.decoder.sentence(ids, columns, constraints)
+            line = source.line._replace(raw=str(raw), spans=[])
+            to_search = replace(
+                source, line=line, inline_marks=[], constraints=constraints, sentence=sentence
+            )
+        return Recalled(source, to_search, match, pair, frame, marks)
+
+    def _linked(self, french: str, english: str) -> LinkedPair:
+        code, folder = self._models.target.code, self._models.folder
+        line = read_line(english, code, code, folder.tokenization, self._analyzer.reader.tokenized)
+        return linked(self._models, self._analyzer.analyze([(1, french)])[0], line)
+
+
+def _frame(
+    old: LinkedPair, new: SourceSentence, marks: list[InlineMark], is_exact: bool
+) -> Frame | None:
+    """None if the pair's English cannot be used, as when it lacks a placeholder."""
+    marked = {t for mark in marks for t in mark.tokens}
+    tokens = [t for t in range(len(new.tokens)) if t not in marked]
+    wrong = {t for c in _broken_terms(new, old.english.raw) for t in tokens_of(new, c.positions)}
+    frame = frame_of(old, new, tokens, wrong, is_exact) if old.english.tokens else None
+    if frame is None:
+        return None
+    gone = {i for gap in frame.gaps for i in gap.english}
+    kept = [(w.french, w.text) for i, w in enumerate(frame.words) if i not in gone]
+    placed = marked.union(*(gap.french for gap in frame.gaps))
+    words = word_marks(new.line).values()
+    return frame if all(t in placed or ([t], new.tokens[t]) in kept for t in words) else None
+
+
+def _broken_terms(source: SourceSentence, english: str) -> Iterator[Constraint]:
+    """The glossary's terms whose English is missing. An ending, as a plural has, may follow one."""
+    said = f" {key_of(english).lower()}"
+    for term in (each for each in source.constraints if each.kind == "term"):
+        if not any(
+            f" {key_of(' '.join(each.printed or each.words)).lower()}" in said
+            for each in term.english
+        ):
+            yield term
+
+
+def _without(source: SourceSentence, marks: list[InlineMark]) -> str:
+    text, places = str(source.line.raw), source.line.places
+    for mark in reversed(marks):
+        text = f"{text[: places[mark.tokens[0]][0]]} {text[places[mark.tokens[-1]][1] :]}"
+    return text
+
+
+def _with_word_marks(text: str, french: str) -> str:
+    """A stored sentence, with the anchors of those placeholders of the French that it has too."""
+    found, rest = [], text
+    for each in sorted(anchors(french), key=lambda each: each.start - each.end):  # longest first
+        word = french[each.start : each.end]
+        if word and (start := rest.find(word)) >= 0:
+            found.append(each._replace(start=start, end=start + len(word)))
+            rest = rest.replace(word, "\0" * len(word), 1)
+    return MarkedText(text, sorted(found))
+
+
+def _origins(words: list[Word]) -> list[Origin]:
+    """A word with no link lies within a pair of marks only if both its neighbours do."""
+    origins = []
+    for i, word in enumerate(words):
+        sides = (
+            next((w.french for w in side if w.french), ()) for side in (words[i:], words[i::-1])
+        )
+        near = [t for side in sides for t in side] or [0]
+        origins.append((min(near), max(near)) if word.french else (max(near), min(near)))
+    return origins
+
+
+def _with_marks(
+    source: SourceSentence, words: list[Word], marks: Sequence[InlineMark]
+) -> tuple[list[Word], list[InlineMark]]:
+    """The words with the marks among them, spaced as in the French, and the misplaced marks."""
+    placed, misplaced = place_inline_marks(marks, _origins(words)) if marks else ([], [])
+    words, spaced = [*words, Word("", "", ())], [*source.line.spaced, False]
+    for n, (i, mark) in enumerate(placed):
+        following, space = words[i + n], " " * spaced[mark.tokens.start]
+        if mark.opens or i == 0:
+            space, following = (
+                following.space,
+                following._replace(space=" " * spaced[mark.tokens.stop]),
+            )
+        words[i + n : i + n + 1] = Word(space, mark.text, mark.tokens), following
+    return words[:-1], misplaced
