@@ -251,7 +251,7 @@ class Pipeline:
         longest = self.setup.max_segment
         if longest is not None:
             within("longest segment", longest, MAX_SENTENCE)
-        elif self.system.preset == "paper":
+        elif self.system.preset == "paper" and self.system.has(self.models.folder, Segmenter):
             longest = MAX_SEGMENT
         return None if "segmenter" in self.system.without else longest
 
