@@ -3,7 +3,9 @@
 The best evidence is the word's record: how often the training text copied and translated it.
 """
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -11,14 +13,17 @@ from smt.base.arrays import Bools, Bytes, Floats, row_of_each
 from smt.casing.tags import AUC, LOC, PNC, TAGS, tag_of
 from smt.french.context import check_tags
 from smt.french.decision import Decision
+from smt.french.lefff import NAME, Word
 from smt.maxent.templates import Attributes
 from smt.store import Arrays, Part, nested
 from smt.text.corpus import Corpus, Vocabulary
+from smt.text.morphology import Morphology
 
 # How a word is used. A capital that opens a sentence, or stands in a heading, says little.
 USES = ("lower", "opening", "inside", "acronym", "heading")
 LOWER, OPENING, INSIDE, ACRONYM, HEADING = range(len(USES))
 _OPENS_NEXT = frozenset([*'.?!:"', "..."])
+_STOP = Word(".", "PUNCT")
 
 _SPELLING = {
     "word": str.lower,
@@ -34,6 +39,9 @@ LEVELS = 32
 # Of p, for each use. They are low, as a translated name is worse than a word left in French.
 _THRESHOLDS = np.array([1, 0.5, 0.25, 0.15, 0.5], np.float32)
 _SETTLED = 9  # a word translated 2^9 times as often as copied has the threshold 0.5
+_RARE = 17  # a word that is 2^17 times rarer than the commonest has a thin record
+_FEW = 3  # the level of a count below 8
+_OPEN_CLASSES = "PROPN", "NOUN", "ADJ", "VERB"
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +71,50 @@ class Names:
         # A capitalized word after a sure name is a name too: Hollande in François Hollande.
         is_proper = (p > 0.5) & (uses <= INSIDE) & (self.records[ids, LOWER].max(axis=1) <= 2)
         is_name[1:] |= is_proper[:-1] & (uses[1:] == INSIDE)
-        return is_name
+        # The same letters stand for many things, so only a common acronym is translated.
+        is_no_word = self.records[ids, :ACRONYM].max(axis=(1, 2)) <= _FEW
+        is_thin = (uses == ACRONYM) & is_no_word & (translated <= self._thin)
+        return is_name | (is_thin & (len(self.decision) > 0))
+
+    def persons(self, words: Sequence[Word], lexicon: Morphology) -> Iterator[int]:
+        """The positions of first names, and of the surnames after them.
+
+        The corpus cannot teach these: its translators often wrote Mary for Marie. The lexicon lists
+        first names among places, but a place such as Londres is hardly ever copied.
+        """
+        for j, word in enumerate(words if len(self.decision) else ()):
+            is_candidate = word.text.istitle() and word.tag in _OPEN_CLASSES
+            if is_candidate and any(f.category == NAME for f in lexicon.forms(word.text.lower())):
+                yield from range(j, j + self._name_length(words, j))
+
+    def _name_length(self, words: Sequence[Word], j: int) -> int:
+        """2 if a first name and a surname stand at j, 1 if a name stands alone, and else 0."""
+        word, before = words[j], words[j - 1] if j else _STOP
+        after = words[j + 1] if j + 1 < len(words) else _STOP
+        (lower, _), (opening, _), (translated, copied), *_ = self._record(word)
+        (next_lower, _), _, (next_translated, next_copied), *_ = self._record(after)
+        is_proper = max(translated, copied) > lower  # it is seldom an ordinary word
+        is_new = next_translated <= 1 and (is_proper or next_lower <= 1)
+        has_surname = after.text.istitle() and (is_new or next_copied > next_translated)
+        if translated > max(copied + 2, 2 * copied - 1) + has_surname:  # in doublings
+            return 0
+        if before.text in _OPENS_NEXT or (j == 1 and before.tag == "PUNCT"):
+            # Any word has a capital here, and the tagger takes Claire for an adjective.
+            is_subject = "3" in after.person or after.text in ("ne", "n'")
+            is_opener = opening > max(translated, copied, _FEW) or word.tense == "infinitive"
+            is_name = has_surname or is_subject or (is_proper and after.tag == "PUNCT")
+            is_name &= not is_opener
+        else:  # not in `le Québec`, `en Argentine` or `la Maison Blanche`
+            is_name = "DET" not in before.tag and before.text.lower() != "en"
+            is_name &= (is_proper or word.tag == "PROPN") and (j == 1 or not before.text.istitle())
+        return is_name * (1 + has_surname)
+
+    def _record(self, word: Word) -> list[list[int]]:
+        return list(self.records[self.vocabulary.id(word.text.lower())].tolist())
+
+    @cached_property
+    def _thin(self) -> int:
+        return max(int(self.records.max()) - _RARE, 1)
 
     def to_arrays(self) -> Arrays:
         return {

@@ -20,7 +20,7 @@ from smt.french.decision_training import (
     Examples,
     train_decision,
 )
-from smt.french.names import LEVELS, LOWER, USES, Names, describe, uses_of
+from smt.french.names import ACRONYM, LEVELS, LOWER, USES, Names, describe, uses_of
 from smt.text.corpus import FIRST_WORD, Corpus, Vocabulary, union
 
 _AROUND = (
@@ -43,6 +43,7 @@ _STRETCHES = 32  # a name recurs within a debate, so a record holds only earlier
 _EXAMPLES = 4  # a word's n-th use is an example with probability _EXAMPLES / n
 _FEWEST = 100  # examples of each answer
 _DOMAIN_WEIGHT = 2  # of an answer in adaptation
+_DOMAIN_ACRONYMS = 8  # times that: within one domain, an acronym has one meaning
 
 
 def train_names(aligned: AlignedCorpus, cased: Corpus, tags: Bytes, seed: int = 0) -> Names:
@@ -89,6 +90,7 @@ def adapt_names(names: Names, domain: Domain) -> Names:
         french.in_vocabulary(vocabulary).ids[is_labelled], cell[is_labelled], len(vocabulary)
     )
     counts *= _DOMAIN_WEIGHT
+    counts[:, ACRONYM] *= _DOMAIN_ACRONYMS
     counts[: len(names.records)] += (3 << names.records.astype(np.int64)) // 4  # mid-level
     return Names(vocabulary, _levels(counts).clip(max=LEVELS - 1), names.decision)
 

@@ -13,6 +13,7 @@ from smt.base.arrays import Array, Bytes, Doubles, Floats, offsets_from
 from smt.base.errors import LineError
 from smt.french import TAGS, Reorderer, Segmenter
 from smt.french.analysis import CHAT, Analysis
+from smt.french.lefff import Word
 from smt.french.names import Names
 from smt.french.noun_phrases import find_phrases
 from smt.french.rifts import best_cuts
@@ -54,11 +55,15 @@ class Analyzer:
         """Each sentence comes with the number of its line, for errors."""
         found = [self._units(number, text) for number, text in sentences]
         tagged = self._tagged(found)
+        persons = [self._mark_persons(each.words) for each in tagged]
         if self.analysis:
             tagged = [made_regular(each, self.analysis) for each in tagged]
         corpus = _corpus(each.found for each in tagged)
         tags = np.array([_TAG_NUMBERS[w.tag] for each in tagged for w in each.words], np.uint8)
         is_name, phrases = self._names(corpus, tags), self._phrases(corpus, tags)
+        is_name |= np.array(
+            [w.origin in own for t, own in zip(tagged, persons, strict=True) for w in t.words], bool
+        )
         senses, glosses = None, [list[Constraint]()] * len(tagged)
         if self.senses:
             words = [word for each in tagged for word in each.words]
@@ -90,6 +95,15 @@ class Analyzer:
             lowered, tags = [w.text.lower() for w in words], [w.tag for w in words]
             tagged.append(Tagged(units, words, self.models.source.negations(lowered, tags)))
         return tagged
+
+    def _mark_persons(self, words: list[Word]) -> set[int]:
+        """Find people's names and tag them so, before a step takes Rose for a verb."""
+        lexicon = self.finds_names and getattr(self.models.tagger, "lexicon", None)
+        found = set(self.models[Names].persons(words, lexicon) if lexicon else ())
+        for u in found:
+            if words[u].tag != "PROPN":
+                words[u] = Word(words[u].text, "PROPN", words[u].text.lower(), origin=u)
+        return found
 
     def _names(self, corpus: Corpus, tags: Bytes) -> Array:
         if self.finds_names:

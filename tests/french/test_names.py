@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given, strategies as st
 
+from smt import Translator
 from smt.base.errors import ModelError
 from smt.french import names
 from smt.french.names import Names
@@ -101,3 +102,31 @@ def test_a_sentence_is_judged_alike_in_any_batch(model, sentences):
         return model.probabilities(text, np.zeros(len(text.ids), np.uint8)).tolist()
 
     assert judge(sentences) == [p for sentence in sentences for p in judge([sentence])]
+
+
+@pytest.fixture(scope="module")
+def bundled():
+    return Translator()
+
+
+@pytest.mark.parametrize(
+    ("french", "kept"),
+    [
+        ("Marie Dupont habite à Tours.", "Marie Dupont Tours"),
+        ("Claire Fontaine a signé le contrat.", "Claire Fontaine"),
+        ("Marie", "Marie"),
+        ("J'ai vu Marie hier.", "Marie"),
+        ("Rose chante bien.", "Rose"),
+        ("Claire est médecin.", "Claire"),
+        ("Aimé Césaire est un poète.", "Aimé Césaire"),
+        ("Cher Paul, je t'écris.", "Paul"),
+        ("Selon l'ASF, la route est fermée.", "ASF"),
+        ("L'ONU et la Banque mondiale siègent à Londres.", ""),
+        ("La Maison Blanche répond.", ""),
+        ("Réunion annulée.", ""),
+    ],
+)
+def test_people_and_rare_acronyms_are_copied_and_institutions_are_not(bundled, french, kept):
+    (source,) = bundled.pipeline.analyze([(1, french)])
+    found = [source.spelled[j] for c in source.constraints if c.kind == "name" for j in c.positions]
+    assert found == kept.split()
