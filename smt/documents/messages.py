@@ -12,9 +12,8 @@ from babel import Locale
 from smt.documents.placeholders import COMMON, FORMATS, LIKELY_PRINTF, UNNUMBERED, is_printf
 from smt.documents.source import edited
 from smt.languages.verbatim import find_verbatim, stands_for_a_number
-from smt.text.segment import Kind, Mark, Piece, Segment, kind_of, merged
+from smt.text.segment import OBJECT, Kind, Mark, Piece, Segment, flattened, kind_of, merged
 
-_ELEMENT = "\ufffc"  # stands for an XML element while the text around it is parsed
 _TAG = r"""</?(?P<name>\w[\w:-]*+)(?:\s+[\w:-]+=(?:"[^"<]*"|'[^'<]*'))*+\s*/?>"""
 _OPENING_TAG = regex.compile(r"(?<![A-Z])<\w[^<>]*>")
 _POD = regex.compile("[A-Z]<")
@@ -43,7 +42,7 @@ class Message:
         self._source = merged(pieces)
         formats = [flag.removesuffix("-format") for flag in flags if flag.endswith("-format")]
         formats = [format.removeprefix("possible-") for format in formats]
-        if _POD.search(text := _flat(self._source)) and not _OPENING_TAG.search(text):
+        if _POD.search(text := flattened(self._source)) and not _OPENING_TAG.search(text):
             formats.append("pod")
         if regex.search(FORMATS["substitution"], text):
             formats.append("substitution")
@@ -91,25 +90,25 @@ class Message:
 
     def _tokens(self, pieces: list[Piece]) -> Counter[str]:
         """The placeholders and tags, and the characters that would begin one."""
-        text = _flat(pieces)
+        text = flattened(pieces)
         found = Counter(token.text.strip("' ") for token in self._scan(text))
         return found + Counter(regex.findall("[{}@]", text))
 
     def _parsed(self, pieces: list[Piece]) -> Iterator[Piece]:
-        text, done = _flat(pieces), 0
+        text, done = flattened(pieces), 0  # OBJECT stands for each of XLIFF's inline elements
         elements = iter([piece for piece in pieces if isinstance(piece, Mark)])
         for start, end, group in _words(text, list(self._scan(text))):
             yield self._unescaped(text[done:start])
             kind, name, value, done = group[0].kind, group[0].name, text[start:end], end
-            if value == _ELEMENT:
+            if value == OBJECT:
                 yield next(elements, value)
                 continue
             is_count = _NUMERIC.search(value) or stands_for_a_number(value)
             if kind == "word" and (is_count or _UNIT.match(text, end)):
                 name = "2"  # the models see a word that shows digits as a number
             yield (mark := Mark(kind, _COUNT if value == "#" else value, name))
-            parts = regex.split(f"({_ELEMENT})", value)
-            self._spellings[mark] = [next(elements, p) if p == _ELEMENT else p for p in parts]
+            parts = regex.split(f"({OBJECT})", value)
+            self._spellings[mark] = [next(elements, p) if p == OBJECT else p for p in parts]
             if any(_UNNUMBERED.match(token.text) for token in group):
                 self._unnumbered[mark] = None
         yield self._unescaped(text[done:])
@@ -144,7 +143,7 @@ class Message:
             elif group == "count" and "case" not in within:
                 continue
             elif group != "bar":
-                kind = "point" if token == _ELEMENT else "word"
+                kind = "point" if token == OBJECT else "word"
             yield Token(match.start(), done, token, kind, name)
 
 
@@ -153,7 +152,7 @@ def _syntax(formats: tuple[str, ...]) -> regex.Pattern[str]:
     own = [FORMATS[format] for format in formats if format in FORMATS]
     may_be_printf = not any(f.startswith("no-") or is_printf(f) for f in formats)
     patterns = [
-        f"''|%%|{_ELEMENT}",
+        f"''|%%|{OBJECT}",
         r"(?P<choice>\{\s*\w+\s*,\s*(?:plural|select|selectordinal)\s*,(?:\s*offset:\s*\d+)?)",
         rf"(?P<limits>\{{\s*\w+\s*,\s*choice\s*,\s*{_LIMIT})",
         *own,
@@ -165,10 +164,6 @@ def _syntax(formats: tuple[str, ...]) -> regex.Pattern[str]:
         rf"(?P<bar>(?:^|\|\s*)[\[\]][-\d\s]+,[-+\s\d*Inf]+[\[\]]|\|(?:{_LIMIT})?)",
     ]
     return regex.compile("|".join(patterns))
-
-
-def _flat(pieces: Iterable[Piece]) -> str:
-    return "".join(piece if isinstance(piece, str) else _ELEMENT for piece in pieces)
 
 
 def _lowered(word: regex.Match[str]) -> str:

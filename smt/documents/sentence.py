@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import groupby
 
-from smt.documents.splitting import Held, hugging, is_space, released
+from smt.documents.splitting import Held, is_space, released, spaces_moved_out
 from smt.documents.words import Word, whole_words, with_marks
 from smt.text.language import Languages
 from smt.text.segment import (
@@ -20,7 +20,7 @@ from smt.text.segment import (
 )
 
 _BLANK = re.compile(r"[\0-\x20\x85\u2028\u2029\ufffe\uffff]")
-_WORTH = re.compile(r"[^\W\d_]|\d,\d|\d\s?[€$%]")  # a word, or a number that English respells
+_TO_TRANSLATE = re.compile(r"[^\W\d_]|\d,\d|\d\s?[€$%]")  # a word, or a number to respell
 # Placeholders with their separators and units, as in `%H:%M` and `%ds`. \0 is a placeholder.
 _COMPOUND = re.compile(r"(?:\b[a-zA-Z])?\0(?:[-/:.=_x,]?\0)*(?:[a-zA-Z]{1,2}\b)?")
 _LONGEST_SHOWN = 80  # characters of a word mark
@@ -35,7 +35,7 @@ class Sentence:
         self._wraps: list[tuple[float, Mark]] = []  # each after its share of the text
         self.line = ""  # empty if there is nothing to translate
         cells = _compounds_joined(cells)
-        if _WORTH.search(text_of(cells)):
+        if _TO_TRANSLATE.search(text_of(cells)):
             self.line = self._marked(_points_joined(whole_words(cells, languages)))
 
     def is_complete(self, english: str) -> bool:
@@ -51,9 +51,8 @@ class Sentence:
             cells += [*text[done : anchor.start], self._marks[anchor.mark]]
             done = anchor.end
         cells += text[done:]
-        is_nested = _shape([each for each in cells if isinstance(each, Mark)]) == _shape(
-            self._marks
-        )
+        marks = [each for each in cells if isinstance(each, Mark)]
+        is_nested = _nesting(marks) == _nesting(self._marks)
         if not is_nested:  # the file would not open, so the formatting goes to the end
             cells = [each for each in cells if kind_of(each) in ("text", "word")]
             cells += [mark for mark in self._marks if mark.kind != "word"]
@@ -128,19 +127,19 @@ def _points_joined(cells: list[Piece]) -> list[Piece]:
     return result
 
 
-def _shape(marks: Sequence[Mark]) -> dict[Mark, object]:
-    """The nesting that a translation must keep: each mark's parent, and the walls before it."""
+def _nesting(marks: Sequence[Mark]) -> dict[Mark, object]:
+    """What a translation must keep: each mark's parent, and the walls before it."""
     partner, within, walls = partners(marks), list[Mark](), 0
-    shape: dict[Mark, object] = {}
+    nesting: dict[Mark, object] = {}
     for n, mark in enumerate(marks):
-        shape[mark] = None if mark.kind in ("word", "point") else (within[-1:], walls)
+        nesting[mark] = None if mark.kind in ("word", "point") else (within[-1:], walls)
         if n not in partner:
-            walls += shape[mark] is not None
+            walls += nesting[mark] is not None
         elif mark.kind == "open":
             within.append(mark)
         else:
             within.pop()
-    return shape
+    return nesting
 
 
 def _spaced(cells: list[Piece]) -> list[Piece]:
@@ -151,7 +150,7 @@ def _spaced(cells: list[Piece]) -> list[Piece]:
         if is_gap and len(gap) > 1:
             is_break = any(kind_of(cell) == "line" for cell in gap)
             last = -1 if is_break else max((n for n, c in enumerate(gap) if c == " "), default=-1)
-            gap = hugging(cell for n, cell in enumerate(gap) if cell != " " or n == last)
+            gap = spaces_moved_out(cell for n, cell in enumerate(gap) if cell != " " or n == last)
         result += gap
     return result
 

@@ -109,9 +109,8 @@ class Job:
             own, is_placed = part.translated(english[part.line])
             cells += own
             if not is_placed:
-                problem = (
-                    f'formatting or a link may be on the wrong words in "{english[part.line]:.60}"'
-                )
+                start = english[part.line][:60]
+                problem = f'formatting or a link may be on the wrong words in "{start}"'
                 warn_about(self._name, *_placed(segment, problem))
         segment.translation = merged(released(cells))
 

@@ -1,16 +1,16 @@
 """Marks inside a word or a number, as in `1<sup>er</sup> mai`, which is translated whole."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from smt.documents.splitting import UNSEEN, Held
+from smt.documents.splitting import ZERO_WIDTH, Held
 from smt.languages.line import read_line
 from smt.text.language import Languages
-from smt.text.segment import Mark, Piece, kind_of, partners, text_of
+from smt.text.segment import Mark, Piece, flattened, kind_of, partners, text_of
 
 _SHORTENED = re.compile(r"(?:\d|\b[A-Z]+|\bn)$")  # what stands before a raised ending
 _ORDINAL = re.compile(r"(?<=\d)(?:st|nd|rd|th)\b")
-_PLAIN_WORD = re.compile(r"[^\W\d_]{3}$|\W$|\d{4}$")  # what a note's call may follow
+_PLAIN_WORD = re.compile(r"[^\W\d_]{3}$|\W$|\d{4}$")  # what a footnote's number may follow
 _LONGEST_ENDING = 4
 
 
@@ -20,11 +20,11 @@ class Word(tuple[Piece, ...]):
 
 def whole_words(cells: list[Piece], languages: Languages) -> list[Piece]:
     """The cells of a sentence, with no mark left inside a token or a span."""
-    seen = [n for n, cell in enumerate(cells) if kind_of(cell) not in UNSEEN]
+    seen = [n for n, cell in enumerate(cells) if kind_of(cell) not in ZERO_WIDTH]
     if len(seen) == len(cells):
         return cells
     result, done, partner = list[Piece](), 0, partners(cells)
-    for a, b in _units(_shown([cells[n] for n in seen]), languages):
+    for a, b in _units(flattened([cells[n] for n in seen]), languages):
         start, end = seen[a], seen[b - 1] + 1
         if not _PLAIN_WORD.search(text_of(cells[start:end])):  # km², 10³: the exponent stays on it
             end += any(map(_is_exponent, cells[end : end + 1]))
@@ -40,7 +40,7 @@ def whole_words(cells: list[Piece], languages: Languages) -> list[Piece]:
 
 def with_marks(word: Word, english: list[Piece]) -> list[Piece]:
     """Put a word's own marks on its translation."""
-    old, new = text_of(word), _shown(english)
+    old, new = text_of(word), flattened(english)
     if same := re.search(rf"(?<!\w){re.escape(old)}(?!\w)", new):
         return [*english[: same.start()], *word, *english[same.end() :]]
     result, partner = list[Piece](), partners(word)
@@ -62,10 +62,6 @@ def with_marks(word: Word, english: list[Piece]) -> list[Piece]:
 def _is_exponent(cell: Piece) -> bool:
     """Whether this is a point that holds text, as a picture or a subtitle's line end does not."""
     return isinstance(cell, Mark) and cell.kind == "point" and isinstance(cell.value, Held)
-
-
-def _shown(cells: Sequence[Piece]) -> str:
-    return "".join(cell if isinstance(cell, str) else "\ufffc" for cell in cells)
 
 
 def _units(text: str, languages: Languages) -> Iterator[tuple[int, int]]:
@@ -93,7 +89,7 @@ def _cleared(cells: list[Piece]) -> list[Piece]:
 
 
 def _counterpart(old: str, start: int, text: str, new: str) -> tuple[int, int]:
-    """Which part of `new` answers to the `text` at `start` in `old`."""
+    """Which part of `new` corresponds to the `text` at `start` in `old`."""
     nothing, end = (len(new), len(new)), start + len(text)
     if not text:
         return nothing

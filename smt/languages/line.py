@@ -17,7 +17,7 @@ from smt.text.detokenize import Spacing
 from smt.text.normalize import normalize
 from smt.text.patterns import lazy_pattern
 from smt.text.segment import anchors
-from smt.text.sentences import Units, split_sentences
+from smt.text.sentences import Units, sentence_spans
 from smt.text.tokenize import NEWEST, THOUSANDS, tokenize
 
 Place = tuple[int, int]  # characters start:end
@@ -142,16 +142,13 @@ def split_line(
     units: Units = None,
 ) -> list[str]:
     """A line's sentences. No span is cut, and a text with anchors is one sentence already."""
-    if anchors(raw) or len(sentences := split_sentences(raw, source, units)) < 2:
+    if anchors(raw) or len(ends := [end for _, end in sentence_spans(raw, source, units)]) < 2:
         return [raw]
     line = read_line(raw, source, target, tokenization, tokenized)
     spans = (range(line.places[s.start][0], line.places[s.end - 1][1]) for s in line.spans)
-    inside, cuts, end = {at for span in spans for at in span}, [0], 0
-    for sentence in sentences[:-1]:
-        end = raw.index(sentence, end) + len(sentence)
-        if end not in inside:
-            cuts.append(end)
-    return [raw[a:b].strip() for a, b in pairwise([*cuts, len(raw)])]
+    inside = {at for span in spans for at in span}
+    cuts = [0, *(end for end in ends[:-1] if end not in inside), len(raw)]
+    return [raw[a:b].strip() for a, b in pairwise(cuts)]
 
 
 def _normalized(raw: str, language: str, tokenization: int) -> tuple[str, Sequence[int]]:

@@ -26,6 +26,7 @@ from smt.serve.fields import MAX_BODY, MAX_TEXT, MAX_UPLOAD, Fields, fields_of
 from smt.serve.request_queue import SHORT, Check, RequestQueue, Search
 from smt.serve.split_text import SplitText, unwrapped
 from smt.text.detection import Detected
+from smt.text.language import language_code
 
 MAX_ALTERNATIVES = 20
 MAX_FILE_TEXT = 2_000_000  # characters
@@ -103,7 +104,7 @@ class Api:
     def _source(self, fields: Fields) -> str:
         """The model's source, or `auto`. A region, as in fr-CA, is ignored."""
         given = [fields.required(name) for name in ("source", "target")]
-        source, target = (re.split("[-_]", each.lower())[0] for each in given)
+        source, target = map(language_code, given)
         pair = self._engine.languages
         if source not in ("auto", pair.source) or target != pair.target:
             raise SmtError(

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from heapq import nsmallest
 from typing import NamedTuple
 
 from smt.text.paragraphs import join_lines
 from smt.text.sentences import Units, split_sentences
+from smt.translate.joining import best_combinations
 from smt.translate.translation import Translation
 
 # A word broken at the margin, or a long line whose sentence runs on in lower case.
@@ -47,15 +47,6 @@ class SplitText(NamedTuple):
 
     def versions(self, found: Sequence[Sequence[Translation]], n: int) -> Iterator[str]:
         """The `n` best ways to take one translation of each sentence, by the sum of the scores."""
-        ways: list[tuple[float, tuple[tuple[int, int], ...]]] = [(0.0, ())]
-        for s, (best, *others) in enumerate(found):
-            changed = [
-                (loss + max(best.score - other.score, 0), (*changes, (s, k)))
-                for loss, changes in ways
-                for k, other in enumerate(others, 1)
-            ]
-            ways = nsmallest(n, ways + changed)
-        for _, changes in ways:
-            chosen = dict(changes)
-            english = [each[chosen.get(s, 0)].text for s, each in enumerate(found)]
+        for ranks in best_combinations([[each.score for each in own] for own in found], n):
+            english = [own[rank].text for own, rank in zip(found, ranks, strict=True)]
             yield "".join(gap + text for gap, text in zip(self.gaps, [*english, ""], strict=True))

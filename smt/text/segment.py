@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, Self
 
 # open, close: around words, as a link is        word: stands for one, as code or a field does
-# point: between words, as a note's call is      stop: ends a sentence, as a tab does
+# point: between words, as a picture is          stop: ends a sentence, as a tab does
 # line: a line break, which may end a sentence   wrap: a space where a line happened to end
 Kind = Literal["open", "close", "word", "point", "stop", "line", "wrap"]
+OBJECT = "\ufffc"  # Unicode's object replacement character
 UNSHOWN = "[…]"  # in a sentence, a word mark that has no text to show
 
 
@@ -132,6 +133,11 @@ def kind_of(piece: Piece) -> str:
 
 def text_of(pieces: Iterable[Piece]) -> str:
     return "".join(piece for piece in pieces if isinstance(piece, str))
+
+
+def flattened(pieces: Iterable[Piece]) -> str:
+    """The text, with the one character OBJECT for each mark."""
+    return "".join(piece if isinstance(piece, str) else OBJECT for piece in pieces)
 
 
 def merged(pieces: Iterable[Piece]) -> list[Piece]:

@@ -43,22 +43,26 @@ Units = Container[str] | None  # the French of a translation memory
 
 
 def split_sentences(paragraph: str, language: str, units: Units = None) -> list[str]:
-    """The sentences of a paragraph, as written but for the spaces between them.
+    """The sentences of a paragraph, as written but for the spaces between them."""
+    return [paragraph[start:end] for start, end in sentence_spans(paragraph, language, units)]
+
+
+def sentence_spans(paragraph: str, language: str, units: Units = None) -> Iterator[tuple[int, int]]:
+    """Where each sentence starts and ends, without the spaces around it.
 
     A sentence ends at `.`, `?`, `!` or `…`, with any closing quotes and brackets, when a space and
     a capital or a digit follow. A script with no capitals needs none. Line breaks count as spaces.
     Sentences that together are one of the `units` stay together.
     """
-    cuts, sentences, k = [0, *_ends(paragraph, language), len(paragraph)], [], 0
+    cuts, k = [0, *_ends(paragraph, language), len(paragraph)], 0
     if units is not None and len(cuts) > 2 and paragraph in units:
-        return [paragraph.strip()]
+        cuts = [0, len(paragraph)]
     while k + 1 < len(cuts):
-        ends = range(k + 2, min(k + _LONGEST_UNIT + 1, len(cuts)))
-        held = (n for n in ends if units is not None and paragraph[cuts[k] : cuts[n]] in units)
-        end = max(held, default=k + 1)
-        sentences.append(paragraph[cuts[k] : cuts[end]].strip())
-        k = end
-    return list(filter(None, sentences))
+        start, ends = cuts[k], range(k + 2, min(k + _LONGEST_UNIT + 1, len(cuts)))
+        known = (n for n in ends if units is not None and paragraph[start : cuts[n]] in units)
+        k = max(known, default=k + 1)
+        if text := paragraph[start : cuts[k]].rstrip():
+            yield start + len(text) - len(text.lstrip()), start + len(text)
 
 
 def _ends(paragraph: str, language: str) -> Iterator[int]:

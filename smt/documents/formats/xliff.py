@@ -12,6 +12,7 @@ from smt.documents.trees import (
     XML,
     Element,
     around,
+    attributes_of,
     fill,
     name_of,
     namespace_of,
@@ -40,9 +41,8 @@ def read(source: InputFile) -> Document:
     source.check_size(len(source.data))
     root = parse(source, source.data)
     if name_of(root) != "xliff":
-        raise source.fault(
-            f"this XML holds <{name_of(root)[:40]}>, not <xliff>; convert it to XLIFF"
-        )
+        problem = f"this XML holds <{name_of(root)[:40]}>, not <xliff>"
+        raise source.fault(f"{problem}; convert it to XLIFF")
     space, is_new = namespace_of(root), not root.get("version", "1").startswith("1")
     names = ("srcLang", "trgLang") if is_new else ("source-language", "target-language")
     heads = [root] if is_new else root.findall(f"{space}file")
@@ -64,9 +64,8 @@ def read(source: InputFile) -> Document:
 def _units(elements: Iterable[Element]) -> Iterator[Unit]:
     for element in elements:
         space = namespace_of(element)
-        said = (each.get("translate") for each in (element, *element.iterancestors()))
         originals = [*element.findall(f"{space}seg-source"), *element.findall(f"{space}source")]
-        if next(filter(None, said), "yes") == "no" or _is_locked(element):
+        if _inherited(element, "translate") == "no" or _is_locked(element):
             continue
         if not originals or _is_blank(originals[0]):
             continue
@@ -90,6 +89,12 @@ def _units(elements: Iterable[Element]) -> Iterator[Unit]:
             yield Unit(element, original, parts)
 
 
+def _inherited(element: Element, name: str) -> str | None:
+    """An attribute of the element, or else of the nearest ancestor that has it."""
+    values = (each.get(name) for each in (element, *element.iterancestors()))
+    return next(filter(None, values), None)
+
+
 def _segments(element: Element) -> dict[str | None, Element]:
     return {m.get("mid"): m for m in element.iter("{*}mrk") if m.get("mtype") == "seg"}
 
@@ -101,8 +106,7 @@ def _awaits(target: Element | None, original: Element) -> bool:
 
 def _is_locked(element: Element) -> bool:
     """Trados, memoQ and Phrase each have a `locked` attribute of their own."""
-    values = (value for name, value in element.items() if name.rpartition("}")[2] == "locked")
-    return any(value in ("true", "locked") for value in values)
+    return attributes_of(element).get("locked") in ("true", "locked")
 
 
 def _text(element: Element) -> str:
@@ -115,12 +119,9 @@ def _is_blank(element: Element) -> bool:
 
 def _message(element: Element) -> Message:
     """Line ends are the file's own layout if they are indented, and nothing says otherwise."""
-    said = next(
-        filter(None, (e.get(f"{XML}space") for e in (element, *element.iterancestors()))), ""
-    )
     message = Message(pieces_of(element, _inline), element.sourceline)
     is_indented = "\n " in "".join(element.itertext()).replace("\t", " ")
-    message.segment.flows = said != "preserve" and is_indented
+    message.segment.flows = is_indented and _inherited(element, f"{XML}space") != "preserve"
     return message
 
 
