@@ -74,7 +74,8 @@ class Names:
         # The same letters stand for many things, so only a common acronym is translated.
         is_no_word = self.records[ids, :ACRONYM].max(axis=(1, 2)) <= _FEW
         is_thin = (uses == ACRONYM) & is_no_word & (translated <= self._thin)
-        return is_name | (is_thin & (len(self.decision) > 0))
+        is_name |= is_thin & (len(self.decision) > 0)
+        return is_name
 
     def persons(self, words: Sequence[Word], lexicon: Morphology) -> Iterator[int]:
         """The positions of first names, and of the surnames after them.

@@ -40,7 +40,7 @@ class ConfidenceFeatures:
         decoded = [case_of(each) for each in targets if each.derivation.english]
         found = iter(self._estimates(estimator, decoded) if decoded else ())
         translations = []
-        for source, derivation, tokens, translation, _ in targets:
+        for source, derivation, tokens, translation, *_ in targets:
             # Confidence is 1 if there was nothing to translate, and 0 if every word was lost.
             p, whole = next(found) if derivation.english else ([], float(not source.words))
             each = [min(p[t.words.start : t.words.stop], default=1.0) for t in tokens]

@@ -17,8 +17,10 @@ from smt.text.segment import anchors
 from smt.translate.inline_marks import Origin, place_inline_marks, with_anchors
 from smt.translate.source import SourceSentence
 from smt.translate.translation import Swap, Translation
+from smt.translate.warnings import by_rule, guesses, losses
 
-_INFLECTED = "tense", "dictionary", "negator"  # kinds of constraint
+_INFLECTED = "tense", "dictionary", "gloss", "learned", "negator"  # kinds of constraint
+_FEW_GUESSES = 15  # one guess among so many words is left to confidence
 
 
 class Token(NamedTuple):
@@ -36,6 +38,8 @@ class TargetSentence(NamedTuple):
     tokens: list[Token]
     translation: Translation
     inflections: Sequence[Inflection] = ()  # by the derivation's positions
+    guessed: Sequence[int] = ()  # French words that were copied, or read as others
+    is_faulty: bool = False  # whether its warnings flag it, whatever its confidence
 
 
 @dataclass(frozen=True)
@@ -132,7 +136,12 @@ class Synthesizer:
                 warnings.append(f'the formatting at "{raw[start:]:.30}" may be on the wrong words')
         links = sorted({(t, i) for i, token in enumerate(tokens) for t in token.french})
         values = derivation.features.tolist()
-        warnings = list(dict.fromkeys([*_warnings(source, derivation), *warnings]))
+        guessed = dict(guesses(source, derivation))
+        warnings += by_rule(source, derivation)
+        if self.inflector:
+            warnings += losses(source, derivation, self.inflector.paradigms)
+        is_faulty = bool(warnings) or len(guessed) * _FEW_GUESSES > len(source.words)
+        warnings = list(dict.fromkeys([*guessed.values(), *warnings]))
         translation = Translation(
             text,
             derivation.score,
@@ -146,7 +155,7 @@ class Synthesizer:
             warnings,
             to_check=bool(warnings),
         )
-        return TargetSentence(source, derivation, tokens, translation)
+        return TargetSentence(source, derivation, tokens, translation, (), [*guessed], is_faulty)
 
     def _join(self, tokens: list[Token]) -> str:
         words = [token.text for token in tokens]
@@ -307,31 +316,6 @@ def _with_inline_marks(
         done = i
     warnings = [f"{mark.text} may not be around the right words" for mark in failed]
     return result + tokens[done:], warnings
-
-
-def _warnings(source: SourceSentence, derivation: Derivation) -> Iterator[str]:
-    """Warn of each guessed number, and each word but a name that the models could not translate."""
-    yield from (span.warning for span in source.line.spans if span.warning)
-    unknown = set(source.unknown)
-    for start, end, _, rule in derivation.steps:
-        kind, is_copied = (rule.constraint.kind, rule.constraint.is_copy) if rule else ("", False)
-        for j in range(start, end) if unknown or is_copied else ():
-            u, word = source.origin[j], source.words[j]
-            token = source.tokens[source.units[u][0]]
-            if is_copied and not source.is_name[u] and any(map(str.isalpha, word)):
-                if source.units[u][0] in unknown:
-                    yield f'"{token}" is unknown, and was copied'
-                elif kind == "copy":
-                    yield f'"{token}" has no translation on its own, and was copied'
-            elif source.units[u][0] in unknown and word != token.lower():
-                read = " ".join(
-                    w for w, o in zip(source.words, source.origin, strict=True) if o == u
-                )
-                yield f'"{token}" is unknown, and was read as "{read}"'
-        if kind == "dictionary":
-            yield f'"{source.spelled[start]}" was taken from the dictionary'
-        if kind == "negator":
-            yield f'the negation "{source.spelled[start]}" was put in by rule, perhaps out of place'
 
 
 def _segments(source: SourceSentence) -> list[int]:

@@ -23,7 +23,7 @@ def model(toy_model, tmp_path_factory):
 def test_a_word_that_training_lacked_is_looked_up_and_no_other(model, preset):
     [[found]] = Translator(model, preset=preset).search(["Le chat voit le blaireau."])
     assert found.text == "The cat sees the badger." and found.unknown == []
-    assert found.warnings == ['"blaireau" was taken from the dictionary']
+    assert not found.warnings
 
 
 def test_it_comes_before_stand_ins_and_can_be_switched_off(model):
