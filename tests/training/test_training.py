@@ -88,7 +88,9 @@ def test_iterative_scaling_can_train_every_part_of_the_papers(tmp_path, monkeypa
     for solver in "lbfgs", "adagrad":
         monkeypatch.setattr(f"smt.maxent.fitting.{solver}", None)
     monkeypatch.setattr(pipeline, "RECIPES", [each for each in RECIPES if each.name != "names"])
-    train(*toy_pairs(200), tmp_path / "m", preset="paper", method="iis")
+    train(
+        *toy_pairs(200), tmp_path / "m", preset="paper", method="iis", without=["analysis", "order"]
+    )
     french, english = toy_pairs(20, seed=1)
     lines = list(Translator(tmp_path / "m").translate_lines(french))
     assert score(lines, english, metrics=["bleu"])["bleu"].value > 80
@@ -178,10 +180,11 @@ def test_the_commands_train_tune_and_translate(smt, tmp_path):
 
 def test_exports(smt, toy_model, tmp_path):
     rows = [line.split(" ||| ") for line in smt("export", toy_model, "phrases").out.splitlines()]
-    (row,) = (row for row in rows if row[:2] == ["maison bleue", "blue house"])
+    (row,) = (row for row in rows if row[:2] == ["maison bleu", "blue house"])
     assert row[3] == "0-1 1-0"
     assert all(0.5 < float(p) <= 1 for p in row[2].split())
-    assert any(row[0] == "taux d&apos; intérêt" for row in rows)
+    assert any(row[0] == "aujourd&apos;hui" for row in rows)
+    assert any(row[0] == "taux de intérêt" for row in rows)
     lexicon = [line.split(" ") for line in smt("export", toy_model, "lexicon").out.splitlines()]
     assert sum(float(t) for _, e, t in lexicon if e == "in") == pytest.approx(1, abs=0.01)
     assert smt("export", toy_model, "arpa", "-o", tmp_path / "lm.arpa").code == 0

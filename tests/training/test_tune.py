@@ -4,7 +4,7 @@ import sacrebleu
 from hypothesis import given, strategies as st
 
 from smt.base.errors import SmtError
-from smt.training.mert import bleu, tune_weights
+from smt.training.mert import bleu, objective, tune_weights
 from smt.training.mert.pool import Pool
 
 PIECES = [*"aab  .,-1'\"$(É\t\u00a0Σ", " the ", " a ", "&amp;", "&quot;", "<skipped>", "3.5"]
@@ -105,12 +105,12 @@ def test_the_gradient_is_the_slope():
     pool.add(task.decode(START))
     p, gradient = np.empty(len(pool.features)), np.zeros(5)
 
-    def objective(weights):
+    def value(weights):
         return objective.log_bleu(objective._expected(pool, weights, p), 2.0)
 
-    slopes = objective(START)[1]
+    slopes = value(START)[1]
     objective._add_covariances(pool.features, pool.statistics, pool.offsets, p, slopes, gradient)
-    rises = [objective(START + d)[0] - objective(START - d)[0] for d in 1e-5 * np.eye(5)]
+    rises = [value(START + d)[0] - value(START - d)[0] for d in 1e-5 * np.eye(5)]
     assert gradient == pytest.approx(np.array(rises) / 2e-5, abs=1e-6)
 
 
