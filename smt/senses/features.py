@@ -13,6 +13,7 @@ from smt.senses.table import (
     CLOSENESS,
     CORPUS,
     FREQUENCY,
+    MAX_SENSES,
     N_LEVELS,
     NOUN,
     OTHER,
@@ -23,13 +24,15 @@ from smt.senses.table import (
     SenseTable,
 )
 
-N_FEATURES, N_OF_CONTEXT = 9, 3  # those of the context come last
+N_FEATURES, N_OF_CONTEXT = 8, 2  # those of the context come last
 N_VALUES = 8 * N_LEVELS
 # A vector has two components in each byte, from -7.5 to 7.5, and a length of SPREAD √dimensions.
 MIDDLE, SPREAD = 7.5, 3.0
 NO_CLUE = -1
 _EVIDENCE = [1, 6, 60]  # links at which an entry counts as better known
-_WINDOW = 8  # entries on each side
+_SHORT = 5  # entries. In a longer sentence a good fit counts for less, as it may be chance
+_WINDOW = 6  # entries on each side
+_MEANINGS = 5  # senses of each that are compared
 _REACH = 5  # words from a verb to its object
 
 
@@ -52,8 +55,8 @@ def candidates(table: SenseTable, vectors: Bytes2, matches: Matches, wanted: Lon
     share, evidence = count / np.maximum(total, 1), np.searchsorted(_EVIDENCE, total, "right")
     gloss = (source > CORPUS) * (1 + (count == 0))  # 2 if only the lexicon has it
     kind = np.where(matches.end > matches.start + 1, 3, np.minimum(matches.kind, 2))[wanted][owner]
-    cosines, clue = _similarities(table, vectors, matches, wanted, len(sense))
-    partner, best, mean = np.clip(20 * cosines + 3, 0, N_LEVELS - 1)
+    fits, clue = _similarities(table, vectors, matches, wanted, offsets)
+    length = np.bincount(matches.sentence)[matches.sentence[wanted]][owner]
     is_listed = source != OTHER
     # Each feature is a level within a group.
     features = [
@@ -63,9 +66,8 @@ def candidates(table: SenseTable, vectors: Bytes2, matches: Matches, wanted: Lon
         (is_listed * (1 + gloss + 3 * (evidence > 1)), traits[CLOSENESS]),
         (is_listed * (1 + gloss), traits[FREQUENCY]),
         (np.where(is_listed, gloss, 3 + kind), traits[POLYSEMY]),
-        (1 + kind, partner),
-        (1 + (evidence > 1), best),
-        (1 + (evidence > 1), mean),
+        (1 + kind, 15 * fits[0] + 0.5),
+        (1, (15 * fits[1] + 7 * fits[2]) * np.minimum(_SHORT / length, 1) + 0.5),
     ]
     values = np.array([N_LEVELS * g + np.minimum(x, N_LEVELS - 1) for g, x in features], np.int32)
     values[-N_OF_CONTEXT:] *= is_listed
@@ -74,31 +76,33 @@ def candidates(table: SenseTable, vectors: Bytes2, matches: Matches, wanted: Lon
 
 @kernel
 def _similarities(
-    table: SenseTable, vectors: Bytes2, matches: Matches, wanted: Longs, n: int
+    table: SenseTable, vectors: Bytes2, matches: Matches, wanted: Longs, offsets: Longs
 ) -> tuple[Array, Longs]:
-    """Each sense's cosine with its word's partner, its highest with any word, and their sum."""
-    cosines, clue = np.zeros((3, n)), np.full(n, NO_CLUE)
-    meaning, row = np.zeros((2, vectors.shape[1]), np.int16), np.int64(0)
-    for m in wanted:
-        first, stop = table.offsets[matches.entry[m]], table.offsets[matches.entry[m] + 1]
-        partner, n_neighbours = _partner(matches, m), 0
+    """How well each sense fits its word's partner, and the two words that it fits best.
+
+    A French word means what its senses do, the rare ones less. So only English needs vectors.
+    """
+    fits, clue = np.zeros((3, offsets[-1])), np.full(offsets[-1], NO_CLUE)
+    weights = np.zeros(MAX_SENSES)
+    for w, m in enumerate(wanted):
+        own = table.vector[table.offsets[matches.entry[m]] :]
+        partner = _partner(matches, m)
         for k in range(max(m - _WINDOW, 0), min(m + _WINDOW + 1, len(matches.entry))):
-            if not _is_neighbour(matches, m, k):
+            first, stop = table.offsets[matches.entry[k]] + 1, table.offsets[matches.entry[k] + 1]
+            if first == stop or not _is_neighbour(matches, m, k):
                 continue
-            length = _meaning(table, vectors, matches.entry[k], meaning)
-            if length == 0:
-                continue
-            n_neighbours += 1
-            for r in range(row, row + stop - first):
-                cosine = _dot(vectors, table.vector[first + r - row], meaning) / length
-                cosines[0, r] += cosine * (k == partner)
-                cosines[2, r] += cosine
-                if cosine > cosines[1, r]:
-                    cosines[1, r], clue[r] = cosine, matches.start[k]
-        for r in range(row, row + stop - first):
-            cosines[2, r] /= max(n_neighbours, 1) ** 0.5
-        row += stop - first
-    return cosines, clue
+            for s in range(first, stop):  # the commonest is first
+                weights[s - first] = ((table.counts[s] + 0.5) / (table.counts[first] + 0.5)) ** 0.25
+            for r in range(offsets[w] + 1, offsets[w + 1]):
+                fit = 0.0
+                for s in range(first, min(stop, first + _MEANINGS)):
+                    cosine = _cosine(vectors, own[r - offsets[w]], table.vector[s])
+                    fit = max(fit, weights[s - first] * cosine)
+                fits[0, r] += fit * (k == partner)
+                fits[2, r] = max(fits[2, r], min(fit, fits[1, r]))
+                if fit > fits[1, r]:
+                    fits[1, r], clue[r] = fit, matches.start[k]
+    return fits, clue
 
 
 @inline
@@ -124,31 +128,14 @@ def _partner(matches: Matches, m: int) -> int:
 
 
 @inline
-def _meaning(table: SenseTable, vectors: Bytes2, entry: int, meaning: Array) -> float:
-    """Write a French word's meaning, the weighted sum of its senses. Return the divisor of cosines.
-
-    So only English needs vectors. They are summed as integers, which is quick and exact.
-    """
-    senses, most = range(table.offsets[entry] + 1, table.offsets[entry + 1]), 0
-    for s in senses:
-        most = max(most, table.counts[s])
-    meaning[:] = 0
-    for s in senses:
-        weight = int(16 * ((table.counts[s] + 0.5) / (most + 0.5)) ** 0.5) * (table.vector[s] > 0)
-        for d in range(vectors.shape[1] if weight else 0):
-            pair = vectors[table.vector[s], d]
-            meaning[0, d] += weight * (2 * (pair >> 4) - 15)
-            meaning[1, d] += weight * (2 * (pair & 15) - 15)
-    square = 0
-    for d in range(vectors.shape[1]):
-        square += meaning[0, d] * meaning[0, d] + meaning[1, d] * meaning[1, d]
-    return float(2 * SPREAD * (2 * vectors.shape[1] * square) ** 0.5)
-
-
-@inline
-def _dot(vectors: Bytes2, row: int, meaning: Array) -> int:
-    total = 0
-    for d in range(vectors.shape[1] if row else 0):
-        pair = vectors[row, d]
-        total += (2 * (pair >> 4) - 15) * meaning[0, d] + (2 * (pair & 15) - 15) * meaning[1, d]
-    return total
+def _cosine(vectors: Bytes2, first: int, second: int) -> float:
+    """Summed as integers, which is quick and exact. Row 0 stands for no vector."""
+    total = np.int32(0)
+    for d in range(vectors.shape[1] if first and second else 0):
+        a, b = vectors[np.uint32(first), d], vectors[np.uint32(second), d]
+        high, low = (
+            (2 * (a >> 4) - 15) * (2 * (b >> 4) - 15),
+            (2 * (a & 15) - 15) * (2 * (b & 15) - 15),
+        )
+        total = np.int32(total + high + low)
+    return float(total / (8 * SPREAD**2 * max(vectors.shape[1], 1)))

@@ -19,8 +19,8 @@ LEAST_LINKS = 2  # of a sense that is no gloss. One link may be chance
 _LEAST_SHARE = 0.005
 _MOST_LINKED = 8  # senses of an entry that come from the corpus alone
 _MOST_GLOSSES = 2  # of a sense
+_RARE = 30  # a lower count of an English word would betray the held-out events
 _DIMENSIONS = 128
-_WHITENING = 0.5
 
 
 @dataclass(slots=True)
@@ -88,14 +88,15 @@ class SenseLists:
         english = np.array([sense.english for sense in senses], np.int32)
         rows = np.array([vectors.words.get(sense.lemma, -1) for sense in senses])
         headwords = np.array([vectors.words.get(sense.headword, -1) for sense in senses])
+        counts = np.array([sense.count for sense in senses], np.int32)
         used, vector = np.unique(np.append(-1, rows), return_inverse=True)
-        reduced = _reduced(vectors.values, used[1:])
+        reduced = _reduced(vectors.values, used[1:], np.bincount(vector[1:], counts)[1:])
         cosines = np.einsum("ij,ij->i", reduced[rows], reduced[headwords])
         n_headwords = Counter(sense.lemma for sense in senses if sense.glosses)
         traits = [
             [sense.source for sense in senses],
             np.where(cosines != 0, 1 + 10 * np.maximum(cosines + 0.1, 0), 0),
-            np.log1p(self.counts[english]),
+            np.log(np.maximum(self.counts[english], _RARE)),
             np.log2([1 + n_headwords[sense.lemma] for sense in senses]),
         ]
         levels = np.rint(reduced[used] * SPREAD * reduced.shape[1] ** 0.5 + MIDDLE).clip(0, 15)
@@ -105,7 +106,7 @@ class SenseLists:
                 np.array(list(lists), np.int64),
                 offsets_from([len(own) for own in lists.values()]),
                 english,
-                np.array([sense.count for sense in senses], np.int32),
+                counts,
                 np.minimum(np.array(traits), table.N_LEVELS - 1).astype(np.uint8),
                 vector[1:].astype(np.int32),
             ),
@@ -136,18 +137,14 @@ class SenseLists:
         return [_Sense(UNKNOWN, "", count=total - sum(sense.count for sense in kept)), *kept]
 
 
-def _reduced(values: Array, rows: Longs) -> Array:
-    """Unit vectors along the principal axes of some rows. A last row of zeros stands for none.
-
-    The first axes are scaled down, since they tell more of frequency than of meaning.
-    """
+def _reduced(values: Array, rows: Longs, counts: Array) -> Array:
+    """Unit vectors along the principal axes of some rows. A last row of zeros stands for none."""
     size = min(_DIMENSIONS, values.shape[1] + values.shape[1] % 2)
     reduced = np.zeros((len(values) + 1, size), np.float32)
     if len(rows):
-        centred = _unit(values) - _unit(values[rows]).mean(axis=0)
-        variances, axes = np.linalg.eigh(centred[rows].T @ centred[rows])
-        scaled = axes / (np.abs(variances) + variances.mean() / 10 + 1e-9) ** (_WHITENING / 2)
-        reduced[:-1, : values.shape[1]] = _unit(centred @ scaled[:, ::-1][:, :size])
+        centred = _unit(values) - np.average(_unit(values[rows]), 0, np.sqrt(1 + counts))
+        _, axes = np.linalg.eigh(centred[rows].T @ centred[rows])
+        reduced[:-1, : values.shape[1]] = _unit(centred @ axes[:, ::-1][:, :size])
     return reduced
 
 

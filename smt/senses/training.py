@@ -42,6 +42,7 @@ _EVENTS = 150_000
 # A sense with n links gives events in proportion to n to this power. New text uses rare senses
 # more than the corpus does, and the search has other features that favour the common ones.
 _FLATTENING = 0.3
+_CHANCE_LINKS = 6  # a word that is no gloss and has so few links is as likely noise as a sense
 _SIGMA2 = 0.2
 _IMPOSSIBLE = -30.0  # the weight of an outcome past an entry's last sense
 
@@ -103,6 +104,7 @@ def _held_out(senses: Senses, links: _Links, seed: int) -> Iterator[tuple[Candid
     own = entry.astype(np.int64) * size + table.english
     order, other = np.argsort(own, kind="stable"), table.offsets[entry]
     wanted = table.counts**_FLATTENING
+    wanted /= 1 + (table.traits[SOURCE] == CORPUS) * _CHANCE_LINKS / np.maximum(table.counts, 1)
     rate = _EVENTS * wanted / max(wanted.sum(), 1) / np.maximum(table.counts, 1)
     for matches, codes in links.shards(table.keys):
         sense = order.take(np.searchsorted(own[order], codes), mode="clip")
@@ -119,13 +121,13 @@ def _held_out(senses: Senses, links: _Links, seed: int) -> Iterator[tuple[Candid
 def _fitted(shards: Iterable[tuple[Candidates, Array]]) -> Doubles:
     """The outcomes are places in a list of senses, and a value's weight is tied across them.
 
-    A value of the context also fires those below it in its group, which smooths the rare ones.
+    A level of the context also fires those below it, all with one weight, so its score is linear.
     """
-    n_values = N_FEATURES * N_VALUES
+    n_values, first_of_context = N_FEATURES * N_VALUES, (N_FEATURES - N_OF_CONTEXT) * N_VALUES
     lengths, predicates, labels = [], [], []
     for found, outcomes in shards:
         values = (found.values.T + N_VALUES * np.arange(N_FEATURES)).ravel()
-        runs = np.where(values < n_values - N_OF_CONTEXT * N_VALUES, 1, values % N_LEVELS + 1)
+        runs = np.where(values < first_of_context, 1, values % N_LEVELS + 1)
         starts, fired = offsets_from(runs), np.repeat(values, runs)
         fired -= np.arange(len(fired)) - np.repeat(starts[:-1], runs)
         sizes, first = np.diff(found.offsets), starts[N_FEATURES * found.offsets]
@@ -148,6 +150,7 @@ def _fitted(shards: Iterable[tuple[Candidates, Array]]) -> Doubles:
     offsets = offsets_from(np.concatenate(lengths))
     events = Events.of(offsets, np.concatenate(predicates), np.concatenate(labels), *shape)
     tied = np.minimum(model.predicates // MAX_SENSES, n_values)
+    tied = np.where(tied < first_of_context, tied, tied - tied % N_LEVELS)
     model = fit(events, model, sigma2=_SIGMA2, mean=start, tied=tied, tolerance=1e-5)
     weights = model.weights[:n:MAX_SENSES].reshape(N_FEATURES, -1, N_LEVELS).copy()
     weights[-N_OF_CONTEXT:] = weights[-N_OF_CONTEXT:].cumsum(axis=2)
