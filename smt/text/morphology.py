@@ -53,8 +53,8 @@ class Morphology:
             rows.append((_key(stem), stem, paradigms.setdefault(paradigm, len(paradigms)), rank))
         rows.sort()
         numbers = np.array([row[2:] for row in rows], np.int32).reshape(-1, 2)
-        paradigm, ranks = numbers.T.copy()
-        return cls([row[1] for row in rows], paradigm, ranks, list(paradigms))
+        paradigm_ids, ranks = numbers.T.copy()
+        return cls([row[1] for row in rows], paradigm_ids, ranks, list(paradigms))
 
     def forms(self, word: str) -> list[Form]:
         """The readings of a lower-case word."""

@@ -247,13 +247,21 @@ def _printed(source: SourceSentence, words: range, rule: Rule) -> Iterator[Token
 def _for_capitalizer(
     source: SourceSentence, derivation: Derivation, english: Sequence[str]
 ) -> list[str]:
-    """The words in lower case. A quotation that starts in lower case is shown as a bracket, so
+    """The words in lower case. A quotation that starts in lower case is shown in brackets, so
     that it is not taken for a new sentence."""
     words = [word.lower() for word in english]
-    for j, _, own, rule in derivation.steps:
-        opens = rule and rule.rendering.words == ('"',) and rule.constraint.spacing.after is False
-        if opens and j + 1 < len(source.words) and source.spelled[j + 1].islower():
-            words[own.start] = "("
+    starts_lower = {  # by the position of each opening quote
+        own.start: j + 1 < len(source.words) and source.spelled[j + 1].islower()
+        for j, _, own, rule in derivation.steps
+        if rule and rule.rendering.words == ('"',) and rule.constraint.spacing.after is False
+    }
+    opened = []
+    for i in [i for i, word in enumerate(words) if word == '"']:
+        if i in starts_lower:
+            opened.append(i)
+            words[i] = "(" if starts_lower[i] else '"'
+        elif opened and starts_lower[opened.pop()]:
+            words[i] = ")"  # left alone, it would pass for an opening quote
     for own, (_, rendering) in _rule_positions(source, derivation) if source.rules else ():
         if rendering.printed and len(own) == 1 and words[own.start].isalpha():
             words[own.start] = "2"  # a stand-in that is a name would make its neighbours look so

@@ -81,6 +81,12 @@ def test_a_name_is_linked_word_for_word(translator):
     assert {each for each in pairs if each[1][0] in "ZX"} == {("Zorglub",) * 2, ("Xyzzy",) * 2}
 
 
+@pytest.mark.parametrize("line", ['"%s" n\'existe pas', "Le fichier « a.txt » est vide."])
+def test_a_closing_quote_starts_no_sentence(translator, line):
+    ((found,),) = translator.search([line])
+    assert found.text.rpartition('"')[2].islower()
+
+
 def test_english_is_left_as_it_is(translator):
     english = "We put the chair in the car."
     assert translator.translate(english) == english
