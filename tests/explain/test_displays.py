@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, strategies as st
 from lxml import html
 
-from smt import ContextFeature, Explanation, Swap, Translation, WordChoice, WordReport
+from smt import ContextFeature, Explanation, Inflection, Swap, Translation, WordChoice, WordReport
 from smt.align import Links, draw_links
 from smt.maxent import Events, select
 from smt.text import Corpus
@@ -33,7 +33,11 @@ def displays():
     feature = ContextFeature(MARKUP, "next", MARKUP, 1.0, 0.5)
     found, text = translation([MARKUP], [MARKUP], [(0, 0)]), Corpus.from_tokens([[MARKUP]])
     yield found
-    yield Explanation(found, {"lm": 1.0}, [WordChoice(MARKUP, [MARKUP], 0.1, [feature])])
+    words, changes = (
+        [WordChoice(MARKUP, [MARKUP], 0.1, [feature], [MARKUP])],
+        [Inflection(0, MARKUP, MARKUP, 0.9)],
+    )
+    yield Explanation(found, {"lm": 1.0}, words, regular=[MARKUP], inflections=changes)
     yield WordReport(MARKUP, {MARKUP: 1.0}, [0.0, 1.0], [feature])
     yield draw_links(text, text, Links.from_pairs([[(0, 0)]]), [0])
 

@@ -73,6 +73,10 @@ REGULAR = {
         "Pourquoi avez-vous vendu la maison ?": "Pourquoi ‹perfect?› vous vendre la maison ?",
         "Oui, répond-elle.": "Oui , elle ‹present-s› répondre .",
     },
+    "tenses subjects": {
+        "Voici ce que dira le maire.": "Voici ce que le maire ‹future› dire .",
+        "Que dira le maire ?": "Que ‹future?› le maire dire ?",
+    },
     "adjectives": {"Les grandes portes sont fermées.": "Les grand portes sont fermé ."},
 }
 

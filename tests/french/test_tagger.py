@@ -5,8 +5,8 @@ from hypothesis import given, strategies as st
 
 from smt.base.errors import ModelError
 from smt.formats.conllu import Token
-from smt.french import TAGS, Analyzer, Tagger, read_treebanks
-from smt.french.treebank import retokenize
+from smt.french import Analyzer, Tagger, read_treebanks
+from smt.french.treebank import FINE_TAGS, retokenize
 from smt.store import BUNDLED, Part
 from smt.text.corpus import Corpus
 
@@ -80,7 +80,7 @@ def test_the_shipped_model_is_there_once_is_small_and_carries_its_terms():
     assert "Linguistic Resources" in (BUNDLED / "LICENSE-tagger.txt").read_text("utf-8")
 
 
-@pytest.mark.parametrize("value", [0, 1 << len(TAGS)])
+@pytest.mark.parametrize("value", [0, 1 << len(FINE_TAGS)])
 def test_a_word_with_no_possible_tag_is_refused(tagger, value):
     arrays = tagger.to_arrays()
     arrays["dictionary.values"][0] = value
@@ -91,18 +91,18 @@ def test_a_word_with_no_possible_tag_is_refused(tagger, value):
 @pytest.mark.parametrize("own_classes", [False, True])
 def test_training_from_the_command_line(smt, tmp_path, own_classes):
     # Tags that the shipped tagger would never give show whose model answers.
-    rows = [(1, "le", "X"), (2, "chat", "INTJ"), (3, "dort", "SYM")]
+    rows = [(1, "le", "X"), (2, "chat", "INTJ"), (3, "gris", "SYM")]  # a sure verb could not be SYM
     treebank, text, model = tmp_path / "t.conllu", tmp_path / "text", tmp_path / "model"
     one = "".join(f"{n}\t{word}\t_\t{tag}" + "\t_" * 6 + "\n" for n, word, tag in rows)
     treebank.write_text(f"{one}\n" * 3)
-    text.write_text("le chat dort\nle chien dort\n" * 3)
+    text.write_text("le chat gris\nle chien gris\n" * 3)
     assert smt("tag", "train", treebank, "-o", model, *["--text", text] * own_classes).code == 0
     assert ("chien" in Tagger.load(model).classes, "maison" in Tagger.load(model).classes) == (
         True,
         not own_classes,
     )
-    applied = smt("tag", "apply", "-m", model, stdin="le chat dort\n\n")
-    assert applied.out == "le/X chat/INTJ dort/SYM\n\n"
+    applied = smt("tag", "apply", "-m", model, stdin="le chat gris\n\n")
+    assert applied.out == "le/X chat/INTJ gris/SYM\n\n"
     figures = json.loads(smt("tag", "eval", treebank, "-m", model, "--json").out)
     assert figures == {"accuracy": 100, "tokens": 9, "sentences": 3}
 

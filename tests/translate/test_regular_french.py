@@ -6,7 +6,7 @@ from itertools import chain
 
 import pytest
 
-from smt import ModelError, Translator, adapt, learn_confidence, rate, train, workers
+from smt import ModelError, SmtWarning, Translator, adapt, learn_confidence, rate, train, workers
 from smt.french import Analyzer
 from smt.store import ModelFolder
 from tests.toy import toy_pairs
@@ -141,14 +141,38 @@ def glued(n, seed=0):
     return [line.replace("on bleue", "onbleue") for line in french], english
 
 
+TEXT = [[line.replace(".", " .") for line in side] for side in glued(300)]
+OFF = ["analysis", "context", "segmenter", "capitalizer"]
+SETTINGS = {"languages": "oc-en", "preset": "paper", "tokenized": True, "without": OFF}
+
+
 @pytest.fixture(scope="module")
 def own_model(tmp_path_factory):
     folder = tmp_path_factory.mktemp("own") / "model"
-    french, english = ([line.replace(".", " .") for line in side] for side in glued(300))
-    settings = {"languages": "oc-en", "preset": "paper", "tokenized": True, "analysis": [compounds]}
-    off = ["analysis", "context", "segmenter", "capitalizer"]
-    train(french, english, folder, dev=(french[:3], english[:3]), without=off, **settings)
+    train(*TEXT, folder, dev=[side[:3] for side in TEXT], analysis=[compounds], **SETTINGS)
     return folder
+
+
+def test_parts_are_reused_only_if_the_step_still_does_the_same(own_model, tmp_path):
+    def changed(words):
+        return words
+
+    changed.__name__ = "compounds"
+    with pytest.warns(SmtWarning, match="nothing is reused, since it differs in: own_analysis"):
+        train(*TEXT, tmp_path / "m", analysis=[changed], reuse=[own_model], **SETTINGS)
+    assert "maisonbleue" in ModelFolder(tmp_path / "m").part("french").strings("words")
+
+
+def test_the_command_trains_without_a_step_or_a_part(smt, tmp_path):
+    for name, lines in zip(("fr", "en"), toy_pairs(60), strict=True):
+        (tmp_path / name).write_text("\n".join(lines), "utf-8")
+    command = ["train", "--fr", tmp_path / "fr", "--en", tmp_path / "en", "-o", tmp_path / "m"]
+    assert "choose from analysis" in smt(*command, "--without", "grammar").err
+    off = ["negation", "synthesis", "context", "segmenter", "capitalizer", "reorderer"]
+    assert smt(*command, "--preset", "paper", *(f"--without={name}" for name in off)).code == 0
+    assert "inflector" not in ModelFolder(tmp_path / "m")
+    out = smt("translate", "-m", tmp_path / "m", "--explain", stdin=NEGATED).out
+    assert "Regular French: Le chat ne ‹present-s› voir pas la maison ." in out
 
 
 def test_a_step_of_ones_own_keeps_the_links_in_any_process(own_model):
