@@ -1,4 +1,3 @@
 """How far each word and each sentence of a translation can be trusted (Blatz et al. 2004)."""
 
 DOUBTFUL_WORD = 0.3
-DOUBTFUL_SENTENCE = 0.42

@@ -11,11 +11,14 @@ from smt.base.arrays import Array, Doubles, Floats, Ints, Longs, offsets_from, r
 from smt.base.kernel import kernel
 from smt.channel.lexicon import NULL_WORD, Lexicon, translation_probabilities
 from smt.confidence.binned import Measures
+from smt.french.treebank import TAGS
 from smt.lm import LanguageModel
 from smt.text.corpus import Vocabulary
 
 # Those that are averaged over a sentence's words, as well as over its letters.
 _BY_WORD = "right", "letters", "lm", "lm_gain", "english_count", "same"
+MODELS, DICTIONARY, EXACT = range(3)  # what translated a word. A number's rule is exact
+_VERB, _NOUN = TAGS.index("VERB"), TAGS.index("NOUN")
 
 
 class Decoded(NamedTuple):
@@ -25,10 +28,16 @@ class Decoded(NamedTuple):
     f: Ints
     is_unknown: list[bool]
     is_name: list[bool]
+    is_guess: list[bool]
+    tags: list[int]
+    by_rule: list[int]  # MODELS, DICTIONARY or EXACT
     english: list[str]
     links: list[tuple[int, int]]
     evidence: Floats  # the search's posteriors and scores, a row for each English word
+    p_form: list[float]  # of each English word's inflection
+    features: Doubles  # of the whole derivation
     warnings: int
+    is_faulty: bool  # its warnings flag it
 
 
 class Statistics(NamedTuple):
@@ -47,7 +56,7 @@ class Measured(NamedTuple):
         """Their own measures and the means of their words', given p(right) for each word."""
         starts, letters = self.offsets[:-1], self.words["letters"]
         words = {**self.words, "right": right}
-        del words["english_word"], words["french_word"]  # ids have no mean
+        del words["english_word"], words["french_word"], words["tag"]  # ids have no mean
         weighted = np.array([*words.values(), np.ones(len(right))]) * letters
         *sums, total = np.add.reduceat(weighted, starts, axis=1)
         plain = np.add.reduceat(np.array([words[name] for name in _BY_WORD]), starts, axis=1)
@@ -61,8 +70,13 @@ class Measured(NamedTuple):
         }
 
 
-def measure(decoded: Sequence[Decoded], known: Statistics, columns: Mapping[str, int]) -> Measured:
-    """`columns` names those of the evidence that are to be used."""
+def measure(
+    decoded: Sequence[Decoded],
+    known: Statistics,
+    columns: Mapping[str, int],
+    features: Mapping[str, int],
+) -> Measured:
+    """`columns` names those of the evidence to use, and `features` those of a derivation."""
     J, I = np.array([(len(each.french), len(each.english)) for each in decoded]).T
     french_offsets, offsets = offsets_from(J), offsets_from(I)
     sentence = row_of_each(offsets)
@@ -84,8 +98,10 @@ def measure(decoded: Sequence[Decoded], known: Statistics, columns: Mapping[str,
     english_count = np.log1p(known.english_counts[e])
     french_count, reserved, _ = known.lexicon.french_totals[f[origin]].astype(np.float64).T
     is_word = _array(map(str.islower, french), np.bool_)  # it has letters
-    is_unknown = _array(chain(*(each.is_unknown for each in decoded), [False]), np.bool_)
-    is_name = _array(chain(*(each.is_name for each in decoded), [False]), np.bool_)
+    is_unknown, is_name, is_guess, tags, by_rule = (
+        _array(chain(*(getattr(each, name) for each in decoded), [0]), np.int8)[origin]
+        for name in ("is_unknown", "is_name", "is_guess", "tags", "by_rule")
+    )
     words = {
         **{name: evidence[:, column] for name, column in columns.items()},
         "english_word": e,  # the commonest have the lowest ids, and so a bin each
@@ -102,10 +118,16 @@ def measure(decoded: Sequence[Decoded], known: Statistics, columns: Mapping[str,
         "letters": _array(map(len, english)),
         "same": _array(a == b for a, b in pairs),
         "cognate": _array(a[:4] == b[:4] for a, b in pairs),
-        "name": is_name[origin],
+        "name": is_name,
         "sign": ~is_word[origin],
-        "unknown": is_unknown[origin],
-        "guess": (is_unknown & is_word & ~is_name)[origin],
+        "unknown": is_unknown,
+        "guess": is_guess,
+        "tag": tags,
+        "verb": tags == _VERB,
+        "noun": tags == _NOUN,
+        "dictionary": by_rule == DICTIONARY,
+        "exact": by_rule == EXACT,
+        "form": _array(chain.from_iterable(each.p_form for each in decoded)),
         "repeats": _array(chain.from_iterable(map(Counter(s).get, s) for s in lowered)),
         "length": np.log(I)[sentence],
     }
@@ -116,7 +138,9 @@ def measure(decoded: Sequence[Decoded], known: Statistics, columns: Mapping[str,
     jumps[offsets[:-1]] = 0
     size = np.add.reduceat(words["letters"], offsets[:-1])
     french_size = np.add.reduceat(french_letters, french_offsets[:-1])
+    totals = np.array([each.features for each in decoded]).T / I
     sentences = {
+        **{f"total {name}": totals[m] for name, m in features.items()},
         "size": np.log(size),
         "word_ratio": np.log(I / J),
         "letter_ratio": np.log(size / french_size),

@@ -1,8 +1,8 @@
-"""Two MaxEnt models, one on top of the other.
+"""Three MaxEnt models: one of words, and two of sentences that read its means, among others.
 
-The first gives the probability that a word is in a reference translation. The second reads the
-first's means over a sentence, among others, and gives the chrF to expect: a sentence with a chrF
-of 60 is 0.6 of an event that is right and 0.4 of one that is wrong.
+The first gives the probability that a word is in a reference translation. The second gives the chrF
+to expect: a sentence with a chrF of 60 is 0.6 of an event that is right and 0.4 of one that is
+wrong. The third gives the probability that a sentence is not among the worst, and so flags it.
 """
 
 from collections import Counter
@@ -11,31 +11,55 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.base.arrays import Doubles
+from smt.base.arrays import Bools, Doubles
 from smt.confidence.binned import BinnedModel
 from smt.confidence.measures import Measured
 from smt.store import Arrays, Part, from_strings, nested
 
-WORD_SIGMA2, SENTENCE_SIGMA2 = 0.03, 1e-4  # chosen on newstest2013
+WORD_SIGMA2, SENTENCE_SIGMA2 = 0.03, 3e-4  # chosen on newstest2013 and on earth science
+WORST, FLAGGED = 0.15, 0.18  # shares of the development sentences
+
+
+class Development(NamedTuple):
+    measured: Measured
+    right: Doubles  # by word, from 0 to 1
+    chrf: Doubles  # by sentence, from 0 to 1
+    is_faulty: Bools  # whether its warnings flag it
+
+    @property
+    def is_passable(self) -> Bools:
+        return self.chrf >= float(np.quantile(self.chrf, WORST))
 
 
 class Estimator(NamedTuple):
     words: BinnedModel
     sentences: BinnedModel
+    passable: BinnedModel
+    threshold: float = 0.0  # of p(passable)
 
     @classmethod
-    def train(cls, measured: Measured, right: Doubles, chrf: Doubles) -> "Estimator":
-        """`right` has an item for each word and `chrf` for each sentence, all from 0 to 1."""
+    def train(cls, text: Development) -> "Estimator":
         from smt.confidence.training import fit_free, fit_linear
 
-        words = fit_free(measured.words, right, WORD_SIGMA2)
-        means = measured.of_sentences(words.probabilities(measured.words))
-        return cls(words, fit_linear(means, chrf, SENTENCE_SIGMA2))
+        words = fit_free(text.measured.words, text.right, WORD_SIGMA2)
+        means = text.measured.of_sentences(words.probabilities(text.measured.words))
+        models = (
+            fit_linear(means, y, SENTENCE_SIGMA2) for y in (text.chrf, text.is_passable * 1.0)
+        )
+        return cls(words, next(models), next(models)).with_threshold(text)
 
-    def estimate(self, measured: Measured) -> tuple[Doubles, Doubles]:
-        """The confidence of each word, and of each sentence."""
+    def with_threshold(self, text: Development) -> "Estimator":
+        """It flags FLAGGED of the text, warnings included, or less if few sentences stand out."""
+        share = FLAGGED * (1 - text.is_passable.mean()) / WORST
+        p = self.estimate(text.measured)[2][~text.is_faulty]
+        rank = int(len(text.chrf) * max(share - text.is_faulty.mean(), share / 2))
+        return self._replace(threshold=float(np.sort(np.append(p, 1.0))[min(rank, len(p))]))
+
+    def estimate(self, measured: Measured) -> tuple[Doubles, Doubles, Doubles]:
+        """The confidence of each word and of each sentence, and each sentence's p(passable)."""
         right = self.words.probabilities(measured.words)
-        return right, self.sentences.probabilities(measured.of_sentences(right))
+        means = measured.of_sentences(right)
+        return right, self.sentences.probabilities(means), self.passable.probabilities(means)
 
 
 class Confidence(NamedTuple):
@@ -46,16 +70,21 @@ class Confidence(NamedTuple):
     def to_arrays(self) -> Arrays:
         arrays: Arrays = {"systems": from_strings(names := sorted(self.systems))}
         for n, name in enumerate(names):
-            for level, model in self.systems[name]._asdict().items():
-                arrays |= nested(f"{level}{n}", model.to_arrays())
+            for level in "words", "sentences", "passable":
+                arrays |= nested(f"{level}{n}", getattr(self.systems[name], level).to_arrays())
+            arrays[f"threshold{n}"] = np.array([self.systems[name].threshold])
         return arrays
 
     @classmethod
     def from_part(cls, part: Part) -> "Confidence":
         def estimator(n: int) -> Estimator:
-            return Estimator(
-                *(BinnedModel.from_part(part.child(f"{f}{n}")) for f in Estimator._fields)
-            )
+            def model(level: str) -> BinnedModel:
+                return BinnedModel.from_part(part.child(f"{level}{n}"))
+
+            if f"threshold{n}" not in part:  # release 1.1.0 flagged by the chrF to expect
+                return Estimator(model("words"), model("sentences"), model("sentences"), 0.42)
+            threshold = float(part.array(f"threshold{n}", np.float64, 1)[0])
+            return Estimator(model("words"), model("sentences"), model("passable"), threshold)
 
         return cls({name: estimator(n) for n, name in enumerate(part.strings("systems"))})
 

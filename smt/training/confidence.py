@@ -8,15 +8,16 @@ import numpy as np
 from smt.base import progress
 from smt.base.arrays import Doubles
 from smt.confidence.measures import Decoded
-from smt.confidence.model import Confidence, Estimator, shares_right
+from smt.confidence.model import Confidence, Development, Estimator, shares_right
 from smt.store import ModelFolder
 from smt.store.folder import Contents
 from smt.text.tokenize import tokenize
+from smt.training.held_out import FEWEST_TO_CHOOSE
 from smt.translate.confidence import ConfidenceFeatures, case_of
 from smt.translate.presets import System
 from smt.translate.synthesis import TargetSentence
 
-FEWEST_TO_REPLACE = 200  # pairs
+FEWEST_TO_REPLACE = 200  # pairs; fewer only set the threshold
 Example = tuple[Decoded, Doubles, float]  # with how right each word is, and its chrF
 
 
@@ -46,17 +47,22 @@ def examples(
             yield case_of(each), right, chrf
 
 
-def learn(features: ConfidenceFeatures, examples: Sequence[Example]) -> Estimator:
+def development(features: ConfidenceFeatures, examples: Sequence[Example]) -> Development:
     decoded, right, chrf = zip(*examples, strict=True)
-    return Estimator.train(features.measure(decoded), np.concatenate(right), np.array(chrf))
+    is_faulty = np.array([each.is_faulty for each in decoded])
+    return Development(features.measure(decoded), np.concatenate(right), np.array(chrf), is_faulty)
 
 
-def store(model: Contents, system: System, estimator: Estimator, pairs: int) -> None:
-    """Add it to those of the other systems, in a model that is being updated."""
+def learn(model: Contents, system: System, text: Development, pairs: int) -> None:
+    """Add an estimator to those of the other systems, in a model that is being updated."""
     file, learned = model.parts.get("confidence"), {}
     if isinstance(file, Path):
         learned = Confidence.from_part(ModelFolder(file.parent).part("confidence")).systems
-    if pairs < FEWEST_TO_REPLACE and system.nearest(learned):
-        progress.say(f"Confidence stays as it was: replacing it takes {FEWEST_TO_REPLACE} pairs")
+    if pairs >= FEWEST_TO_REPLACE or not (nearest := system.nearest(learned)):
+        estimator = Estimator.train(text)
+    elif pairs >= FEWEST_TO_CHOOSE:
+        estimator = learned[nearest].with_threshold(text)
     else:
-        model.parts["confidence"] = Confidence({**learned, system.name: estimator}).to_arrays()
+        progress.say(f"Confidence stays as it was: changing it takes {FEWEST_TO_CHOOSE} pairs")
+        return
+    model.parts["confidence"] = Confidence({**learned, system.name: estimator}).to_arrays()

@@ -15,7 +15,7 @@ from smt.api.translator import Translator
 from smt.base import parallel, progress
 from smt.base.arrays import Doubles, offsets_from
 from smt.base.errors import SmtError, listed
-from smt.confidence.model import Estimator
+from smt.confidence.model import Development
 from smt.formats.moses import escape, unescaped
 from smt.french.regular import Step
 from smt.scorers import SCORERS
@@ -103,11 +103,9 @@ def tune_model(
 
     result = tune_weights(decode, [e for _, _, e in pairs], initial, seed, rounds)
     weights = {name: round(w, 6) for name, w in _named(names, result.weights).items()}
-    estimator = _estimator(
-        system_of(without=off - {"capitalizer"}, weights=weights).pipeline, pairs
-    )
+    text = _development(system_of(without=off - {"capitalizer"}, weights=weights).pipeline, pairs)
     with updating(destination, folder) as tuned:
-        confidence.store(tuned, pipeline.system, estimator, len(pairs))
+        confidence.learn(tuned, pipeline.system, text, len(pairs))
         tuned.info.setdefault("weights", {})[system] = weights
     done.remove()
     return Tuned(weights, max(result.bleu))
@@ -136,9 +134,9 @@ def learn_confidence(
         model, preset=preset, without=off, tokenized=tokenized, analysis=analysis
     ).pipeline
     pairs = _pairs_for(pipeline, french, english, tokenized)
-    estimator = _estimator(pipeline, pairs)
+    text = _development(pipeline, pairs)
     with updating(destination, pipeline.models.folder) as updated:
-        confidence.store(updated, pipeline.system, estimator, len(pairs))
+        confidence.learn(updated, pipeline.system, text, len(pairs))
 
 
 def _pairs_for(
@@ -150,11 +148,11 @@ def _pairs_for(
     return _usable_pairs(french, english)
 
 
-def _estimator(pipeline: Pipeline, pairs: list[Pair]) -> Estimator:
+def _development(pipeline: Pipeline, pairs: list[Pair]) -> Development:
     batches = [pairs[start:stop] for start, stop in parallel.spans(len(pairs), 32)]
     found = parallel.run(_examples, batches, pipeline)
     if examples := list(chain.from_iterable(progress.track(found, "Confidence", len(batches)))):
-        return confidence.learn(pipeline.confidence_features, examples)
+        return confidence.development(pipeline.confidence_features, examples)
     raise SmtError("no line of the development set gave any English words; give some text")
 
 

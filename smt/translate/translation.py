@@ -47,7 +47,7 @@ class Translation:
     from_memory: bool = False  # a memory gave it as its translator wrote it
     match: float | None = None  # of the memory's nearest French, from 0 to 1, if any is near
     match_pair: tuple[str, str] | None = None  # that French, and its approved English
-    to_check: bool = False  # it has a warning, or a confidence that is low for its model
+    to_check: bool = False  # it has a grave warning, or may be among its model's worst
     _trail: tuple[Trail, ...] = field(default=(), repr=False, compare=False, kw_only=True)
 
     @property

@@ -67,6 +67,22 @@ def test_confidence_is_the_chrf_to_expect(model):
     assert np.mean([t.confidence for t in found]) == pytest.approx(np.mean(chrf) / 100, abs=0.03)
 
 
+def test_each_model_sets_its_own_threshold(model, tmp_path):
+    """Wrong references for one phrase make its sentences the worst, with no warning."""
+    french, english = toy_pairs(400, seed=3)
+    is_bad = np.array(["bureau de poste" in line for line in french])
+    english = ["Nothing alike" if bad else e for bad, e in zip(is_bad, english, strict=True)]
+    learn_confidence(model, french[:300], english[:300], output=tmp_path / "new")
+    flags = np.array([t.to_check for t in best(Translator(tmp_path / "new"), french[300:])])
+    assert flags.mean() <= 0.25 and flags[is_bad[300:]].mean() >= 0.5
+
+
+def test_numbers_by_rule_are_sure_and_unknown_words_are_doubtful_in_the_bundled_model():
+    [t] = best(Translator(), ["Il voit un zorgle à 1 234,50 €."])
+    p = dict(zip(t.english, t.word_confidence, strict=True))
+    assert p["€1,234.50"] >= 0.9 and p["zorgle"] < 0.3 and t.to_check
+
+
 def test_neither_the_batch_nor_the_workers_matter(model):
     translator = Translator(model)
     with workers(2):
@@ -101,7 +117,9 @@ def test_the_review_has_the_least_sure_first_and_keeps_text_as_text(smt, model, 
     page, lines = tmp_path / "review.html", [SURE, "", UNSURE, "<script>Marie</script> voit"]
     outcome = smt("translate", "-m", model, "--review", page, stdin="\n".join(lines))
     assert outcome.out == smt("translate", "-m", model, stdin="\n".join(lines)).out
-    assert "To check: 1 sentence" in outcome.err and "<script" not in page.read_text("utf-8")
+    flagged = [row for row in rows(page) if 'class="check"' in row]
+    assert f"To check: {len(flagged)} sentence" in outcome.err and "Line 1" not in "".join(flagged)
+    assert "<script" not in page.read_text("utf-8")
     figures = [re.search("<b>(.*?)</b>", row)[1] for row in rows(page)]
     assert len(figures) == 3 and figures == sorted(figures)
     [unsure] = (row for row in rows(page) if "Line 3" in row)
