@@ -44,7 +44,8 @@ class Estimator(NamedTuple):
         words = fit_free(text.measured.words, text.right, WORD_SIGMA2)
         means = text.measured.of_sentences(words.probabilities(text.measured.words))
         models = (
-            fit_linear(means, y, SENTENCE_SIGMA2) for y in (text.chrf, text.is_passable * 1.0)
+            fit_linear(means, y, SENTENCE_SIGMA2)
+            for y in (text.chrf, text.is_passable.astype(float))
         )
         return cls(words, next(models), next(models)).with_threshold(text)
 
