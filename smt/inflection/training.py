@@ -34,12 +34,18 @@ _MAX_FEATURES = 150_000
 _PENN_TAGS = {VERB: ("VB", "VBZ", "VBD", "VBN", "VBG"), NOUN: ("NN", "NNS")}  # by slot
 
 
-def english_morphology(counts: Mapping[str, int]) -> Morphology:
-    """The verbs and nouns among some lower-case words. Their counts rank lemmas and spellings."""
-    from lemminflect import getAllInflections, getAllLemmas
+def english_morphology(
+    counts: Mapping[str, int], more: Iterable[tuple[str, str]] = ()
+) -> Morphology:
+    """The verbs and nouns among some lower-case words. Their counts rank lemmas and spellings.
+
+    Each of `more` is a word and its category. If LemmInflect lacks it, it inflects by rule.
+    """
+    from lemminflect import getAllInflections, getAllInflectionsOOV, getAllLemmas
 
     def entries(lemma: str, category: str) -> Iterator[tuple[Entry, int]]:
         found = getAllInflections(lemma, category.upper())
+        found = found or getAllInflectionsOOV(lemma, category.upper())
         if category == VERB:
             found.setdefault("VBN", found.get("VBD", ()))
         forms = []
@@ -59,6 +65,11 @@ def english_morphology(counts: Mapping[str, int]) -> Morphology:
         for lemma in own
         if tag.lower() in _PENN_TAGS
     }
+    for word, category in more:
+        by_rule = [word] if word.isalpha() and (category == VERB or word[-1] != "s") else []
+        lemmas.update(
+            (each, category) for each in getAllLemmas(word).get(category.upper(), by_rule)
+        )
     return Morphology.of(entry for each in sorted(lemmas) for entry in entries(*each))
 
 

@@ -1,7 +1,7 @@
 """List each entry's senses, from a lexicon and from counts of links."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -11,7 +11,7 @@ from smt.french.lefff import Word
 from smt.inflection.paradigms import Paradigms
 from smt.senses import table
 from smt.senses.features import MIDDLE, N_FEATURES, N_VALUES, SPREAD
-from smt.senses.model import CATEGORIES, Senses
+from smt.senses.model import CATEGORIES, Senses, head_of
 from smt.senses.resources import Gloss, Vectors
 from smt.text.corpus import UNKNOWN, Vocabulary
 
@@ -135,6 +135,13 @@ class SenseLists:
             if sense.glosses or (k < _MOST_LINKED and sense.count >= _LEAST_SHARE * total)
         ][: table.MAX_SENSES - 1]
         return [_Sense(UNKNOWN, "", count=total - sum(sense.count for sense in kept)), *kept]
+
+
+def heads(lexicon: Iterable[Gloss]) -> Iterator[tuple[str, str]]:
+    """The word that inflects in each gloss of a noun or a verb, and its category."""
+    for _, target, kind in lexicon:
+        if kind in (table.NOUN, table.VERB) and (words := target.lower().split()):
+            yield words[head_of(words, kind)], CATEGORIES[kind]
 
 
 def _reduced(values: Array, rows: Longs, counts: Array) -> Array:

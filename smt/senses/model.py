@@ -15,6 +15,11 @@ from smt.store import Arrays, Part, nested
 CATEGORIES = NOUN, VERB, ""  # of English, for the first kinds of word and for the rest
 
 
+def head_of(gloss: list[str], kind: int) -> int:
+    """The word that inflects: a verb's first, or a noun's last before any `of`."""
+    return max([*gloss, "of"].index("of") - 1, 0) if CATEGORIES[kind] == NOUN else 0
+
+
 class Prediction(NamedTuple):
     matches: Matches
     candidates: Candidates

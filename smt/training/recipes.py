@@ -41,7 +41,7 @@ from smt.phrases.operations_training import adapt_operations, train_operations
 from smt.phrases.provenance import Provenance
 from smt.phrases.prune import prune_phrases
 from smt.phrases.table import PhraseTable
-from smt.senses.listing import SenseLists
+from smt.senses.listing import SenseLists, heads
 from smt.senses.model import Senses
 from smt.senses.resources import Glosses, Vectors
 from smt.senses.table import kinds_of_tags
@@ -125,8 +125,9 @@ class Recipe(NamedTuple):
 def english_forms(data: Data) -> Morphology:
     """Of the words of the text and of the glosses."""
     counts = dict(zip(data.english.vocabulary.words, data.english.counts().tolist(), strict=True))
-    glossed = dict.fromkeys(data.glosses.target_words() if data.glosses else (), 0)
-    return english_morphology(glossed | counts if data.settings.languages.target == "en" else {})
+    if data.settings.languages.target != "en":
+        return Morphology.of([])
+    return english_morphology(counts, heads(data.glosses.rows) if data.glosses else ())
 
 
 def _learn_inflector(data: Data) -> Inflector:

@@ -15,7 +15,7 @@ from smt.inflection.paradigms import BASE, PARTICIPLE, PAST, WITH_ING, WITH_S
 from smt.scorers.sense import ROWS, WordSenses, gloss_key
 from smt.search.constraints import Constraint, Rendering
 from smt.search.records import MAX_WORDS
-from smt.senses.model import CATEGORIES, Senses
+from smt.senses.model import CATEGORIES, Senses, head_of
 from smt.senses.table import CORPUS, NOUN, SOURCE, VERB, Text, lemma_hashes
 from smt.text.corpus import UNKNOWN
 from smt.text.tokenize import tokenize
@@ -28,7 +28,7 @@ _LEAST_OFFERED = log(0.04)
 _WELL_LINKED = 20  # with more links, a sense is among the models' options already
 _SLOTS = {"participle": PARTICIPLE, "gerund": WITH_ING}
 _SLOTS |= dict.fromkeys(["‹perfect›", "‹perfect-s›", "‹past›", "‹imperfect›"], PAST)
-_SLOTS |= {"‹present-s›": WITH_S}
+_SLOTS |= {"‹present-s›": WITH_S, "p": WITH_S}
 
 
 class SenseChooser:
@@ -90,16 +90,12 @@ class SenseChooser:
         return log(self.n_tokens / (counts[english].min() + 0.5))
 
     def _inflected(self, gloss: str, words: Sequence[Word], j: int, kind: int) -> tuple[str, ...]:
-        """Inflect a verb's first word, or a noun's last before `of`, as the French is."""
+        """In the form that the French calls for. Synthesis has the last word on it."""
         english = tokenize(gloss, self.models.target.code, self.models.folder.tokenization)
-        if kind == NOUN:
-            head = max([*english, "of"].index("of") - 1, 0)
-            slot = WITH_S if words[j].number == "p" else BASE
-        else:
+        if self.paradigms and english and kind in (NOUN, VERB):
             tense = words[j - 1].text if j and is_tense(words[j - 1]) else words[j].tense
-            head, slot = 0, _SLOTS.get(tense, BASE)
-        inflects = english and slot != BASE and kind in (NOUN, VERB)
-        found = inflects and self.paradigms and self.paradigms.find(english[head], CATEGORIES[kind])
-        if found and BASE in found[1]:
-            english[head] = found[0].forms[slot] or english[head]
+            slot = _SLOTS.get(tense if kind == VERB else words[j].number, BASE)
+            found = self.paradigms.find(english[head := head_of(english, kind)], CATEGORIES[kind])
+            if found and slot != BASE and BASE in found[1]:
+                english[head] = found[0].forms[slot] or english[head]
         return tuple(english)

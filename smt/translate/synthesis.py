@@ -19,7 +19,7 @@ from smt.translate.source import SourceSentence
 from smt.translate.translation import Swap, Translation
 from smt.translate.warnings import by_rule, guesses, losses
 
-_INFLECTED = "tense", "dictionary", "gloss", "learned", "negator"  # kinds of constraint
+_INFLECTED = "tense", "gloss", "dictionary", "gloss", "learned", "negator"  # kinds of constraint
 _FEW_GUESSES = 15  # one guess among so many words is left to confidence
 
 
