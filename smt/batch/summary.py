@@ -23,7 +23,7 @@ class Summary:
     unknown: int = 0  # tokens
     commonest_unknown: Counter[str] = field(default_factory=Counter)
     seconds: float = 0.0
-    to_check: int = 0  # sentences with a warning or a low confidence
+    to_check: int = 0  # sentences
     kept: list[Path] = field(default_factory=list)  # the user's files, where outputs were to go
 
     def count(self, translation: Translation) -> None:

@@ -59,6 +59,7 @@ def by_rule(source: SourceSentence, derivation: Derivation) -> Iterator[str]:
 def losses(source: SourceSentence, derivation: Derivation, verbs: Paradigms) -> Iterator[str]:
     """The finite verbs, tenses and object pronouns of regular French that the English lacks."""
     english, words = [word.lower() for word in derivation.english], source.readings
+    french = [word.text.lower() for word in words]  # `source.words` may hold stand-ins
     linked: list[list[int]] = [[] for _ in english]
     for j, i in derivation.links:
         linked[i].append(j)
@@ -80,19 +81,19 @@ def losses(source: SourceSentence, derivation: Derivation, verbs: Paradigms) -> 
     def has_tense(j: int, k: int, need: int) -> bool:
         around = [*near(j, _SHARED if need else _NEAR), *near(k)]
         # `que vous alliez` is more often a present subjunctive than an imperfect.
-        is_present = _token(source, j).endswith(("iez", "ions")) and "que" in source.words
+        is_present = _token(source, j).endswith(("iez", "ions")) and "que" in french
         if need or is_present or words[j].lemma not in _PAST_TENSES:
             return not need or any(english[i] in _MEETS[need] for i in around)
         return any(_PAST & {*slots(i)} or english[i] in _PAST_MODALS for i in around)
 
     is_verb = [word.tense in ("infinitive", "participle") for word in words]
-    for j, need in enumerate(needs_of(source.words, is_verb).tolist()):
-        if need & PRONOUN or (source.words[j] == "-le" and words[j - 1].lemma not in _WITH_NEUTER):
+    for j, need in enumerate(needs_of(french, is_verb).tolist()):
+        if need & PRONOUN or (french[j] == "-le" and words[j - 1].lemma not in _WITH_NEUTER):
             # The object of `on` may be the subject of a passive.
-            free = (i for i in near(j) if j in linked[i] or not linked[i] or "on" in source.words)
+            free = (i for i in near(j) if j in linked[i] or not linked[i] or "on" in french)
             if _MEETS[PRONOUN].isdisjoint(english[i] for i in free):
                 yield f'the pronoun "{_token(source, j)}" may be missing'
-        elif is_finite(words[j]) and source.words[j] != "soit":  # quoi que ce soit
+        elif is_finite(words[j]) and french[j] != "soit":  # quoi que ce soit
             k = next((k for k in range(j, len(words)) if is_verb[k]), j) if need & TENSE else j
             if not (has_verb(k) or (k > j and words[k].lemma in ("être", "avoir") and has_verb(j))):
                 yield f'the verb "{_token(source, k)}" may be missing'
