@@ -97,16 +97,20 @@ def test_pairs_are_scored_by_steps_and_within_a_step_by_links():
 
 @pytest.mark.parametrize("preset", ["paper", "best"])
 def test_an_unknown_adjective_goes_before_its_noun(toy_model, preset):
-    translator = Translator(toy_model, preset=preset)
-    assert "volcanique house" in translator.translate("Le chat voit la maison volcanique.")
+    """The toy text has two adjectives and hardly reorders, so the model needs a large weight."""
+    line = "Le chat voit la maison volcanique."
+    for weight, expected in (0.0, "house volcanique"), (30.0, "volcanique house"):
+        translator = Translator(toy_model, preset=preset, weights={"order": weight})
+        assert expected in translator.translate(line)
 
 
 def test_de_vanishes_between_unknown_nouns_only_if_they_swap(toy_model):
     translator = Translator(toy_model)
     line = "Le chat voit le gradient de température."
     (source,) = translator.pipeline.analyze([(1, line)])
+    source.sentence.columns["Order"][source.words.index("gradient"), 2] = -20, 0  # a sure swap
     for lost_de in -5.0, 5.0:  # a reward, so that the search shows what the penalty forbids
-        weights = translator.weights | {"lost_de": lost_de, "order": 3.0}
+        weights = translator.weights | {"lost_de": lost_de}
         decoder = translator.pipeline.system.decoder(translator.pipeline.models, weights, 50)
         best = check_against_formulas(decoder, source, weights)[0]
         assert best.features[decoder.names.index("lost_de")] == (lost_de > 0)
