@@ -53,7 +53,15 @@ def explanation_of(pipeline: Pipeline, translation: Translation) -> Explanation:
     weights = dict(pipeline.weights)
     words = _word_choices(pipeline, translation, searched)
     meanings = {name: pipeline.decoder.meanings.get(name, name) for name in weights}
-    return Explanation(translation, weights, words, phrases, meanings, regular, inflections)
+    stages = regular, inflections, [pair for each in replays for pair in _inversions(each)]
+    return Explanation(translation, weights, words, phrases, meanings, *stages)
+
+
+def _inversions(found: Replay) -> list[tuple[str, str, float]]:
+    """The pairs that cost something in French order, which is minus the log-odds of inverting."""
+    words, kept = found.source.words, found.source.sentence.columns["Order"][:, :, 0]
+    pairs = np.argwhere(kept < 0).tolist()
+    return [(words[j], words[j + d], float(1 / (1 + np.exp(kept[j, d])))) for j, d in pairs]
 
 
 def _as_searched(found: Replay, i: int) -> Searched:

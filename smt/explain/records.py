@@ -45,6 +45,7 @@ class Choices:
     meanings: dict[str, str] = field(default_factory=dict)  # each feature in plain words
     regular: list[str] = field(default_factory=list)  # the French after analysis, if it has any
     inflections: list[Inflection] = field(default_factory=list)  # those that synthesis changed
+    inversions: list[tuple[str, str, float]] = field(default_factory=list)  # left, right and p
 
 
 @dataclass(frozen=True)

@@ -43,9 +43,11 @@ def printed(explanation: Choices) -> str:
 
 
 def grammar_notes(explanation: Choices) -> Iterator[str]:
-    """What analysis made of the French, and what synthesis changed in the English."""
+    """What analysis made of the French, its likely order, and what synthesis changed."""
     if explanation.regular:
         yield f"Regular French: {' '.join(explanation.regular)}"
+    for left, right, p in explanation.inversions:
+        yield f"Likelier order: {right} before {left}, p = {p:.3f}"
     for each in explanation.inflections:
         yield f"Inflected: {each.was} → {each.word}, p = {each.probability:.3f}"
 

@@ -19,8 +19,9 @@ from smt.text.corpus import Corpus
 
 REACH = 6  # the greatest distance between the words of a pair
 _LEFT = np.isin(TAGS, ["NOUN", "PROPN", "ADJ", "X"])
-_RIGHT = _LEFT | np.isin(TAGS, ["ADV", "VERB", "NUM"])
-_BETWEEN = _RIGHT | np.isin(TAGS, ["ADP", "DET", "CCONJ"])
+# With its tense and verb among the pairs, no verb can slip into an inverted subject for free.
+_RIGHT = _LEFT | np.isin(TAGS, ["ADV", "VERB", "AUX", "NUM"])
+_BETWEEN = _RIGHT | np.isin(TAGS, ["ADP", "DET", "ADP+DET", "CCONJ"])
 _SYMBOLS = ("", *TAGS, "de", "du", "des")  # a path is made of tags, except for these words
 JOINTS = {word: _SYMBOLS.index(word.replace("'", "e")) for word in (*DE, "du", "des")}
 
@@ -50,8 +51,9 @@ def describe_pairs(
     # At an end of the sentence, a word stands in for its missing neighbour.
     tokens = tokens.clip(french.offsets[sentence - 1], french.offsets[sentence] - 1).ravel()
     text, columns = Attributes(6 * np.arange(len(left) + 1)), describe(words, french, tags).columns
+    taken = {id(ids): ids[tokens] for ids, _ in columns.values()}  # attributes share their ids
     for name, (ids, values) in columns.items():
-        text.add(name, ids[tokens], values)
+        text.add(name, taken[id(ids)], values)
 
     # A path is packed into one integer, a byte for each word.
     own = np.array([JOINTS.get(word, 0) for word in french.vocabulary.words], np.uint8)

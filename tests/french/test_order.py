@@ -22,6 +22,7 @@ from tests.french.test_segment_and_reorder import aligned
 from tests.search.steps import check_against_formulas
 
 LETTERS = {"N": "NOUN", "A": "ADJ", "R": "ADV", "P": "ADP", "D": "DET", ",": "PUNCT"}
+LETTERS |= {"U": "ADP+DET"}
 PAIRS = [
     (["le", "chat", "noir"], [0, 2, 1]),
     (["le", "pays", "d'", "origine"], [0, 1, 2, 3]),
@@ -53,7 +54,7 @@ def test_the_pairs_are_those_that_a_pattern_finds(sentences):
         for start, text in zip(offsets, sentences, strict=False)
         for j in range(len(text))
         for k in range(j + 1, min(j + REACH + 1, len(text)))
-        if re.fullmatch("[NA][NARPD]*[NAR]", text[j : k + 1])
+        if re.fullmatch("[NA][NARPDU]*[NAR]", text[j : k + 1])
     }
     found = find_pairs(numbered(LETTERS[c] for c in "".join(sentences)), offsets)
     assert sorted(zip(*found, strict=True)) == sorted(expected)
@@ -102,6 +103,15 @@ def test_an_unknown_adjective_goes_before_its_noun(toy_model, preset):
     for weight, expected in (0.0, "house volcanique"), (30.0, "volcanique house"):
         translator = Translator(toy_model, preset=preset, weights={"order": weight})
         assert expected in translator.translate(line)
+
+
+def test_an_explanation_lists_the_likely_inversions(toy_model):
+    translator = Translator(toy_model)
+    [[translation]] = translator.search(["Le chat voit la maison bleue."], 1)
+    explanation = translator.explain(translation)
+    [(left, right, p)] = explanation.inversions
+    assert (left, right) == ("maison", "bleu") and 0.5 < p < 1
+    assert f"Likelier order: bleu before maison, p = {p:.3f}" in str(explanation)
 
 
 def test_de_vanishes_between_unknown_nouns_only_if_they_swap(toy_model):
