@@ -25,7 +25,7 @@ _TEMPLATES = (
     *("word[1] tag[2] tag[3]", "tag[0] tag[1] word[2]", "word[-1] tag[0]", "tag[3] word[4]"),
     *("stem[3] tag[4]", "tag[-1] tag[0] tag[1]", "tag[2] tag[3] tag[4]"),
 )
-_MOST_TOKENS = 5_000_000  # more would need too much memory
+_MOST_TOKENS = 3_000_000  # their pairs take most of a gigabyte to learn from
 _SETTINGS = DecisionSettings(
     _TEMPLATES, _MOST_TOKENS, min_count=3, sigma2=0.3, max_features=100_000, method="adagrad"
 )
