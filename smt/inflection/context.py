@@ -95,7 +95,7 @@ class Pair:
         finite = None if j is None else self._tense_of(j)
         tense = "none" if j is None else french[j].tense
         agreement = subject = subject_kind = None
-        causes = () if j is None else (max(j - 1, 0), j)
+        causes: tuple[int, ...] = () if j is None else (max(j - 1, 0), j)
         if finite is not None:
             verb, head = french[finite], subject_of(french, finite)
             tense = verb.lemma if is_tense(verb) else f"{verb.lemma} {verb.tense}"
