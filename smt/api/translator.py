@@ -1,6 +1,7 @@
 """The translator that users call. `smt/translate/pipeline.py` has its steps."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from copy import copy
 from itertools import chain, islice
 from typing import Any
 
@@ -40,6 +41,8 @@ class Translator:
     which counts in the search, or `score_translation(translation)`, which reranks its best
     `rerank`, or both. `score_translations(translations)` takes a sentence's whole list at once.
     `analysis` is the steps of your own that the model was trained with.
+
+    `spelling` is "us", "gb" or "ca". Without it, words are spelled as the model learned them.
     """
 
     def __init__(
@@ -60,11 +63,14 @@ class Translator:
         rerank: int = RERANK,
         tm: FilePath | Memory | None = None,
         analysis: Iterable[Step] = (),
+        spelling: str | None = None,
     ) -> None:
         if not isinstance(model, Models):  # which several translators may share
             model = Models(ModelFolder(BUNDLED if model is None else model), analysis)
         off, terms = without if isinstance(without, str) else sorted(without), dict(glossary or {})
-        setup = Setup(preset, off, terms, tuned, hard_swap, max_segment, tokenized, rerank)
+        setup = Setup(
+            preset, off, terms, tuned, hard_swap, max_segment, tokenized, rerank, spelling
+        )
         self._pipeline = pipeline = Pipeline(model, setup, scorers, weights, beam, window, tm)
         self.languages, self.preset = model.languages, pipeline.system.preset
         self.weights, self.beam, self.window = (
@@ -99,6 +105,16 @@ class Translator:
         if self.memory is None:
             raise SmtError(NO_FILE)
         self.memory.learn(french, english)
+
+    @property
+    def spelling(self) -> str | None:
+        return self._pipeline.setup.spelling
+
+    def with_spelling(self, spelling: str | None) -> "Translator":
+        """A translator with another spelling, which shares this one's model and memory."""
+        other = copy(self)
+        other._pipeline = self.pipeline.with_spelling(spelling)
+        return other
 
     def translate(self, text: str) -> str:
         """Translate a sentence, or several with a line each."""

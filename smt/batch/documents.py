@@ -11,6 +11,7 @@ from smt.base import progress
 from smt.base.errors import InputError, warn_about
 from smt.batch.language import LanguageWatch
 from smt.batch.passages import document_format, read_document
+from smt.batch.reviewed import ReviewedTargets
 from smt.batch.settings import Settings
 from smt.batch.summary import Summary
 from smt.batch.writer import place
@@ -26,7 +27,8 @@ def format_to_keep(path: FilePath, output: FilePath | None, settings: Settings) 
     `settings` are as they were given. An output whose name belies its content is refused.
     """
     suffix = suffix_of(output or "")
-    if suffix == ".jsonl":
+    is_xliff = suffix in (".xlf", ".xliff") and document_format(path, settings) != "xliff"
+    if is_xliff or suffix in (".jsonl", ".tmx"):
         settings = settings.for_output(output)
     format = document_format(path, settings)
     if settings.format not in (None, "text") or settings.nbest or settings.explain:
@@ -52,12 +54,15 @@ def write_document(
     review: Review | None,
     anchors: frozenset[str] = frozenset(),
 ) -> None:
-    job = read_document(path, format, settings, translator.memory, anchors)
     name = os.fsencode(path).decode(errors="replace")
+    targets = settings.reviewed and ReviewedTargets(settings.reviewed, name, translator)
+    spelling = targets.translator.spelling if targets else None
+    job = read_document(path, format, settings, translator.memory, anchors, spelling)
+    search = (targets or translator.with_spelling(job.source.spelling)).search
 
     def translate(lines: list[str]) -> Iterator[str]:
         language = LanguageWatch(path, translator.detector)
-        found = progress.track(translator.search(lines), Path(name).name, len(lines))
+        found = progress.track(search(lines), Path(name).name, len(lines))
         for line, (best, *_) in zip(lines, found, strict=True):
             language.see(line, best)
             summary.count(best)
@@ -75,4 +80,6 @@ def write_document(
         warn_about(path, "it has no text that needs translating")
     # The transaction keeps the sentences of an output that fails out of the review.
     with review.rows if review else nullcontext(), open_output(output) as out:
+        if review:
+            review.begin(name, job.source.tags)
         out.buffer.write(job.run(translate))

@@ -10,7 +10,9 @@ from smt.base import progress
 from smt.base.errors import InputError, SmtError, warn
 from smt.batch.documents import format_to_keep, write_document
 from smt.batch.ledger import Ledger, NotOursError, checksum
+from smt.batch.passages import can_reread
 from smt.batch.places import is_original, pair_up, protect
+from smt.batch.reviewed import is_untouched
 from smt.batch.settings import Settings
 from smt.batch.stream import stream
 from smt.batch.summary import Summary
@@ -54,6 +56,9 @@ def translate_files(
                 f"{output} is in {settings.languages.names[0]}, so it may be an original; "
                 "choose another output, or give --force"
             )
+        is_xliff = output and settings.format == "xliff" and can_reread(output)
+        if output and is_xliff and not (settings.force or is_untouched(output)):
+            raise SmtError(f"{output} may hold a reviewer's work; name another, or give --force")
         if formats:
             write_document(files[0], formats[0], output, translator, settings, summary, review)
         else:

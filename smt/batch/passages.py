@@ -7,7 +7,7 @@ from itertools import chain
 from pathlib import Path
 
 from smt.base.errors import InputError
-from smt.batch.settings import Settings
+from smt.batch.settings import BILINGUAL, Settings
 from smt.documents.choice import SUFFIXES, format_of, format_of_content, is_binary, suffix_of
 from smt.documents.source import MAX_FILE, InputFile
 from smt.documents.translating import Job
@@ -43,7 +43,8 @@ def document_format(path: FilePath, settings: Settings) -> str | None:
         return None if settings.input_format == "text" else settings.input_format
     is_running_text = settings.document and suffix_of(path) not in SUFFIXES
     options = is_running_text, settings.tokenized, settings.nbest, settings.explain
-    is_about_lines = any(options) or settings.format or settings.column is not None
+    is_about_lines = any(options) or settings.column is not None
+    is_about_lines |= settings.format not in (None, *BILINGUAL)
     start = _first_bytes(path)
     is_text = not (format_of_content(start) or (is_binary(path) and NOT_TEXT.match(start)))
     return None if is_about_lines and is_text else format_of(path, start)
@@ -71,11 +72,15 @@ def read_document(
     settings: Settings,
     units: Units,
     anchors: frozenset[str] = frozenset(),
+    spelling: str | None = None,
 ) -> Job:
     if settings.tokenized:
         raise InputError(path, "a document is raw text; drop --tokenized")
     options = settings.languages, settings.encoding, settings.column, settings.header
-    source, data = InputFile(b"", str(path), *options, anchors), bytearray()
+    source, data = (
+        InputFile(b"", str(path), *options, anchors, spelling or settings.spelling),
+        bytearray(),
+    )
     for block in read_bytes(path):
         data += block
         source.check_size(len(data), MAX_FILE)

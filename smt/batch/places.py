@@ -11,6 +11,7 @@ from pathlib import Path
 from smt.base.errors import InputError, SmtError
 from smt.batch.ledger import Ledger
 from smt.batch.passages import can_reread, document_format, read_passages
+from smt.batch.reviewed import is_untouched
 from smt.batch.settings import Settings
 from smt.explain.review import is_review
 from smt.store import FilePath
@@ -109,11 +110,18 @@ def protect(
         page = Path(settings.review).resolve()
         if any(Path(each).resolve().is_relative_to(page) for each in outputs if each is not None):
             raise SmtError(f"{settings.review} is also the output; give the review another name")
-        if page.is_file() and not (settings.force or is_review(page)):
-            raise SmtError(f"{settings.review} is no review page; name another, or give --force")
+        if page.is_file() and not (settings.force or is_review(page) or is_untouched(page)):
+            problem = (
+                "is no review page"
+                if ".htm" in page.suffix.lower()
+                else "may hold a reviewer's work"
+            )
+            raise SmtError(f"{settings.review} {problem}; name another, or give --force")
         outputs.append(settings.review)
     check_outputs(
-        outputs, [*inputs, settings.glossary, settings.tm, *model.glob("*")], all_written=False
+        outputs,
+        [*inputs, settings.glossary, settings.tm, settings.reviewed, *model.glob("*")],
+        all_written=False,
     )
     for output in outputs:
         if output is not None and Path(output).resolve().is_relative_to(model):

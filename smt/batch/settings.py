@@ -19,10 +19,11 @@ from smt.store import BUNDLED, FilePath, ModelFolder
 from smt.text.language import Languages, languages_of
 from smt.translate.pipeline import RERANK
 
-Format = Literal["text", "jsonl", "html", "moses", "dot"]
+Format = Literal["text", "jsonl", "html", "moses", "dot", "tmx", "xliff"]
+BILINGUAL = "tmx", "xliff"
 
 _TRANSLATOR_TAKES = signature(Translator).parameters
-_PAGES = ".html", ".htm"
+_PAGES, _XLIFF = (".html", ".htm"), (".xlf", ".xliff")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,6 +37,7 @@ class Settings:
     beam: int | None = None
     glossary: FilePath | None = None
     tm: FilePath | None = None
+    spelling: str | None = None
     tuned: bool = True
     hard_swap: bool = False
     max_segment: int | None = None
@@ -56,7 +58,8 @@ class Settings:
     format: str | None = None  # a `Format`; by default the output's name decides
     nbest: int | None = None
     explain: bool = False
-    review: FilePath | None = None  # a page of French beside English, least sure first
+    review: FilePath | None = None  # a page of French beside English, or XLIFF for a reviewer
+    reviewed: FilePath | None = None  # that XLIFF, whose targets are then the translations
     force: bool = False  # replace files that would be left alone as the user's own
 
     def __post_init__(self) -> None:
@@ -64,7 +67,7 @@ class Settings:
         is_table, is_named = self.column is not None, isinstance(self.column, str)
         is_list = self.format == "moses" or (self.format == "text" and self.nbest is not None)
         faults = {
-            f"unknown format {self.format!r}; choose text, jsonl, html, moses or dot": (
+            f"unknown format {self.format!r}; choose text, jsonl, html, moses, dot, tmx or xliff": (
                 self.format not in (None, *get_args(Format))
             ),
             "--column needs a header's name, or a number from 1": (
@@ -99,9 +102,17 @@ class Settings:
                 is_list and (self.document or is_table)
             ),
             "the glossary must be a file, not standard input": str(self.glossary) == "-",
-            f"--review writes a page; give it a name that ends in .html, not {self.review}": (
-                self.review is not None and suffix_of(self.review) not in _PAGES
+            f"--review needs a name that ends in .html or .xlf, not {self.review}": (
+                self.review is not None and suffix_of(self.review) not in (*_PAGES, *_XLIFF)
             ),
+            "TMX and XLIFF have room for one translation; drop --nbest and --explain": (
+                self.format in BILINGUAL and (self.explain or self.nbest is not None)
+            ),
+            "--reviewed makes no search; drop --nbest, --explain and --format": (
+                self.reviewed is not None
+                and (self.explain or bool(self.nbest) or self.format in ("html", "moses", "dot"))
+            ),
+            "--reviewed needs a file, not standard input": str(self.reviewed) == "-",
         }
         for message, is_fault in faults.items():
             if is_fault:
@@ -123,7 +134,8 @@ class Settings:
         suffix = suffix_of(output or "")
         if suffix in _PAGES and not self.explain:
             raise SmtError(f"{output}: a page shows explanations; add --explain, or rename it")
-        by_name = {".html": "html", ".htm": "html", ".jsonl": "jsonl"}
+        by_name = {".html": "html", ".htm": "html", ".jsonl": "jsonl", ".tmx": "tmx"}
+        by_name |= dict.fromkeys(_XLIFF, "xliff")
         return replace(self, format=by_name.get(suffix, "text"))
 
     def load(self) -> tuple[Translator, str]:
@@ -137,5 +149,6 @@ class Settings:
         # Nothing tells whether the user's own code is still the same.
         own = uuid4().hex if self.scorers or self.analysis else None
         facts |= {"weights": translator.weights, "scorers": own}
+        facts["reviewed"] = self.reviewed and checksum(Path(self.reviewed))
         del facts["review"], facts["force"], facts["analysis"]
         return translator, hashlib.sha256(json.dumps(facts).encode()).hexdigest()

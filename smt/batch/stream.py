@@ -12,6 +12,7 @@ from smt.base import progress
 from smt.base.errors import InputError, LineError, SmtWarning, warn_about
 from smt.batch.language import LanguageWatch
 from smt.batch.passages import can_reread, read_passages
+from smt.batch.reviewed import ReviewedTargets
 from smt.batch.settings import Settings
 from smt.batch.summary import Summary
 from smt.batch.writer import Writer, place
@@ -41,7 +42,11 @@ def stream(
             name = os.fsencode(path).decode(errors="replace")
             before = summary.sentences
             passages = read_passages(path, settings, translator.memory)
-            search = _search(path, passages, translator, settings.nbest or 1)
+            targets = settings.reviewed and ReviewedTargets(settings.reviewed, name, translator)
+            search = _search(path, passages, targets or translator, settings.nbest or 1)
+            out.write(writer.begin(name))
+            if review:
+                review.begin(name, writer.tags)
             with closing(search):
                 # On a terminal the translations themselves show the progress.
                 for passage, found in (
@@ -54,6 +59,7 @@ def stream(
                         summary.count(best)
                         if review:
                             review.add(place(name, passage.line), source, best)
+            out.write(writer.end)
             if settings.column is not None and summary.sentences == before:
                 warn_about(path, f"column {settings.column!r} has no text to translate")
         out.write(writer.foot)
@@ -68,7 +74,10 @@ def _count_passages(path: FilePath, settings: Settings) -> int | None:
 
 
 def _search(
-    path: FilePath, blocks: Iterable[list[Passage]], translator: Translator, nbest: int
+    path: FilePath,
+    blocks: Iterable[list[Passage]],
+    translator: Translator | ReviewedTargets,
+    nbest: int,
 ) -> Generator[tuple[Passage, list[list[Translation]]], None, None]:
     """Translate each block as it arrives, whether it is one typed line or thousands."""
     language = LanguageWatch(path, translator.detector)

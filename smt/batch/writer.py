@@ -7,10 +7,14 @@ from typing import Any
 
 from smt.api.translator import Translator
 from smt.base.errors import InputError, LineError
+from smt.batch.reviewed import XliffReview, xliff_unit
 from smt.batch.settings import Settings
+from smt.documents.choice import suffix_of
 from smt.explain import page
 from smt.explain.review import Review
+from smt.formats import tmx, xliff
 from smt.formats.moses import dense_name, nbest_line
+from smt.text.language import Languages, spelled_tag
 from smt.text.lines import open_output
 from smt.text.passages import Passage
 from smt.translate.translation import Translation
@@ -29,7 +33,7 @@ def reviewing(settings: Settings) -> Iterator[Review | None]:
     if settings.review is None:
         yield None
         return
-    review = Review()
+    review = Review() if suffix_of(settings.review).startswith(".htm") else XliffReview()
     with closing(review.rows), open_output(settings.review) as out:
         yield review
         out.writelines(review.page())
@@ -41,7 +45,18 @@ class Writer:
     def __init__(self, translator: Translator, settings: Settings) -> None:
         self._translator, self._settings = translator, settings
         self._sentences = 0  # an n-best list numbers them
-        self.head, self.foot = (page.HEAD, page.FOOT) if settings.format == "html" else ("", "")
+        source, target = translator.languages
+        self.tags = Languages(source, spelled_tag(target, translator.spelling))
+        self.head, self.end, self.foot = "", "", ""  # `end` follows each input
+        if settings.format == "html":
+            self.head, self.foot = page.HEAD, page.FOOT
+        elif settings.format == "tmx":
+            self.head, self.foot = tmx.head(self.tags), tmx.FOOT
+        elif settings.format == "xliff":
+            self.head, self.end, self.foot = xliff.HEAD, xliff.END_OF_FILE, xliff.FOOT
+
+    def begin(self, name: str) -> str:
+        return xliff.start_of_file(name, *self.tags) if self._settings.format == "xliff" else ""
 
     def text(self, name: str, passage: Passage, found: Sequence[list[Translation]]) -> str:
         """`found` has the translations of each of the passage's sentences, best first."""
@@ -62,6 +77,12 @@ class Writer:
         elif self._settings.format == "html":
             if found[0].french:
                 yield page.section(place(name, line), source, self._translator.explain(found[0]))
+        elif self._settings.format == "tmx":
+            if found[0].french:
+                yield tmx.as_xml(tmx.Unit(source, found[0].text, ""), self.tags)
+        elif self._settings.format == "xliff":
+            if found[0].french:
+                yield xliff_unit(self._sentences + 1, place(name, line), source, found[0]).rstrip()
         elif self._settings.format == "dot":
             try:
                 yield self._translator.search_graph(source).to_dot().rstrip()

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 from typer import Argument, Option
 
 from smt.base.errors import SmtError
-from smt.text.language import FR_EN, Languages
+from smt.text.language import FR_EN, Languages, Spelling
 
 MAX_PASSES = 1_000_000
 Preset = Literal["paper", "best"]
@@ -31,6 +31,9 @@ Encoding = Annotated[
     str | None, Option("--encoding", help="The input's encoding, if detection gets it wrong.")
 ]
 Json = Annotated[bool, Option("--json", help="Print the figures as one JSON object.")]
+SpellingOption = Annotated[
+    Spelling | None, Option("--spelling", help="American, British or Canadian spelling throughout.")
+]
 Tokenized = Annotated[bool, Option("--tokenized", help="Split on spaces and change nothing.")]
 Tokenization = Annotated[
     int | None,

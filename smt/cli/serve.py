@@ -37,6 +37,7 @@ def serve(
         Path | None,
         Option(metavar="FILE.tmx", help="A translation memory, which /suggest adds to."),
     ] = None,
+    spelling: options.SpellingOption = None,
     jobs: options.Jobs = None,
 ) -> None:
     """Answer the LibreTranslate API, and show a page that translates and explains.
@@ -50,7 +51,14 @@ def serve(
     with (
         workers(jobs),
         serving(
-            model, host=host, port=port, api_key=api_key, preset=preset, glossary=terms, tm=tm
+            model,
+            host=host,
+            port=port,
+            api_key=api_key,
+            preset=preset,
+            glossary=terms,
+            tm=tm,
+            spelling=spelling,
         ) as url,
     ):
         # `main` made garbage collection rare, but a server's objects are short-lived.

@@ -58,11 +58,13 @@ def translate(
         Path | None,
         Option(metavar="FILE.tmx", help="A translation memory, for its matches and its phrases."),
     ] = None,
+    spelling: options.SpellingOption = None,
     format: Annotated[
         Format | None,
         Option(
             help="jsonl has scores, links and unknown words; html is the --explain page; "
-            "moses is an n-best list for Moses's tuners; dot is the search graph, for Graphviz."
+            "moses is an n-best list for Moses's tuners; dot is the search graph, for Graphviz; "
+            "tmx and xliff have each sentence beside its English."
         ),
     ] = None,
     preset: options.PresetOfModel = None,
@@ -88,7 +90,11 @@ def translate(
     ] = False,
     review: Annotated[
         Path | None,
-        Option(metavar="FILE.html", help="Also write French beside English, least sure first."),
+        Option(metavar="FILE", help="Also write a page to check (.html), or XLIFF to edit (.xlf)."),
+    ] = None,
+    reviewed: Annotated[
+        Path | None,
+        Option(metavar="FILE.xlf", help="Take the English from that XLIFF, once it is edited."),
     ] = None,
     untuned: Annotated[
         bool, Option("--untuned", help="Use the preset's default weights: all 1 for paper.")
@@ -122,6 +128,7 @@ def translate(
         weights=dict(map(_weight, weight or ())),
         glossary=glossary,
         tm=tm,
+        spelling=spelling,
         tuned=not untuned,
         hard_swap=hard_swap,
         max_segment=max_segment,
@@ -136,6 +143,7 @@ def translate(
         nbest=nbest,
         explain=explain,
         review=review,
+        reviewed=reviewed,
         force=force,
     )
     check_model(model, TRANSLATION)

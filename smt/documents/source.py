@@ -9,7 +9,7 @@ from functools import cached_property
 
 from smt.base.errors import InputError, warn_about
 from smt.text.encoding import decode
-from smt.text.language import FR_EN, Languages, language_code
+from smt.text.language import FR_EN, Languages, language_code, spelled_tag, spelling_of
 from smt.text.lines import NOT_TEXT
 
 MAX_FILE = 500_000_000  # bytes
@@ -28,6 +28,16 @@ class InputFile:
     column: str | int | None = None  # of a workbook
     header: bool = True
     linked_anchors: frozenset[str] = frozenset()  # the fragments that other files link to
+    spelling: str | None = None  # the translation's. Reading a bilingual file may settle it
+
+    @property
+    def tags(self) -> Languages:
+        """The two languages as a file tags them, such as fr and en-GB."""
+        return self.languages._replace(target=spelled_tag(self.languages.target, self.spelling))
+
+    def target_tag(self, old: str | None) -> str:
+        """A bilingual file's own tag stays, unless it names another spelling."""
+        return old if old and spelling_of(old) == self.spelling else self.tags.target
 
     def fault(self, problem: str, line: int | None = None) -> InputError:
         return InputError(self.name, problem, line)
@@ -37,8 +47,9 @@ class InputFile:
             raise self.fault(f"it holds over {limit:,} bytes; split it into smaller files")
 
     def check_pair(self, source: str | None, target: str | None) -> None:
-        """Refuse a bilingual file that says it is for other languages."""
+        """Refuse a bilingual file that says it is for other languages, and follow its spelling."""
         pair = self.languages
+        self.spelling = self.spelling or spelling_of(target)
         for side, tag, own in ("from", source, pair.source), ("into", target, pair.target):
             if not tag or language_code(tag) == own:
                 continue

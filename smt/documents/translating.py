@@ -12,7 +12,7 @@ from smt.documents.source import InputFile, TextFile
 from smt.documents.splitting import released, split
 from smt.text.language import FR_EN, Languages
 from smt.text.passages import running_text
-from smt.text.segment import Approved, Document, Piece, Segment, merged
+from smt.text.segment import Approved, Document, Piece, Reviewed, Segment, merged
 from smt.text.sentences import Units
 
 Translate = Callable[[list[str]], Iterable[str]]
@@ -34,11 +34,16 @@ def translate_document(
     `Translator.translate_lines` does. A sentence with marks is a `MarkedText` on both sides.
     Sentences that are one of the `units`, such as `Translator.memory`, are given together.
     """
-    source = InputFile(data, name, languages)
-    if format := format_of(name, data):
+    return translate_file(InputFile(data, name, languages), translate, watch, units)
+
+
+def translate_file(
+    source: InputFile, translate: Translate, watch: Watch | None, units: Units
+) -> bytes:
+    if format := format_of(source.name, source.data):
         return Job(source, format, watch, units).run(translate)
     file = TextFile(source)
-    passages = [*chain(*running_text([file.text.split("\n")], languages.source, units))]
+    passages = [*chain(*running_text([file.text.split("\n")], source.languages.source, units))]
     lines = list(dict.fromkeys(each for passage in passages for each in passage.sentences))
     english = dict(zip(lines, translate(lines), strict=True))
     text = "".join(each.rebuild(map(english.__getitem__, each.sentences)) for each in passages)
@@ -46,10 +51,16 @@ def translate_document(
 
 
 def translate_html(
-    fragment: str, translate: Translate, languages: Languages = FR_EN, units: Units = None
+    fragment: str,
+    translate: Translate,
+    languages: Languages = FR_EN,
+    units: Units = None,
+    spelling: str | None = None,
 ) -> str:
     """The same for a page, or a piece of one, that is a string."""
-    source = InputFile(fragment.encode(errors="replace"), "the HTML", languages, "utf-8")
+    source = InputFile(
+        fragment.encode(errors="replace"), "the HTML", languages, "utf-8", spelling=spelling
+    )
     return Job(source, "html", units=units).run(translate).decode()
 
 
@@ -59,7 +70,7 @@ class Job:
     def __init__(
         self, source: InputFile, format: str, watch: Watch | None = None, units: Units = None
     ) -> None:
-        self._name = source.name
+        self._name, self.source = source.name, source
         self.document: Document = import_module(f"smt.documents.formats.{format}").read(source)
         self.lines: dict[str, Segment] = {}  # each with where it first stands
         self._parts: dict[Segment, list[Sentence | list[Piece]]] = {}
@@ -95,7 +106,8 @@ class Job:
 
     def _put_back(self, segment: Segment, english: dict[str, str]) -> None:
         sentences = [part for part in self._parts[segment] if isinstance(part, Sentence)]
-        segment.is_approved = {type(english[each.line]) for each in sentences} == {Approved}
+        kinds = {type(english[each.line]) for each in sentences}
+        segment.is_approved, segment.is_reviewed = kinds == {Approved}, kinds == {Reviewed}
         if segment.problem or all(english[each.line] == each.line for each in sentences):
             return
         if not all(each.is_complete(english[each.line]) for each in sentences):

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from smt.base.markup import FOOT, head
 from smt.confidence import DOUBTFUL_WORD
+from smt.text.language import FR_EN, Languages
 from smt.translate.translation import Translation
 
 _TITLE = "Translations to check"
@@ -41,6 +42,11 @@ class Review:
     def __init__(self) -> None:
         self.rows = sqlite3.connect("")
         self.rows.execute("CREATE TABLE rows (confidence, warnings, is_doubtful, html)")
+        self._tags = FR_EN
+
+    def begin(self, name: str, tags: Languages) -> None:
+        """The sentences that follow are of this file, and in these languages."""
+        self._tags = tags
 
     def add(self, place: str, source: str, translation: Translation) -> None:
         if not translation.french:
@@ -51,7 +57,7 @@ class Review:
         kind = ' class="check"' if is_doubtful else ""
         html = (
             f"<tr{kind}><td>{figure}<small>{escape(place)}</small></td>"
-            f'<td lang="fr">{escape(source)}</td>'
+            f'<td lang="{self._tags.source}">{escape(source)}</td>'
             f"<td>{''.join(_marked(translation))}{warnings and f'<ul>{warnings}</ul>'}</td></tr>\n"
         )
         row = confidence, len(translation.warnings), is_doubtful, html

@@ -38,7 +38,8 @@ def read_glossary(path: FilePath, languages: str | tuple[str, str] = FR_EN) -> d
                 continue
             lacking = target if french else source
             raise InputError(path, f"the entry has no {lacking}; {_form(pair)}", number)
-        line, _, first = entries.setdefault(table.folded(french), (number, french, english))
+        key = french if french.isupper() else table.folded(french)  # `CE` is not `ce`
+        line, _, first = entries.setdefault(key, (number, french, english))
         if first != english:
             problem = f"{french!r} is already {first!r} on line {line}"
             if not is_termbase:

@@ -1,22 +1,26 @@
-"""Parallel text in one file: `fr ||| en`, a table, or TMX. The content tells which."""
+"""Parallel text in one file: `fr ||| en`, a table, TMX, XLIFF or PO. The content tells which."""
 
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from io import StringIO
 from itertools import chain, islice
 
 from smt.base import progress
-from smt.base.errors import InputError, name_of
+from smt.base.errors import InputError, name_of, warn_about
 from smt.formats import header, table
 from smt.formats.table import Row
 from smt.store import FilePath
 from smt.text.detection import looks_like_source
-from smt.text.language import FR_EN, SAMPLE, Languages, language_named
+from smt.text.language import FR_EN, SAMPLE, Languages, language_code, language_named
 from smt.text.lines import read_text, split_lines
 
 Columns = tuple[int, int]  # of the source and of the target, from 1
 
 _BARS = "|||"
 _XML = re.compile(r"\s*<(\?xml|!DOCTYPE|!--|tmx\b)", re.I)
+_XLIFF = re.compile(r"(?s)(?:\s+|<!--.*?-->|<[?!][^>]*>)*+<(\w+:)?xliff\b")
+_PO = re.compile(r'(?:\s+|#.*)*+msg(id|ctxt) +"')
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 # Ids, scores and dates, and the credit in Tatoeba's ManyThings copy.
 _NOT_TEXT = re.compile(r"[\d\W]*|CC[- ]BY.*")
@@ -35,6 +39,14 @@ def read_pairs(
     text, start = read_text(path, encoding), ""
     while len(start) < 100 and (block := next(text, None)) is not None:
         start += block
+    if _XLIFF.match(start):
+        from smt.formats.xliff import reviewed_pairs
+
+        yield from _reviewed(path, reviewed_pairs(path, chain([start.lstrip()], text), languages))
+        return
+    if _PO.match(start):
+        yield from _reviewed(path, _messages(path, "".join([start, *text]), languages))
+        return
     if _XML.match(start):
         from smt.formats.tmx import read_tmx
 
@@ -69,6 +81,39 @@ def read_pairs(
             raise InputError(path, f"{found}; mend or remove the line", number)
         else:
             yield cells[f].replace("\n", " "), cells[e].replace("\n", " ")
+
+
+def _reviewed(path: FilePath, pairs: Iterable[tuple[str, str] | None]) -> Iterator[tuple[str, str]]:
+    """A machine's drafts are left out, since learning from them would repeat its mistakes."""
+    counts = Counter[bool]()
+    for pair in pairs:
+        counts[pair is not None] += 1
+        yield from filter(None, [pair])
+    remedy = "confirm them in a CAT tool, set their state to translated, or remove the fuzzy flag"
+    if not counts[True]:
+        raise InputError(path, f"none of its translations has been reviewed; {remedy}")
+    if counts[False]:
+        share = f"{counts[False]:,} of {counts.total():,}"
+        warn_about(path, f"skipped {share} translations, which are empty or not reviewed")
+
+
+def _messages(path: FilePath, text: str, languages: Languages) -> Iterator[tuple[str, str] | None]:
+    """A catalogue's pairs, whichever way it translates. None is one that is fuzzy or empty."""
+    from babel.messages.pofile import PoFileError, read_po
+
+    try:
+        catalogue = read_po(StringIO(text), abort_invalid=True)
+    except (PoFileError, ValueError, IndexError):
+        raise InputError(path, "this is not as a PO file has it; check it with msgfmt") from None
+    is_reversed = language_code(catalogue.locale_identifier) == languages.source
+    for message in (each for each in catalogue if each.id):
+        ids, strings = (
+            [x] if isinstance(x, str) else x or () for x in (message.id, message.string)
+        )
+        for sides in zip(ids, strings, strict=False):
+            first, second = (" ".join(side.split()) for side in sides)
+            pair = (second, first) if is_reversed else (first, second)
+            yield pair if second and not message.fuzzy else None
 
 
 def _separator(path: FilePath, lines: list[str], languages: Languages) -> str:

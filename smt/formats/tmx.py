@@ -5,6 +5,7 @@ import re
 import shutil
 import time
 from collections.abc import Container, Iterable, Iterator
+from html import escape
 from html.entities import html5
 from importlib.metadata import version
 from itertools import chain
@@ -27,13 +28,12 @@ _GAP = re.compile(r"\0(?<=[^\s\0'’(\[«“/-]\0)\0*+(?=[\w(\[«“])")
 _FORBIDDEN = re.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _REFERENCE = re.compile(r"&#(?:x([0-9A-Fa-f]{1,8})|([0-9]{1,8}));")
 LANG = "{http://www.w3.org/XML/1998/namespace}lang"
-_EMPTY = """<?xml version="1.0" encoding="UTF-8"?>
+FOOT = "</body>\n</tmx>\n"
+_HEAD = """<?xml version="1.0" encoding="UTF-8"?>
 <tmx version="1.4">
 <header creationtool="smt" creationtoolversion="{}" segtype="sentence" o-tmf="smt" adminlang="en" \
 srclang="{}" datatype="plaintext"/>
 <body>
-</body>
-</tmx>
 """
 _TAIL = 1 << 16  # bytes, within which the body ends
 
@@ -105,20 +105,33 @@ def new_unit(source: str, target: str, not_before: str) -> Unit:
     return Unit(sides[0], sides[1], max(not_before, time.strftime("%Y%m%dT%H%M%SZ", time.gmtime())))
 
 
+def head(languages: Languages) -> str:
+    return _HEAD.format(version("maxent-smt"), languages.source)
+
+
+def as_xml(unit: Unit, languages: Languages) -> str:
+    dates = f' creationdate="{unit.date}" changedate="{unit.date}"' * bool(unit.date)
+    sides = zip(languages, map(escaped, unit[:2]), strict=True)
+    variants = "".join(f'<tuv xml:lang="{tag}"><seg>{text}</seg></tuv>' for tag, text in sides)
+    return f"<tu{dates}>{variants}</tu>"
+
+
+def escaped(text: str) -> str:
+    """As the content of an element, with a space for each character that XML forbids."""
+    return escape(_FORBIDDEN.sub(" ", text), quote=False)
+
+
 def copy_with_unit(path: Path, copy: Path, unit: Unit, languages: Languages) -> None:
     """Copy a memory, or begin one, with a unit at the end of its body. No other byte changes."""
     if path.exists() and path.stat().st_size:
         shutil.copyfile(path, copy)
     else:
-        copy.write_text(_EMPTY.format(version("maxent-smt"), languages.source), "utf-8")
-    element = etree.Element("tu", creationdate=unit.date, changedate=unit.date)
-    for language, text in zip(languages, unit[:2], strict=True):
-        etree.SubElement(etree.SubElement(element, "tuv", {LANG: language}), "seg").text = text
-    added = etree.tostring(element, encoding="unicode") + "\n</body>"
+        copy.write_text(head(languages) + FOOT, "utf-8")
+    added = f"{as_xml(unit, languages)}\n</body>"
     with copy.open("r+b") as file:
-        head = file.read(100)
-        wide = "utf-16-le" if head.startswith((b"\xff\xfe", b"<\0")) else "utf-16-be"
-        encoding = wide if b"\0" in head else "utf-8" if b"utf-8" in head.lower() else "ascii"
+        top = file.read(100)
+        wide = "utf-16-le" if top.startswith((b"\xff\xfe", b"<\0")) else "utf-16-be"
+        encoding = wide if b"\0" in top else "utf-8" if b"utf-8" in top.lower() else "ascii"
         start = file.seek(max(copy.stat().st_size - _TAIL, 0))
         tail = file.read()
         for end, opening in ("</body>", ""), ("<body/>", "<body>"), ("<body />", "<body>"):

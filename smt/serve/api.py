@@ -15,10 +15,13 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
+from smt.api.translator import Translator
 from smt.base.errors import ModelError, SmtError
 from smt.documents import SUFFIXES, translate_document, translate_html
 from smt.documents.archive import unpacked_size
 from smt.documents.choice import format_of_content
+from smt.documents.source import InputFile
+from smt.documents.translating import translate_file
 from smt.serve import views
 from smt.serve.downloads import Downloads, File
 from smt.serve.engine import Engine
@@ -102,7 +105,7 @@ class Api:
         return endpoint
 
     def _source(self, fields: Fields) -> str:
-        """The model's source, or `auto`. A region, as in fr-CA, is ignored."""
+        """The model's source, or `auto`. Its region, as in fr-CA, is ignored."""
         given = [fields.required(name) for name in ("source", "target")]
         source, target = map(language_code, given)
         pair = self._engine.languages
@@ -113,6 +116,9 @@ class Api:
             )
         return source
 
+    def _translator(self, fields: Fields) -> Translator:
+        return self._engine.translator(fields.optional("preset"), fields.optional("target"))
+
     async def _translate(self, request: Request, fields: Fields) -> Json:
         texts = fields.texts()
         if (texts, fields.get("source"), fields.get("target")) == _WEBLATE_CHECK:
@@ -122,7 +128,7 @@ class Api:
         if kind not in (None, "text", "html"):
             raise SmtError(f"{kind!s:.20} format is not supported; choose text or html")
         engine, is_reviewed = self._engine, fields.is_on("review") and kind != "html"
-        translator, pair = engine.translator(fields.optional("preset")), engine.languages
+        translator, pair = self._translator(fields), engine.languages
         units = translator.memory
 
         def answers(search: Search) -> Iterator[Json]:
@@ -136,7 +142,9 @@ class Api:
                 if _is_surely(pair.target, language):
                     return SplitText([], [text])
                 if kind == "html":
-                    return SplitText([], [translate_html(text, translate, pair, units)])
+                    return SplitText(
+                        [], [translate_html(text, translate, pair, units, translator.spelling)]
+                    )
                 if format_of_content(data := text.encode()):  # JSON and XML are never plain lines
                     return SplitText([], [translate_document(data, "q", translate, pair).decode()])
                 return SplitText.split(
@@ -172,9 +180,10 @@ class Api:
             raise SmtError(
                 f"Invalid request: file format not supported; save it as {', '.join(_FORMATS)}"
             )
-        translator = self._engine.translator(fields.optional("preset"))
+        translator = self._translator(fields)
         pair, is_reviewed = self._engine.languages, fields.is_on("review")
         review: Json = {"sentences": [], "sentenceCount": 0}
+        source = InputFile(data, name.name, pair, spelling=translator.spelling)
 
         def work(search: Search, check: Check) -> bytes:
             def watch(characters: int) -> None:
@@ -188,14 +197,15 @@ class Api:
             def translate(lines: list[str]) -> Iterator[str]:
                 watch(sum(map(len, lines)))
                 review["sentenceCount"], shown = len(lines), review["sentences"]
-                for line, (best,) in zip(lines, search(translator, lines, 1), strict=True):
+                found = search(translator.with_spelling(source.spelling), lines, 1)
+                for line, (best,) in zip(lines, found, strict=True):
                     if is_reviewed and len(shown) < MAX_REVIEWED:
                         shown.append(views.sentence(line, best, "\n" if shown else ""))
                     yield best.text
 
             if name.suffix.lower() in _PROSE:  # measured before the slow work of parsing it
                 watch(len(_NOT_PROSE.sub(b"", data).decode(errors="ignore")))
-            return translate_document(data, name.name, translate, pair, watch, translator.memory)
+            return translate_file(source, translate, watch, translator.memory)
 
         self._downloads.check_room()
         size = max(unpacked_size(data), SHORT + 1)  # no file counts as a short request
@@ -226,7 +236,7 @@ class Api:
 
     async def _explain(self, request: Request, fields: Fields) -> Json:
         sentence = " ".join(fields.texts())
-        translator = self._engine.translator(fields.optional("preset"))
+        translator = self._translator(fields)
 
         def work(search: Search, _: Check) -> Json:
             ((best,),) = search(translator, [sentence], 1)

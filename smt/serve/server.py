@@ -29,11 +29,13 @@ def serving(
     preset: str | None = None,
     glossary: Mapping[str, str] | None = None,
     tm: FilePath | None = None,
+    spelling: str | None = None,
 ) -> Iterator[str]:
     """Answer requests for as long as the enclosed code runs, and give it the server's address.
 
     Port 0 is any free one. A `host` other than loopback needs an `api_key`, which every request for
     work must then carry. `preset` is for the requests that name none. `/suggest` adds to `tm`.
+    `spelling` is for the requests whose target names no region, as `en-GB` does.
     """
     if not (api_key or is_loopback(host)):
         raise SmtError(
@@ -41,7 +43,7 @@ def serving(
             "set SMT_API_KEY or give --api-key"
         )
     with _listen(host, port) as listener, closing(RequestQueue(worker_count())) as queue:
-        api = Api(Engine(model, preset, glossary, tm), queue, api_key or None)
+        api = Api(Engine(model, preset, glossary, tm, spelling), queue, api_key or None)
         config = uvicorn.Config(
             Guard(api.application(), any_host=bool(api_key)),
             loop="asyncio",

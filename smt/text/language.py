@@ -2,7 +2,7 @@
 
 import re
 from functools import cache, lru_cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from smt.base.errors import ModelError, SmtError
 from smt.store import BUNDLED, FilePath, ModelFolder
@@ -14,6 +14,10 @@ _SPELLINGS = {"fr": "French fr fra fre français francais", "en": "English en en
 _NAMED = re.compile(r"(\w+?)(?:-[a-z0-9]{1,8}|_[a-z0-9]{2,4})*")  # BCP 47, or a locale's region
 _CODES = re.compile(r"([a-z]{2,3})-([a-z]{2,3})")
 _UNSPACED = frozenset(["Jpan", "Hans", "Hant", "Thai", "Laoo", "Khmr", "Mymr", "Tibt"])
+
+Spelling = Literal["us", "gb", "ca"]
+_REGIONS: dict[str, Spelling] = {"us": "us", "ca": "ca"}
+_REGIONS |= dict.fromkeys(["gb", "uk", "ie", "au", "nz", "za", "in"], "gb")
 
 
 class Languages(NamedTuple):
@@ -57,6 +61,17 @@ def languages_of(model: FilePath | ModelFolder | None) -> Languages:
 def language_code(tag: str | None) -> str:
     """`fr` for `fr-CA`, `fr_FR.UTF-8` or `fr@euro`. It is empty if there is no tag."""
     return re.split("[-_@.]", (tag or "").lower())[0]
+
+
+def spelling_of(tag: str | None) -> Spelling | None:
+    """The spelling that a tag such as `en-GB` or `en_US.UTF-8` asks for, if it asks for one."""
+    language, *rest = re.split("[-_@.]", (tag or "").lower())
+    regions = (_REGIONS[each] for each in rest if language == "en" and each in _REGIONS)
+    return next(regions, None)
+
+
+def spelled_tag(code: str, spelling: str | None) -> str:
+    return f"{code}-{spelling.upper()}" if spelling else code
 
 
 def language_name(code: str) -> str:

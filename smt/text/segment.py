@@ -36,6 +36,7 @@ class Segment:
     translation: list[Piece] | None = None  # None if it is the same as the pieces
     problem: str = ""  # why its source is kept: the format marks it, and the user is warned
     is_approved: bool = False  # whether all of its translation is exact matches from a memory
+    is_reviewed: bool = False  # whether a reviewer has edited or approved all of it
 
     def keep_source(self, problem: str) -> None:
         """Give up a translation that would break the file."""
@@ -89,6 +90,10 @@ class MarkedText(str):
 
 class Approved(MarkedText):
     """A translation that a memory gave exactly as its translator wrote it."""
+
+
+class Reviewed(MarkedText):
+    """A translation that a reviewer has edited or approved."""
 
 
 def anchors(text: str) -> tuple[Anchor, ...]:

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from hashlib import sha256
 from itertools import chain, islice
 from operator import index
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
-from smt.base.errors import LineError, ModelError, SmtError
+from smt.base.errors import LineError, ModelError, SmtError, check_choice
 from smt.casing import Capitalizer
 from smt.french import MAX_SEGMENT, Reorderer, Segmenter
 from smt.french.analysis import Analysis
@@ -17,16 +17,18 @@ from smt.inflection.model import Inflector
 from smt.languages.line import split_line
 from smt.search.decoder import Outside
 from smt.search.derivation import Derivation
-from smt.search.records import MAX_SENTENCE, MAX_SPAN
+from smt.search.records import MAX_SENTENCE
 from smt.search.scorer import Weights
 from smt.senses.model import Senses
 from smt.store import BUNDLED, FilePath, ModelFolder
 from smt.text.detection import LanguageDetector
+from smt.text.language import Spelling
 from smt.text.ranks import words_before_analysis
 from smt.text.segment import without_word_marks
 from smt.text.tokenize import tokenize
 from smt.translate.analysis import Analyzer, check_length
 from smt.translate.confidence import ConfidenceFeatures, estimator_for
+from smt.translate.glossary import Glossary
 from smt.translate.joining import joined_lists
 from smt.translate.memory.index import Memory, StoredPairs
 from smt.translate.memory.phrases import FEATURE, LearnedScorer, learned_in
@@ -62,6 +64,7 @@ class Setup:
     max_segment: int | None
     tokenized: bool
     rerank: int
+    spelling: str | None = None
 
 
 class Pipeline:
@@ -94,7 +97,6 @@ class Pipeline:
         if self.memory and self.memory.path:  # its values are on the language model's scale
             self._stored[FEATURE] = 4 * stored.get("lm", 0.25)
         max_segment = self._max_segment()
-        terms = dict(self._term(*entry) for entry in setup.glossary.items())
         beam = DEFAULT_BEAM[system.preset] if beam is None else beam
         self._set_search(weights or {}, beam, WINDOW if window is None else window)
 
@@ -105,6 +107,8 @@ class Pipeline:
         habits = setup.hard_swap, keeps_negations, is_cased, system.look_up(models)
         analysis = models[Analysis] if system.has(folder, Analysis) else None
         inflector = models[Inflector] if system.has(folder, Inflector) else None
+        paradigms = inflector.paradigms if inflector and analysis else None
+        terms = Glossary(setup.glossary, self._tokens, models, paradigms, self.memory)
         reader = WordReader(models, setup.tokenized, terms, *habits, inflects=bool(inflector))
         reorders, finds_names = (system.has(folder, kind) for kind in (Reorderer, Names))
         # All are opened now, so that a later change to the folder cannot stop a translation.
@@ -119,6 +123,7 @@ class Pipeline:
         self.synthesizer = Synthesizer(
             inflector, capitalizer, setup.tokenized, self.columns, models.target, models.follows
         )
+        self._set_spelling(setup.spelling)
         self._estimator = estimator_for(system, models)
         written = words_before_analysis(folder) or models.french
         self.detector = LanguageDetector(models.languages, written, models.english)
@@ -213,13 +218,17 @@ class Pipeline:
         self, weights: Weights | None = None, beam: int | None = None, window: int | None = None
     ) -> "Pipeline":
         """The same steps with other settings of the search."""
-        other = object.__new__(Pipeline)  # copy() would open the model again, by __reduce__
-        vars(other).update(vars(self))
+        other = self._copy()
         other._set_search(
             self.weights if weights is None else weights,
             self.beam if beam is None else beam,
             self.window if window is None else window,
         )
+        return other
+
+    def with_spelling(self, spelling: str | None) -> "Pipeline":
+        other = self._copy()
+        other._set_spelling(spelling)
         return other
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -229,6 +238,21 @@ class Pipeline:
         functions = list(self.models.functions.values())
         tm = self.memory and self.memory.path
         return _reopen, (path, self.models.folder.fingerprint, functions, *settings, tm)
+
+    def _copy(self) -> "Pipeline":
+        other = object.__new__(Pipeline)  # copy() would open the model again, by __reduce__
+        vars(other).update(vars(self))
+        return other
+
+    def _set_spelling(self, spelling: str | None) -> None:
+        if spelling is not None:
+            check_choice("spelling", spelling, get_args(Spelling))
+            if self.models.target.code != "en":
+                raise SmtError(
+                    f"a spelling is for English, and the model is {self.models.languages}"
+                )
+        self.setup = replace(self.setup, spelling=spelling)
+        self.synthesizer = replace(self.synthesizer, spelling=spelling)
 
     def _set_search(self, weights: Mapping[str, float], beam: int, window: int) -> None:
         self.weights = overridden(self._stored, weights)
@@ -272,15 +296,6 @@ class Pipeline:
     def _tokens(self, text: str, side: int) -> list[str]:
         language = None if self.setup.tokenized else self.models.languages[side]
         return tokenize(text, language, self.models.folder.tokenization)
-
-    def _term(self, french: str, english: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
-        """A glossary entry as tokens."""
-        term, words = self._tokens(french, 0), self._tokens(english, 1)
-        if not (0 < len(term) <= MAX_SPAN and words):
-            source, target = self.models.languages.names
-            needs = f"1 to {MAX_SPAN} {source} words and some {target}"
-            raise SmtError(f"the glossary entry {french!r} needs {needs}")
-        return tuple(map(str.lower, term)), tuple(words)
 
 
 def regrouped(items: Iterable[Item], groups: Iterable[Sized]) -> list[list[Item]]:

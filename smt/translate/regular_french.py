@@ -3,13 +3,16 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import count
 from typing import NamedTuple
 
 from smt.french.analysis import Analysis
 from smt.french.lefff import Word
 from smt.french.regular import is_tense
+from smt.inflection.paradigms import BASE, PARTICIPLE
 from smt.languages.record import Negation
 from smt.search.constraints import Constraint, Rendering
+from smt.translate.glossary import Match
 from smt.translate.units import Unit, Units
 
 # A tense's English: on its own, and before "not" or a subject. Synthesis then makes it agree.
@@ -48,6 +51,9 @@ def made_regular(sentence: Tagged, analysis: Analysis) -> Tagged:
     words = [w._replace(text=found.units[w.origin].text) if w.origin in fixed else w for w in words]
     shown = [Word(w.text, "X", origin=w.origin) if w.origin in fixed else w for w in words]
     regular = [words[w.origin] if w.origin in fixed else w for w in analysis.regular(shown)]
+    # The verb of a glossary's term stands for all of the term.
+    others = {t for verb in found.verbs for t in verb.others or ()}
+    regular = [w for w in regular if found.units[w.origin].tokens.start not in others]
 
     origins = [word.origin for word in regular]
     at, passed, constraints = {u: j for j, u in enumerate(origins)}, sorted(origins), []
@@ -64,7 +70,30 @@ def made_regular(sentence: Tagged, analysis: Analysis) -> Tagged:
         if (kept := sorted(at[u] for u in each.positions if u in at))
     ]
     units = [Unit(word.text, found.units[word.origin].tokens) for word in regular]
+    constraints += _verb_terms(found.verbs, regular, units)
     return Tagged(replace(found, units=units, constraints=constraints), regular, moved)
+
+
+def _verb_terms(verbs: list[Match], words: list[Word], units: list[Unit]) -> Iterator[Constraint]:
+    """A term's verb gets the plain English of its tense, since no phrase has seen them together.
+
+    Its unit grows to the words of the term that follow it.
+    """
+    last = {unit.tokens.start: j for j, unit in enumerate(units)}  # a lemma follows its tense
+    tenses = {each.start: each for each in tense_rules(words, "en")} if verbs else {}
+    for tokens, english, rest in verbs:
+        if (j := last.get(tokens.start)) is None:
+            continue
+        k = next((k for k in reversed(range(j)) if words[k].tense), -1)
+        if k in tenses and english[BASE].words[0] != "be":  # which takes no "do"
+            yield replace(tenses[k], mode="only")
+            for n in (n for n in range(k, j) if words[n].text.lower() in ("pas", "point")):
+                yield Constraint("tense", range(n, n + 1), (Rendering(("not",), None),), "only")
+            if auxiliaries := tenses[k].english[0].words:
+                english = (english[PARTICIPLE if auxiliaries[-1].startswith("ha") else BASE],)
+        yield Constraint("term", range(j, j + 1), tuple(dict.fromkeys(english)), "only")
+        end = next(t for t in count(tokens.stop) if t not in (rest or ()))
+        units[j] = units[j]._replace(tokens=range(tokens.start, end))
 
 
 def tense_rules(words: Sequence[Word], target: str) -> Iterator[Constraint]:

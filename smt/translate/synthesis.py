@@ -16,10 +16,12 @@ from smt.text.detokenize import Spacing, clings, join
 from smt.text.segment import anchors
 from smt.translate.inline_marks import Origin, place_inline_marks, with_anchors
 from smt.translate.source import SourceSentence
+from smt.translate.spelling import respelled
 from smt.translate.translation import Swap, Translation
 from smt.translate.warnings import by_rule, guesses, losses
 
 _INFLECTED = "tense", "gloss", "dictionary", "gloss", "learned", "negator"  # kinds of constraint
+_AS_SPELLED = "term", "name", "copy"
 _FEW_GUESSES = 15  # one guess among so many words is left to confidence
 
 
@@ -50,6 +52,7 @@ class Synthesizer:
     features: dict[str, int]  # each one's place in a derivation's
     target: Rules
     follows: Follows
+    spelling: str | None = None
 
     def synthesize(
         self, found: Sequence[tuple[SourceSentence, Derivation]], inflect: bool = True
@@ -125,6 +128,8 @@ class Synthesizer:
         self, source: SourceSentence, derivation: Derivation, cased: Sequence[str]
     ) -> TargetSentence:
         tokens, warnings = self.tokens(source, derivation, cased)
+        if self.spelling:
+            tokens = list(_respelled(source, derivation, tokens, self.spelling))
         text, words = self._join(tokens), [token.text for token in tokens]
         if anchors(raw := source.line.raw):
             text = with_anchors(
@@ -181,10 +186,16 @@ def _phrases(source: SourceSentence, derivation: Derivation) -> list[set[int]]:
 def _free(
     source: SourceSentence, derivation: Derivation, found: list[Inflection]
 ) -> list[Inflection]:
-    """Names, numbers, copies and the user's terms keep their form."""
-    rules = _rule_positions(source, derivation)
-    fixed = {i for own, rule in rules if rule.constraint.kind not in _INFLECTED for i in own}
-    return [each for each in found if each.position not in fixed]
+    """Names, numbers and copies keep their form. A user's term may take another of its own."""
+    allowed = {
+        i: {each.words[k] for each in rule.constraint.english}
+        if rule.constraint.kind == "term"
+        else ()
+        for own, rule in _rule_positions(source, derivation)
+        if rule.constraint.kind not in _INFLECTED
+        for k, i in enumerate(own)
+    }
+    return [each for each in found if each.word in allowed.get(each.position, [each.word])]
 
 
 def _inflected(derivation: Derivation, inflections: list[Inflection]) -> Derivation:
@@ -212,6 +223,10 @@ def _rule_positions(source: SourceSentence, derivation: Derivation) -> Iterator[
         if each.constraint.fixes_english:
             required.setdefault(each.constraint.start, []).append(each)
     for start, end, own, rule in derivation.steps:
+        if rule and rule.constraint.kind == "term":  # which may have been inflected since
+            words = tuple(derivation.english[own.start : own.stop])
+            forms = (each for each in rule.constraint.english if each.words == words)
+            rule = rule._replace(rendering=next(forms, rule.rendering))
         if rule:
             yield own, rule
             continue
@@ -292,6 +307,31 @@ def _with_capitals(
         if (opens or source.line.in_capitals) and (i not in exact or is_word):
             text = text.upper() if source.line.in_capitals else text[0].upper() + text[1:]
         yield token._replace(text=text) if text != token.text else token
+
+
+def _respelled(
+    source: SourceSentence, derivation: Derivation, tokens: list[Token], spelling: str
+) -> Iterator[Token]:
+    """Names, copies, code and the user's terms keep their spelling.
+
+    A name has a capital, and if it opens the sentence, so has the word after it or after its `of`.
+    """
+    rules = _rule_positions(source, derivation)
+    kept = {i for own, rule in rules if rule.constraint.kind in _AS_SPELLED for i in own}
+    copied = {t for s in source.line.spans if s.is_copy for t in range(s.start, s.end)}
+    french: dict[int, set[str]] = {}
+    for word, u in zip(source.readings, source.origin, strict=True):
+        for t in source.units[u]:
+            french.setdefault(t, {source.tokens[t].lower().removesuffix("s")}).update(word[1:3])
+    words = [n for n, each in enumerate(tokens) if each.words and any(map(str.isalpha, each.text))]
+    second = next((tokens[n].text for n in words[1:3] if tokens[n].text != "of"), "")
+    for n, token in enumerate(tokens):
+        is_name = token.text[:1].isupper() and (words[:1] != [n] or second.istitle())
+        is_kept = not token.words or token.words.start in kept or copied.intersection(token.french)
+        if not is_kept and (source.line.in_capitals or not is_name):
+            senses = set[str]().union(*(french.get(t, ()) for t in token.french))
+            token = token._replace(text=respelled(token.text, spelling, senses))
+        yield token
 
 
 def _is_copy(source: SourceSentence, token: Token) -> bool:

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import groupby
 from typing import NamedTuple
 
@@ -14,9 +14,9 @@ from smt.search.constraints import Constraint, Mode, Rendering
 from smt.search.records import MAX_SPAN, MAX_WORDS
 from smt.text.detokenize import Spacing
 from smt.text.tokenize import tokenize
+from smt.translate.glossary import Glossary, Match
 from smt.translate.models import Models
 
-Glossary = Mapping[tuple[str, ...], tuple[str, ...]]  # lower-cased French tokens to English tokens
 # Rare words and numbers are scored as a common word of the same kind, whose statistics are better.
 _COMMON, _FAMILIAR = 5, 300
 _YEAR, _A_YEAR = re.compile("1[5-9][0-9]{2}|20[0-9]{2}"), "1998"
@@ -55,6 +55,7 @@ class Units:
     units: list[Unit] = field(default_factory=list)
     constraints: list[Constraint] = field(default_factory=list)
     inline_marks: list[InlineMark] = field(default_factory=list)
+    verbs: list[Match] = field(default_factory=list)  # terms that analysis makes constraints of
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,19 +69,21 @@ class UnitReader:
         tokens = line.tokens
         if self.tokenized:  # only a model of release 1.0.0 has Moses's escapes in its words
             tokens = [token if token.lower() in words else unescape(token) for token in tokens]
-        terms = {term.start: term for term in self._terms(line)}
-        in_term = {t for term in terms.values() for t in term.positions}
+        matches = list(self.glossary.find(line))
+        found.verbs = [each for each in matches if each.others is not None]
+        terms = {each.tokens.start: each for each in matches if each.others is None}
+        in_term = {t for each in matches for t in (*each.tokens, *(each.others or ()))}
         spans = {span.start: span for span in self._spans_outside(line, in_term)}
         marks = {m.start: m for m in line.marks if in_term.isdisjoint(range(m.start, m.end))}
         units, t = found.units, 0
         while t < len(tokens):
             u, span, mark = len(units), spans.get(t), marks.get(t)
-            whole = terms.get(t) or span or mark
-            own = range(t, whole.end if whole else t + 1)
+            whole = span or mark
+            own = terms[t].tokens if t in terms else range(t, whole.end if whole else t + 1)
             shown = [Unit(tokens[k], range(k, k + 1)) for k in own]
             positions = range(u, u + len(own))
             if t in terms:
-                found.constraints.append(replace(terms[t], positions=positions))
+                found.constraints.append(Constraint("term", positions, terms[t].english, "only"))
             elif span and span.source_stand_in:
                 shown = self._add_span(found, span, shown)
             elif span or (mark and not units and mark.role == "kept"):
@@ -103,27 +106,6 @@ class UnitReader:
     def _line(self, raw: str, tokenized: bool) -> Line:
         codes = self.models.source.code, self.models.target.code
         return read_line(raw, *codes, self.models.folder.tokenization, tokenized)
-
-    def _terms(self, line: Line) -> Iterator[Constraint]:
-        """The glossary's terms, from the left and the longest first.
-
-        No term cuts into a copied span, or covers a placeholder.
-        """
-        words, start = [token.lower() for token in line.tokens] if self.glossary else [], 0
-        inner = {t for s in line.spans if s.is_copy for t in range(s.start + 1, s.end)}
-        placeholders = {s.start for s in line.spans if s.kind == "placeholder"}
-        while start < len(words):
-            for end in range(min(start + MAX_SPAN, len(words)), start, -1):
-                english = self.glossary.get(tuple(words[start:end]))
-                if (
-                    english
-                    and inner.isdisjoint((start, end))
-                    and placeholders.isdisjoint(range(start, end))
-                ):
-                    yield Constraint("term", range(start, end), (Rendering(english),), "only")
-                    start = end - 1
-                    break
-            start += 1
 
     def _spans_outside(self, line: Line, in_term: set[int]) -> Iterator[Span]:
         """What a term leaves of a span is read again."""

@@ -81,7 +81,7 @@ def read(source: InputFile) -> Document:
         if any(segment.translation is not None for segment, _ in slots):
             write_slots(slots)
             write_bound_values(archive, main, [h for s, h in holders.items() if s.translation])
-            tags.retag(roots, source.languages, [h for s, h in holders.items() if s.problem])
+            tags.retag(roots, source.tags, [h for s, h in holders.items() if s.problem])
         return archive.written()
 
     return Document([segment for segment, _ in slots], write)

@@ -132,7 +132,7 @@ class HtmlReader:
 
     def add_attributes(self, token: Token, markup: Markup, element: Element, line: int) -> None:
         """Add the segments of a start tag, and edit the language and encoding that it declares."""
-        source, target = self._source.languages
+        source, target = self._source.tags
         can_declare = "name" not in token.attributes and _DECLARED.match(markup.text.encode())
         if can_declare and (declared := re.search(_CHARSET, markup.text, re.I)):
             if self._declares_utf8 and declared[1].lower() != "utf-8":
@@ -162,9 +162,11 @@ class HtmlReader:
 
     def _page_language(self, tag: str, old: str) -> str:
         """A page's tag for a third language is replaced only if its text proved to be French."""
-        target = self._source.languages.target
+        target = self._source.tags.target
         is_wrong = any(each.translation and each.language == tag for each in self.segments)
-        is_kept = not is_wrong or tag.lower().startswith(target) or _TEMPLATE.search(tag)
+        is_kept = (
+            not is_wrong or tag.lower().startswith(language_code(target)) or _TEMPLATE.search(tag)
+        )
         return old if tag and is_kept else f'"{target}"'
 
 

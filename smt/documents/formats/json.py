@@ -40,7 +40,7 @@ def read(source: InputFile) -> Document:
     for keys, match in strings:
         value = json.loads(match[1])
         if is_arb and keys == ["@@locale"]:
-            edits.append((*match.span(1), json.dumps(source.languages.target)))
+            edits.append((*match.span(1), json.dumps(source.tags.target.replace("-", "_"))))
         # The rest of these catalogues describes the messages, for programs and translators.
         if (is_arb and keys[0].startswith("@")) or (is_extension and keys[1:] != ["message"]):
             continue

@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterable, Iterator
 from lxml import etree
 
 from smt.documents.archive import Archive
+from smt.documents.drawingml import spelling_tag
 from smt.documents.source import InputFile
 from smt.documents.trees import Element, around, fill, name_of, pieces_of
 from smt.text.language import language_code
@@ -50,7 +51,7 @@ def read(source: InputFile, suffix: str = ".odt", body: str = "text") -> Documen
         for segment in changed:
             fill(paragraphs[segment], segment.final)
         for root in roots if changed else ():
-            _set_language(root, *source.languages)
+            _set_language(root, *source.tags)
         for segment, paragraph in paragraphs.items():
             if segment.problem and name_of(paragraph) in ("p", "h"):
                 _tag_as_source(paragraph, segment, source.languages.source)
@@ -69,10 +70,11 @@ def _is_prose(paragraph: Element) -> bool:
 
 
 def _set_language(root: Element, old: str, new: str) -> None:
+    language, _, country = spelling_tag(new).partition("-")
     for properties in root.iter(f"{_STYLE}text-properties"):
         if properties.get(f"{_FO}language") == old:
-            properties.set(f"{_FO}language", new)
-            properties.set(f"{_FO}country", "US" if new == "en" else "none")
+            properties.set(f"{_FO}language", language)
+            properties.set(f"{_FO}country", country or "none")
 
 
 def _tag_as_source(paragraph: Element, segment: Segment, language: str) -> None:

@@ -121,7 +121,8 @@ def _header(source: InputFile, header: str, entries: list[Entry]) -> str:
     new = {"Content-Type": "text/plain; charset=UTF-8"}
     if not all(text for _, text in texts):
         if not is_target:
-            new |= {"Language": target, "Language-Team": "none"}
+            new["Language-Team"] = "none"
+        new["Language"] = source.target_tag(language if is_target else None).replace("-", "_")
         # Plurals that a person has translated follow the file's own rule.
         has_rule = re.search(r"nplurals *= *\d", old.get("Plural-Forms", ""))
         if not (has_rule and is_target and filled - {"msgstr"}):
@@ -142,6 +143,8 @@ def _fuzzy_flag(entry: Entry, messages: list[Message]) -> Edit:
         for message in messages:
             message.written()  # which may find a problem
         problems = dict.fromkeys(m.segment.problem for m in messages if m.segment.problem)
+        if not problems and all(message.segment.is_reviewed for message in messages):
+            return f"#, {flags}" * (start < end)
         line = flags if "fuzzy" in entry.flags else f"fuzzy, {flags}".rstrip(", ")
         comments = "".join(f"# Not translated: {' '.join(each.split())}\n" for each in problems)
         return f"{comments}#, {line}" + "\n" * (start == end)

@@ -17,7 +17,7 @@ _TEMPLATES = "slideMaster", "slideLayout", "notesMaster", "handoutMaster"
 
 def read(source: InputFile) -> Document:
     archive = Archive(source, ".pptx")
-    main, languages = archive.main("presentation"), source.languages
+    main, languages = archive.main("presentation"), source.tags
     slots: list[Slot] = []
     for number, slide in enumerate(archive.listed(main, "sldId", "slide"), 1):
         place = f"slide {number}"
@@ -48,7 +48,7 @@ def read_figures(source: InputFile, archive: Archive, part: str, place: str) -> 
     """The diagrams and charts that a slide or a Word document refers to."""
     for name in archive.unread(part, "diagramData", "diagramDrawing", "chart", "chartUserShapes"):
         root, where = archive.part(name), f"{place}, figure"
-        yield from read_shapes(root, where, source.languages)
+        yield from read_shapes(root, where, source.tags)
         labels = (v for v in root.iter("{*}v") if not [*v.iterancestors("{*}numRef", "{*}numLit")])
         yield from (element_text(label, 1, where) for label in labels)
         for book in archive.unread(name, "package"):

@@ -74,7 +74,7 @@ def read(source: InputFile, is_vtt: bool = False) -> Document:
                 yield file.starts[cue[0].number - 1], _end(file, cue[-1]), _written(cue, is_vtt)
         header = file.text.partition("\n\n")[0] if is_vtt else ""
         if tag := re.search(rf"(?m)^Language: *({source.languages.source}\b[\w-]*)$", header):
-            yield *tag.span(1), source.languages.target
+            yield *tag.span(1), source.tags.target
 
     return Document(list(sentences), lambda: file.written(edits()))
 

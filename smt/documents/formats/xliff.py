@@ -54,7 +54,7 @@ def read(source: InputFile) -> Document:
         for unit in units:
             _write(unit, is_new)
         for head in heads if units else ():
-            head.set(names[1], head.get(names[1]) or source.languages.target)
+            head.set(names[1], source.target_tag(head.get(names[1])))
         data = serialized(root) + b"\n"
         return data.replace(b"\n", b"\r\n") if b">\r\n" in source.data else data
 
@@ -164,7 +164,9 @@ def _set_state(unit: Unit, target: Element, is_new: bool) -> None:
     done = {mid for mid, message in unit.parts.items() if not message.segment.problem}
     exact = {mid for mid in done if unit.parts[mid].segment.is_approved}
     is_done, is_exact = len(done) == len(unit.parts), len(exact) == len(unit.parts)
-    if is_new:
+    if is_done and all(each.segment.is_reviewed for each in unit.parts.values()):
+        (unit.element if is_new else target).set("state", "reviewed" if is_new else "translated")
+    elif is_new:
         unit.element.set("state", "translated" if is_done else "initial")
         done_as = "smt:exact-match" if is_exact else "smt:needs-review"
         unit.element.set("subState", done_as if is_done else "smt:source-kept")

@@ -65,7 +65,7 @@ class _Workbook:
         for part in self._parts:
             self._references.see(root := archive.part(part))
             if self._columns is None and name_of(root) in ("wsDr", "chartSpace"):
-                self._shapes += read_shapes(root, "drawing", source.languages)
+                self._shapes += read_shapes(root, "drawing", source.tags)
         labels = self._references.labels if self._columns is None else ()
         self._labels = [Segment([label], 1, "a list of choices or its prompt") for label in labels]
         chosen = [text.segment for (_, is_chosen), text in self._texts.items() if is_chosen]

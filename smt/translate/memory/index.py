@@ -1,5 +1,6 @@
 """The pairs of a memory, from an adapted model and a TMX file, and the look-up of a sentence."""
 
+import re
 import threading
 from array import array
 from collections import Counter, defaultdict
@@ -22,6 +23,7 @@ Pair = tuple[str, str]  # French, English
 LEAST_MATCH = 0.5
 MAX_WORDS = 250  # a longer sentence can only match exactly
 _RELATED = 20
+_TERM = re.compile(r"[^\W\d_]+(?:[ '’-][^\W\d_]+){0,4}")
 NO_FILE = "there is no memory file to add to; make Translator(tm='FILE.tmx')"
 
 
@@ -126,6 +128,7 @@ class Memory:
         self._version, self._latest = version, max((each.date for each in units), default="")
         self._pairs, self._keys, self._lengths = list[Pair](), list[str](), array("i")
         self._numbers: dict[str, int] = {}  # by key
+        self.terms: list[Pair] = []  # the units that look like a glossary's entries, oldest first
         self._parts = set[str]()  # the keys that are only sentences of a longer unit
         self._postings: dict[str, array[int]] = defaultdict(lambda: array("i"))  # a word's pairs
         for pair in self._stored:
@@ -140,6 +143,9 @@ class Memory:
         if not (key and english) or (is_part and key in self._numbers and key not in self._parts):
             return
         (self._parts.add if is_part else self._parts.discard)(key)
+        is_acronym = french.isupper() and french.isalpha()
+        if is_acronym or (french.islower() and _TERM.fullmatch(french)):
+            self.terms.append((french, english))
         n = self._numbers.setdefault(key, len(self._pairs))
         self._pairs[n : n + 1] = [(french, english)]
         if n == len(self._keys):
