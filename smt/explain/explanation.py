@@ -99,7 +99,8 @@ def _word_choices(
             for word in regular:
                 context += models[WordModels].log_ratio(e, models.french.id(word), *around)
             fired = [_spelled(models, *each) for each in models[WordModels].fired(e, *around)]
-        words.append(WordChoice(t.english[i], french[i], context, fired, regular))
+        words.append(WordChoice(t.english[i], french[i], context, fired))
+        words[-1].regular = regular
     return words
 
 

@@ -1,5 +1,6 @@
 """What an explanation holds. `wording.py` prints it, and `page.py` draws it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -22,12 +23,15 @@ class ContextFeature(NamedTuple):
         return f"{self.template}: {self.word}"
 
 
-class WordChoice(NamedTuple):
+class _Word(NamedTuple):
     english: str
     french: list[str]
     context: float  # Σ ln p_e(f|x) − ln p_e(f) over its French words
     fired: list[ContextFeature]  # those for other French words count too, through Z(x)
-    regular: list[str]  # its French as the models know it
+
+
+class WordChoice(_Word):
+    regular: Sequence[str] = ()  # its French as the models know it, which users need not unpack
 
     @property
     def own_features(self) -> list[ContextFeature]:

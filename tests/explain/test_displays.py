@@ -34,9 +34,10 @@ def displays():
     found, text = translation([MARKUP], [MARKUP], [(0, 0)]), Corpus.from_tokens([[MARKUP]])
     yield found
     words, changes = (
-        [WordChoice(MARKUP, [MARKUP], 0.1, [feature], [MARKUP])],
+        [WordChoice(MARKUP, [MARKUP], 0.1, [feature])],
         [Inflection(0, MARKUP, MARKUP, 0.9)],
     )
+    words[0].regular = [MARKUP]
     yield Explanation(found, {"lm": 1.0}, words, regular=[MARKUP], inflections=changes)
     yield WordReport(MARKUP, {MARKUP: 1.0}, [0.0, 1.0], [feature])
     yield draw_links(text, text, Links.from_pairs([[(0, 0)]]), [0])

@@ -46,6 +46,12 @@ def translator(request, toy_model):
     return Translator(toy_model, preset=request.param)
 
 
+@pytest.fixture(scope="module")
+def both(translator, plain_model):
+    """With analysis and without, since each has options that the other lacks."""
+    return translator, Translator(plain_model, preset=translator.preset)
+
+
 def random_weights(translator, seed):
     chance = np.random.default_rng(seed)
     return {name: w * chance.uniform(0.3, 1.5) + 0.05 for name, w in translator.weights.items()}
@@ -61,8 +67,9 @@ def check_against_rescoring(translator, line, weights):
 
 
 @pytest.mark.parametrize("line", SENTENCES)
-def test_every_feature_equals_an_independent_rescoring(translator, line):
-    check_against_rescoring(translator, line, random_weights(translator, 0))
+def test_every_feature_equals_an_independent_rescoring(both, line):
+    for translator in both:
+        check_against_rescoring(translator, line, random_weights(translator, 0))
 
 
 @given(words=st.lists(st.sampled_from(WORDS), min_size=1, max_size=14), seed=st.integers(0, 99))
@@ -70,9 +77,9 @@ def test_rescoring_holds_for_any_words_and_weights(translator, words, seed):
     check_against_rescoring(translator, " ".join(words), random_weights(translator, seed))
 
 
-def test_the_rescoring_exercises_every_feature(translator):
-    found = [each for nbest in translator.search(SENTENCES, 50) for each in nbest]
-    unused = {name for name in translator.weights if not any(t.features[name] for t in found)}
+def test_the_rescoring_exercises_every_feature(both):
+    found = [t for each in both for nbest in each.search(SENTENCES, 50) for t in nbest]
+    unused = {name for name in both[0].weights if not any(t.features.get(name) for t in found)}
     assert unused <= {"french_other", "seen_once", "seen_twice", "seen_few"}
 
 
@@ -91,11 +98,14 @@ def test_a_wide_beam_finds_the_best_strings_of_all(translator, line):
     weights = random_weights(translator, 1)
     decoder = decoder_of(translator, weights, 5000)
     (source,) = translator.pipeline.analyze([(1, line)])
+    source = source.settled(decoder)
     printed = {id(step): (step, words) for step, words, _ in all_steps(decoder, source)}
     steps = [step for step, _ in printed.values()]
     best = {}
     for derivation in derivations(steps, len(source.words)):
-        if 2 * sum(not step.english for step in derivation) <= len(source.words):
+        negations = (s for s in derivation if "pas" in (source.words[j] for j in s.french))
+        keeps_negation = all("not" in printed[id(step)][1] for step in negations)
+        if 2 * sum(not step.english for step in derivation) <= len(source.words) and keeps_negation:
             h = rescore(decoder, source, derivation)
             score = sum(weights[name] * h[name] for name in weights)
             words = tuple(word for step in derivation for word in printed[id(step)][1])

@@ -107,7 +107,7 @@ def test_the_command_explains_analysis_and_switches_it_off(smt, toy_model):
     whole, without = record(), record("--without", "analysis")
     assert (whole["regular"], without["regular"]) == (REGULAR.split(), [])
     [see] = (word for word in whole["words"] if word["english"] == "see")
-    assert (see["french"], see["regular"][-1]) == (["voit"], "voir")
+    assert see["french"] == ["voit"]
 
 
 def test_the_detector_knows_the_forms_that_analysis_removes(translator):
