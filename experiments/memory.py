@@ -2,13 +2,16 @@
 
 The first table changes one thing in both sides of a memory's pair, and counts the translations
 that are the approved English with just that change. The second translates sentences whose memory
-is the rest of their corpus, by the best match that it has. The third translates a test set in
+is from the same corpus, by their best match. LibreOffice's interface and help are a real memory;
+in Tatoeba, near French often has quite other English.
+The third translates a test set in
 order, and learns each reference after its sentence. BLEU is lower-cased.
 """
 
 import re
 from itertools import islice
 from pathlib import Path
+from random import Random
 from tempfile import TemporaryDirectory
 from xml.sax.saxutils import escape
 
@@ -35,7 +38,7 @@ def run(lab):
     )
     with TemporaryDirectory() as folder:
         yield from _changes(lab, earth[: lab.size(None, 3_000, 300)], Path(folder, "earth.tmx"))
-        yield from _bands(lab, Path(folder, "tatoeba.tmx"))
+        yield from _bands(lab, Path(folder, "bands.tmx"))
         yield from _online(lab, Path(folder, "corrections.tmx"))
 
 
@@ -86,19 +89,38 @@ def _changes(lab, units, path):
 
 
 def _bands(lab, path):
-    parts = split_tatoeba(lab.lines("tatoeba/fra.txt"))
-    units = list(zip(*parts["train"], strict=True))[: lab.size(100_000, 20_000, 5_000)]
-    french, english = (side[: lab.size(None, 300, 20)] for side in parts["test"])
-    found = [best for [best] in with_memory(units, path).search(french)]
-    plain, rows = translated(lab, BUNDLED, french), []
-    for low, high in BANDS:
-        if own := [n for n, each in enumerate(found) if low <= (each.match or 0) < high]:
-            lines, references = [found[n].text for n in own], [english[n] for n in own]
-            result = bleu(lines, references, [plain[n] for n in own])
-            rows.append([f"{low:.0%} to {high:.0%}", len(own), result.value, *compared(result)])
-    caption = f"Tatoeba's test set, with {len(units):,} other pairs as a memory, and against none."
-    yield Table("bands", caption, ["Match", "Sentences", "BLEU", *COMPARED], rows, digits={"p": 3})
-    yield _claim("BLEU is no lower in any band of match.", min(row[3] for row in rows), 0, " BLEU")
+    strings = list(zip(*(lab.lines(f"open/libreoffice.{x}") for x in ("fr", "en")), strict=True))
+    Random(lab.seed).shuffle(strings)
+    tatoeba = {
+        k: list(zip(*v, strict=True))
+        for k, v in split_tatoeba(lab.lines("tatoeba/fra.txt")).items()
+    }
+    corpora = {
+        "LibreOffice": (
+            strings[3_000:],
+            [each for each in strings[:3_000] if each[0].count(" ") > 2],
+        ),
+        "Tatoeba": (tatoeba["train"], tatoeba["test"]),
+    }
+    rows, size = [], lab.size(30_000, 10_000, 2_000)
+    for name, (units, test) in corpora.items():
+        french, english = map(list, zip(*test[: lab.size(600, 150, 10)], strict=True))
+        found = [best for [best] in with_memory(units[:size], path).search(french)]
+        plain = translated(lab, BUNDLED, french)
+        for low, high in BANDS:
+            if own := [n for n, each in enumerate(found) if low <= (each.match or 0) < high]:
+                lines, references = [found[n].text for n in own], [english[n] for n in own]
+                result = bleu(lines, references, [plain[n] for n in own])
+                rows.append(
+                    [name, f"{low:.0%} to {high:.0%}", len(own), result.value, *compared(result)]
+                )
+        least = min(row[4] for row in rows if row[0] == name)
+        yield _claim(f"BLEU is no lower in any band of match: {name}.", least, 0, " BLEU")
+    caption = (
+        f"With {size:,} other pairs as a memory, against none. The model has learned Tatoeba's."
+    )
+    columns = ["Text", "Match", "Sentences", "BLEU", *COMPARED]
+    yield Table("bands", caption, columns, rows, digits={"p": 3})
 
 
 def _online(lab, path):

@@ -21,7 +21,7 @@ from smt.french import TAGS
 from smt.lm import LanguageModel
 from smt.search.posteriors import FEATURES, POSTERIOR, SIZE
 from smt.translate.models import Models
-from smt.translate.presets import DEFAULT_BEAM, System
+from smt.translate.presets import DEFAULT_BEAM, FEATURES as COMPILED, System
 from smt.translate.synthesis import TargetSentence
 from smt.translate.translation import Translation
 
@@ -41,7 +41,7 @@ class ConfidenceFeatures:
         cls, models: Models, system: System, features: dict[str, int], beam: int
     ) -> "ConfidenceFeatures":
         """`features` has the place of each that is in use."""
-        columns = {name: FEATURES + m for name, m in features.items()}
+        columns = {name: FEATURES + m for name, m in features.items() if name in COMPILED}
         columns["option_size"] = SIZE
         if 4 * beam >= DEFAULT_BEAM[system.preset]:  # a narrower search sees no rivals
             columns["posterior"] = POSTERIOR

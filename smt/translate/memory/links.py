@@ -17,11 +17,15 @@ from smt.translate.memory.index import MAX_WORDS
 from smt.translate.models import Models
 from smt.translate.source import SourceSentence
 
+CONTENT = "NOUN", "PROPN", "NUM", "ADJ", "VERB", "ADV", "X"  # tags
 # How much likelier two words are to be linked than either is to have no link.
 _SURE, _RULED, _BOTH_RARE, _ANY = 1000.0, 300.0, 2.0, 0.1
 _RARE = 5e-4  # of the English text
 _COGNATE = 0.6  # the least similarity of spelling
-_DECAY, _FAR = 0.4, 0.005  # of the probability of a jump, for each word and at the least
+_DECAY, _FAR = 0.4, 0.02  # of the probability of a jump, for each word and at the least
+_SPREAD = 2  # how far a word's other links may be from its best
+# One of these that has no link belongs to the verb before it, as in "look for".
+_PARTICLES = "about", "at", "back", "down", "for", "into", "off", "on", "out", "up", "with"
 
 
 class LinkedPair(NamedTuple):
@@ -35,7 +39,16 @@ def linked(models: Models, french: SourceSentence, english: Line) -> LinkedPair:
     links = np.zeros((J, I), bool)
     if min(J, I) and max(J, I) <= 2 * MAX_WORDS:
         odds = _odds(models, french, [token.lower() for token in english.tokens])
-        links = _posteriors(odds) + _posteriors(odds.T).T > 1
+        of_french, of_english = _posteriors(odds), _posteriors(odds.T).T
+        both = of_french + of_english
+        j_far = np.abs(np.arange(J)[:, None] - both.argmax(axis=0)) > _SPREAD
+        i_far = np.abs(np.arange(I) - both.argmax(axis=1)[:, None]) > _SPREAD
+        links = (both > 1) & ~j_far & ~i_far
+        verbs = tokens_of(french, (j for j, w in enumerate(french.readings) if w.tag == "VERB"))
+        for i in np.flatnonzero(~links.any(axis=0)).tolist():  # join a neighbour, if it is likely
+            links[:, i] = links[:, max(i - 1, 0) : i + 2].any(axis=1) & (of_english[:, i] > 0.5)
+            if i and english.tokens[i] in _PARTICLES:
+                links[verbs, i] = links[verbs, i - 1]
     elif J:
         links[np.arange(I) * J // max(I, 1), np.arange(I)] = True
     j_of, i_of = word_marks(french.line), word_marks(english)

@@ -15,7 +15,7 @@ from smt.languages.record import Polarity, Rules
 from smt.search.constraints import Constraint, Rendering, Rule
 from smt.search.records import MAX_WORDS
 from smt.text.segment import anchors
-from smt.translate.memory.links import LinkedPair, tokens_of
+from smt.translate.memory.links import CONTENT, LinkedPair, tokens_of
 from smt.translate.models import Models
 from smt.translate.plugins import Plugins
 from smt.translate.source import SourceSentence
@@ -23,10 +23,9 @@ from smt.translate.source import SourceSentence
 FEATURE = "learned"
 # These were chosen on matos-earth's development set.
 _REWARDS = 3.0, 1.2, 1.2, 0.2, 0.2, 0.2  # by a phrase's French tokens
-_NO_CONTENT = 0.15  # the share of that for a phrase of function words
+_NO_CONTENT, _TERM = 0.15, 2.0  # factors: for function words, and for a term's one translation
 _PER_WORD = -0.5  # an offer has no phrase probabilities to pay, so it pays this
 _PER_RARE_WORD, _RARE = 2.0, 5  # and is repaid what the language model charges for a new word
-_CONTENT = "NOUN", "PROPN", "ADJ", "VERB", "ADV", "X"
 
 Words = tuple[str, ...]
 Phrases = list[tuple[Words, Words]]  # the English is empty where the links give the French none
@@ -76,10 +75,15 @@ def extracted(pair: LinkedPair, target: Rules) -> Phrases:
     ]
     of_french = [np.flatnonzero(row).tolist() for row in pair.links]
     of_english = [np.flatnonzero(column).tolist() for column in pair.links.T]
-    found = []
+    content = (j for j, word in enumerate(pair.french.readings) if word.tag in CONTENT)
+    lost, found = {t for t in tokens_of(pair.french, content) if not of_french[t]}, []
     for french, words in _runs(pair.french):
         own = [i for j in french for i in of_french[j]]
-        span = range(min(own), max(own) + 1) if of_french[french[-1]] else range(0)
+        span = (
+            range(min(own), max(own) + 1)
+            if of_french[french[-1]] and lost.isdisjoint(french)
+            else range(0)
+        )
         is_phrase = len(span) <= MAX_WORDS and all(
             is_plain[i] and all(j in french for j in of_english[i]) for i in span
         )
@@ -107,7 +111,13 @@ def offered(source: SourceSentence, pairs: Iterable[Phrases], models: Models) ->
         is_cut = walls.intersection(own[1:]) or any(a.start in inside for a in anchors(line.raw))
         if is_cut or len(positions) > len(own) or taken.intersection(own):
             continue
-        has_content = any(source.readings[j].tag in _CONTENT for j in own)
+        has_content = any(source.readings[j].tag in CONTENT for j in own)
+        is_term = len(seen[words]) == 1 and all(
+            source.readings[j].tag in ("NOUN", "ADJ") for j in own
+        )
+        reward = _REWARDS[len(tokens) - 1] * (
+            _TERM if is_term else 1 if has_content else _NO_CONTENT
+        )
         for english, count in seen[words].items():
             if english:
                 ids, p = (
@@ -120,7 +130,7 @@ def offered(source: SourceSentence, pairs: Iterable[Phrases], models: Models) ->
                     positions,
                     (Rendering(english, printed, is_option=has_content and p >= 0.4),),
                     ids=tuple(ids.tolist()),
-                    reward=p * _REWARDS[len(tokens) - 1] * (1 if has_content else _NO_CONTENT),
+                    reward=p * reward,
                     own_score=_PER_WORD * len(tokens)
                     + _PER_RARE_WORD * (models.english_counts[ids] < _RARE).sum(),
                 )

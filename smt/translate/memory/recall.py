@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
 from typing import NamedTuple
 
+from smt.confidence import DOUBTFUL_WORD
 from smt.languages.line import read_line
 from smt.search.constraints import Constraint
 from smt.text.detokenize import Spacing
@@ -21,7 +21,6 @@ from smt.translate.synthesis import TargetSentence
 from smt.translate.translation import Translation
 from smt.translate.units import InlineMark
 
-LEAST_REPAIRED = 0.5
 _KEPT_PAIRS = 5_000  # whose phrases stay extracted
 
 
@@ -62,8 +61,10 @@ class Recalled(NamedTuple):
         text, tokens = "".join(w.space + w.text for w in words).strip(), [w.text for w in words]
         if anchors(raw):
             text = with_anchors(raw, source.line.places, text, tokens, _origins(words))
+        open_ = {t for gap in (self.frame.gaps if self.frame else ()) for t in gap.french}
+        kept = {*source.tokens} - {source.tokens[t] for t in open_}
         warnings = [
-            *base.warnings,
+            *(each for each in base.warnings if not any(f'"{word}"' in each for word in kept)),
             *(f"{m.text} may not be around the right words" for m in misplaced),
         ]
         for term in _broken_terms(source, text):
@@ -87,7 +88,7 @@ class Recalled(NamedTuple):
             if base.confidence is None
             else round(min(sum(doubts) / (len(doubts) or 1), self.match or 0), 4),
             word_confidence=None if base.confidence is None else doubts,
-            to_check=bool(warnings),
+            to_check=bool(warnings) or min(doubts, default=1) < DOUBTFUL_WORD,
             match=self.match,
             match_pair=self.pair,
             _trail=(),
@@ -99,9 +100,7 @@ class Recaller:
 
     def __init__(self, memory: Memory, analyzer: Analyzer) -> None:
         self.memory, self._analyzer, self._models = memory, analyzer, analyzer.models
-        self._phrases = lru_cache(_KEPT_PAIRS)(
-            lambda pair: phrases.extracted(self._linked(*pair), self._models.target)
-        )
+        self._extracted: dict[Pair, phrases.Phrases] = {}
 
     def recall(self, source: SourceSentence) -> Recalled:
         raw = source.line.raw
@@ -113,28 +112,41 @@ class Recaller:
         matches = filter(None, map(self.memory.match, texts if source.words else ()))
         match, pair = max(matches, key=lambda each: each[0], default=(None, None))
         frame = None
-        if match and pair and match >= LEAST_REPAIRED:
-            old = self._linked(*(_with_word_marks(side, raw) for side in pair))
+        if pair:
+            french, english = (_with_word_marks(side, raw) for side in pair)
+            (old,) = self._linked([(french, english)])
             marks = loose if old.french.inline_marks else marks
             frame = _frame(old, source, marks, match == 1)
         if frame and match == 1:
             return Recalled(source, source, match, pair, frame, marks)
-        related = map(self._phrases, self.memory.related(raw) if self.memory.path else ())
+        is_searched = self.memory.path and (frame is None or frame.gaps)
+        related = self._phrases(self.memory.related(raw) if is_searched else [])
         learned = phrases.offered(source, related, self._models)
         to_search = replace(source, constraints=[*source.constraints, *learned])
         if frame:  # the marks are put in afterwards
             constraints, (ids, _, columns) = frame.constraints(to_search), source.sentence
             sentence = self._analyzer.decoder.sentence(ids, columns, constraints)
-            line = source.line._replace(raw=str(raw), spans=[])
+            line = source.line._replace(raw=str(raw))
             to_search = replace(
                 source, line=line, inline_marks=[], constraints=constraints, sentence=sentence
             )
         return Recalled(source, to_search, match, pair, frame, marks)
 
-    def _linked(self, french: str, english: str) -> LinkedPair:
-        code, folder = self._models.target.code, self._models.folder
-        line = read_line(english, code, code, folder.tokenization, self._analyzer.reader.tokenized)
-        return linked(self._models, self._analyzer.analyze([(1, french)])[0], line)
+    def _phrases(self, pairs: list[Pair]) -> list[phrases.Phrases]:
+        if len(kept := self._extracted) > _KEPT_PAIRS:
+            self._extracted = {}
+        new = [pair for pair in pairs if pair not in kept]
+        for pair, own in zip(new, self._linked(new), strict=True):
+            kept[pair] = phrases.extracted(own, self._models.target)
+        return [kept[pair] for pair in pairs]
+
+    def _linked(self, pairs: list[Pair]) -> Iterator[LinkedPair]:
+        models, tokenized = self._models, self._analyzer.reader.tokenized
+        sources = self._analyzer.analyze((1, french) for french, _ in pairs) if pairs else []
+        for source, (_, english) in zip(sources, pairs, strict=True):
+            code = models.target.code
+            line = read_line(english, code, code, models.folder.tokenization, tokenized)
+            yield linked(models, source, line)
 
 
 def _frame(

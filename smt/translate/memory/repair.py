@@ -13,12 +13,17 @@ import numpy as np
 
 from smt.base.arrays import Array
 from smt.search.constraints import Constraint, Rendering
+from smt.text.detokenize import Spacing, clings
 from smt.text.normalize import normalize
 from smt.translate.inline_marks import places_of
-from smt.translate.memory.links import LinkedPair, tokens_of
+from smt.translate.memory.links import CONTENT, LinkedPair, tokens_of
 from smt.translate.source import SourceSentence
 from smt.translate.synthesis import TargetSentence
 
+# With less of the sentence in common, the search does better alone. A change of grammar, such as
+# of person or tense, tends to reach English words that are not linked to it.
+_LEAST_KEPT, _LEAST_KEPT_IF_GRAMMAR = 0.7, 0.88
+_GRAMMAR = "PRON", "AUX", "SCONJ"
 _CONTEXT = 4  # English words after a gap that the language model can tell from others
 _AFTER_AN = re.compile(r"(?i)(?!eu|on[ec]|uni[^mn]|u[rst][aeiu])[aeiou]|ho(?:ur|n[eo])|8|1[18]\b")
 _ATOM = re.compile(r"\w+(?:[.,:]\d+)*")
@@ -84,7 +89,7 @@ class Frame(NamedTuple):
         words = list(self.words)
         for gap, new in reversed(list(zip(self.gaps, fillings, strict=True))):
             old = words[gap.english.start]
-            if new and old.text[0].isalnum() and (new[0].text[:1].isalnum() or not new[0].space):
+            if new and old.text[0].isalnum() and not clings(new[0].text, Spacing()):
                 new[0] = new[0]._replace(space=old.space)
             if new and gap.english.start and old.text.islower() and _opens(new[0], target):
                 new[0] = new[0]._replace(text=new[0].text.lower())
@@ -111,7 +116,7 @@ def frame_of(
 ) -> Frame | None:
     """`tokens` are those of the new sentence to compare, and the `wrong` ones count as changed.
 
-    It is None if the links cannot separate what changed from the rest.
+    It is None if too much has changed, or the links cannot separate what changed from the rest.
     """
     was, now, changed = _edit_script(old.french.tokens, new.tokens, tokens)
     links, raw, words, done = old.links[was] & (was >= 0)[:, None], old.english.raw, [], 0
@@ -125,7 +130,14 @@ def frame_of(
     for columns, before, after in _respellings(olds, news, old.french.tokens, new.tokens, was, now):
         if changed[columns].any() and _substitute(words, links[columns], before, after):
             changed[columns] = False
+    tags = _tags(old.french, was[changed]) | _tags(new, now[changed])
+    is_one_word = changed.sum() == 1 and tags.isdisjoint(_GRAMMAR)
+    least = _LEAST_KEPT if tags.isdisjoint([*_GRAMMAR, "VERB"]) else _LEAST_KEPT_IF_GRAMMAR
+    if not is_one_word and (~changed).mean() < least:
+        return None
     changed |= np.isin(now, list(wrong))
+    if _tags(old.french, was[changed & ~links.any(axis=1)]).intersection(CONTENT):
+        return None  # its English would stay behind
     size = None
     while size != (size := changed.sum()):  # widen until no link or constraint leaves a change
         for columns, constraint in olds + news:
@@ -143,7 +155,7 @@ def frame_of(
         if any(t in mark.tokens for mark in source.inline_marks for t in side[changed].tolist()):
             return None
     gaps.sort(key=lambda gap: gap.english.start)
-    return None if changed.all() else Frame(words, gaps, now[~links.any(axis=1)].tolist())
+    return None if changed.mean() > 0.6 else Frame(words, gaps, now[~links.any(axis=1)].tolist())
 
 
 def _edit_script(old: list[str], new: list[str], tokens: list[int]) -> Iterator[Array]:
@@ -156,6 +168,12 @@ def _edit_script(old: list[str], new: list[str], tokens: list[int]) -> Iterator[
         for j, t in zip_longest(range(a, b), tokens[c:d], fillvalue=-1)
     ]
     return map(np.array, zip(*columns, strict=True))
+
+
+def _tags(source: SourceSentence, tokens: Array) -> set[str]:
+    """A token that analysis made into no word is taken for an auxiliary."""
+    tag_of = {t: w.tag for j, w in enumerate(source.readings) for t in tokens_of(source, [j])}
+    return {tag_of.get(t, "AUX") for t in tokens.tolist() if t >= 0}
 
 
 def _columns(source: SourceSentence, side: Array) -> Placed:
