@@ -110,13 +110,6 @@ def protect(
         page = Path(settings.review).resolve()
         if any(Path(each).resolve().is_relative_to(page) for each in outputs if each is not None):
             raise SmtError(f"{settings.review} is also the output; give the review another name")
-        if page.is_file() and not (settings.force or is_review(page) or is_untouched(page)):
-            problem = (
-                "is no review page"
-                if ".htm" in page.suffix.lower()
-                else "may hold a reviewer's work"
-            )
-            raise SmtError(f"{settings.review} {problem}; name another, or give --force")
         outputs.append(settings.review)
     check_outputs(
         outputs,
@@ -126,3 +119,8 @@ def protect(
     for output in outputs:
         if output is not None and Path(output).resolve().is_relative_to(model):
             raise SmtError(f"{output} is inside the model; choose another place for the output")
+    is_replaced = settings.review is not None and page.is_file() and not settings.force
+    if is_replaced and not (is_review(page) or is_untouched(page)):
+        is_page = ".htm" in page.suffix.lower()
+        problem = "is no review page" if is_page else "may hold a reviewer's work"
+        raise SmtError(f"{settings.review} {problem}; name another, or give --force")

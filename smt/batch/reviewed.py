@@ -57,9 +57,10 @@ class XliffReview(Review):
 
 
 def is_untouched(path: FilePath) -> bool:
-    """Whether a file is XLIFF that holds no person's work, so that a new one may replace it."""
+    """Whether a file is our XLIFF with no person's work, so that a new one may replace it."""
     with suppress(SmtError):
-        return not any(each.is_reviewed for each in xliff.read_units(path, read_text(path)))
+        units = xliff.read_units(path, read_text(path))
+        return all(each.is_ours and not each.is_reviewed for each in units)
     return not Path(path).stat().st_size
 
 

@@ -37,6 +37,7 @@ class Unit(NamedTuple):
     source: Side
     target: Side
     is_reviewed: bool  # a person wrote, edited or approved its target
+    is_ours: bool  # `unit` wrote it
     file: dict[str, str]  # the attributes of its <file> and of the root
     line: int
 
@@ -73,18 +74,19 @@ def read_units(path: FilePath, text: Iterable[str]) -> Iterator[Unit]:
         holders = [e for e in element if _name(e) in ("segment", "ignorable")] or [element]
         source, target = (_side(path, holders, name) for name in ("source", "target"))
         written = element.get("extradata", "")
-        is_edited = written.startswith("smt:") and written != _checksum(target.text)
-        is_reviewed = is_edited or _is_confirmed(element, holders)
+        is_ours = written.startswith("smt:")
+        is_edited = is_ours and written != _checksum(target.text)
+        is_reviewed = bool(target.text) and (is_edited or _is_confirmed(element, holders))
         above = (e for e in element.iterancestors() if _name(e) in ("file", "xliff"))
         file = {name: value for each in above for name, value in each.items()}
-        yield Unit(source, target, is_reviewed and bool(target.text), file, element.sourceline)
+        yield Unit(source, target, is_reviewed, is_ours, file, element.sourceline)
 
 
 def reviewed_pairs(
     path: FilePath, text: Iterable[str], languages: Languages
 ) -> Iterator[tuple[str, str] | None]:
     """Each unit's pair, or None if no person has written, edited or approved its target."""
-    for source, target, is_reviewed, file, line in read_units(path, text):
+    for source, target, is_reviewed, _, file, line in read_units(path, text):
         codes = [language_code(file.get(a) or file.get(b)) for a, b in _LANGUAGES]
         if not {*codes} <= {*languages, ""}:
             raise InputError(path, f"it is for {'-'.join(codes):.40}, not {languages}", line)

@@ -125,7 +125,8 @@ def test_tmx_markup_is_dropped_and_its_text_kept(tmp_path):
         (tmx(unit(fr="&a;", en="b"), '<!DOCTYPE tmx [<!ENTITY a "aa">]>'), "declares the entity"),
         (tmx(unit(fr="a", en="b") + unit(fr="&nbsp;", en="b")), "line 4: .*'nbsp' not defined"),
         (tmx(unit(fr="<hi>" * 300 + "</hi>" * 300, en="b")), "line 3: .* depth"),
-        ('<?xml version="1.0"?><xliff/>', "not <tmx>"),
+        ('<?xml version="1.0"?><martif/>', "not <tmx>"),
+        ('<?xml version="1.0"?><xliff/>', "has been reviewed"),
         (b"PK\x03\x04\x14\0", "zip, PDF or Office"),
     ],
 )
