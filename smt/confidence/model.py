@@ -17,7 +17,7 @@ from smt.confidence.measures import Measured
 from smt.store import Arrays, Part, from_strings, nested
 
 WORD_SIGMA2, SENTENCE_SIGMA2 = 0.03, 3e-4  # chosen on newstest2013 and on earth science
-WORST, FLAGGED = 0.15, 0.18  # shares of the development sentences
+WORST, FLAGGED = 0.15, 0.19  # shares of the development sentences
 
 
 class Development(NamedTuple):
@@ -53,7 +53,7 @@ class Estimator(NamedTuple):
         """It flags FLAGGED of the text, warnings included, or less if few sentences stand out."""
         share = FLAGGED * (1 - text.is_passable.mean()) / WORST
         p = self.estimate(text.measured)[2][~text.is_faulty]
-        rank = int(len(text.chrf) * max(share - text.is_faulty.mean(), share / 2))
+        rank = int(len(text.chrf) * max(share - text.is_faulty.mean(), share / 4))
         return self._replace(threshold=float(np.sort(np.append(p, 1.0))[min(rank, len(p))]))
 
     def estimate(self, measured: Measured) -> tuple[Doubles, Doubles, Doubles]:

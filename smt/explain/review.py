@@ -23,7 +23,7 @@ _STYLE = """
 .smt ul { margin: .3em 0 0; padding-left: 1.2em; color: var(--red) }
 """
 _RATED = f"""The least sure come first. Confidence is the chrF to expect against a person's
-translation, from 0 to 1. A red bar means a warning, or a confidence that is low for this model. A
+translation, from 0 to 1. A red bar means a grave warning, or a high risk of a poor line. A
 <mark>marked word</mark> has less than a {DOUBTFUL_WORD:.0%} chance of being in that translation."""
 _UNRATED = """This model has not learned confidence, so those with most warnings come first.
 <code>smt tune --confidence-only</code> teaches it."""

@@ -22,7 +22,7 @@ from smt.translate.warnings import by_rule, guesses, losses
 
 _INFLECTED = "tense", "gloss", "dictionary", "gloss", "learned", "negator"  # kinds of constraint
 _AS_SPELLED = "term", "name", "copy"
-_FEW_GUESSES = 15  # one guess among so many words is left to confidence
+_FEW_GUESSES = 10  # one guess among so many words is left to confidence
 
 
 class Token(NamedTuple):
