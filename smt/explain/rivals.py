@@ -9,6 +9,7 @@ from smt.search.derivation import Derivation
 from smt.search.rescore import Choice
 from smt.translate.forcing import FORCED_BEAM, widened
 from smt.translate.pipeline import Pipeline
+from smt.translate.senses import deciding_word
 from smt.translate.source import SourceSentence
 from smt.translate.translation import Trail, Translation
 
@@ -66,7 +67,7 @@ def phrase_choices(pipeline: Pipeline, found: Replay, t: Translation) -> Iterato
         if token.words:
             places[step_of[token.words.start]].append(trail.english_start + i)
 
-    for choice, own in zip(choices, places, strict=True):
+    for s, (choice, own) in enumerate(zip(choices, places, strict=True)):
         js = sorted(
             {
                 trail.french_start + j
@@ -85,7 +86,12 @@ def phrase_choices(pipeline: Pipeline, found: Replay, t: Translation) -> Iterato
                 seen.add(key)
                 named = zip(decoder.names, terms.tolist(), strict=True)
                 features = {name: term for name, term in named if abs(term) > _NOISE}
-                reasons = in_plain_words(features, decoder.meanings)
+                meanings = decoder.meanings
+                if term := features.get("sense_context"):
+                    favoured = (derivation, s) if term > 0 else (other, 0)
+                    if clue := deciding_word(pipeline.models, source, *favoured):
+                        meanings = meanings | {"sense_context": f'fits "{clue}"'}
+                reasons = in_plain_words(features, meanings)
                 rivals.append(Rival(words, float(terms.sum()), features, reasons))
             if len(rivals) == _RIVALS:
                 break

@@ -1,20 +1,17 @@
 """English for the words that a model's text lacked: form → lemma → English, inflected to match.
 
+Only models of release 1.1.0 have one; `smt/senses` has taken its place.
 On both sides a word is a stem and a paradigm of endings, so each lemma is stored once.
 """
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Collection, Hashable, Iterable
-from os.path import commonprefix
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
 from smt.base.arrays import Ints
 from smt.french.treebank import TAGS
 from smt.store import Arrays, Part, from_strings
-
-Key = TypeVar("Key", bound=Hashable)
 
 BASE, WITH_S, PAST, PARTICIPLE, WITH_ING = range(N_FORMS := 5)  # of an English word
 # What a French form may be, and the ways to say that: words to put first, and the English form.
@@ -33,12 +30,6 @@ _NAMES = list(INFLECTIONS)
 _LONGEST_STEM = 50
 
 
-class Entry(NamedTuple):
-    tag: str  # one of TAGS
-    french: Collection[tuple[str, str]]  # each lower-case form, with its name in INFLECTIONS
-    english: tuple[str, ...]  # N_FORMS spellings, each of which may be several words
-
-
 class Dictionary(NamedTuple):
     # By entry, sorted by stem.
     stems: list[str]
@@ -52,30 +43,6 @@ class Dictionary(NamedTuple):
     inflection: Ints
     # N_FORMS for each English paradigm.
     english_endings: list[str]
-
-    @classmethod
-    def of(cls, entries: Iterable[Entry]) -> "Dictionary":
-        french: dict[frozenset[tuple[str, str]], int] = {}
-        english: dict[tuple[str, ...], int] = {}
-        rows = []
-        for entry in entries:
-            f, e = _stem(form for form, _ in entry.french), _stem(entry.english)
-            p = _number(french, frozenset((form[len(f) :], name) for form, name in entry.french))
-            q = _number(english, tuple(form[len(e) :] for form in entry.english))
-            rows.append((f, p, TAGS.index(entry.tag), e, q))
-        rows.sort()
-        endings = sorted((e, p, _NAMES.index(name)) for own, p in french.items() for e, name in own)
-        return cls(
-            [row[0] for row in rows],
-            np.array([row[1] for row in rows], np.int32),
-            np.array([row[2] for row in rows], np.int32),
-            [row[3] for row in rows],
-            np.array([row[4] for row in rows], np.int32),
-            [ending for ending, _, _ in endings],
-            np.array([p for _, p, _ in endings], np.int32),
-            np.array([k for _, _, k in endings], np.int32),
-            [ending for own in english for ending in own],
-        )
 
     def translations(self, word: str, tag: int | None = None) -> list[tuple[str, ...]]:
         """The English of a lower-case form: as the part of speech `TAGS[tag]`, if it can be one."""
@@ -117,14 +84,6 @@ class Dictionary(NamedTuple):
             part.array("inflection", np.int32, len(endings), below=len(_NAMES)),
             english_endings,
         )
-
-
-def _stem(forms: Iterable[str]) -> str:
-    return commonprefix(list(forms))  # noqa: RUF071
-
-
-def _number(numbers: dict[Key, int], key: Key) -> int:
-    return numbers.setdefault(key, len(numbers))
 
 
 def _equal(strings: list[str], wanted: str) -> range:

@@ -4,7 +4,7 @@ ln p(sense | word, sentence) and what the sentence adds to it are charged apart,
 weigh the context. A gloss has no phrase's scores, so it has features of its own in their place.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import reduce
 from typing import Annotated, NamedTuple
 
@@ -15,11 +15,11 @@ from smt.base.kernel import inline
 from smt.base.records import Rows, dtype_of
 from smt.phrases.context_keys import extend_key
 from smt.search.records import NOTHING, Option
-from smt.search.scorer import Parts, Path, Scorer, Weights
+from smt.search.scorer import Parts, Path, Scorer, Step, Weights
 from smt.senses.model import Senses
 
 ROWS = 32
-N_SCORES = 5
+CONTEXT, N_SCORES = 1, 5
 
 
 class WordSenses:
@@ -36,10 +36,16 @@ def gloss_key(n_french: int, english: Sequence[int]) -> int:
     return int(reduce(extend_key, english, -n_french))
 
 
-def row_of(senses: Senses, word: Array, linked: Sequence[int]) -> int:
-    """The likeliest of a word's senses among the English linked to it, or 0."""
-    lemmas = senses.lemmas[word["category"], list(linked)].tolist()
-    return next((r for r in range(1, word["size"]) if word["key"][r] in lemmas), 0)
+def rows_of(senses: Senses, column: Array, step: Step) -> Iterator[tuple[int, int]]:
+    """The rows that score an option: its gloss's, or each word's likeliest linked sense."""
+    if step.is_fixed:
+        j, key = step.french[0], gloss_key(len(step.french), step.english)
+        yield from ((j, r) for r in range(column[j]["size"]) if column[j]["key"][r] == key)
+        return
+    for j in step.french:
+        word, linked = column[j], [step.english[i] for k, i in step.links if k == j]
+        lemmas = senses.lemmas[word["category"], linked].tolist()
+        yield j, next((r for r in range(1, word["size"]) if word["key"][r] in lemmas), 0)
 
 
 class Sense(NamedTuple):
@@ -53,15 +59,8 @@ class Sense(NamedTuple):
 
     @staticmethod
     def formula(parts: Parts, path: Path, column: Array) -> list[float]:
-        h = np.zeros(N_SCORES)
-        for step in path.steps:
-            if step.is_fixed:
-                word, key = column[step.french[0]], gloss_key(len(step.french), step.english)
-                h += word["scores"][word["key"] == key][:1].sum(axis=0)
-            for j in () if step.is_fixed else step.french:
-                linked = [step.english[i] for k, i in step.links if k == j]
-                h += column[j]["scores"][row_of(parts[Senses], column[j], linked)]
-        return list(h)
+        rows = (row for step in path.steps for row in rows_of(parts[Senses], column, step))
+        return list(sum((column[j]["scores"][r] for j, r in rows), np.zeros(N_SCORES)))
 
     @inline
     def prepare(self, column: Rows[WordSenses], option: Option, h: Floats) -> None:
@@ -90,12 +89,12 @@ class Sense(NamedTuple):
 _FEATURES = "sense", "sense_context", "gloss", "gloss_sense", "gloss_rarity"
 SCORER = Scorer(
     Sense,
-    paper=dict(zip(_FEATURES, (0.5, 1.0, -8.0, 1.0, 0.5), strict=True)),
-    best=dict(zip(_FEATURES, (0.3, 0.5, -3.0, 0.5, 0.3), strict=True)),
+    paper=dict(zip(_FEATURES, (1.0, 6.0, -6.0, 1.0, 0.6), strict=True)),
+    best=dict(zip(_FEATURES, (0.5, 3.0, -3.0, 0.5, 0.3), strict=True)),
     needs=[Senses],
     # BLEU hardly minds one wrong word, and too few glosses are used to tune on. Readers do mind.
     tied=dict.fromkeys(_FEATURES, "lm"),
     column=dtype_of(WordSenses),
-    meanings={"sense": "likely sense", "sense_context": "likely sense"}
+    meanings={"sense": "likely sense", "sense_context": "fits the sentence"}
     | dict.fromkeys(_FEATURES[2:], "from the lexicon"),
 )

@@ -31,9 +31,6 @@ class Gloss(NamedTuple):
 class Glosses(NamedTuple):
     rows: list[Gloss]
 
-    def target_words(self) -> list[str]:
-        return [word for row in self.rows for word in row.target.lower().split()]
-
     def to_arrays(self) -> Arrays:
         return {"rows": from_json(self.rows)}
 
@@ -64,6 +61,16 @@ def read_lexicon(path: FilePath) -> Glosses:
     if not rows:
         raise InputError(path, "it has no noun, verb, adjective or adverb; check its columns")
     return Glosses(rows)
+
+
+def words_of_use(target: Iterable[str], glosses: Glosses | None) -> set[str]:
+    """Those whose vectors a model may need: the target's, their lemmas, and the headwords."""
+    from lemminflect import getAllLemmas
+
+    rows = glosses.rows if glosses else []
+    words = {*map(str.lower, target), *(w for row in rows for w in row.target.lower().split())}
+    lemmas = [lemma for word in words for own in getAllLemmas(word).values() for lemma in own]
+    return words.union(lemmas, (row.source for row in rows))
 
 
 def read_vectors(path: FilePath, wanted: Container[str]) -> Vectors:

@@ -44,6 +44,7 @@ _EVENTS = 150_000
 _FLATTENING = 0.3
 _CHANCE_LINKS = 6  # a word that is no gloss and has so few links is as likely noise as a sense
 _SIGMA2 = 0.2
+_FIT = 0.1  # the prior mean for a level of the best fit, which a small corpus cannot teach
 _IMPOSSIBLE = -30.0  # the weight of an outcome past an entry's last sense
 
 
@@ -141,6 +142,7 @@ def _fitted(shards: Iterable[tuple[Candidates, Array]]) -> Doubles:
     sizes, past = np.triu_indices(MAX_SENSES)
     shape = n + MAX_SENSES + 1, MAX_SENSES
     start = np.append(np.zeros(n), np.full(len(past), _IMPOSSIBLE))
+    start[(n_values - N_VALUES) * MAX_SENSES : n] = _FIT
     model = Model.from_pairs(
         np.append(np.arange(n), n + sizes),
         np.append(np.arange(n) % MAX_SENSES, past),

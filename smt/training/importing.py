@@ -16,7 +16,7 @@ from smt.formats.moses import unescape
 from smt.french import Tagger
 from smt.french.analysis import BUILT_IN, Analysis
 from smt.lm import LanguageModel
-from smt.senses.resources import Glosses, Vectors, read_vectors
+from smt.senses.resources import Glosses, Vectors, read_vectors, words_of_use
 from smt.store import FilePath
 from smt.store.checkpoints import checksum
 from smt.text.corpus import FIRST_WORD, UNKNOWN, Corpus, Vocabulary, is_cased, joined, union
@@ -64,12 +64,8 @@ class Inputs(NamedTuple):
         return cls(f, e, own_tagger, own_links, more, lm, analysis)
 
     def with_meanings(self, glosses: Glosses | None, vectors: FilePath | None) -> "Inputs":
-        """Only the vectors that the model of sense can use are kept."""
-        wanted = {word.lower() for word in self.english.vocabulary.words}
-        wanted.update(
-            glosses.target_words() + [row.source for row in glosses.rows] if glosses else ()
-        )
-        found = None if vectors is None else read_vectors(vectors, wanted)
+        words = self.english.vocabulary.words
+        found = None if vectors is None else read_vectors(vectors, words_of_use(words, glosses))
         return self._replace(glosses=glosses, vectors=found)
 
     @property

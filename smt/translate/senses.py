@@ -12,23 +12,41 @@ from smt.french.lefff import Word
 from smt.french.regular import is_tense
 from smt.inflection.model import Inflector
 from smt.inflection.paradigms import BASE, PARTICIPLE, PAST, WITH_ING, WITH_S
-from smt.scorers.sense import ROWS, WordSenses, gloss_key
+from smt.scorers.sense import CONTEXT, ROWS, WordSenses, gloss_key, rows_of
 from smt.search.constraints import Constraint, Rendering
+from smt.search.derivation import Derivation
 from smt.search.records import MAX_WORDS
+from smt.search.scorer import Step
+from smt.senses.features import NO_CLUE
 from smt.senses.model import CATEGORIES, Senses, head_of
 from smt.senses.table import CORPUS, NOUN, SOURCE, VERB, Text, lemma_hashes
 from smt.text.corpus import UNKNOWN
 from smt.text.tokenize import tokenize
 from smt.translate.models import Models
-from smt.translate.source import FEW_LINKS
+from smt.translate.source import FEW_LINKS, SourceSentence
 
 _SENSE_ROWS = 20  # the rest are for glosses
 _OTHERS = log(10)  # OTHER stands for many words, which share its probability
 _LEAST_OFFERED = log(0.04)
 _WELL_LINKED = 20  # with more links, a sense is among the models' options already
+_LEAST_TRUST = 0.2
+_LIGHT = 3e-4, 500  # a verb or an adverb with this share and number of links has little meaning
 _SLOTS = {"participle": PARTICIPLE, "gerund": WITH_ING}
 _SLOTS |= dict.fromkeys(["‹perfect›", "‹perfect-s›", "‹past›", "‹imperfect›"], PAST)
 _SLOTS |= {"‹present-s›": WITH_S, "p": WITH_S}
+
+
+def deciding_word(models: Models, source: SourceSentence, found: Derivation, s: int) -> str | None:
+    """The French word that spoke most for the senses in step s of a derivation."""
+    start, end, own, rule = found.steps[s]
+    english = models.english.encode(found.english[i].lower() for i in own).tolist()
+    links = [(j, i - own.start) for j, i in found.links if i in own]
+    step = Step(tuple(range(start, end)), tuple(english), links, rule is not None)
+    column = source.sentence.columns["Sense"]
+    rows = [row for row in rows_of(models[Senses], column, step) if row[1] or rule]
+    clues = [(column[j]["scores"][r, CONTEXT], column[j]["clue"][r]) for j, r in rows]
+    _, unit = max(clues, default=(0, NO_CLUE))
+    return None if unit == NO_CLUE else source.tokens[source.units[unit][0]]
 
 
 class SenseChooser:
@@ -49,8 +67,15 @@ class SenseChooser:
         english, is_open = table.english[found.sense], ~senses.settled[ids[start]]
         is_other = np.arange(len(match)) == found.offsets[match]
         is_word = matches.end[match] == start + 1
-        clue = np.where(found.clue < 0, -1, found.clue - offsets[matches.sentence[match]])
-        scores = np.stack([log_p - _OTHERS * is_other, context], axis=1)
+        clue = np.maximum(found.clue - offsets[matches.sentence[match]], NO_CLUE)
+        # The other models know the common words, and the idioms that they are in.
+        links, _, share = self.lexicon.french_totals[ids[start]].T
+        trust = _LEAST_TRUST + (1 - _LEAST_TRUST) * _WELL_LINKED / (_WELL_LINKED + links)
+        is_light = (matches.kind[match] != NOUN) & (share > _LIGHT[0]) & (links > _LIGHT[1])
+        usual = np.bincount(match, found.share * context * ~is_other)[match]
+        usual /= np.maximum(1 - found.share[found.offsets[match]], 1e-9)
+        context = np.where(is_other | is_light, 0, context - usual)
+        scores = np.stack([trust * (log_p - _OTHERS * is_other), context], axis=1)
 
         column, order = zeros(WordSenses, len(words)), np.lexsort((-log_p, ~is_other, match))
         rows = order[(is_word & is_open & (is_other | (english != UNKNOWN)))[order]]
@@ -61,7 +86,7 @@ class SenseChooser:
         column["key"][at], column["clue"][at] = english[rows], clue[rows]
         column["scores"][..., :2][at] = scores[rows]
 
-        is_thin = is_word & (self.lexicon.french_totals[ids[start], 0] <= FEW_LINKS)
+        is_thin = is_word & (links <= FEW_LINKS)
         is_missed = (table.counts[found.sense] < _WELL_LINKED) | (np.exp(log_p) > 8 * found.share)
         is_offered = (source > CORPUS) & is_open & (log_p > _LEAST_OFFERED) & (is_thin | is_missed)
         offers: list[list[Constraint]] = [[] for _ in offsets[1:]]

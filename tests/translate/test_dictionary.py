@@ -1,21 +1,26 @@
+import numpy as np
 import pytest
 
 from smt import Translator
-from smt.french.dictionary import Dictionary, Entry
+from smt.french.dictionary import Dictionary
+from smt.french.treebank import TAGS
 from smt.store import ModelFolder, updating
 
 
-def noun(french, english):
-    forms = {(french, "plain"), (f"{french}s", "plural")}
-    return Entry("NOUN", forms, (english, f"{english}s", english, english, english))
+def nouns(english):
+    """A dictionary of regular nouns, whose French is in order."""
+    zeros, tags = np.zeros(len(english), np.int32), np.full(len(english), TAGS.index("NOUN"), "i4")
+    french_endings = ["", "s"], np.zeros(2, np.int32), np.arange(2, dtype=np.int32)
+    stems = [*english], zeros, tags, [*english.values()], zeros
+    return Dictionary(*stems, *french_endings, ["", "s", "", "", ""])
 
 
 @pytest.fixture(scope="module")
 def model(toy_model, tmp_path_factory):
     folder = tmp_path_factory.mktemp("dictionary") / "model"
-    entries = [noun("blaireau", "badger"), noun("chat", "tomcat"), noun("maisone", "tool shed")]
+    english = {"blaireau": "badger", "chat": "tomcat", "maisone": "tool shed"}
     with updating(folder, ModelFolder(toy_model)) as contents:
-        contents.parts["dictionary"] = Dictionary.of(entries).to_arrays()
+        contents.parts["dictionary"] = nouns(english).to_arrays()
     return folder
 
 
