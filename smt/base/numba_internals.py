@@ -80,8 +80,9 @@ INLINE_OPTIONS = _OPTIONS | {"_nrt": False, "forceinline": True, "no_cpython_wra
 class Kernel(CPUDispatcher):  # type: ignore[misc]
     """A compiled function that Python calls."""
 
-    def __init__(self, function: Any, **options: Any) -> None:
-        super().__init__(function, {}, _OPTIONS | options, _Compiler)
+    def __init__(self, function: Any, _: Any = None, old: Any = None, **options: Any) -> None:
+        """numba passes the `old` options when it unpickles one, as on a cluster."""
+        super().__init__(function, {}, _OPTIONS | (old or options), _Compiler)
 
     def compile(self, signature: Any) -> Any:
         if not isinstance(self._cache, _Cache):  # opened on first use, since that touches the disk
@@ -93,7 +94,8 @@ class Kernel(CPUDispatcher):  # type: ignore[misc]
 class InlineFunction(CPUDispatcher):  # type: ignore[misc]
     """A function that is compiled into its callers. A call from Python compiles a `Kernel`."""
 
-    def __init__(self, function: Any) -> None:
+    def __init__(self, function: Any, *_: Any) -> None:
+        """numba passes the options again when it unpickles one, as on a cluster."""
         super().__init__(function, {}, dict(INLINE_OPTIONS), _Compiler)
 
     def get_call_template(self, types: Any, keywords: Any) -> Any:
