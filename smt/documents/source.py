@@ -4,7 +4,7 @@ import codecs
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from smt.base.errors import InputError, warn_about
@@ -29,6 +29,7 @@ class InputFile:
     header: bool = True
     linked_anchors: frozenset[str] = frozenset()  # the fragments that other files link to
     spelling: str | None = None  # the translation's. Reading a bilingual file may settle it
+    sentences: list[str] = field(default_factory=list)  # once it is split: in order, with repeats
 
     @property
     def tags(self) -> Languages:

@@ -44,7 +44,8 @@ def translate_file(
         return Job(source, format, watch, units).run(translate)
     file = TextFile(source)
     passages = [*chain(*running_text([file.text.split("\n")], source.languages.source, units))]
-    lines = list(dict.fromkeys(each for passage in passages for each in passage.sentences))
+    source.sentences += (each for passage in passages for each in passage.sentences)
+    lines = list(dict.fromkeys(source.sentences))
     english = dict(zip(lines, translate(lines), strict=True))
     text = "".join(each.rebuild(map(english.__getitem__, each.sentences)) for each in passages)
     return file.written([(0, len(file.text), text.removesuffix("\n"))])
@@ -85,6 +86,7 @@ class Job:
                 if is_sentence and (sentence := Sentence(cells, source.languages)).line:
                     size += len(sentence.line) * (sentence.line not in self.lines)
                     self.lines.setdefault(sentence.line, segment)
+                    source.sentences.append(sentence.line)
                     parts.append(sentence)
                 elif cells:
                     parts.append(cells)

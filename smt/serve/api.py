@@ -4,6 +4,7 @@ import hmac
 import re
 import traceback
 from collections.abc import Awaitable, Callable, Iterator
+from functools import partial
 from itertools import islice
 from pathlib import Path, PureWindowsPath
 from typing import Any
@@ -23,7 +24,8 @@ from smt.documents.choice import format_of_content
 from smt.documents.source import InputFile
 from smt.documents.translating import translate_file
 from smt.serve import views
-from smt.serve.downloads import Downloads, File
+from smt.serve.downloads import Downloads, File, translated_name
+from smt.serve.edits import with_edits
 from smt.serve.engine import Engine
 from smt.serve.fields import MAX_BODY, MAX_TEXT, MAX_UPLOAD, Fields, fields_of
 from smt.serve.request_queue import SHORT, Check, RequestQueue, Search
@@ -38,11 +40,7 @@ _FORMATS = sorted({*SUFFIXES, ".txt"})
 _PROSE = ".txt", ".md", ".markdown", ".srt", ".vtt", ".html", ".htm", ".xhtml"
 # Scripts, tags, embedded pictures, indents, and the high bytes of UTF-16.
 _NOT_PROSE = re.compile(rb"(?is)<(script|style)\b.*?(?:</\1|\Z)|<[^<>]*>|base64,[\w+/=]+|\s\s+|\0")
-_PAGE = {
-    "/": ("index.html", "text/html"),
-    "/page.css": ("page.css", "text/css"),
-    "/page.js": ("page.js", "text/javascript"),
-}
+_PAGE_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
 _TAG = re.compile(r"<[^<>]*>")
 # Weblate accepts a service only if it answers this request, whatever its languages.
 _WEBLATE_CHECK = ["test"], "en", "de"
@@ -70,9 +68,12 @@ class Api:
             Route("/health", JSONResponse({"status": "ok"}), methods=["GET"]),
             Route("/suggest", self._posted(self._suggest), methods=["POST"]),
         ]
-        for path, (name, kind) in _PAGE.items():
-            content = (Path(__file__).parent / "page" / name).read_bytes()
-            routes.append(Route(path, Response(content, media_type=kind), methods=["GET"]))
+        for file in (Path(__file__).parent / "page").iterdir():
+            if kind := _PAGE_TYPES.get(file.suffix):
+                path = "/" + file.name.removesuffix("index.html")
+                routes.append(
+                    Route(path, Response(file.read_bytes(), media_type=kind), methods=["GET"])
+                )
         faults = HTTPException, SmtError, ClientDisconnect, Exception
         return Starlette(routes=routes, exception_handlers=dict.fromkeys(faults, _refusal))
 
@@ -163,7 +164,8 @@ class Api:
                     answer["alternatives"] = others
                 if is_reviewed:
                     firsts = (each[0] for each in own)
-                    answer["sentences"] = [*map(views.sentence, text.sentences, firsts, text.gaps)]
+                    view = partial(views.sentence, translator)
+                    answer["sentences"] = [*map(view, text.sentences, firsts, text.gaps)]
                 yield answer
 
         size = sum(map(len, texts)) + len(texts)
@@ -182,7 +184,8 @@ class Api:
             )
         translator = self._translator(fields)
         pair, is_reviewed = self._engine.languages, fields.is_on("review")
-        review: Json = {"sentences": [], "sentenceCount": 0}
+        targets = fields.strings("shown"), fields.strings("edits")
+        rows: dict[str, Json] = {}  # by their French
         source = InputFile(data, name.name, pair, spelling=translator.spelling)
 
         def work(search: Search, check: Check) -> bytes:
@@ -195,23 +198,30 @@ class Api:
                     )
 
             def translate(lines: list[str]) -> Iterator[str]:
-                watch(sum(map(len, lines)))
-                review["sentenceCount"], shown = len(lines), review["sentences"]
+                shown = set(source.sentences[:MAX_REVIEWED] if is_reviewed else ())
                 found = search(translator.with_spelling(source.spelling), lines, 1)
                 for line, (best,) in zip(lines, found, strict=True):
-                    if is_reviewed and len(shown) < MAX_REVIEWED:
-                        shown.append(views.sentence(line, best, "\n" if shown else ""))
+                    if line in shown:
+                        rows[line] = views.sentence(translator, line, best, "\n")
                     yield best.text
+
+            def edited(lines: list[str]) -> Iterator[str]:
+                watch(sum(map(len, lines)))
+                for english in with_edits(lines, translate, translator.pipeline, *targets):
+                    check()
+                    yield english
 
             if name.suffix.lower() in _PROSE:  # measured before the slow work of parsing it
                 watch(len(_NOT_PROSE.sub(b"", data).decode(errors="ignore")))
-            return translate_file(source, translate, watch, translator.memory)
+            return translate_file(source, edited, watch, translator.memory)
 
         self._downloads.check_room()
         size = max(unpacked_size(data), SHORT + 1)  # no file counts as a short request
         content = await self._queue.run(work, size, request.receive)
-        file = File(f"{name.stem}_{pair.target}{name.suffix}", content)
+        file = File(translated_name(name, pair), content)
         url = f"{request.base_url}download_file/{self._downloads.put(file)}.{quote(file.name, '')}"
+        listed = [rows[line] for line in source.sentences[:MAX_REVIEWED] if line in rows]
+        review = {"sentences": listed, "sentenceCount": len(source.sentences)}
         return {"translatedFileUrl": url, **(review if is_reviewed else {})}
 
     async def _download(self, request: Request) -> Response:
@@ -240,7 +250,7 @@ class Api:
 
         def work(search: Search, _: Check) -> Json:
             ((best,),) = search(translator, [sentence], 1)
-            return views.explanation(translator.explain(best))
+            return views.explanation(translator.explain(best), translator.languages.target)
 
         return await self._queue.run(work, len(sentence), request.receive)
 

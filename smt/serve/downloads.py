@@ -1,10 +1,14 @@
 """Translated files, which wait in memory to be fetched once."""
 
 import asyncio
+import re
 import secrets
+from pathlib import PurePath
 from typing import NamedTuple
 
 from starlette.exceptions import HTTPException
+
+from smt.text.language import Languages
 
 LIFETIME = 600  # seconds
 MAX_FILES = 1_000
@@ -14,6 +18,13 @@ MAX_BYTES = 250_000_000  # bytes
 class File(NamedTuple):
     name: str
     content: bytes
+
+
+def translated_name(name: PurePath, languages: Languages) -> str:
+    """`film.fr.srt` becomes `film.en.srt`, `app_fr-CA.po` `app_en.po`, and `a.md` `a_en.md`."""
+    tag = rf"(?i)(?<![^._ -]){re.escape(languages.source)}([-_][a-z]{{2}})?(?=\.|$)"
+    stem, is_tagged = re.subn(tag, languages.target, name.stem)
+    return (stem if is_tagged else f"{stem}_{languages.target}") + name.suffix
 
 
 class Downloads:

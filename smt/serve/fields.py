@@ -60,6 +60,13 @@ class Fields(dict[str, Any]):
                 )
         return texts
 
+    def strings(self, name: str) -> dict[str, str]:
+        """A JSON object of strings, in one field."""
+        found = _json((self.optional(name) or "{}").encode())
+        if not all(isinstance(each, str) and each.strip() for each in found.values()):
+            raise SmtError(f"Invalid request: {name} parameter has a value that is not text")
+        return found
+
     def file(self) -> UploadFile:
         if not isinstance(file := self.get("file"), UploadFile) or not file.filename:
             raise SmtError("Invalid request: missing file parameter")

@@ -2,13 +2,16 @@
 
 from typing import Any
 
+from smt.api.translator import Translator
 from smt.explain.explanation import Explanation
 from smt.explain.review import is_doubtful, pieces
-from smt.explain.wording import decided
+from smt.languages.line import read_line
+from smt.text.detokenize import detokenize
+from smt.text.segment import anchors
 from smt.translate.translation import Translation
 
 
-def sentence(source: str, t: Translation, before: str) -> dict[str, Any]:
+def sentence(translator: Translator, source: str, t: Translation, before: str) -> dict[str, Any]:
     """Without a confidence model, the doubtful words are those linked to unknown French."""
     unknown = {i for j, i in t.links if t.french[j] in t.unknown}
     words = [
@@ -23,21 +26,30 @@ def sentence(source: str, t: Translation, before: str) -> dict[str, Any]:
         else {"before": gap, "text": word}
         for gap, word, i in pieces(t)
     ]
+    tokenization = translator.pipeline.models.folder.tokenization
     return {
         "before": before,
         "source": source,
+        "places": read_line(source, *translator.languages, tokenization).places,
+        "placeholders": [source[a.start : a.end] for a in anchors(source) if a.start < a.end],
         "words": words,
-        "confidence": t.confidence,
+        **{
+            name: getattr(t, name) for name in ("french", "english", "links", "confidence", "match")
+        },
+        "matchPair": t.match_pair,
+        "fromMemory": t.from_memory,
         "doubtful": t.to_check,
         "warnings": t.warnings,
     }
 
 
-def explanation(e: Explanation) -> dict[str, Any]:
+def explanation(e: Explanation, language: str) -> dict[str, Any]:
     phrases = [
         {
             **phrase._asdict(),
-            "rivals": [{**rival._asdict(), "decided": decided(rival)} for rival in phrase.rivals],
+            "rivals": [
+                {**r._asdict(), "text": detokenize(r.english, language)} for r in phrase.rivals
+            ],
         }
         for phrase in e.phrases
     ]
@@ -50,4 +62,4 @@ def explanation(e: Explanation) -> dict[str, Any]:
         for word in e.words
     ]
     t = e.translation
-    return {"french": t.french, "links": t.links, "phrases": phrases, "context": context}
+    return {"french": t.french, "english": t.english, "phrases": phrases, "context": context}
