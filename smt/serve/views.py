@@ -33,9 +33,7 @@ def sentence(translator: Translator, source: str, t: Translation, before: str) -
         "places": read_line(source, *translator.languages, tokenization).places,
         "placeholders": [source[a.start : a.end] for a in anchors(source) if a.start < a.end],
         "words": words,
-        **{
-            name: getattr(t, name) for name in ("french", "english", "links", "confidence", "match")
-        },
+        **{name: getattr(t, name) for name in ("french", "english", "links", "match")},
         "matchPair": t.match_pair,
         "fromMemory": t.from_memory,
         "doubtful": t.to_check,
