@@ -77,5 +77,6 @@ class Senses:
 
 
 def _normalized(scores: Doubles, offsets: Longs) -> Array:
-    log_z: Array = np.log(np.add.reduceat(np.exp(scores), offsets[:-1]))
-    return scores - np.repeat(log_z, np.diff(offsets))
+    log_z = np.log(np.add.reduceat(np.exp(scores), offsets[:-1]))
+    log_p: Array = scores - np.repeat(log_z, np.diff(offsets))
+    return log_p

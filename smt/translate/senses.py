@@ -72,8 +72,8 @@ class SenseChooser:
         links, _, share = self.lexicon.french_totals[ids[start]].T
         trust = _LEAST_TRUST + (1 - _LEAST_TRUST) * _WELL_LINKED / (_WELL_LINKED + links)
         is_light = (matches.kind[match] != NOUN) & (share > _LIGHT[0]) & (links > _LIGHT[1])
-        usual = np.bincount(match, found.share * context * ~is_other)[match]
-        usual /= np.maximum(1 - found.share[found.offsets[match]], 1e-9)
+        listed = found.share * ~is_other
+        usual = (np.bincount(match, listed * context) / (np.bincount(match, listed) + 1e-9))[match]
         context = np.where(is_other | is_light, 0, context - usual)
         scores = np.stack([trust * (log_p - _OTHERS * is_other), context], axis=1)
 
