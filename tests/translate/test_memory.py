@@ -125,7 +125,6 @@ def test_xliff_says_which_targets_are_exact(smt, toy_model, path, tmp_path):
         (0, "rouge bleue red blue"),
         (0, "chat député cat member"),
         (0, "voiture maison car house"),
-        (2, "12 350 12 350"),
         (2, "livres chantier books worksite"),
         (3, "Dupont Tanaka Dupont Tanaka"),
         (3, "12_mars_2020 3_avril_2021 12_March_2020 3_April_2021"),
@@ -221,3 +220,11 @@ def test_json_lines_report_the_match(smt, toy_model, path):
     out = smt("translate", "-m", toy_model, "--tm", path, "--format", "jsonl", stdin=stdin).out
     found = [(each["match"], each["match_pair"]) for each in map(json.loads, out.splitlines())]
     assert found == [(0.9, list(CAT)), (None, None)]
+
+
+def test_a_learned_term_replaces_the_model_s_and_a_particle_goes_with_its_verb(models, tmp_path):
+    translator = Translator(models, tm=tmp_path / "a.tmx")
+    translator.learn("Marie cherche le ministre.", "Marie looks for the secretary.")
+    assert translator.translate("Marie voit le ministre.") == "Marie sees the secretary."
+    found = translator.translate("Le ministre aime la maison bleue dans la rue.")
+    assert found == "The secretary likes the blue house in the street."

@@ -4,7 +4,7 @@ An HMM runs in each direction (Vogel et al. 1996), and their posteriors are aver
 training, so a pair is linked in milliseconds, when it is first wanted.
 """
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -19,7 +19,7 @@ from smt.translate.source import SourceSentence
 
 CONTENT = "NOUN", "PROPN", "NUM", "ADJ", "VERB", "ADV", "X"  # tags
 # How much likelier two words are to be linked than either is to have no link.
-_SURE, _RULED, _BOTH_RARE, _ANY = 1000.0, 300.0, 2.0, 0.1
+_SURE, _RULED, _LIKELY, _BOTH_RARE, _ANY = 1000.0, 300.0, 10.0, 2.0, 0.1
 _RARE = 5e-4  # of the English text
 _COGNATE = 0.6  # the least similarity of spelling
 _DECAY, _FAR = 0.4, 0.02  # of the probability of a jump, for each word and at the least
@@ -44,7 +44,12 @@ def linked(models: Models, french: SourceSentence, english: Line) -> LinkedPair:
         j_far = np.abs(np.arange(J)[:, None] - both.argmax(axis=0)) > _SPREAD
         i_far = np.abs(np.arange(I) - both.argmax(axis=1)[:, None]) > _SPREAD
         links = (both > 1) & ~j_far & ~i_far
-        verbs = tokens_of(french, (j for j, w in enumerate(french.readings) if w.tag == "VERB"))
+        # A content word that moved far on its own takes its best partner among the unlinked.
+        is_left = np.isin(np.arange(J), tagged(french, CONTENT)) & ~links.any(axis=1)
+        left = odds * np.outer(is_left, ~links.any(axis=0))
+        best = np.maximum.outer(left.max(axis=1), left.max(axis=0))
+        links |= (left == best) & (left > _LIKELY)
+        verbs = tagged(french, ["VERB"])
         for i in np.flatnonzero(~links.any(axis=0)).tolist():  # join a neighbour, if it is likely
             links[:, i] = links[:, max(i - 1, 0) : i + 2].any(axis=1) & (of_english[:, i] > 0.5)
             if i and english.tokens[i] in _PARTICLES:
@@ -67,6 +72,10 @@ def word_marks(line: Line) -> dict[int, int]:
 
 def tokens_of(source: SourceSentence, words: Iterable[int]) -> list[int]:
     return [t for j in words for t in source.units[source.origin[j]]]
+
+
+def tagged(source: SourceSentence, tags: Container[str]) -> list[int]:
+    return tokens_of(source, (j for j, word in enumerate(source.readings) if word.tag in tags))
 
 
 def _odds(models: Models, source: SourceSentence, english: list[str]) -> Doubles:

@@ -15,17 +15,18 @@ from smt.languages.record import Polarity, Rules
 from smt.search.constraints import Constraint, Rendering, Rule
 from smt.search.records import MAX_WORDS
 from smt.text.segment import anchors
-from smt.translate.memory.links import CONTENT, LinkedPair, tokens_of
+from smt.translate.memory.links import CONTENT, LinkedPair, tagged, tokens_of
 from smt.translate.models import Models
 from smt.translate.plugins import Plugins
 from smt.translate.source import SourceSentence
 
 FEATURE = "learned"
 # These were chosen on matos-earth's development set.
-_REWARDS = 3.0, 1.2, 1.2, 0.2, 0.2, 0.2  # by a phrase's French tokens
-_NO_CONTENT, _TERM = 0.15, 2.0  # factors: for function words, and for a term's one translation
+_REWARDS = 2.0, 1.0, 1.0, 0.2, 0.2, 0.2  # by a phrase's French words
+_NO_CONTENT = 0.2  # the share of that for function words
+_TERM = 20.0  # for a noun phrase with one translation. A corrected term should be used
 _PER_WORD = -0.5  # an offer has no phrase probabilities to pay, so it pays this
-_PER_RARE_WORD, _RARE = 2.0, 5  # and is repaid what the language model charges for a new word
+_PER_RARE_WORD, _RARE = 1.0, 5  # and is repaid what the language model charges for a new word
 
 Words = tuple[str, ...]
 Phrases = list[tuple[Words, Words]]  # the English is empty where the links give the French none
@@ -33,7 +34,7 @@ Phrases = list[tuple[Words, Words]]  # the English is empty where the links give
 
 @dataclass(frozen=True)
 class Learned(Constraint):
-    ids: tuple[int, ...] = ()  # of its English
+    ids: Sequence[int] = ()  # of its English
     reward: float = 0.0  # for any option that covers its French and has its English
     own_score: float = 0.0  # for its own option
 
@@ -75,8 +76,7 @@ def extracted(pair: LinkedPair, target: Rules) -> Phrases:
     ]
     of_french = [np.flatnonzero(row).tolist() for row in pair.links]
     of_english = [np.flatnonzero(column).tolist() for column in pair.links.T]
-    content = (j for j, word in enumerate(pair.french.readings) if word.tag in CONTENT)
-    lost, found = {t for t in tokens_of(pair.french, content) if not of_french[t]}, []
+    lost, found = {t for t in tagged(pair.french, CONTENT) if not of_french[t]}, []
     for french, words in _runs(pair.french):
         own = [i for j in french for i in of_french[j]]
         span = (
@@ -111,29 +111,27 @@ def offered(source: SourceSentence, pairs: Iterable[Phrases], models: Models) ->
         is_cut = walls.intersection(own[1:]) or any(a.start in inside for a in anchors(line.raw))
         if is_cut or len(positions) > len(own) or taken.intersection(own):
             continue
-        has_content = any(source.readings[j].tag in CONTENT for j in own)
-        is_term = len(seen[words]) == 1 and all(
-            source.readings[j].tag in ("NOUN", "ADJ") for j in own
+        yield from _learned(positions, [source.readings[j].tag for j in own], seen[words], models)
+
+
+def _learned(
+    positions: range, tags: list[str], counts: Counter[Words], models: Models
+) -> Iterator[Learned]:
+    has_content = any(tag in CONTENT for tag in tags)
+    is_term = len(counts) == 1 and tags[0] == "NOUN" and tags[-1] in ("NOUN", "ADJ")
+    reward = _REWARDS[min(len(tags), len(_REWARDS)) - 1] * (1 if has_content else _NO_CONTENT)
+    for english in filter(None, counts):
+        ids, p = (
+            models.english.encode(map(str.lower, english)),
+            counts[english] / (counts.total() + 0.5),
         )
-        reward = _REWARDS[len(tokens) - 1] * (
-            _TERM if is_term else 1 if has_content else _NO_CONTENT
+        printed = None if " ".join(english).islower() and not is_term else ()
+        rendering = Rendering(english, printed, is_option=has_content and p >= 0.4)
+        cost = _PER_WORD * len(tags) + _PER_RARE_WORD * (models.english_counts[ids] < _RARE).sum()
+        gain = p * (_TERM if is_term else reward)
+        yield Learned(
+            FEATURE, positions, (rendering,), ids=ids.tolist(), reward=gain, own_score=cost
         )
-        for english, count in seen[words].items():
-            if english:
-                ids, p = (
-                    models.english.encode(map(str.lower, english)),
-                    count / (seen[words].total() + 0.5),
-                )
-                printed = None if " ".join(english).islower() else ()
-                yield Learned(
-                    FEATURE,
-                    positions,
-                    (Rendering(english, printed, is_option=has_content and p >= 0.4),),
-                    ids=tuple(ids.tolist()),
-                    reward=p * reward,
-                    own_score=_PER_WORD * len(tokens)
-                    + _PER_RARE_WORD * (models.english_counts[ids] < _RARE).sum(),
-                )
 
 
 def _runs(source: SourceSentence) -> Iterator[tuple[range, Words]]:

@@ -61,8 +61,9 @@ class Recalled(NamedTuple):
         text, tokens = "".join(w.space + w.text for w in words).strip(), [w.text for w in words]
         if anchors(raw):
             text = with_anchors(raw, source.line.places, text, tokens, _origins(words))
-        open_ = {t for gap in (self.frame.gaps if self.frame else ()) for t in gap.french}
-        kept = {*source.tokens} - {source.tokens[t] for t in open_}
+        # The search's warnings count only for the words in the gaps.
+        gaps = self.frame.gaps if self.frame else []
+        kept = {*source.tokens} - {source.tokens[t] for gap in gaps for t in gap.french}
         warnings = [
             *(each for each in base.warnings if not any(f'"{word}"' in each for word in kept)),
             *(f"{m.text} may not be around the right words" for m in misplaced),
@@ -75,7 +76,8 @@ class Recalled(NamedTuple):
             warnings.append(
                 f'the memory\'s translation lacks the glossary\'s "{english}" for "{french}"'
             )
-        doubts = [w.confidence for w in words]
+        doubts, is_rated = [w.confidence for w in words], base.confidence is not None
+        confidence = round(min(sum(doubts) / (len(doubts) or 1), self.match or 0), 4)
         return replace(
             base,
             text=Approved(text, anchors(text)) if self.is_exact else text,
@@ -84,10 +86,8 @@ class Recalled(NamedTuple):
             segments=[len(source.tokens)],
             swaps=[],
             warnings=warnings,
-            confidence=None
-            if base.confidence is None
-            else round(min(sum(doubts) / (len(doubts) or 1), self.match or 0), 4),
-            word_confidence=None if base.confidence is None else doubts,
+            confidence=confidence if is_rated else None,
+            word_confidence=doubts if is_rated else None,
             to_check=bool(warnings) or min(doubts, default=1) < DOUBTFUL_WORD,
             match=self.match,
             match_pair=self.pair,
@@ -109,7 +109,7 @@ class Recaller:
         loose = [InlineMark(range(t, t + 1), UNSHOWN, Spacing(), None) for t in hidden]
         marks = sorted(source.inline_marks + loose, key=lambda mark: mark.tokens.start)
         texts = dict.fromkeys([str(raw), _without(source, marks)])
-        matches = filter(None, map(self.memory.match, texts if source.words else ()))
+        matches = filter(None, map(self.memory.match, texts))
         match, pair = max(matches, key=lambda each: each[0], default=(None, None))
         frame = None
         if pair:

@@ -87,13 +87,14 @@ class Frame(NamedTuple):
                 fillings[k].append(Word(text[done:start], text[start:end], token.french, p))
             done = end
         words = list(self.words)
+        is_title = all(word.text[0].isupper() for word in words if len(word.text) > 3)
         for gap, new in reversed(list(zip(self.gaps, fillings, strict=True))):
             old = words[gap.english.start]
             if new and old.text[0].isalnum() and not clings(new[0].text, Spacing()):
                 new[0] = new[0]._replace(space=old.space)
             if new and gap.english.start and old.text.islower() and _opens(new[0], target):
                 new[0] = new[0]._replace(text=new[0].text.lower())
-            if new and old.text.istitle() and _is_capitalized(new[0], target.source):
+            if new and old.text.istitle() and (is_title or _is_capitalized(new[0], target.source)):
                 new[0] = new[0]._replace(text=new[0].text[:1].upper() + new[0].text[1:])
             words[(i := gap.english.start) : gap.english.stop] = new
             if 0 < i < len(words) and (article := words[i - 1]).text in ("a", "an", "A", "An"):
