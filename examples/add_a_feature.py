@@ -1,4 +1,4 @@
-"""The experiment of docs/tutorial.md: does a bonus for cognates improve translation?
+"""The tutorial of docs/research.md: does a bonus for cognates improve translation?
 
 python examples/add_a_feature.py dev.fr dev.en test.fr test.en -o FOLDER
 """

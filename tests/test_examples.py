@@ -16,7 +16,7 @@ def definitions(source):
 def test_the_script_is_the_tutorials_code():
     script = definitions(SCRIPT.read_text("utf-8"))
     del script["main"]
-    assert script == definitions("".join(blocks(ROOT / "docs/tutorial.md", "python")))
+    assert script == definitions("".join(blocks(ROOT / "docs/research.md", "python")))
 
 
 def test_its_feature_counts_cognates():

@@ -46,7 +46,7 @@ def test_the_example_in_the_readme(run, tmp_path):
 
 
 def test_the_manual_adds_a_template(run, tmp_path):
-    script = example(SCRIPTS.parent / "docs/new-template.md", tmp_path / "number_template.py")
+    script = example(SCRIPTS.parent / "docs/experiments.md", tmp_path / "number_template.py")
     (_, without, _), (_, with_it, _) = run(script).blocks[0].rows
     assert without != with_it
     assert -math.log(6) < with_it < 0  # better than a guess among the outcomes

@@ -7,7 +7,7 @@ import numpy as np
 from smt.align import AlignedCorpus, Links
 from smt.text.corpus import Corpus
 
-PAGE = Path(__file__).parents[2] / "docs/new-template.md"
+PAGE = Path(__file__).parents[2] / "docs/experiments.md"
 
 
 def test_the_manuals_template_helps_where_no_number_is_seen_twice():
