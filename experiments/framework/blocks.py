@@ -132,7 +132,7 @@ class Claim:
 
     def facts(self) -> list[tuple[str, str]]:
         """The labelled lines that it has."""
-        labels = "Published", "Our target", "Ours", "Interval", "Differences"
+        labels = "Published", "Bar", "Ours", "Interval", "Differences"
         texts = self.paper, self.target, self.ours, self.interval, self.differences
         return [(label, text) for label, text in zip(labels, texts, strict=True) if text]
 

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from experiments.framework.blocks import Claim
 from experiments.framework.result import SECTIONS, Result
 
-_PAPERS, _OTHERS, _OURS = "The two papers' claims", "Other papers' claims", "Our own targets"
+_PAPERS, _OTHERS = "The two papers' claims", "Other papers' claims"
+_OURS = "Claims about this system"
 LEGEND = (
     "A claim is held if its whole interval reaches the bar, not held if none of it does, and "
     "otherwise inconclusive. Intervals are at 95% unless they say otherwise."
@@ -20,7 +21,7 @@ class Summary(NamedTuple):
 
     @property
     def columns(self) -> list[str]:
-        return ["Claim", "Target" if self.title == _OURS else "Published", "Ours", "Interval"]
+        return ["Claim", "Bar" if self.title == _OURS else "Published", "Ours", "Interval"]
 
     @property
     def tally(self) -> str:
@@ -46,8 +47,8 @@ def cautions(results: Sequence[Result]) -> list[str]:
     found = sorted({each.warning for each in results if each.warning and not each.record.outdated})
     if old := {each.name for each in results if each.record.outdated}:
         found.append(
-            f"An earlier system made {len(old)} of the {len({each.name for each in results})} "
-            "results, which say so. Their claims are not counted until they are run again."
+            f"{len(old)} of the {len({each.name for each in results})} results were not measured "
+            "with this version, and say so. Their claims are not counted."
         )
     return found
 

@@ -31,7 +31,7 @@ class Bench:
     lines: int | None
     beams: Sequence[int]
     again: Sequence[str]
-    released: Path | None = None  # a checkout of release 1.0.0
+    released: Path | None = None  # a checkout of another release, to compare start-up with
     notes: list[str] = field(default_factory=list)
 
     @property

@@ -68,7 +68,7 @@ def _parse(arguments: list[str] | None) -> argparse.Namespace:
     add("--pairs", type=_count, metavar="N", help="train on only the last N pairs")
     add("--lines", type=_count, metavar="N", help="translate only the first N test lines")
     add("--beam", type=_count, nargs="+", metavar="N", help=f"by default {BEAMS}")
-    add("--released", type=_folder, metavar="DIR", help="a checkout of release 1.0.0")
+    add("--released", type=_folder, metavar="DIR", help="another release, to compare start-up with")
     add("--moses", type=_folder, metavar="DIR", help="a built checkout of Moses")
     add("--path", type=_folder, nargs="+", default=[], metavar="DIR", help="peers not on the PATH")
     add(

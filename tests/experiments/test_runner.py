@@ -126,7 +126,7 @@ def run(lab):
     assert re.findall("^(?:##+|Of) .*", report, re.M) == [
         "## The two papers' claims",
         "Of 2: 1 held, 0 not held, 1 inconclusive.",
-        "## Our own targets",
+        "## Claims about this system",
         "Of 1: 0 held, 1 not held, 0 inconclusive.",
         "## Berger, Della Pietra and Della Pietra (1996)",
         "### The paper's",

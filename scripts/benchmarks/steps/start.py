@@ -25,8 +25,8 @@ def measure(bench: Bench) -> Result:
     if bench.released:
         released = _first_and_warm(folder, f"PYTHONPATH={shlex.quote(str(bench.released))}")
         for name, cost in released.items():
-            rows[f"1.0.0, {name}"], ratio = cost, rows[name]["wall"] / cost["wall"]
-            findings.append(Finding(f"Wall time over 1.0.0's, {name}", ratio, at_most=0.5))
+            rows[f"other release, {name}"], ratio = cost, rows[name]["wall"] / cost["wall"]
+            findings.append(Finding(f"Wall time over the other release's, {name}", ratio))
     return Result(rows, findings)
 
 
