@@ -89,8 +89,8 @@ class Sense(NamedTuple):
 _FEATURES = "sense", "sense_context", "gloss", "gloss_sense", "gloss_rarity"
 SCORER = Scorer(
     Sense,
-    paper=dict(zip(_FEATURES, (1.0, 6.0, -6.0, 1.0, 0.6), strict=True)),
-    best=dict(zip(_FEATURES, (0.5, 3.0, -3.0, 0.5, 0.3), strict=True)),
+    paper=dict(zip(_FEATURES, (1.0, 6.0, -7.0, 1.0, 0.6), strict=True)),
+    best=dict(zip(_FEATURES, (0.5, 3.0, -3.5, 0.5, 0.3), strict=True)),
     needs=[Senses],
     # BLEU hardly minds one wrong word, and too few glosses are used to tune on. Readers do mind.
     tied=dict.fromkeys(_FEATURES, "lm"),

@@ -29,8 +29,9 @@ _SENSE_ROWS = 20  # the rest are for glosses
 _OTHERS = log(10)  # OTHER stands for many words, which share its probability
 _LEAST_OFFERED = log(0.04)
 _WELL_LINKED = 20  # with more links, a sense is among the models' options already
-_LEAST_TRUST = 0.2
-_LIGHT = 3e-4, 500  # a verb or an adverb with this share and number of links has little meaning
+_NOISE = 0.15  # nats of context that synonyms differ by. The language model chooses among them
+_LEAST_TRUST = 0.08  # in the probabilities of a word with many links
+_LIGHT = 3e-4, 500  # a verb or an adverb with this share and so many links means little
 _SLOTS = {"participle": PARTICIPLE, "gerund": WITH_ING}
 _SLOTS |= dict.fromkeys(["‹perfect›", "‹perfect-s›", "‹past›", "‹imperfect›"], PAST)
 _SLOTS |= {"‹present-s›": WITH_S, "p": WITH_S}
@@ -75,6 +76,7 @@ class SenseChooser:
         listed = found.share * ~is_other
         usual = (np.bincount(match, listed * context) / (np.bincount(match, listed) + 1e-9))[match]
         context = np.where(is_other | is_light, 0, context - usual)
+        context -= context.clip(-_NOISE, _NOISE)
         scores = np.stack([trust * (log_p - _OTHERS * is_other), context], axis=1)
 
         column, order = zeros(WordSenses, len(words)), np.lexsort((-log_p, ~is_other, match))
