@@ -22,7 +22,7 @@ Pair = tuple[str, str]  # French, English
 
 LEAST_MATCH = 0.5
 MAX_WORDS = 250  # a longer sentence can only match exactly
-_RELATED = 20
+_RELATED, _RECENT = 20, 1_000  # pairs
 _TERM = re.compile(r"[^\W\d_]+(?:[ '’-][^\W\d_]+){0,4}")
 NO_FILE = "there is no memory file to add to; make Translator(tm='FILE.tmx')"
 
@@ -85,7 +85,7 @@ class Memory:
             return (min(round(best[0], 4), 0.99), self._pairs[best[1]]) if best[1] >= 0 else None
 
     def related(self, french: str) -> list[Pair]:
-        """The file's pairs that share most rare words with a sentence, oldest first.
+        """The file's pairs that share most rare words with a sentence. Recent ones come twice.
 
         The model's own are left out, since its phrase table has learned them.
         """
@@ -97,7 +97,8 @@ class Memory:
             if len(near) > _RELATED:
                 near = near[scores[near] >= np.partition(scores[near], -_RELATED)[-_RELATED]]
             best = near[np.argsort(scores[near], kind="stable")[-_RELATED:]]
-            return [self._pairs[self._first_learned + n] for n in sorted(best)]
+            recent = best[best >= len(scores) - _RECENT]
+            return [self._pairs[self._first_learned + n] for n in (*best, *recent)]
 
     def learn(self, french: str, english: str) -> None:
         from smt.formats import tmx

@@ -1,7 +1,7 @@
 """Use a memory's phrases in new sentences. They are extracted on demand, so nothing is trained.
 
 Each phrase pair is offered to the search. As in a cache model (Bertoldi et al. 2013), a feature
-also rewards every option that holds one, in proportion to p(e|f) = c(f,e) / (c(f) + ½).
+also rewards every option that holds one, in proportion to p(e|f) = c(f,e) / (c(f) + 1).
 """
 
 from collections import Counter, defaultdict
@@ -118,17 +118,22 @@ def _learned(
     positions: range, tags: list[str], counts: Counter[Words], models: Models
 ) -> Iterator[Learned]:
     has_content = any(tag in CONTENT for tag in tags)
-    is_term = len(counts) == 1 and tags[0] == "NOUN" and tags[-1] in ("NOUN", "ADJ")
+    is_term = (
+        len(counts) == 1 < counts.total() and tags[0] == "NOUN" and tags[-1] in ("NOUN", "ADJ")
+    )
     reward = _REWARDS[min(len(tags), len(_REWARDS)) - 1] * (1 if has_content else _NO_CONTENT)
     for english in filter(None, counts):
         ids, p = (
             models.english.encode(map(str.lower, english)),
-            counts[english] / (counts.total() + 0.5),
+            counts[english] / (counts.total() + 1),
         )
         printed = None if " ".join(english).islower() and not is_term else ()
         rendering = Rendering(english, printed, is_option=has_content and p >= 0.4)
-        cost = _PER_WORD * len(tags) + _PER_RARE_WORD * (models.english_counts[ids] < _RARE).sum()
+        n_rare = int((models.english_counts[ids] < _RARE).sum())
+        cost = _PER_WORD * len(tags) + _PER_RARE_WORD * n_rare
         gain = p * (_TERM if is_term else reward)
+        if counts[english] < 2 and not n_rare:
+            continue  # one old pair is too little to set against the model
         yield Learned(
             FEATURE, positions, (rendering,), ids=ids.tolist(), reward=gain, own_score=cost
         )

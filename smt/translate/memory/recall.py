@@ -135,7 +135,7 @@ class Recaller:
     def _phrases(self, pairs: list[Pair]) -> list[phrases.Phrases]:
         if len(kept := self._extracted) > _KEPT_PAIRS:
             self._extracted = {}
-        new = [pair for pair in pairs if pair not in kept]
+        new = [pair for pair in dict.fromkeys(pairs) if pair not in kept]
         for pair, own in zip(new, self._linked(new), strict=True):
             kept[pair] = phrases.extracted(own, self._models.target)
         return [kept[pair] for pair in pairs]
