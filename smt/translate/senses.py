@@ -88,9 +88,11 @@ class SenseChooser:
         column["key"][at], column["clue"][at] = english[rows], clue[rows]
         column["scores"][..., :2][at] = scores[rows]
 
-        is_thin = is_word & (links <= FEW_LINKS)
-        is_missed = (table.counts[found.sense] < _WELL_LINKED) | (np.exp(log_p) > 8 * found.share)
-        is_offered = (source > CORPUS) & is_open & (log_p > _LEAST_OFFERED) & (is_thin | is_missed)
+        # A gloss is offered if the models may lack it, or if the sentence speaks for a rare one.
+        is_new = table.counts[found.sense] < _WELL_LINKED
+        is_due = is_new & (links < 10 * _WELL_LINKED) | (context > 0) & (found.share < 0.2)
+        is_wanted = np.where(is_word, (links <= FEW_LINKS) | is_due, is_new | is_due)
+        is_offered = (source > CORPUS) & is_open & (log_p > _LEAST_OFFERED) & is_wanted
         offers: list[list[Constraint]] = [[] for _ in offsets[1:]]
         for r in order[is_offered[order]].tolist():
             j, end, s = start[r], matches.end[match[r]], matches.sentence[match[r]]
