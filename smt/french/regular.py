@@ -42,6 +42,7 @@ _WITH_ETRE = _set(
     "tomber venir apparaître passer"
 )
 _ELIDED = {f"{word[:-1]}'": word for word in _set("je ne que de ce jusque lorsque puisque quoique")}
+_AFTER_TU = _set("as es avais étais auras aurais")
 _SUBJECTS = {"je": "1s", "tu": "2s", "nous": "1p", "vous": "2p"}
 _SUBJECTS |= dict.fromkeys(["il", "elle", "on", "ce"], "3s") | dict.fromkeys(["ils", "elles"], "3p")
 _INVERTED = {f"{joint}{word}": word for word in _SUBJECTS for joint in ("-", "-t-")}
@@ -78,13 +79,16 @@ def is_finite(word: Word) -> bool:
 
 
 def elisions(words: list[Word]) -> list[Word]:
-    """`j'` is `je`, since the word after it may be about to move."""
-    return [
-        w._replace(text=w.text[0] + full[1:])
-        if w.text[-1] == "'" and (full := _ELIDED.get(w.text.lower())) and w.tag != "X"
-        else w
-        for w in words
-    ]
+    """`j'` is `je`, since the word after it may be about to move. In `t'as`, `t'` is `tu`."""
+    words = list(words)
+    for j in [j for j, word in enumerate(words) if word.text[-1] == "'" and word.tag != "X"]:
+        word, full = words[j], _ELIDED.get(_lower(words[j]))
+        if _lower(word) == "t'" and _text(words, j + 1) in _AFTER_TU and words[j + 1].tense:
+            near = [*map(_lower, _clause(words, j, -1)), _text(words, j + 2).lstrip("-")]
+            full = "tu" if _set("je tu qui ne").isdisjoint(near) else None
+        if full:
+            words[j] = word._replace(text=word.text[0] + full[1:])
+    return words
 
 
 def tenses(words: list[Word]) -> list[Word]:
@@ -148,7 +152,11 @@ def _with_person(words: list[Word], j: int) -> Word:
 def _with_mood(words: list[Word], j: int, verb: Word) -> Word:
     """An imperative has no subject, and a subjunctive that looks like an imperfect needs `que`."""
     if verb.tense == "imperative":
-        has_subject = not _set("je tu il elle on").isdisjoint(map(_lower, _clause(words, j, -1)))
+        clause = list(_clause(words, j, -1))
+        has_subject = not _set("je tu il elle on").isdisjoint(map(_lower, clause))
+        follows_noun = any(word.tag in _NOMINAL for word in clause) and not has_subject
+        if follows_noun and verb.text[-1] in "ea" and all(w.tag != "CCONJ" for w in clause):
+            return verb._replace(tense="present", person="3")
         after = _text(words, j + 1)
         is_inverted = after in _INVERTED and _is_question(words, j)
         return verb._replace(tense="present") if has_subject or is_inverted else verb

@@ -25,6 +25,7 @@ _PRONOUN_KINDS |= dict.fromkeys(["-le", "-la", "-l'", "-lui"], "object")
 _PRONOUN_KINDS |= dict.fromkeys(["son", "sa", "ses"], "possessive")
 _WITHIN_GROUP = frozenset(["not", "n't", "never", "no", "longer", "also", "just", "only", "still"])
 _REACH = 10  # words
+_UNSEEN = -1  # a cause that no phrase holds
 
 
 class Context(NamedTuple):
@@ -101,6 +102,12 @@ class Pair:
             tense = verb.lemma if is_tense(verb) else f"{verb.lemma} {verb.tense}"
             agreement, (subject, subject_kind) = verb.person + verb.number, self._subject(head, i)
             causes = (finite,) if head is None else (finite, head)
+            if head is not None and is_coordinated(french, head):
+                agreement, causes = "coordinated", (_UNSEEN,)
+            # The tagger often takes `que nous chantions`, a subjunctive, for an imperfect.
+            if tense == "imperfect" and agreement in ("1p", "2p"):
+                before = (word.lemma for word in french[max(finite - _REACH, 0) : finite])
+                tense += " or subjunctive" * any(lemma in ("que", "qu'") for lemma in before)
         following = [] if j is None else french[j + 1 : j + 2]
         context = self._context(i, found[0])._replace(
             french=None if j is None else french[j].lemma,
@@ -164,7 +171,7 @@ class Pair:
             return None, None
         word = self.english[self.target[j]]
         if is_coordinated(self.french, j):
-            return word, "coordinated"
+            return None, "coordinated"
         if found := self.french[j].tag == "NOUN" and self.paradigms.find(word, NOUN):
             number = "plural" if found[1] == (WITH_S,) else "singular"
             return word, number if self.target[j] == i - 1 else f"distant {number}"

@@ -51,7 +51,8 @@ def sentence_spans(paragraph: str, language: str, units: Units = None) -> Iterat
     """Where each sentence starts and ends, without the spaces around it.
 
     A sentence ends at `.`, `?`, `!` or `…`, with any closing quotes and brackets, when a space and
-    a capital or a digit follow. A script with no capitals needs none. Line breaks count as spaces.
+    a capital or a digit follow. A script with no capitals needs none, nor does a `?` or `!` in a
+    sentence that began without one. Line breaks count as spaces.
     Sentences that together are one of the `units` stay together.
     """
     cuts, k = [0, *_ends(paragraph, language), len(paragraph)], 0
@@ -74,7 +75,9 @@ def _ends(paragraph: str, language: str) -> Iterator[int]:
         if quotes % 2:  # a straight quote between spaces closes only if one is open
             end = _end_of(_SPACED_QUOTE, paragraph, end)
         following = _NEXT_WORD.match(paragraph, end)
-        if not following or following[1][0].islower() or following[1][0] == "_":
+        opening = paragraph[start : start + _LOOK_BACK].lstrip()[:1]
+        is_chat = opening.islower() and stop[0][-1] in "?!" and end == stop.end()
+        if not following or following[1][0] == "_" or (following[1][0].islower() and not is_chat):
             continue
         if stop[0] == "." and end == stop.end():
             before = paragraph[max(start, stop.start() - _LOOK_BACK) : stop.start()]

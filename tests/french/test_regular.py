@@ -41,7 +41,11 @@ def test_a_word_gets_its_lemma_and_features_in_context(line, token, features):
 
 
 REGULAR = {
-    "elisions": {"J'ai dit qu'il n'a pas d'eau.": "Je ai dit que il ne a pas de eau ."},
+    "elisions": {
+        "J'ai dit qu'il n'a pas d'eau.": "Je ai dit que il ne a pas de eau .",
+        "t'avais promis": "tu avais promis",
+        "je t'avais promis": "je t' avais promis",
+    },
     "tenses": {
         "Ils répareront le toit.": "Ils ‹future› réparer le toit .",
         "Elle ferme la porte.": "Elle ‹present-s› fermer la porte .",
@@ -65,6 +69,7 @@ REGULAR = {
         "Il ne fume plus.": "Il ‹present-s› ne…plus fumer .",
         "Il n'est pas plus grand.": "Il est pas plus grand .",
         "Il préfère ne pas partir.": "Il ‹present-s› préférer pas partir .",
+        "Le tram ne passe plus ici.": "Le tram ‹present-s› ne…plus passer ici .",
         "Je ne vois rien.": "Je ‹present› ne voir rien .",
     },
     "elisions tenses questions": {

@@ -22,6 +22,7 @@ FRENCH = [
     "Il part.|— Déjà ?|— Oui.",
     "Il part (enfin).|(Elle reste.)|E\u0301coutez bien.",
     "Un titre sans point",
+    "tu viens ce soir ?|on mange à midi !|super",
 ]
 ENGLISH = [
     "Mr. Smith met Sen. Jones in St. Louis.|They talked.",
