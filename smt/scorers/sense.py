@@ -29,6 +29,7 @@ class WordSenses:
     category: int
     key: Annotated[Longs, ("i8", ROWS)]  # an English lemma, or a `gloss_key`
     scores: Annotated[Floats, ("f4", (ROWS, N_SCORES))]
+    fewest: Annotated[Longs, ("u1", ROWS)]  # English words, or its gloss is cut short
     clue: Annotated[Longs, ("i2", ROWS)]  # the unit that the sense fits best
 
 
@@ -59,8 +60,13 @@ class Sense(NamedTuple):
 
     @staticmethod
     def formula(parts: Parts, path: Path, column: Array) -> list[float]:
-        rows = (row for step in path.steps for row in rows_of(parts[Senses], column, step))
-        return list(sum((column[j]["scores"][r] for j, r in rows), np.zeros(N_SCORES)))
+        h = np.zeros(N_SCORES + 1)
+        for step in path.steps:
+            for j, r in rows_of(parts[Senses], column, step):
+                others = {i for _, i in step.links} - {i for k, i in step.links if k == j}
+                is_short = len(step.english) - len(others) < column[j]["fewest"][r]
+                h += *column[j]["scores"][r], is_short
+        return list(h)
 
     @inline
     def prepare(self, column: Rows[WordSenses], option: Option, h: Floats) -> None:
@@ -76,25 +82,28 @@ class Sense(NamedTuple):
         for k in range(option.end - option.start):
             word = column[option.start + k]
             if word.size and (option.covers >> k) & 1:
-                best = word.size
+                best, own = word.size, 0
                 for i in range(option.length):
+                    own += option.linked[i] == 0 or (option.linked[i] >> k) & 1 == 1
                     if (option.linked[i] >> k) & 1:
                         lemma = self.lemmas[word.category, option.english[i]]
                         for r in range(1, best):
                             best = min(best, r) if word.key[r] == lemma else best
                 for m in range(N_SCORES):
                     h[m] += word.scores[best % word.size, m]
+                h[N_SCORES] += own < word.fewest[best % word.size]
 
 
-_FEATURES = "sense", "sense_context", "gloss", "gloss_sense", "gloss_rarity"
+_FEATURES = "sense", "sense_context", "gloss", "gloss_sense", "gloss_rarity", "cut_short"
 SCORER = Scorer(
     Sense,
-    paper=dict(zip(_FEATURES, (1.0, 6.0, -7.0, 1.0, 0.6), strict=True)),
-    best=dict(zip(_FEATURES, (0.5, 3.0, -3.5, 0.5, 0.3), strict=True)),
+    paper=dict(zip(_FEATURES, (1.0, 6.0, -7.0, 1.0, 0.6, -2.0), strict=True)),
+    best=dict(zip(_FEATURES, (0.5, 3.5, -2.8, 0.5, 0.3, -0.6), strict=True)),
     needs=[Senses],
     # BLEU hardly minds one wrong word, and too few glosses are used to tune on. Readers do mind.
     tied=dict.fromkeys(_FEATURES, "lm"),
     column=dtype_of(WordSenses),
     meanings={"sense": "likely sense", "sense_context": "fits the sentence"}
-    | dict.fromkeys(_FEATURES[2:], "from the lexicon"),
+    | dict.fromkeys(_FEATURES[2:-1], "from the lexicon")
+    | {"cut_short": "keeps a gloss whole"},
 )

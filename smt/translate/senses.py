@@ -19,7 +19,7 @@ from smt.search.records import MAX_WORDS
 from smt.search.scorer import Step
 from smt.senses.features import NO_CLUE
 from smt.senses.model import CATEGORIES, Senses, head_of
-from smt.senses.table import CORPUS, NOUN, SOURCE, VERB, Text, lemma_hashes
+from smt.senses.table import ADVERB, CORPUS, LONG_GLOSS, NOUN, SOURCE, VERB, Text, lemma_hashes
 from smt.text.corpus import UNKNOWN
 from smt.text.tokenize import tokenize
 from smt.translate.models import Models
@@ -87,6 +87,10 @@ class SenseChooser:
         column["category"] = np.minimum(text.kinds, len(CATEGORIES) - 1)
         column["key"][at], column["clue"][at] = english[rows], clue[rows]
         column["scores"][..., :2][at] = scores[rows]
+        # `Thank` is not all of `thank you`, and no other scorer minds a lost adverb.
+        is_glossed = np.bincount(match, source > CORPUS)[match] > 0
+        is_adverb = is_other & is_glossed & (matches.kind[match] == ADVERB)
+        column["fewest"][at] = (~is_light * (2 * (source == LONG_GLOSS) + is_adverb))[rows]
 
         # A gloss is offered if the models may lack it, or if the sentence speaks for a rare one.
         is_new = table.counts[found.sense] < _WELL_LINKED
@@ -101,9 +105,8 @@ class SenseChooser:
                 own = self._inflected(gloss, words, j, text.kinds[j])
                 known = self.models.english.encode(map(str.lower, own[-MAX_WORDS:]))
                 # To the search all unknown words are alike, so only the likeliest is offered.
-                if (key := gloss_key(end - j, known.tolist())) not in word["key"] and word[
-                    "size"
-                ] < ROWS:
+                key = gloss_key(end - j, known.tolist())
+                if key not in word["key"] and word["size"] < ROWS:
                     k, word["size"] = word["size"], word["size"] + 1
                     word["key"][k], word["clue"][k] = key, clue[r]
                     word["scores"][k] = *scores[r], 1, log_p[r], self._rarity(known)

@@ -30,6 +30,7 @@ RARE = {"gâteau": "pie", "citron": "lemon", "melon": "melon", "poulet": "chicke
 LEXICON = """\
 avocat\tlawyer\tnoun
 avocat\tavocado\tnoun
+fromage\tthis cheese\tnoun
 grignoter\tnibble\tverb
 blaireau\tbadger\tnoun
 pomme de terre\tpotato\tnoun
@@ -96,6 +97,11 @@ def test_the_sentence_chooses_a_sense_that_the_corpus_never_had(model, preset):
 )
 def test_glosses_of_unknown_words_are_inflected(model, french, english):
     assert Translator(model).translate(french) == english
+
+
+def test_a_gloss_that_is_cut_short_is_counted(model):
+    [[found]] = Translator(model).search(["Marie mange ce fromage."])
+    assert "cheese" in found.english and found.features["cut_short"] == 1
 
 
 def test_a_name_is_not_glossed(model):
