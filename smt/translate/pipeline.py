@@ -47,6 +47,7 @@ RERANK = 100
 # Each of these bounds a worker to about a gigabyte.
 MAX_STACKED = 3_000_000  # a sentence's words times the beam
 MAX_LISTED = 1_000_000  # a line's words times the size of its n-best list
+_DEEPER = 3, 12  # times as many derivations, to fill a list that has too few distinct texts
 
 Item = TypeVar("Item")
 NumberedLine = tuple[int, str]  # the number is for errors
@@ -145,6 +146,7 @@ class Pipeline:
             for each in recalled
         ]
         targets = self.synthesize([each.to_search for each in recalled], derivations)
+        targets = [self._topped_up(own, nbest, rates) for own in targets]
         rated = self.rate([rivals[:nbest] for rivals in targets])
         finished = map(self.finish, recalled, targets, rated)
         return [joined_lists(lists, nbest) for lists in regrouped(finished, sentences)]
@@ -238,6 +240,15 @@ class Pipeline:
         functions = list(self.models.functions.values())
         tm = self.memory and self.memory.path
         return _reopen, (path, self.models.folder.fingerprint, functions, *settings, tm)
+
+    def _topped_up(self, rivals: list[TargetSentence], n: int, rates: bool) -> list[TargetSentence]:
+        """Inflection can give derivations the same text, so a short list is searched deeper."""
+        for depth in (factor * self.depth(n) for factor in _DEEPER if self.synthesizer.inflector):
+            if not 0 < len(rivals) < n or depth * len(rivals[0].source.words) > MAX_LISTED:
+                break
+            source = rivals[0].source
+            (rivals,) = self.synthesize([source], [self.transfer(source, depth, rates)])
+        return rivals[: self.depth(n)]
 
     def _copy(self) -> "Pipeline":
         other = object.__new__(Pipeline)  # copy() would open the model again, by __reduce__

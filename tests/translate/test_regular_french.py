@@ -37,6 +37,16 @@ def test_links_and_marks_refer_to_the_french_as_it_came(translator):
     assert marked == "The cat <b>sees</b> the <i>house</i>."
 
 
+def test_an_nbest_list_is_full_though_inflection_makes_derivations_alike(translator):
+    [longest] = translator.search(["Le chat voit Zorg."], 20)
+    texts = [each.text for each in longest]
+    assert len(set(texts)) == 20
+    for n in range(1, 8):
+        assert [each.text for each in next(translator.search(["Le chat voit Zorg."], n))] == texts[
+            :n
+        ]
+
+
 def test_a_form_that_training_never_met_is_translated_by_its_lemma(translator):
     t = best(translator, "Le chat verra la maison.")
     assert t.text.startswith("The cat will see") and not t.unknown
