@@ -23,11 +23,14 @@ from ..report import Finding, Result, faster
 # As `smt train` names them. A step that is not listed counts against smt.
 CONTEXT = {"Word models", "French context models"}
 NOT_IN_MOSES = CONTEXT | {
-    "Part-of-speech tags",
+    "Tags and analysis",
+    "Inflection model",
     "Capitalizer",
     "Channel model",
     "Segmenter",
     "Reorderer",
+    "Order of noun phrases",
+    "Names",
     "Class language model",
     "Operation sequence model",
 }
