@@ -226,7 +226,7 @@ def test_three_passes_of_em_give_the_enumerated_counts(agree):
     sides = FRENCH, ENGLISH
     t = [defaultdict(lambda: 1.0), defaultdict(lambda: 1.0)]
     for number in range(3):
-        doubt = em.DOUBT if agree and number else 1
+        epsilon = em.DISAGREEMENT if agree and number else 1
         counts = [Counter(), Counter()]
         for s, d in product(range(len(FRENCH)), (0, 1)):
             f, e = sides[d][s], sides[1 - d][s]
@@ -235,7 +235,7 @@ def test_three_passes_of_em_give_the_enumerated_counts(agree):
                 if i == NULL:
                     counts[d][f[j], None] += p
                 else:
-                    counts[d][f[j], e[i]] += p * (doubt + (1 - doubt) * other[i, j])
+                    counts[d][f[j], e[i]] += p * (epsilon + (1 - epsilon) * other[i, j])
         t = [{key: c[key] / sum(c[k] for k in c if k[1] == key[1]) for key in c} for c in counts]
     aligner = Aligner.train(FRENCH, ENGLISH, "model1", agree=agree, smooth=False, iterations=3)
     table = aligner.parameters.lexicon.counts

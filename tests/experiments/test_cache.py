@@ -1,3 +1,4 @@
+import json
 import runpy
 from dataclasses import replace
 
@@ -87,3 +88,28 @@ def test_a_step_is_keyed_by_its_script_and_by_the_shared_code(lab, tmp_path, mon
     monkeypatch.setattr("experiments.framework.lab.shared_code", lambda: "edited")
     step("a.py", 1)
     assert len(list(lab.cache.glob("step*"))) == 3
+
+
+def test_the_papers_model_has_only_their_parts_and_reuses_no_regular_french(
+    lab, tmp_path, monkeypatch
+):
+    def write(folder, preset, parts, **settings):
+        folder.mkdir(exist_ok=True)
+        record = {"settings": {"preset": preset, **settings}, "parts": dict.fromkeys(parts)}
+        (folder / "model.json").write_text(json.dumps(record))
+        return folder
+
+    def train(french, english, folder, *, preset, without, reuse, channel=None, **_):
+        calls.append((preset, without, reuse))
+        write(folder, preset, {"lm", "analysis"} - {*without}, channel=channel)
+
+    calls, left_out = [], ["analysis", "order", "senses"]
+    monkeypatch.setattr("experiments.framework.lab.train", train)
+    monkeypatch.setattr(Lab, "lines", lambda *_: ["a"])
+    best, paper = lab.model(), lab.model("paper")
+    lab.model("paper", "direct")
+    assert calls == [("best", [], []), ("paper", left_out, []), ("paper", left_out, [paper])]
+
+    regular = write(tmp_path / "regular", "paper", ["lm", "analysis"], channel="em")
+    assert replace(lab, given_models=[best, regular, paper]).model("paper") == paper
+    assert replace(lab, given_models=[regular]).model("paper") != regular

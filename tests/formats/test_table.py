@@ -126,7 +126,8 @@ def test_a_glossary_as_people_write_it(tmp_path, content):
     ("content", "message"),
     [
         ("chat\tcat\nchien\n", "line 2: the entry has no English"),
-        ("chat;cat\n\nCHAT;tom\n", "line 3: 'CHAT' is already 'cat' on line 1"),
+        ("chat;cat\n\nChat;tom\n", "line 3: 'Chat' is already 'cat' on line 1"),
+        ("CE;EC\nCE;EU\n", "line 2: 'CE' is already 'EC' on line 1"),
         ("chat,cat\nchien,dog\noui, merci,yes\n", "line 3: the entry has too many cells"),
         ("chat,cat\n1,5 litre,1.5 litres\n", "line 2: the entry has too many cells"),
         ("1\tchat\tcat\n", "line 1: the entry has too many cells"),
@@ -136,6 +137,10 @@ def test_a_glossary_as_people_write_it(tmp_path, content):
 def test_a_doubtful_glossary_is_refused(tmp_path, content, message):
     with pytest.raises(InputError, match=message):
         glossary(tmp_path, content)
+
+
+def test_an_acronym_is_not_the_word_that_it_spells(tmp_path):
+    assert glossary(tmp_path, "ce;this\nCE;EC\n") == {"ce": "this", "CE": "EC"}
 
 
 @pytest.mark.parametrize("entry", ["terme\tterm", "texte source\tsource text", "anglais\tEnglish"])
