@@ -103,6 +103,14 @@ def test_training_killed_at_ten_random_moments_resumes_to_the_same_bytes(tmp_pat
         assert names(tmp_path) == ["m"]
 
 
+def test_training_resumes_though_its_steps_were_half_removed(tmp_path):
+    for step in "untuned", "tuned", "lm":
+        (tmp_path / ".m.steps" / step).mkdir(parents=True)
+        (tmp_path / ".m.steps" / step / "lm.npz").touch()
+    train(*toy_pairs(120), tmp_path / "m", dev=toy_pairs(8, seed=1))
+    assert names(tmp_path) == ["m"] and "best" in ModelFolder(tmp_path / "m").info["weights"]
+
+
 def test_tuning_resumes_from_its_last_round_but_not_for_other_text(
     toy_model, tmp_path, monkeypatch
 ):

@@ -42,8 +42,12 @@ class Checkpoints:
         return False
 
     def save(self, step: str, arrays: Arrays) -> None:
+        write_model(self.cleared(step), {step: arrays}, self._info)
+
+    def cleared(self, step: str) -> Path:
+        """The place for a step's folder, without what a killed run may have left there."""
         shutil.rmtree(self.root / step, ignore_errors=True)
-        write_model(self.root / step, {step: arrays}, self._info)
+        return self.root / step
 
     def part(self, step: str) -> Part:
         return self._open(step).part(step)

@@ -162,7 +162,7 @@ def _train(
     info["data"]["dropped_pairs"] = dropped
     parts = {recipe.name: parts.get(recipe.name) or done.file(recipe.name) for recipe in recipes}
     if dev:
-        write_model(done.root / "untuned", parts, info)
+        write_model(done.cleared("untuned"), parts, info)
         info["weights"], parts["confidence"] = _tuned(dev, settings, done)
         if "confidence" in settings.without:
             del parts["confidence"]
@@ -259,9 +259,10 @@ def _tuned(dev: Lines, settings: Settings, done: Checkpoints) -> tuple[dict[str,
     weights, estimators = dict[str, Any](), dict[str, Estimator]()
     for preset in dict.fromkeys([settings.preset, "paper"]):
         if (step := f"{preset}-{digest}") not in done:
+            tuned = done.cleared("tuned")
             with progress.step(f"Tuning the {preset} preset"):
-                found = tune(done.root / "untuned", *dev, output=done.root / "tuned", preset=preset)
-            confidence = Confidence.from_part(ModelFolder(done.root / "tuned").part("confidence"))
+                found = tune(done.root / "untuned", *dev, output=tuned, preset=preset)
+            confidence = Confidence.from_part(ModelFolder(tuned).part("confidence"))
             done.save(step, {"weights": from_json(found.weights), **confidence.to_arrays()})
         weights[preset] = done.part(step).json("weights")
         estimators |= Confidence.from_part(done.part(step)).systems
