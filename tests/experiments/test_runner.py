@@ -187,7 +187,7 @@ def test_each_given_model_takes_the_place_that_its_settings_fit(experiment, tmp_
     for name, preset in models.items():
         (tmp_path / name).mkdir()
         settings = {"preset": preset, "channel": name}
-        (tmp_path / name / "model.json").write_text(json.dumps({"settings": settings}))
+        (tmp_path / name / "model.json").write_text(json.dumps({"settings": settings, "parts": {}}))
     (tmp_path / "which.py").write_text(
         "from experiments.framework import Text\n"
         "def run(lab):\n"
