@@ -37,11 +37,12 @@ SIZES = Sizes(
     french_context_weights=2_800_000,
     least_case_weight=0.05,
 )
+EVERYDAY_NGRAMS = 900_000
 # So many pairs of each. newstest2013 is for choosing, and 2014 for reporting.
 TUNING = {f"wmt/newstest{year}": 500 for year in range(2008, 2013)}
 TUNING |= {"flores/dev": 300, "wmt/newsdiscusstest2015": 300, "tatoeba/dev": 1000}
 CONFIDENCE = {f"wmt/newstest{year}": 1500 for year in range(2009, 2013)}
-CONFIDENCE |= {"hansards/dev": 300, "wmt/newsdiscusstest2015": 300, "tatoeba/dev": 300}
+CONFIDENCE |= {"hansards/dev": 300, "wmt/newsdiscusstest2015": 300, "tatoeba/dev": 600}
 THINNING = {"best": 1, "paper": 4}  # the slower search takes every fourth pair
 ROUNDS = 8
 CASE_SIGMA2 = 0.03  # chosen on newstest2013; more would suit the training text's own style
@@ -68,6 +69,7 @@ def new_parts(clean: Path, full: Models) -> Iterator[object]:
     yield weigher.lm(full[LanguageModel].order, SIZES.ngrams).in_vocabulary(full.english)
     yield weigher.class_lm(full[ClassModel], SIZES.class_ngrams)
     yield weigher.phrases(full[PhraseTable], SIZES.phrase_pairs)
+    yield weigher.register("everyday", EVERYDAY_NGRAMS)
     yield capitalizer(clean)
 
 

@@ -10,16 +10,17 @@ import numpy as np
 
 from scripts.bundling.cache import cached
 from scripts.bundling.text import KINDS, SOURCES
-from smt.base.arrays import Floats, offsets_from, row_of_each
+from smt.base.arrays import Floats, Longs, coarsen, offsets_from, row_of_each
 from smt.lm import LanguageModel
 from smt.lm.adaptation import train_quietly
 from smt.lm.mixture import mixture
 from smt.phrases.class_lm import ClassModel
 from smt.phrases.prune import occurrences, prune_phrases
+from smt.phrases.register import Register
 from smt.phrases.table import COUNT_OF_CODE, PhraseTable, count_codes
 from smt.store import Arrays
 from smt.store.checkpoints import checksum
-from smt.text.corpus import Corpus
+from smt.text.corpus import Corpus, Vocabulary
 from smt.text.lines import read_lines
 from smt.text.tokenize import NEWEST
 from smt.translate.models import Models
@@ -64,6 +65,11 @@ class Weigher:
         part = cached(self.folder, "phrases", [checksum(table.to_arrays()), weights, size], make)
         return PhraseTable.from_part(part, len(french), len(english))
 
+    def register(self, kind: str, size: int) -> Register:
+        k, french, english = list(KINDS).index(kind), self.full.french, self.full.english
+        counts = np.array([text.in_vocabulary(french).counts() for text in self.kinds("fr")])
+        return register_of(counts, k, self.kinds("en")[k].compact(), english, size)
+
     def kinds(self, language: str) -> list[Corpus]:
         """The distinct lines of each kind of text, as the model saw them, in one vocabulary."""
         files = [
@@ -93,6 +99,18 @@ class Weigher:
         sums = [checksum({"ids": text.ids, "offsets": text.offsets}) for text in texts]
         part = cached(self.folder, name, [sums, order, rare, weights, size], make)
         return LanguageModel.from_part(part, texts[0].vocabulary)
+
+
+def register_of(counts: Longs, k: int, text: Corpus, english: Vocabulary, size: int) -> Register:
+    """From the French words' counts in each kind of text, and the English of kind k."""
+    whole = counts.sum(axis=0) + 1
+    # Each is smoothed with the whole, so that no single word decides.
+    own, others = (
+        0.9 * c / c.sum() + 0.1 * whole / whole.sum() for c in (counts[k], whole - counts[k])
+    )
+    lm = train_quietly(text, 4, ()).pruned(size).quantized()
+    evidence = coarsen(np.log(own / others), 1 / 4)
+    return Register(evidence, ClassModel(english.ids_in(text.vocabulary), lm))
 
 
 def _weighed(table: PhraseTable, french: Iterable[Corpus]) -> tuple[PhraseTable, Floats]:

@@ -129,14 +129,21 @@ class Pair:
         return next((self.source[k] for k in near), None)
 
     def _tense_of(self, j: int) -> int | None:
-        """The word that holds a French verb's tense: itself, or the token before its lemma."""
+        """The word that holds a French verb's tense: itself, or the token before its lemma.
+
+        A verb that became an adverb, as `faillir` becomes "almost", passes its tense on.
+        """
         for k in range(j, max(j - _REACH, -1), -1):
             word = self.french[k]
             if is_tense(word) or (k == j and is_finite(word)):
                 return k
-            if k < j and word.tag in ("VERB", "AUX"):
+            if k < j and word.tag in ("VERB", "AUX") and self._is_verb(self.target.get(k)):
                 break
         return None
+
+    def _is_verb(self, i: int | None) -> bool:
+        word = "be" if i is None else self.english[i]  # with no link, there is no telling
+        return word in AUXILIARIES or bool(self.paradigms.find(word, VERB))
 
     def _auxiliary(self, i: int) -> str:
         """The nearest auxiliary before a verb, unless another verb or a new clause comes first."""

@@ -24,6 +24,7 @@ Linked = tuple[Sequence[Word], Sequence[str], Sequence[tuple[int, int]]]  # Fren
 # The odds against the search's form at which it is replaced, chosen on development text. The second
 # is for a form that was learned in one phrase with the French words that decide it.
 _ODDS = {"noun": (2.0, 20.0), "article": (2.0, 2.0), "subject": (1.5, 10.0)}
+_ODDS |= dict.fromkeys(["possessive", "reflexive"], (1.0, 3.0))
 _USUAL_ODDS = 2.5, 10.0
 
 

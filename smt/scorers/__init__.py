@@ -14,6 +14,7 @@ _FILES = [
     "smt.scorers.grammar",
     "smt.scorers.lm",
     "smt.scorers.class_lm",
+    "smt.scorers.register",
     "smt.scorers.operations",
     "smt.scorers.english_context",
     "smt.scorers.negation",

@@ -1,7 +1,7 @@
 """Count the faults of grammar that regular French shows in an option.
 
-They are a tense or an object pronoun left out, a finite verb put after "to" or after a second
-auxiliary, and a question whose auxiliary does not come first.
+They are a tense, a verb or an object pronoun left out, a finite verb put after "to" or after a
+second auxiliary, and a question whose auxiliary does not come first.
 """
 
 from itertools import pairwise
@@ -20,6 +20,7 @@ from smt.languages.english.grammar import (
     HELPER,
     LEMMA,
     NEEDS,
+    PRONOUN,
     TENSE,
     TO,
     needs_of,
@@ -28,6 +29,7 @@ from smt.languages.english.grammar import (
 from smt.search.records import NOTHING, Coverage, Option
 from smt.search.scorer import Batch, Parts, Path, Scorer, Weights
 
+_LOST_VERB = 0.5  # of a fault, since some verbs rightly become nouns or vanish
 _UNASKED = 4  # faults in a question put as a statement, which the language model much prefers
 
 
@@ -50,7 +52,7 @@ class Grammar(NamedTuple):
 
     @staticmethod
     def formula(parts: Parts, path: Path, column: Ints) -> list[float]:
-        meets, faults, rules, covered = Grammar.load(parts, {}).meets, 0, 0, set[int]()
+        meets, faults, rules, covered = Grammar.load(parts, {}).meets, 0.0, 0, set[int]()
         for step in path.steps:
             first, last, given = (
                 column[step.french[0]],
@@ -59,6 +61,14 @@ class Grammar(NamedTuple):
             )
             met = np.bitwise_or.reduce(given, initial=0)
             faults += sum(bool(column[j] & NEEDS & ~met) for j in step.french)
+            pronouns = (
+                np.count_nonzero(each & PRONOUN) for each in (column[[*step.french]], given)
+            )
+            faults += next(pronouns) > next(pronouns) > 0
+            unlinked = set(step.french) - {j for j, _ in step.links}
+            faults += (
+                _LOST_VERB * sum(bool(column[j] & LEMMA) for j in unlinked) * (not step.is_fixed)
+            )
             if len(given):
                 is_spare = given[0] & HELPER and all(i for _, i in step.links)
                 faults += bool(first & LEMMA and (given[0] & TO or is_spare))
@@ -73,10 +83,18 @@ class Grammar(NamedTuple):
     @inline
     def prepare(self, column: Ints, option: Option, h: Floats) -> None:
         met, first, last = 0, column[option.start], column[option.end - 1]
+        unlinked, said, asked = option.covers * (option.fixed == NOTHING), 0, 0
         for i in range(option.length):
             met |= self.meets[option.english[i]]
+            said += self.meets[option.english[i]] & PRONOUN != 0
+            unlinked &= ~option.linked[i]
         for k in range(option.end - option.start):
-            h[0] += (option.covers >> k) & 1 and column[option.start + k] & NEEDS & ~met != 0
+            own = column[option.start + k] * ((option.covers >> k) & 1)
+            h[0] += (own & NEEDS & ~met != 0) + _LOST_VERB * (
+                (unlinked >> k) & 1 and own & LEMMA != 0
+            )
+            asked += own & PRONOUN != 0
+        h[0] += asked > said > 0
         if option.length:
             opening = self.meets[option.english[0]]
             is_spare = opening & HELPER != 0 and option.linked[0] == 0
@@ -93,12 +111,13 @@ class Grammar(NamedTuple):
 
 
 # BLEU hardly minds a lost "will" or "them", and tuning would let this penalty fade. Readers mind.
+# Tuning also leaves out synthesis, without which a plain tense looks worse than it is.
 SCORER = Scorer(
     Grammar,
     paper={"grammar": -5.0, "plain_tense": -2.0},
-    best={"grammar": -2.0, "plain_tense": 0.0},
+    best={"grammar": -2.0, "plain_tense": 0.5},
     needs=[Analysis],
-    tied={"grammar": "lm"},
+    tied={"grammar": "lm", "plain_tense": "lm"},
     column="i4",
     meanings={"grammar": "keeps tenses and pronouns", "plain_tense": "copies and rules"},
 )

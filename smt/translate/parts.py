@@ -22,6 +22,7 @@ from smt.phrases.class_lm import ClassModel
 from smt.phrases.context import FrenchContextModels
 from smt.phrases.operations import OperationModel
 from smt.phrases.provenance import Provenance
+from smt.phrases.register import Register
 from smt.phrases.table import PhraseTable
 from smt.senses.model import Senses
 from smt.store import Arrays, Part
@@ -66,6 +67,7 @@ PARTS = [
     PartSpec("names", Names, switches=("names",)),
     PartSpec("word_models", WordModels, _BOTH, ("context", "english-context")),
     PartSpec("class_lm", ClassModel, ("n_english",), ("class-lm",)),
+    PartSpec("register", Register, switches=("register",)),
     PartSpec("operation_lm", OperationModel, switches=("operations",)),
     PartSpec("lexicon", Lexicon, _BOTH),
     PartSpec("phrases", PhraseTable, _BOTH),

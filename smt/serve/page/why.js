@@ -6,7 +6,7 @@ const MOST_RIVALS = 5;
 const CLOSE = 1; // a margin under this is called close
 // What it means to a translator that a rival loses on a group of the model's features.
 const FAULTS = {
-  "reads less naturally": ["fluent English", "English grammar"],
+  "reads less naturally": ["fluent English", "English grammar", "usual in this kind of text"],
   "is a rarer translation": [
     "phrase probability", "times seen", "usual word choice", "word translation", "run of word pairs",
   ],
