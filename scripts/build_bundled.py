@@ -34,7 +34,7 @@ SIZES = Sizes(
     class_ngrams=1_000_000,
     phrase_pairs=2_300_000,
     word_features=220_000,
-    french_context_weights=2_800_000,
+    french_context_weights=4_700_000,
     least_case_weight=0.05,
 )
 EVERYDAY_NGRAMS = 900_000

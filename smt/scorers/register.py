@@ -1,7 +1,7 @@
 """What the language model gains by mixing in that of the sentence's own kind of text.
 
 With the share s for the sentence, the feature is Σ_i ln [(1 − s) + s q(e_i|h) / p(e_i|h)], where p
-is the language model and q the kind's.
+is the language model and q the kind's. A word that the kind's text lacks counts for nothing.
 """
 
 from math import exp, log
@@ -18,7 +18,7 @@ from smt.phrases.register import Register
 from smt.scorers.ngrams import Cache, History, read
 from smt.search.records import NOTHING, Coverage, Option
 from smt.search.scorer import Batch, Parts, Path, Scorer, Weights
-from smt.text.corpus import END
+from smt.text.corpus import END, UNKNOWN
 
 
 class State:
@@ -52,6 +52,7 @@ class Mixture(NamedTuple):
         symbols = Mixture.load(parts, {}).symbol[path.english]
         ratios = parts[Register].english.lm.log_probabilities(symbols)
         ratios -= parts[LanguageModel].log_probabilities(path.english)
+        ratios[:-1] *= symbols != UNKNOWN
         return [np.log(1 - column[0] + column[0] * np.exp(ratios)).sum()]
 
     def begin(self, new: State) -> None:
@@ -70,14 +71,14 @@ class Mixture(NamedTuple):
             e = option.english[i] if i < option.length else END
             p = read(self.general, self.scratch.general, new.general, new.general, e, none, False)
             q = read(self.own, self.scratch.own, new.own, new.own, self.symbol[e], none, False)
-            h[0] += log(1 - share + share * exp(q - p))
+            h[0] += log(1 - share + share * exp(q - p)) if self.symbol[e] != UNKNOWN else 0
         return int(new.own[0])
 
 
-# Tuning on news would see too few sentences of the kind to choose this weight.
+# With the weight of the language model, the two features add up to the mixture itself.
 SCORER = Scorer(
     Mixture,
-    best={"register": 0.45},
+    best={"register": 0.25},
     needs=[Register],
     tied={"register": "lm"},
     column="f8",

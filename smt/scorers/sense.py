@@ -98,7 +98,7 @@ _FEATURES = "sense", "sense_context", "gloss", "gloss_sense", "gloss_rarity", "c
 SCORER = Scorer(
     Sense,
     paper=dict(zip(_FEATURES, (1.0, 6.0, -7.0, 1.0, 0.6, -2.0), strict=True)),
-    best=dict(zip(_FEATURES, (0.5, 3.5, -2.8, 0.5, 0.3, -0.6), strict=True)),
+    best=dict(zip(_FEATURES, (0.5, 3.5, -2.8, 0.5, 0.3, -1.0), strict=True)),
     needs=[Senses],
     # BLEU hardly minds one wrong word, and too few glosses are used to tune on. Readers do mind.
     tied=dict.fromkeys(_FEATURES, "lm"),

@@ -90,7 +90,13 @@ class SenseChooser:
         # `Thank` is not all of `thank you`, and no other scorer minds a lost adverb.
         is_glossed = np.bincount(match, source > CORPUS)[match] > 0
         is_adverb = is_other & is_glossed & (matches.kind[match] == ADVERB)
-        column["fewest"][at] = (~is_light * (2 * (source == LONG_GLOSS) + is_adverb))[rows]
+        is_part = source == LONG_GLOSS
+        for r in np.flatnonzero(is_part & is_word & (matches.kind[match] == ADVERB)):
+            # Nor is `that` all of `that is`, though the corpus links that word alone.
+            own = slice(*found.offsets[match[r] : match[r] + 2])
+            pieces = self.models.english.encode(" ".join(senses.glosses(found.sense[r])).split())
+            is_part[own] |= (source[own] == CORPUS) & (english[own, None] == pieces).any(axis=1)
+        column["fewest"][at] = (~is_light * (2 * is_part + is_adverb))[rows]
 
         # A gloss is offered if the models may lack it, or if the sentence speaks for a rare one.
         is_new = table.counts[found.sense] < _WELL_LINKED
