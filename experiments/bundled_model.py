@@ -2,7 +2,7 @@
 
 It is trained on the Hansards, Europarl, Tatoeba and five smaller corpora, and then pruned. None of
 the sentences here was used to train or tune it. A word is unknown if neither the training text nor
-the dictionary has it.
+the lexicon has it.
 """
 
 from experiments._tatoeba import split_tatoeba
@@ -11,6 +11,8 @@ from experiments.framework import Examples, Table
 from smt import BUNDLED, Translator
 
 ORDER = 23
+PARTS = ["synthesis", "order", "senses", "register"]
+SHORT = ["newstest2014", "Tatoeba, held out"]
 
 
 def run(lab):
@@ -24,7 +26,18 @@ def run(lab):
     for title, (french, english) in tests.items():
         lines = translated(lab, BUNDLED, french, preset="best")
         rows.append([title, *(bleu(lines, english, lowercase=low).value for low in (True, False))])
+    whole = {title: lowered for title, lowered, _ in rows}
     yield Table("bleu", "BLEU of the `best` preset.", ["Test set", "Lower-cased", "Cased"], rows)
+
+    rows = []
+    for part in lab.size(PARTS, PARTS[:2], PARTS[:1]):
+        off = {"preset": "best", "without": [part, "confidence"]}
+        own = [(translated(lab, BUNDLED, tests[name][0], **off), name) for name in SHORT]
+        rows.append(
+            [part, *(whole[name] - bleu(lines, tests[name][1]).value for lines, name in own)]
+        )
+    caption = "The lower-cased BLEU that is lost without a part, with no new tuning."
+    yield Table("parts", caption, ["Without", *SHORT], rows)
 
     found = [best for [best] in Translator(beam=1).search(tests["newstest2014"][0])]
     words = sum(_is_plain(word) for each in found for word in each.french)

@@ -61,10 +61,8 @@ class Grammar(NamedTuple):
             )
             met = np.bitwise_or.reduce(given, initial=0)
             faults += sum(bool(column[j] & NEEDS & ~met) for j in step.french)
-            pronouns = (
-                np.count_nonzero(each & PRONOUN) for each in (column[[*step.french]], given)
-            )
-            faults += next(pronouns) > next(pronouns) > 0
+            asked = np.count_nonzero(column[[*step.french]] & PRONOUN)
+            faults += asked > np.count_nonzero(given & PRONOUN) > 0
             unlinked = set(step.french) - {j for j, _ in step.links}
             faults += (
                 _LOST_VERB * sum(bool(column[j] & LEMMA) for j in unlinked) * (not step.is_fixed)
