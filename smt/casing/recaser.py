@@ -10,7 +10,7 @@ from smt.base.arrays import Array
 from smt.base.errors import SmtError, listed, warn
 from smt.casing.evaluation import Evaluation
 from smt.casing.table import CaseTable
-from smt.casing.tags import AUC, MXC, TAGS, spell, tag_of, with_case_of
+from smt.casing.tags import AUC, LOC, MXC, TAGS, spell, tag_of, with_case_of
 from smt.casing.text import CaseText, key_of, pieces_of
 from smt.text.corpus import Corpus
 
@@ -55,6 +55,11 @@ class Recaser(ABC):
                 if hint and hint != token and not self._knows(token):
                     tokens[i] = _hinted(token, hint, tokens[:i])
         return recased
+
+    def lower_share(self, word: str) -> float:
+        """How often the latest text that has the word writes it in lower case."""
+        table = next((t for t in reversed(self.tables) if t.times_seen(word)), None)
+        return table.counts[table.vocabulary.id(word), LOC] / table.times_seen(word) if table else 0
 
     def evaluate(self, lines: Iterable[str]) -> Evaluation:
         """Recase cased text, and compare the result with it."""

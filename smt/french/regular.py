@@ -150,16 +150,28 @@ def _with_person(words: list[Word], j: int) -> Word:
 
 
 def _with_mood(words: list[Word], j: int, verb: Word) -> Word:
-    """An imperative has no subject, and a subjunctive that looks like an imperfect needs `que`."""
+    """Settle the moods that the tagger confuses with the indicative, by the verb's subject."""
+    after = _text(words, j + 1)
     if verb.tense == "imperative":
         clause = list(_clause(words, j, -1))
-        has_subject = not _set("je tu il elle on").isdisjoint(map(_lower, clause))
-        follows_noun = any(word.tag in _NOMINAL for word in clause) and not has_subject
+        pronouns = (
+            _SUBJECTS[w] for w in map(_lower, clause) if w in ("je", "tu", "il", "elle", "on")
+        )
+        if subject := next(pronouns, None):
+            return verb._replace(tense="present", person=subject[0])
+        follows_noun = any(word.tag in _NOMINAL for word in clause)
         if follows_noun and verb.text[-1] in "ea" and all(w.tag != "CCONJ" for w in clause):
             return verb._replace(tense="present", person="3")
-        after = _text(words, j + 1)
-        is_inverted = after in _INVERTED and _is_question(words, j)
-        return verb._replace(tense="present") if has_subject or is_inverted else verb
+        if after in _INVERTED and _is_question(words, j):
+            return verb._replace(tense="present")
+    # `Inscrivez-vous.` opens a sentence, and asks nothing.
+    is_order = after in ("-nous", "-vous") and _text(words, j - 1) in (".", "!", ":", '"')
+    if verb.tense == "present" and is_order and not _is_question(words, j):
+        return (
+            verb
+            if verb.lemma in (*_WHOLE, "avoir", "vouloir")
+            else verb._replace(tense="imperative")
+        )
     if verb.tense == "subjunctive" and verb.text.endswith(("ions", "iez")):
         before = map(_lower, words[max(j - 4 * _REACH, 0) : j])
         return verb if "que" in before else verb._replace(tense="imperfect")
@@ -221,6 +233,10 @@ def pronouns(words: list[Word]) -> list[Word]:
         if not verb.tense:
             continue
         subject = verb if is_finite(verb) else subject  # an infinitive shares it
+        if verb.tense == "imperative" and (k := _lemma_of(words, j) + 1) < len(words):
+            person, reflexive = _REFLEXIVES.get(words[k].text, ("", ""))
+            if person == verb.person + verb.number:  # `lève-toi`
+                words[k] = words[k]._replace(text=reflexive)
         if not j or words[j - 1].tag != "PRON" or verb.tense == "participle":
             continue
         own = _clitics(words, j, verb)

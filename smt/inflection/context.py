@@ -102,8 +102,9 @@ class Pair:
             tense = verb.lemma if is_tense(verb) else f"{verb.lemma} {verb.tense}"
             agreement, (subject, subject_kind) = verb.person + verb.number, self._subject(head, i)
             causes = (finite,) if head is None else (finite, head)
-            if head is not None and is_coordinated(french, head):
-                agreement, causes = "coordinated", (_UNSEEN,)
+            if head is not None and verb.number == "p" and is_coordinated(french, head):
+                agreement = subject_kind = "coordinated"
+                subject, causes = None, (_UNSEEN,)
             # The tagger often takes `que nous chantions`, a subjunctive, for an imperfect.
             if tense == "imperfect" and agreement in ("1p", "2p"):
                 before = (word.lemma for word in french[max(finite - _REACH, 0) : finite])
@@ -177,8 +178,6 @@ class Pair:
         if j is None or j not in self.target:
             return None, None
         word = self.english[self.target[j]]
-        if is_coordinated(self.french, j):
-            return None, "coordinated"
         if found := self.french[j].tag == "NOUN" and self.paradigms.find(word, NOUN):
             number = "plural" if found[1] == (WITH_S,) else "singular"
             return word, number if self.target[j] == i - 1 else f"distant {number}"

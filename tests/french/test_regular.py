@@ -70,6 +70,8 @@ REGULAR = {
         "Il n'est pas plus grand.": "Il est pas plus grand .",
         "Il préfère ne pas partir.": "Il ‹present-s› préférer pas partir .",
         "Le tram ne passe plus ici.": "Le tram ‹present-s› ne…plus passer ici .",
+        "Abonnez-vous dès maintenant.": "‹imperative› abonner -vous-mêmes dès maintenant .",
+        "Elle ne résilie pas.": "Elle ‹present-s› pas résilier .",
         "Je ne vois rien.": "Je ‹present› ne voir rien .",
     },
     "elisions tenses questions": {

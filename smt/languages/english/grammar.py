@@ -24,7 +24,7 @@ _WORDS = {
     PRONOUN: "i me my you your he him his she her it its we us our they them their that this these "
     "those one ones so 's myself yourself ourselves yourselves",
     TO: "to",
-    HELPER: "have has had 've do does did will 'll would 'd",
+    HELPER: "have has had 've do does did will 'll would 'd am is are was were 'm 's 're",
 }
 _TENSES = {"‹future": FUTURE, "‹conditional": CONDITIONAL, "‹pluperfect": HAD, "‹let-us": LET}
 _REACH = 12  # words
