@@ -93,9 +93,10 @@ class SenseChooser:
         is_part = source == LONG_GLOSS
         for r in np.flatnonzero(is_part & is_word & (matches.kind[match] == ADVERB)):
             # Nor is `that` all of `that is`, though the corpus links that word alone.
-            own = slice(*found.offsets[match[r] : match[r] + 2])
+            rivals = slice(*found.offsets[match[r] : match[r] + 2])
             pieces = self.models.english.encode(" ".join(senses.glosses(found.sense[r])).split())
-            is_part[own] |= (source[own] == CORPUS) & (english[own, None] == pieces).any(axis=1)
+            is_piece = (english[rivals, None] == pieces).any(axis=1)
+            is_part[rivals] |= is_piece & (source[rivals] == CORPUS)
         column["fewest"][at] = (~is_light * (2 * is_part + is_adverb))[rows]
 
         # A gloss is offered if the models may lack it, or if the sentence speaks for a rare one.
