@@ -57,7 +57,7 @@ def write_document(
     name = os.fsencode(path).decode(errors="replace")
     targets = settings.reviewed and ReviewedTargets(settings.reviewed, name, translator)
     spelling = targets.translator.spelling if targets else None
-    job = read_document(path, format, settings, translator.memory, anchors, spelling)
+    job = read_document(path, format, settings, targets or translator.memory, anchors, spelling)
     search = (targets or translator.with_spelling(job.source.spelling)).search
 
     def translate(lines: list[str]) -> Iterator[str]:

@@ -82,6 +82,10 @@ class ReviewedTargets:
         self.translator = translator.with_spelling(translator.spelling or spelling_of(tag))
         self.detector = translator.detector
 
+    def __contains__(self, french: object) -> bool:
+        """Whether a text is one unit, as several sentences are that matched a memory's."""
+        return bool(self._units.get(xliff.letters(str(french))))
+
     def search(self, lines: Iterable[str], nbest: int = 1) -> Iterator[list[Translation]]:
         for number, line in enumerate(lines, 1):
             key = xliff.letters(without_word_marks(line))

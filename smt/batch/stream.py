@@ -41,8 +41,8 @@ def stream(
         for path, total in zip(inputs, totals, strict=True):
             name = os.fsencode(path).decode(errors="replace")
             before = summary.sentences
-            passages = read_passages(path, settings, translator.memory)
             targets = settings.reviewed and ReviewedTargets(settings.reviewed, name, translator)
+            passages = read_passages(path, settings, targets or translator.memory)
             search = _search(path, passages, targets or translator, settings.nbest or 1)
             out.write(writer.begin(name))
             if review:

@@ -30,6 +30,7 @@ class InputFile:
     linked_anchors: frozenset[str] = frozenset()  # the fragments that other files link to
     spelling: str | None = None  # the translation's. Reading a bilingual file may settle it
     sentences: list[str] = field(default_factory=list)  # once it is split: in order, with repeats
+    warnings: list[str] = field(default_factory=list)  # for the server, whose user has no terminal
 
     @property
     def tags(self) -> Languages:
@@ -42,6 +43,10 @@ class InputFile:
 
     def fault(self, problem: str, line: int | None = None) -> InputError:
         return InputError(self.name, problem, line)
+
+    def warn(self, problem: str, line: int | None = None) -> None:
+        self.warnings.append(str(self.fault(problem, line)))
+        warn_about(self.name, problem, line)
 
     def check_size(self, size: int, limit: int = MAX_MARKUP) -> None:
         if size > limit:
@@ -57,7 +62,7 @@ class InputFile:
             problem = f"it is for translating {side} {tag[:20]}, and the model is {pair}"
             if language_code(tag) != pair.source:
                 raise self.fault(f"{problem}; check the file's languages")
-            warn_about(self.name, problem)  # some tools give the source language as the target
+            self.warn(problem)  # some tools give the source language as the target
 
 
 class TextFile:

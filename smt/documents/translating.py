@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from importlib import import_module
 from itertools import chain
 
-from smt.base.errors import InputError, LineError, warn_about
+from smt.base.errors import LineError
 from smt.documents.choice import format_of
 from smt.documents.foreign import foreign_languages, with_foreign_text_held
 from smt.documents.sentence import Sentence
@@ -71,7 +71,7 @@ class Job:
     def __init__(
         self, source: InputFile, format: str, watch: Watch | None = None, units: Units = None
     ) -> None:
-        self._name, self.source = source.name, source
+        self.source = source
         self.document: Document = import_module(f"smt.documents.formats.{format}").read(source)
         self.lines: dict[str, Segment] = {}  # each with where it first stands
         self._parts: dict[Segment, list[Sentence | list[Piece]]] = {}
@@ -97,13 +97,13 @@ class Job:
             english = dict(zip(lines, translate(lines), strict=True))
         except LineError as error:
             segment = self.lines[lines[error.line - 1]]
-            raise InputError(self._name, *_placed(segment, error.problem)) from None
+            raise self.source.fault(*_placed(segment, error.problem)) from None
         for segment in self._parts:
             self._put_back(segment, english)
         written = self.document.write()  # which may find more problems
         for segment in self._parts:
             if segment.problem:
-                warn_about(self._name, *_placed(segment, f"not translated: {segment.problem}"))
+                self.source.warn(*_placed(segment, f"not translated: {segment.problem}"))
         return written
 
     def _put_back(self, segment: Segment, english: dict[str, str]) -> None:
@@ -125,10 +125,10 @@ class Job:
             if not is_placed:
                 start = english[part.line][:60]
                 problem = f'formatting or a link may be on the wrong words in "{start}"'
-                warn_about(self._name, *_placed(segment, problem))
+                self.source.warn(*_placed(segment, problem))
         segment.translation = merged(released(cells))
 
 
 def _placed(segment: Segment, problem: str) -> tuple[str, int | None]:
-    """The problem and the line, as `InputError` and `warn_about` take them."""
+    """The problem and the line, as `InputFile.fault` and `warn` take them."""
     return (f"{segment.place}: {problem}", None) if segment.place else (problem, segment.line)

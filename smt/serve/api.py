@@ -221,7 +221,8 @@ class Api:
         file = File(translated_name(name, pair), content)
         url = f"{request.base_url}download_file/{self._downloads.put(file)}.{quote(file.name, '')}"
         listed = [rows[line] for line in source.sentences[:MAX_REVIEWED] if line in rows]
-        review = {"sentences": listed, "sentenceCount": len(source.sentences)}
+        review: Json = {"sentences": listed, "sentenceCount": len(source.sentences)}
+        review["warnings"] = source.warnings[:MAX_REVIEWED]
         return {"translatedFileUrl": url, **(review if is_reviewed else {})}
 
     async def _download(self, request: Request) -> Response:

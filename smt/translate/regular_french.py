@@ -9,7 +9,7 @@ from typing import NamedTuple
 from smt.french.analysis import Analysis
 from smt.french.lefff import Word
 from smt.french.regular import is_tense
-from smt.inflection.paradigms import BASE, PARTICIPLE
+from smt.inflection.paradigms import BASE, PARTICIPLE, PAST
 from smt.languages.record import Negation
 from smt.search.constraints import Constraint, Rendering
 from smt.translate.glossary import Match
@@ -34,6 +34,9 @@ _AUXILIARIES = {
     },
 }
 _THIRD_PERSON = {"do": "does", "have": "has"}
+_NOW = "present", "imperative"
+_PARTICLES = "away", "back", "down", "off", "out", "up"  # which follow a pronoun: "back it up"
+_OBJECTS = {"-le": "it him", "-la": "it her", "-l'": "it him her", "-les": "them"}
 
 
 class Tagged(NamedTuple):
@@ -91,6 +94,13 @@ def _verb_terms(verbs: list[Match], words: list[Word], units: list[Unit]) -> Ite
                 yield Constraint("tense", range(n, n + 1), (Rendering(("not",), None),), "only")
             if auxiliaries := tenses[k].english[0].words:
                 english = (english[PARTICIPLE if auxiliaries[-1].startswith("ha") else BASE],)
+            else:
+                english = english[:PAST] if words[k].lemma in _NOW else (english[PAST],)
+        (*verb, particle), after = english[0].words, words[j + 1].text if words[j + 1 :] else ""
+        if verb and particle in _PARTICLES and after in _OBJECTS:
+            own = (Rendering((pronoun, particle), None) for pronoun in _OBJECTS[after].split())
+            yield Constraint("tense", range(j + 1, j + 2), tuple(own), "only")
+            english = tuple(Rendering(e.words[:-1], e.printed and e.printed[:-1]) for e in english)
         yield Constraint("term", range(j, j + 1), tuple(dict.fromkeys(english)), "only")
         end = next(t for t in count(tokens.stop) if t not in (rest or ()))
         units[j] = units[j]._replace(tokens=range(tokens.start, end))

@@ -9,6 +9,9 @@ from typing import get_args
 from smt.text.language import Spelling
 
 _WORD = re.compile(r"[^\W\d_]+")
+# French for computing. A text on that subject has a "program" in British spelling too.
+COMPUTING = {"informatique", "ordinateur", "logiciel", "fichier", "serveur", "clavier", "macro"}
+COMPUTING |= {"bogue", "installer", "désinstaller", "compiler", "télécharger"}
 
 
 def respelled(text: str, spelling: str, french: Container[str]) -> str:

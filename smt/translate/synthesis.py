@@ -16,7 +16,7 @@ from smt.text.detokenize import Spacing, clings, join
 from smt.text.segment import anchors
 from smt.translate.inline_marks import Origin, place_inline_marks, with_anchors
 from smt.translate.source import SourceSentence
-from smt.translate.spelling import respelled
+from smt.translate.spelling import COMPUTING, respelled
 from smt.translate.translation import Swap, Translation
 from smt.translate.warnings import by_rule, guesses, losses
 
@@ -325,12 +325,14 @@ def _respelled(
             french.setdefault(t, {source.tokens[t].lower().removesuffix("s")}).update(word[1:3])
     words = [n for n, each in enumerate(tokens) if each.words and any(map(str.isalpha, each.text))]
     second = next((tokens[n].text for n in words[1:3] if tokens[n].text != "of"), "")
+    is_computing = any(word.lemma in COMPUTING for word in source.readings)
     for n, token in enumerate(tokens):
         is_name = token.text[:1].isupper() and (words[:1] != [n] or second.istitle())
         is_kept = not token.words or token.words.start in kept or copied.intersection(token.french)
         if not is_kept and (source.line.in_capitals or not is_name):
             senses = set[str]().union(*(french.get(t, ()) for t in token.french))
-            token = token._replace(text=respelled(token.text, spelling, senses))
+            own = "us" if is_computing and "programme" in senses else spelling
+            token = token._replace(text=respelled(token.text, own, senses))
         yield token
 
 

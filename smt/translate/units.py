@@ -145,7 +145,7 @@ class UnitReader:
             for rendering in self._renderings(span, text, stands_in):
                 if mode == "required" or rendering.is_option:
                     english.setdefault(rendering.words, rendering)
-        keeps_order = span.certain and span.kind not in ("entity", "era", "numero")
+        keeps_order = span.certain and span.kind not in ("entity", "era")
         kind, positions = "number" if keeps_order else "span", range(u, u + len(shown))
         found.constraints.append(
             Constraint(kind, positions, tuple(english.values()), mode, spacing=span.spacing)

@@ -148,3 +148,13 @@ def test_a_catalogue_teaches_only_what_was_reviewed(run, tmp_path):
     assert [each.fuzzy for each in polib.pofile("b.po")] == [False, True]
     with pytest.warns(SmtWarning, match="skipped 1 of 2"):
         assert list(read_pairs("b.po")) == [("Le chat voit la maison.", "Mine.")]
+
+
+@pytest.mark.parametrize("options", [["a.html"], ["a.txt", "--document"]])
+def test_a_match_of_two_sentences_comes_back_without_the_memory(run, tmp_path, options):
+    french, english = "Le chat refuse. Marie aime Paris.", "The cat says no, but Marie likes Paris."
+    sides = f'<tuv xml:lang="fr"><seg>{french}</seg></tuv><tuv xml:lang="en"><seg>{english}'
+    (tmp_path / "m.tmx").write_text(f"<tmx><body><tu>{sides}</seg></tuv></tu></body></tmx>")
+    (tmp_path / options[0]).write_text(french)
+    run(*options, "--tm", "m.tmx", "--review", "r.xlf")
+    assert run(*options, "--reviewed", "r.xlf").out.strip() == english

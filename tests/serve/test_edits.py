@@ -59,3 +59,11 @@ def test_an_edit_needs_its_placeholders(client):
     )
     assert "lacks a placeholder" in saved(client, "a.json", file, edits={french: "No."})["error"]
     assert "not text" in saved(client, "a.json", file, edits={french: 1})["error"]
+
+
+@pytest.mark.filterwarnings("ignore::smt.SmtWarning")
+def test_a_warning_about_the_whole_file_reaches_the_page(client):
+    unit = f'<body><trans-unit id="1"><source>{FRENCH}</source></trans-unit></body>'
+    xliff = f'<xliff version="1.2"><file target-language="fr">{unit}</file></xliff>'
+    [warning] = client.upload("a.xlf", xliff, review="1").json()["warnings"]
+    assert warning.startswith("a.xlf: it is for translating into fr")

@@ -19,6 +19,7 @@ TERMS = {
     "remblayer": "to backfill",
     "tenir compte de": "take into account",
     "se rendre compte": "realize",
+    "sauvegarder": "back up",
 }
 
 
@@ -48,6 +49,10 @@ def translator(toy_model):
         ("ne remblaie pas la maison", "cat does not backfill the house."),
         ("tient compte du taux", "cat takes into account the rate."),
         ("se rend compte", "cat realizes."),
+        ("sauvegarde la maison", "cat backs up the house."),
+        ("a sauvegardé la maison", "cat backed up the house."),
+        ("les sauvegarde", "cat backs them up."),
+        ("ne les sauvegardera pas", "cat will not back them up."),
     ],
 )
 def test_a_term_is_inflected_as_its_french_is(translator, french, english):

@@ -228,3 +228,24 @@ def test_a_learned_term_replaces_the_model_s_and_a_particle_goes_with_its_verb(m
     assert translator.translate("Marie voit le ministre.") == "Marie sees the secretary."
     found = translator.translate("Le ministre aime la maison bleue dans la rue.")
     assert found == "The secretary likes the blue house in the street."
+
+
+def test_a_mark_finds_approved_words_that_the_model_never_saw(models, tmp_path):
+    translator = Translator(models, tm=tmp_path / "tm.tmx")
+    translator.learn("Le chat refuse la maison.", "The cat spurns the house.")
+    found = translate_html("Le chat <b>refuse</b> la maison.", translator.translate_lines)
+    assert found == "The cat <b>spurns</b> the house."
+
+
+def test_a_noun_learns_nothing_from_a_verb_that_is_spelled_alike(tmp_path):
+    translator, line = Translator(tm=tmp_path / "tm.tmx"), "Il a grandi en Afrique de l'{}."
+    translator.learn(line.format("Ouest"), "He grew up in West Africa.")
+    translator.learn("Le devis est prêt.", "The quote is ready.")
+    assert translator.translate(line.format("Est")) == "He grew up in East Africa."
+
+
+def test_a_short_sentence_with_another_verb_is_translated_afresh(models, tmp_path):
+    translator = Translator(models, tm=tmp_path / "tm.tmx")
+    translator.learn("Le chat aime la maison.", "Yonder cat loves the house.")
+    [[found]] = translator.search(["Le chat voyait la maison."])
+    assert found.match and not found.text.startswith("Yonder")

@@ -89,3 +89,9 @@ def test_word_is_told_the_spelling(smt, toy_model, tmp_path):
     document.save(file := tmp_path / "a.docx")
     smt("translate", "-m", toy_model, file, "--spelling", "gb", "-o", out := tmp_path / "b.docx")
     assert b'w:val="en-GB"' in zipfile.ZipFile(io.BytesIO(out.read_bytes())).read("word/styles.xml")
+
+
+@pytest.mark.parametrize(("noun", "word"), [("fichier", "program"), ("ministre", "programme")])
+def test_a_british_computer_has_a_program(noun, word):
+    line = f"Le programme du {noun} est nouveau."
+    assert word in Translator(spelling="gb").translate(line).split()

@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from smt.base.errors import warn_about
 from smt.documents.archive import Archive
 from smt.documents.drawingml import read_shapes
 from smt.documents.references import References, decoded, encoded
@@ -111,7 +110,7 @@ class _Workbook:
             last = top.line - (not may_head(top, number - 1)) if source.header else 0
             if rows[0].line <= last:
                 remedy = "--no-header translates every row"
-                warn_about(source.name, f"row {last} is kept as the header; {remedy}")
+                source.warn(f"row {last} is kept as the header; {remedy}")
             yield part, last, number
 
     def _cells(self, part: str) -> Iterator[Cell]:
@@ -194,7 +193,7 @@ class _Workbook:
         data = archive.written()
         if references.stale:
             problem = f"a formula, a filter or a list has the text {references.stale[0][:40]!r}"
-            warn_about(self._source.name, f"{problem}, which is now English in cells; check it")
+            self._source.warn(f"{problem}, which is now English in cells; check it")
         return data
 
     def _write_shared(self) -> None:

@@ -67,10 +67,12 @@ async function upload(fields, signal) {
 
 async function translateFile(signal) {
   translated = await upload({ review: true }, signal);
-  const { sentences, sentenceCount: all, name } = translated;
+  const { sentences, sentenceCount: all, name, warnings } = translated;
   if (!all) throw new Error(`${file.name} has no text to translate.`);
   const notes = [`Save gives ${name}.`];
   if (sentences.length < all) notes.push(`It has all ${all} sentences; here are the first ${sentences.length}.`);
+  notes.push(...warnings.slice(0, 3).map((warning) => `${warning}.`));
+  if (warnings.length > 3) notes.push("There are more such warnings.");
   // A browser refuses to read a file that has changed since it was chosen.
   const isStale = await original?.arrayBuffer().then(() => false, () => true);
   if (isStale) notes.push(`${file.name} has changed since it was dropped: drop it again for the new text.`);

@@ -5,6 +5,7 @@ training, so a pair is linked in milliseconds, when it is first wanted.
 """
 
 from collections.abc import Container, Iterable
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -26,6 +27,7 @@ _DECAY, _FAR = 0.4, 0.02  # of the probability of a jump, for each word and at t
 _SPREAD = 2  # how far a word's other links may be from its best
 # One of these that has no link belongs to the verb before it, as in "look for".
 _PARTICLES = "about", "at", "back", "down", "for", "into", "off", "on", "out", "up", "with"
+_TENSES = "will", "shall", "would"  # a verb that has only these still lacks its English
 
 
 class LinkedPair(NamedTuple):
@@ -49,6 +51,7 @@ def linked(models: Models, french: SourceSentence, english: Line) -> LinkedPair:
         left = odds * np.outer(is_left, ~links.any(axis=0))
         best = np.maximum.outer(left.max(axis=1), left.max(axis=0))
         links |= (left == best) & (left > _LIKELY)
+        _link_by_elimination(links, tagged(french, CONTENT), english.tokens)
         verbs = tagged(french, ["VERB"])
         for i in np.flatnonzero(~links.any(axis=0)).tolist():  # join a neighbour, if it is likely
             links[:, i] = links[:, max(i - 1, 0) : i + 2].any(axis=1) & (of_english[:, i] > 0.5)
@@ -61,6 +64,22 @@ def linked(models: Models, french: SourceSentence, english: Line) -> LinkedPair:
         links[j_of[mark], :] = links[:, i_of[mark]] = False
         links[j_of[mark], i_of[mark]] = True
     return LinkedPair(french, english, links)
+
+
+def _link_by_elimination(links: Array, content: list[int], english: list[str]) -> None:
+    """A content word with no English of its own takes the free words between its neighbours'.
+
+    An approved translation is often free, so the lexicon may never have seen the two together.
+    """
+    own = links & ~np.isin(english, _TENSES)
+    links_of = {-1: [-1], len(links): [len(english)]}
+    links_of |= {j: np.flatnonzero(row).tolist() for j, row in enumerate(own) if row.any()}
+    for before, after in pairwise(sorted(links_of)):
+        left = {j for j in content if before < j < after}
+        low, high = sorted([links_of[before][-1], links_of[after][0]])
+        free = [i for i in range(low + 1, high) if english[i].isalpha() and not links[:, i].any()]
+        if len(left) == 1 and len(free) == high - low - 1 <= _SPREAD:
+            links[left.pop(), free] = True
 
 
 def word_marks(line: Line) -> dict[int, int]:

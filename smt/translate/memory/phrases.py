@@ -140,7 +140,9 @@ def _learned(
 
 
 def _runs(source: SourceSentence) -> Iterator[tuple[range, Words]]:
-    tokens = [token.lower() for token in source.tokens]
+    """Each run of tokens, with a sign on its verbs: `l'Est` learns nothing from `il l'est`."""
+    verbs = set(tagged(source, ("VERB", "AUX")))
+    tokens = [token.lower() + " verb" * (t in verbs) for t, token in enumerate(source.tokens)]
     for start in range(len(tokens)):
         for end in range(start + 1, min(start + len(_REWARDS), len(tokens)) + 1):
             yield range(start, end), tuple(tokens[start:end])

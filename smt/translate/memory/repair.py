@@ -87,7 +87,8 @@ class Frame(NamedTuple):
                 fillings[k].append(Word(text[done:start], text[start:end], token.french, p))
             done = end
         words = list(self.words)
-        is_title = all(word.text[0].isupper() for word in words if len(word.text) > 3)
+        capitals = [word.text[0].isupper() for word in words[1:] if len(word.text) > 3]
+        is_title = bool(capitals) and all(capitals)
         for gap, new in reversed(list(zip(self.gaps, fillings, strict=True))):
             old = words[gap.english.start]
             if new and old.text[0].isalnum() and not clings(new[0].text, Spacing()):
@@ -172,8 +173,9 @@ def _edit_script(old: list[str], new: list[str], tokens: list[int]) -> Iterator[
 
 
 def _tags(source: SourceSentence, tokens: Array) -> set[str]:
-    """A token that analysis made into no word is taken for an auxiliary."""
-    tag_of = {t: w.tag for j, w in enumerate(source.readings) for t in tokens_of(source, [j])}
+    """A finite verb counts as the auxiliary that its tense is, and so does a token with no word."""
+    words = reversed(list(enumerate(source.readings)))
+    tag_of = {t: w.tag for j, w in words for t in tokens_of(source, [j])}
     return {tag_of.get(t, "AUX") for t in tokens.tolist() if t >= 0}
 
 
