@@ -53,8 +53,9 @@ def linked(models: Models, french: SourceSentence, english: Line) -> LinkedPair:
         links |= (left == best) & (left > _LIKELY)
         _link_by_elimination(links, tagged(french, CONTENT), english.tokens)
         verbs = tagged(french, ["VERB"])
+        may_join = (of_english > 0.5) & ~np.isin(french.tokens, english.tokens)[:, None]  # no copy
         for i in np.flatnonzero(~links.any(axis=0)).tolist():  # join a neighbour, if it is likely
-            links[:, i] = links[:, max(i - 1, 0) : i + 2].any(axis=1) & (of_english[:, i] > 0.5)
+            links[:, i] = links[:, max(i - 1, 0) : i + 2].any(axis=1) & may_join[:, i]
             if i and english.tokens[i] in _PARTICLES:
                 links[verbs, i] = links[verbs, i - 1]
     elif J:
