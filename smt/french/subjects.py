@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from smt.french.lefff import Word
-from smt.french.regular import is_finite
+from smt.french.verb_groups import is_finite
 
 _RELATIVES = ("qui", "que", "dont", "où", "lequel", "laquelle", "lesquels", "lesquelles")
 _MODIFIERS = ("DET", "ADJ", "NUM", "ADV")

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from smt.french.lefff import Word
-from smt.french.regular import REFLEXIVE, is_finite, is_tense
 from smt.french.subjects import is_coordinated, is_nominal, subject_of
+from smt.french.verb_groups import REFLEXIVE, is_finite, is_tense
 from smt.inflection.paradigms import (
     AUXILIARIES,
     CLOSED,

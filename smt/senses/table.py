@@ -13,8 +13,8 @@ import numpy as np
 
 from smt.base.arrays import Array, Bytes, Bytes2, Ints, Longs, offsets_from, row_of_each
 from smt.french.lefff import Word
-from smt.french.regular import REFLEXIVE
 from smt.french.treebank import TAGS
+from smt.french.verb_groups import REFLEXIVE
 from smt.store import Arrays, Part
 
 NOUN, VERB, ADJECTIVE, ADVERB, FUNCTION_WORD = range(5)  # kinds of word

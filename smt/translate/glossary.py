@@ -12,7 +12,9 @@ from typing import NamedTuple
 
 from smt.base.errors import SmtError
 from smt.french.lefff import ADJECTIVE, NAME, NOUN, VERB, Word, agreement, tenses
-from smt.french.regular import REFLEXIVE, pronouns, tenses as with_tenses
+from smt.french.regular import pronouns
+from smt.french.tenses import tenses as with_tenses
+from smt.french.verb_groups import REFLEXIVE
 from smt.inflection import terms as english
 from smt.inflection.paradigms import Paradigms
 from smt.languages.line import Line

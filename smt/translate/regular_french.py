@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from smt.french.analysis import Analysis
 from smt.french.lefff import Word
-from smt.french.regular import is_tense
+from smt.french.verb_groups import is_tense
 from smt.inflection.paradigms import BASE, PARTICIPLE, PAST
 from smt.languages.record import Negation
 from smt.search.constraints import Constraint, Rendering

@@ -9,7 +9,7 @@ from smt.base.arrays import Array, Bytes, Longs, rank_in_runs, row_of_each
 from smt.base.records import zeros
 from smt.channel.lexicon import Lexicon
 from smt.french.lefff import Word
-from smt.french.regular import is_tense
+from smt.french.verb_groups import is_tense
 from smt.inflection.model import Inflector
 from smt.inflection.paradigms import BASE, PARTICIPLE, PAST, WITH_ING, WITH_S
 from smt.scorers.sense import CONTEXT, ROWS, WordSenses, gloss_key, rows_of

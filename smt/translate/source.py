@@ -23,8 +23,8 @@ from smt.french import TAGS
 from smt.french.dictionary import Dictionary
 from smt.french.lefff import Word
 from smt.french.order import JOINTS
-from smt.french.regular import is_tense
 from smt.french.reorderer import swapped_order
+from smt.french.verb_groups import is_tense
 from smt.languages.line import Line
 from smt.languages.record import Negation, Polarity, Rules
 from smt.search.constraints import (

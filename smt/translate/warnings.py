@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from smt.french.regular import is_finite, is_tense
 from smt.french.unknown import without_accents
+from smt.french.verb_groups import is_finite, is_tense
 from smt.inflection.paradigms import AUXILIARIES, PARTICIPLE, PAST, VERB, WERE, Paradigms
 from smt.languages.english.grammar import (
     CONDITIONAL,

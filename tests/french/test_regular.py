@@ -12,8 +12,9 @@ from smt.base.errors import SmtError
 from smt.french import TAGS, Analyzer, Word
 from smt.french.analysis import BUILT_IN, Analysis, moved_links
 from smt.french.chat import with_apostrophes
-from smt.french.regular import STEPS, is_finite
+from smt.french.regular import STEPS
 from smt.french.subjects import subject_of
+from smt.french.verb_groups import is_finite
 from smt.text import Corpus
 
 ANALYZER, ALL_STEPS = Analyzer(), Analysis.of(BUILT_IN)
