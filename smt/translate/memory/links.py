@@ -40,7 +40,10 @@ def linked(models: Models, french: SourceSentence, english: Line) -> LinkedPair:
     J, I = len(french.tokens), len(english.tokens)
     links = np.zeros((J, I), bool)
     if min(J, I) and max(J, I) <= 2 * MAX_WORDS:
-        odds = _odds(models, french, [token.lower() for token in english.tokens])
+        words, counts = [token.lower() for token in english.tokens], models.english_counts
+        is_rare = counts[models.english.encode(words)] < _RARE * counts.sum()
+        is_rare &= [word[0].isalnum() for word in words]
+        odds = _odds(models, french, words, is_rare)
         of_french, of_english = _posteriors(odds), _posteriors(odds.T).T
         both = of_french + of_english
         j_far = np.abs(np.arange(J)[:, None] - both.argmax(axis=0)) > _SPREAD
@@ -51,7 +54,7 @@ def linked(models: Models, french: SourceSentence, english: Line) -> LinkedPair:
         left = odds * np.outer(is_left, ~links.any(axis=0))
         best = np.maximum.outer(left.max(axis=1), left.max(axis=0))
         links |= (left == best) & (left > _LIKELY)
-        _link_by_elimination(links, tagged(french, CONTENT), english.tokens)
+        _link_by_elimination(links, tagged(french, CONTENT), words, is_rare)
         verbs = tagged(french, ["VERB"])
         may_join = (of_english > 0.5) & ~np.isin(french.tokens, english.tokens)[:, None]  # no copy
         for i in np.flatnonzero(~links.any(axis=0)).tolist():  # join a neighbour, if it is likely
@@ -67,7 +70,9 @@ def linked(models: Models, french: SourceSentence, english: Line) -> LinkedPair:
     return LinkedPair(french, english, links)
 
 
-def _link_by_elimination(links: Array, content: list[int], english: list[str]) -> None:
+def _link_by_elimination(
+    links: Array, content: list[int], english: list[str], is_rare: Array
+) -> None:
     """A content word with no English of its own takes the free words between its neighbours'.
 
     An approved translation is often free, so the lexicon may never have seen the two together.
@@ -76,11 +81,12 @@ def _link_by_elimination(links: Array, content: list[int], english: list[str]) -
     links_of = {-1: [-1], len(links): [len(english)]}
     links_of |= {j: np.flatnonzero(row).tolist() for j, row in enumerate(own) if row.any()}
     for before, after in pairwise(sorted(links_of)):
-        left = {j for j in content if before < j < after}
+        left = sorted({j for j in content if before < j < after})
         low, high = sorted([links_of[before][-1], links_of[after][0]])
         free = [i for i in range(low + 1, high) if english[i].isalpha() and not links[:, i].any()]
-        if len(left) == 1 and len(free) == high - low - 1 <= _SPREAD:
-            links[left.pop(), free] = True
+        is_gap = len(free) == high - low - 1 <= _SPREAD and is_rare[free].any()
+        if is_gap and left and left[-1] - left[0] <= (_SPREAD if len(free) == 1 else 0):
+            links[left[0] : left[-1] + 1, free] = True  # one word may stand for a compound
 
 
 def word_marks(line: Line) -> dict[int, int]:
@@ -98,12 +104,11 @@ def tagged(source: SourceSentence, tags: Container[str]) -> list[int]:
     return tokens_of(source, (j for j, word in enumerate(source.readings) if word.tag in tags))
 
 
-def _odds(models: Models, source: SourceSentence, english: list[str]) -> Doubles:
+def _odds(models: Models, source: SourceSentence, english: list[str], is_rare: Array) -> Doubles:
     from rapidfuzz import distance, process
 
     french, lexicon = [token.lower() for token in source.tokens], models.lexicon
-    e, counts = models.english.encode(english), models.english_counts
-    is_rare = (counts[e] < _RARE * counts.sum()) & [word[0].isalnum() for word in english]
+    e = models.english.encode(english)
     odds = np.where(np.outer([len(word) > 3 for word in french], is_rare), _BOTH_RARE, _ANY)
     # A token counts as it is written, and as the search sees it: c(f,e) / √(c(f) c(e)).
     seen = ((t, word) for j, word in enumerate(source.words) for t in tokens_of(source, [j]))

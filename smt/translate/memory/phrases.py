@@ -22,7 +22,7 @@ from smt.translate.source import SourceSentence
 
 FEATURE = "learned"
 # These were chosen on matos-earth's development set.
-_REWARDS = 2.0, 1.0, 1.0, 0.2, 0.2, 0.2  # by a phrase's French words
+_REWARDS = 1.0, 0.5, 0.5, 0.1, 0.1, 0.1  # by a phrase's French words
 _NO_CONTENT = 0.2  # the share of that for function words
 _TERM = 20.0  # for a noun phrase with one translation. A corrected term should be used
 _PER_WORD = -0.5  # an offer has no phrase probabilities to pay, so it pays this
