@@ -10,6 +10,7 @@ from typing import NamedTuple
 from smt.languages.line import Place
 from smt.text.detokenize import Spacing
 from smt.text.segment import Anchor, MarkedText, anchors
+from smt.translate.source import SourceSentence
 from smt.translate.units import InlineMark
 
 Origin = tuple[int, int]  # the first and the last French token behind an English one
@@ -71,6 +72,20 @@ def place_inline_marks(
             start = b
         work += reversed(steps)
     return placed, failed
+
+
+def with_marked_ne(source: SourceSentence, origins: list[Origin]) -> list[Origin]:
+    """`Ne` has no English, so marks around it alone take that of its `pas`, if that has none."""
+    starts = [start for start, _ in source.line.places]
+    cuts = {bisect_left(starts, each.start) for each in anchors(source.line.raw)}
+    cuts.update(*((each.tokens.start, each.tokens.stop) for each in source.inline_marks))
+    negators = [
+        source.units[source.origin[c.positions[-1]]][0] for c in source.constraints if c.polarity
+    ]
+    for ne in (t for t in cuts if t + 1 in cuts and source.tokens[t].lower() in ("ne", "n'")):
+        if (pas := min((t for t in negators if t > ne), default=ne)) not in cuts:
+            origins = [(ne, ne) if each == (pas, pas) else each for each in origins]
+    return origins
 
 
 def with_anchors(

@@ -14,7 +14,7 @@ from smt.search.derivation import Derivation
 from smt.search.scorer import Links
 from smt.text.detokenize import Spacing, clings, join
 from smt.text.segment import anchors
-from smt.translate.inline_marks import Origin, place_inline_marks, with_anchors
+from smt.translate.inline_marks import Origin, place_inline_marks, with_anchors, with_marked_ne
 from smt.translate.source import SourceSentence
 from smt.translate.spelling import COMPUTING, respelled
 from smt.translate.translation import Swap, Translation
@@ -350,7 +350,7 @@ def _origins(source: SourceSentence, derivation: Derivation, tokens: list[Token]
             beside = (j for j, i in derivation.links if start <= j < end and i > token.words.start)
             own = source.units[source.origin[next(beside, end - 1)]]
         origins.append((min(own), max(own)))
-    return origins
+    return with_marked_ne(source, origins)
 
 
 def _with_inline_marks(

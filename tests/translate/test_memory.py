@@ -249,3 +249,12 @@ def test_a_short_sentence_with_another_verb_is_translated_afresh(models, tmp_pat
     translator.learn("Le chat aime la maison.", "Yonder cat loves the house.")
     [[found]] = translator.search(["Le chat voyait la maison."])
     assert found.match and not found.text.startswith("Yonder")
+
+
+def test_a_mark_around_ne_goes_on_the_english_negation(tmp_path):
+    translator, line = Translator(tm=tmp_path / "tm.tmx"), "Le chat {} voit jamais la maison."
+    for _ in "searched", "recalled":
+        marked = line.format("<b>ne</b>")
+        assert " <b>never</b> " in translator.translate(marked)
+        assert " <b>never</b> " in translate_html(marked, translator.translate_lines)
+        translator.learn(line.format("ne"), "The cat never spots the house.")

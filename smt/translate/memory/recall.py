@@ -11,7 +11,7 @@ from smt.text.detokenize import Spacing
 from smt.text.normalize import key_of
 from smt.text.segment import UNSHOWN, Approved, MarkedText, anchors
 from smt.translate.analysis import Analyzer
-from smt.translate.inline_marks import Origin, place_inline_marks, with_anchors
+from smt.translate.inline_marks import Origin, place_inline_marks, with_anchors, with_marked_ne
 from smt.translate.memory import phrases
 from smt.translate.memory.index import Memory, Pair
 from smt.translate.memory.links import LinkedPair, linked, tokens_of, word_marks
@@ -60,7 +60,7 @@ class Recalled(NamedTuple):
         words, misplaced = _with_marks(source, words, self.marks)
         text, tokens = "".join(w.space + w.text for w in words).strip(), [w.text for w in words]
         if anchors(raw):
-            text = with_anchors(raw, source.line.places, text, tokens, _origins(words))
+            text = with_anchors(raw, source.line.places, text, tokens, _origins(source, words))
         # The search's warnings count only for the words in the gaps.
         gaps = self.frame.gaps if self.frame else []
         kept = {*source.tokens} - {source.tokens[t] for gap in gaps for t in gap.french}
@@ -195,7 +195,7 @@ def _with_word_marks(text: str, french: str) -> str:
     return MarkedText(text, sorted(found))
 
 
-def _origins(words: list[Word]) -> list[Origin]:
+def _origins(source: SourceSentence, words: list[Word]) -> list[Origin]:
     """A word with no link lies within a pair of marks only if both its neighbours do."""
     origins = []
     for i, word in enumerate(words):
@@ -204,14 +204,14 @@ def _origins(words: list[Word]) -> list[Origin]:
         )
         near = [t for side in sides for t in side] or [0]
         origins.append((min(near), max(near)) if word.french else (max(near), min(near)))
-    return origins
+    return with_marked_ne(source, origins)
 
 
 def _with_marks(
     source: SourceSentence, words: list[Word], marks: Sequence[InlineMark]
 ) -> tuple[list[Word], list[InlineMark]]:
     """The words with the marks among them, spaced as in the French, and the misplaced marks."""
-    placed, misplaced = place_inline_marks(marks, _origins(words)) if marks else ([], [])
+    placed, misplaced = place_inline_marks(marks, _origins(source, words)) if marks else ([], [])
     words, spaced = [*words, Word("", "", ())], [*source.line.spaced, False]
     for n, (i, mark) in enumerate(placed):
         following, space = words[i + n], " " * spaced[mark.tokens.start]
