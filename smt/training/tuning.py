@@ -35,9 +35,8 @@ from smt.translate.source import SourceSentence
 NBEST = 100
 ROUNDS = 6
 Pair = tuple[int, str, str]  # its number, French and English
-# For each feature that keeps its default proportion to another: that one, and the proportion.
-_DEFAULTS = {name: weight for scorer in SCORERS for name, weight in scorer.best.items()}
-_TIES = {a: (b, _DEFAULTS[a] / _DEFAULTS[b]) for s in SCORERS for a, b in s.tied.items()}
+# For each feature that keeps its preset's default proportion to another: that one.
+_TIES = {a: b for scorer in SCORERS for a, b in scorer.tied.items()}
 
 
 @dataclass(frozen=True)
@@ -84,8 +83,7 @@ def tune_model(
     initial = _initial(pipeline, weights or {})
     pairs = _pairs_for(pipeline, french, english, tokenized)
     sources = _analyzed(pipeline, pairs)
-    names, folder = list(pipeline.weights), pipeline.models.folder
-    system = pipeline.system.name
+    system, folder = pipeline.system.name, pipeline.models.folder
     inputs = {"model": folder.fingerprint, "system": system, "pairs": pairs, "tokenized": tokenized}
     # Nothing tells whether the user's own code is still the same.
     inputs |= {"window": window, "scorers": uuid4().hex if scorers or analysis else None}
@@ -95,14 +93,14 @@ def tune_model(
         # The search for weights is quick and repeats itself, so only the lists need keeping.
         step = checksum({"weights": weights})[:32]
         if step not in done:
-            trial = pipeline.with_search(_named(names, weights))
+            trial = pipeline.with_search(_named(pipeline, weights))
             batches = [sources[start:stop] for start, stop in parallel.spans(len(sources), 16)]
             found = parallel.run(_nbest_lists, batches, trial)
             done.save(step, _to_arrays(list(chain.from_iterable(found))))
         return _from_part(done.part(step))
 
     result = tune_weights(decode, [e for _, _, e in pairs], initial, seed, rounds)
-    weights = {name: round(w, 6) for name, w in _named(names, result.weights).items()}
+    weights = {name: round(w, 6) for name, w in _named(pipeline, result.weights).items()}
     text = _development(system_of(without=off - {"capitalizer"}, weights=weights).pipeline, pairs)
     with updating(destination, folder) as tuned:
         confidence.learn(tuned, pipeline.system, text, len(pairs))
@@ -159,7 +157,7 @@ def _development(pipeline: Pipeline, pairs: list[Pair]) -> Development:
 def _initial(pipeline: Pipeline, given: Mapping[str, float]) -> Doubles:
     """A new scorer starts at 0, so that the first round is the system without it."""
     for name in given.keys() & _TIES.keys():
-        raise SmtError(f"{name} is tuned in proportion to {_TIES[name][0]}; leave its weight out")
+        raise SmtError(f"{name} is tuned in proportion to {_TIES[name]}; leave its weight out")
     known = {*pipeline.system.weights(pipeline.models.folder), *given}
     initial = [w * (n in known) for n, w in pipeline.weights.items() if n not in _TIES]
     if not any(initial):
@@ -167,10 +165,19 @@ def _initial(pipeline: Pipeline, given: Mapping[str, float]) -> Doubles:
     return np.array(initial)
 
 
-def _named(names: list[str], weights: Doubles) -> dict[str, float]:
+def _named(pipeline: Pipeline, weights: Doubles) -> dict[str, float]:
     """The weights of all the features, given those of the free ones."""
-    free = dict(zip((name for name in names if name not in _TIES), weights.tolist(), strict=True))
-    return {n: _TIES[n][1] * free[_TIES[n][0]] if n in _TIES else free[n] for n in names}
+    named = dict(
+        zip((n for n in pipeline.weights if n not in _TIES), weights.tolist(), strict=True)
+    )
+    named |= {name: ratio * named[_TIES[name]] for name, ratio in _proportions(pipeline).items()}
+    return {name: named[name] for name in pipeline.weights}
+
+
+def _proportions(pipeline: Pipeline) -> dict[str, float]:
+    """Each tied feature's default weight in this preset, over that of the one it is tied to."""
+    default = {n: w for each in SCORERS for n, w in getattr(each, pipeline.system.preset).items()}
+    return {a: default[a] / default[b] for a, b in _TIES.items() if a in pipeline.weights}
 
 
 def check_development_set(
@@ -217,9 +224,8 @@ def _nbest_lists(lines: list[list[SourceSentence]], pipeline: Pipeline) -> list[
         texts, rows, scores = zip(*(_rivals(pipeline, each) for each in sources), strict=True)
         ways = np.array([*best_combinations(scores, max(NBEST, pipeline.depth(1)))])
         features = np.sum([own[ranks] for own, ranks in zip(rows, ways.T, strict=True)], axis=0)
-        for name, (other, proportion) in _TIES.items():
-            if name in pipeline.weights:
-                features[:, at(other)] += proportion * features[:, at(name)]
+        for name, proportion in _proportions(pipeline).items():
+            features[:, at(_TIES[name])] += proportion * features[:, at(name)]
         joined = [" ".join(map(getitem, texts, way)).lower() for way in ways.tolist()]
         lists.append((joined, features[:, [at(n) for n in pipeline.weights if n not in _TIES]]))
     return lists

@@ -197,6 +197,12 @@ def test_tuning_keeps_the_penalty_for_a_lost_word_in_proportion(toy_model, tmp_p
     assert tuned.weights["dropped_content"] == pytest.approx(-2.8 * tuned.weights["lm"], abs=1e-5)
 
 
+def test_the_paper_preset_keeps_its_own_proportions(toy_model, tmp_path):
+    dev = toy_pairs(10, seed=2)
+    w = tune_model(toy_model, *dev, output=tmp_path / "t", preset="paper", rounds=1).weights
+    assert [w["grammar"], w["plain_tense"]] == pytest.approx([-5 * w["lm"], -2 * w["lm"]], abs=1e-5)
+
+
 @pytest.mark.filterwarnings("ignore::smt.SmtWarning")
 def test_exported_phrases_are_in_the_order_of_their_bytes(smt, tmp_path):
     # Words that sort before a space, between it and a bar, and after; and some that are escaped.
