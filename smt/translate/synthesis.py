@@ -20,6 +20,9 @@ from smt.translate.spelling import COMPUTING, respelled
 from smt.translate.translation import Swap, Translation
 from smt.translate.warnings import by_rule, guesses, losses
 
+_NAME_REACH = 4  # words, as in `Conseil national de la recherche`
+# An ordinary word has this share of its uses in lower case: in any text, and in everyday text.
+_ORDINARY = 0.5, 0.04
 _INFLECTED = "tense", "gloss", "dictionary", "gloss", "learned", "negator"  # kinds of constraint
 _AS_SPELLED = "term", "name", "copy"
 _FEW_GUESSES = 10  # one guess among so many words is left to confidence
@@ -69,6 +72,10 @@ class Synthesizer:
                 _for_capitalizer(*each, words) for each, words in zip(found, english, strict=True)
             ]
             english = self.capitalizer.recase_tokens(plain, list(starmap(_hints, found)))
+            for each, words in zip(found, english, strict=True) if self.inflector else ():
+                m = self.features.get("register")
+                least = _ORDINARY[m is not None and bool(each[1].features[m])]
+                _lower_as_in_french(*each, words, self.capitalizer, least)
         return [
             self._target(*each, words)._replace(inflections=own)
             for each, words, own in zip(found, english, verdicts, strict=True)
@@ -292,6 +299,25 @@ def _hints(source: SourceSentence, derivation: Derivation) -> list[str | None]:
                 if form.lower() == derivation.english[i].lower():
                     hints[i] = form
     return hints
+
+
+def _lower_as_in_french(
+    source: SourceSentence,
+    derivation: Derivation,
+    words: list[str],
+    capitalizer: Capitalizer,
+    least: float,
+) -> None:
+    """The capitalizer sees only English, and takes `the tower` or `his bank` for a name.
+
+    An ordinary word loses its capital if the French has none anywhere near it.
+    """
+    for j, i in derivation.links:
+        u = source.origin[j]
+        is_named = any(source.is_name[max(u - _NAME_REACH, 0) : u + _NAME_REACH + 1])
+        is_inner = i > 0 and words[i - 1].isalpha() and words[i].istitle() and words[i] != "I"
+        if is_inner and not is_named and capitalizer.lower_share(words[i].lower()) > least:
+            words[i] = words[i].lower()
 
 
 def _with_capitals(

@@ -41,6 +41,8 @@ def test_the_bundled_models_features_equal_their_formulas(translator, line):
         ("La France et les États-Unis ont demandé une réunion.", "States have "),
         ("Le point triple se déplace.", "triple point"),
         ("Ma tante a perdu son chapeau.", "her hat"),
+        ("Nous avons vendu la maison.", "sold the house"),
+        ("Il a téléphoné à sa banque.", "his bank"),
         ("Il a failli tomber.", "almost fell"),
         ("Nous chantions la chanson.", ("sang", "were singing")),
     ],
