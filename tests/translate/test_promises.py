@@ -88,7 +88,7 @@ def test_no_span_is_altered_lost_invented_or_moved(translator, spans, frame):
 
 @given(
     marks=st.sampled_from([("(", ")"), ("[", "]"), ("<b>", "</b>"), ("**", "**")]),
-    inside=st.sampled_from([("la voiture rouge", "red car"), ("le chat", "cat")]),
+    inside=st.sampled_from([("la voiture rouge", "red car"), ("le pays", "country")]),
     frame=st.sampled_from(FRAMES),
 )
 def test_paired_marks_stay_around_what_they_held(translator, marks, inside, frame):
