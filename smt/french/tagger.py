@@ -18,6 +18,7 @@ from smt.base.arrays import Bools, Bytes, Ints, row_of_each
 from smt.base.errors import SmtError
 from smt.french import chat
 from smt.french.lefff import ADJECTIVE, NAME, NOUN, TENSES, VERB, Word, agreement, tenses
+from smt.french.tag_rules import AUX, missed_verbs, narrowed
 from smt.french.treebank import FINE_TAGS, TAGS, VERB_TAGS, coarse
 from smt.maxent.memm import Memm
 from smt.maxent.templates import Attributes
@@ -36,39 +37,11 @@ from smt.text.morphology import Form, Morphology
 
 N_CLASSES = 200
 _ANY_TAG = (1 << len(FINE_TAGS)) - 1
-_AUX, _ADJ = 1 << TAGS.index("AUX"), 1 << TAGS.index("ADJ")
+_ADJ = 1 << TAGS.index("ADJ")
 # The tenses that each verb tag stands for, the likeliest first.
 _TENSES_OF = {"VERB": "PIFCJ", "AUX": "PIFCKWGSJTY", "VERB:S": "ST"}
 _TENSES_OF |= {f"VERB:{each}": each for each in "YWGK"}
 _CATEGORIES = {"NOUN": NOUN, "ADJ": ADJECTIVE, "PROPN": NAME, "DET": "det", "ADP+DET": "det"}
-_FINITE = sum(1 << FINE_TAGS.index(tag) for tag in ("VERB", "AUX", "VERB:S", "VERB:Y"))
-_BEFORE_PRONOUNS = frozenset(["je", "tu", "il", "on", "ils", "ne", "me", "te", "se"])
-_AVOIR = frozenset(["ai", "as", "a", "avons", "avez", "ont", "avais", "avait", "avaient"])
-_AFTER_NAME = frozenset(["ne", "n'", "se", "s'", "me", "m'", "te", "t'", "a", "est", "était"])
-_SUBJECTS_IF_FIRST = frozenset(["elle", "elles", "nous", "vous"])
-_ARTICLES = frozenset(["le", "la", "l'", "les", "leur"])
-_HYPHENATED = frozenset(
-    f"{joint}{word}"
-    for word in [
-        "je",
-        "tu",
-        "il",
-        "elle",
-        "on",
-        "nous",
-        "vous",
-        "ils",
-        "elles",
-        "moi",
-        "toi",
-        "le",
-        "la",
-        "les",
-        "lui",
-        "leur",
-    ]
-    for joint in ("-", "-t-")
-)
 _AGREEMENTS = ["", "s", "p", "sm", "sf"]
 _OPPOSITES = {*"sp"}, {*"mf"}
 _REPEATS = re.compile(r"(.)\1+")
@@ -141,12 +114,12 @@ class Tagger:
 
     def tag(self, corpus: Corpus) -> Bytes:
         """The tag of each token, by Viterbi search in each sentence."""
-        return coarse(self.memm.tag(*self.describe(corpus, np.zeros(len(corpus), np.bool_))))
+        return coarse(self._fine_tags(corpus, np.zeros(len(corpus), np.bool_)))
 
     def analyze(self, corpus: Corpus, mend: bool = True) -> Iterator[list[Word]]:
         """Each sentence's words with their lemmas and features, and with chat spelling mended."""
         corpus, unaccented = self._mended(corpus) if mend else (corpus, np.zeros(len(corpus), bool))
-        tags = self.memm.tag(*self.describe(corpus, unaccented))
+        tags = self._fine_tags(corpus, unaccented)
         spelling, new = corpus.vocabulary.words, partial(tuple.__new__, Word)
         agreements = [self._agreement(word) for word in spelling]
         for rows, at in spill.shards(corpus.offsets):
@@ -194,7 +167,17 @@ class Tagger:
         text.add("rival", np.where(sure, 2, maybe).astype(np.int8), ["none", "maybe", "sure"])
         masks = np.array(allowed, np.int32)[ids]
         is_name = np.array([NAME in each.split() for each in kinds])[ids]
-        return text, _narrowed(corpus, masks, is_name) if self.lexicon else masks
+        return text, narrowed(corpus, masks, is_name) if self.lexicon else masks
+
+    def _fine_tags(self, corpus: Corpus, unaccented: Bools) -> Ints:
+        text, allowed = self.describe(corpus, unaccented)
+        tags = self.memm.tag(text, allowed)
+        if self.lexicon and len(verbs := missed_verbs(corpus, tags, allowed)):
+            allowed[verbs] = 1 << TAGS.index("VERB")
+            sentence = row_of_each(corpus.offsets)
+            own = np.isin(sentence, sentence[verbs])
+            tags = self.memm.tag(text, np.where(own, allowed, 1 << tags))  # the rest are settled
+        return tags
 
     def _mended(self, corpus: Corpus) -> tuple[Corpus, Bools]:
         """With apostrophes put back, and whether each sentence shows that it leaves accents out."""
@@ -275,7 +258,7 @@ def _ambiguity_of(forms: Sequence[Form], is_lower: bool) -> _Ambiguity:
     others = sorted({form.category for form in forms} - {VERB})
     allowed = sum(1 << FINE_TAGS.index(tag) for tag in verb_tags) | _ADJ * bool(letters & {*"KG"})
     if others or not is_lower:
-        allowed |= _ANY_TAG & ~VERB_TAGS & ~_AUX
+        allowed |= _ANY_TAG & ~VERB_TAGS & ~AUX
     finite = [form for form in forms if tenses(form).strip("WKG")]
 
     def shared(own: Sequence[Form], *features: int) -> str:
@@ -290,30 +273,6 @@ def _ambiguity_of(forms: Sequence[Form], is_lower: bool) -> _Ambiguity:
         shared([form for form in forms if form.category == "det"], 1, 2).replace("?", ""),
         2 if finite and len(finite) == len(forms) else bool(finite),
     )
-
-
-def _narrowed(corpus: Corpus, allowed: Ints, is_name: Bools) -> Ints:
-    """Some things are certain that a small treebank shows too seldom to teach.
-
-    A pronoun hangs by its hyphen from a finite verb. `La` after `je` or `ne` is no article. A name
-    of the lexicon is no verb in `Rose Petit` or `Marie ne`. `Dit` after `a` is not finite.
-    """
-
-    def among(words: frozenset[str]) -> Bools:
-        return np.array([word.lower() in words for word in corpus.vocabulary.words])[corpus.ids]
-
-    opens = np.isin(np.arange(len(allowed)), corpus.offsets)
-    leads = among(_BEFORE_PRONOUNS) | (opens & among(_SUBJECTS_IF_FIRST))
-    is_title = np.array([word.istitle() for word in corpus.vocabulary.words])[corpus.ids]
-    is_participle = allowed & 1 << FINE_TAGS.index("VERB:K") != 0
-    for wanted, where in (
-        (~_FINITE | _AUX, np.roll(among(_AVOIR), 1) & ~opens & is_participle),
-        (~(VERB_TAGS | _AUX), is_name & np.roll((is_title | among(_AFTER_NAME)) & ~opens, -1)),
-        (_FINITE, np.roll(among(_HYPHENATED) & ~opens, -1)),
-        (1 << TAGS.index("PRON"), np.roll(leads, 1) & ~opens & among(_ARTICLES)),
-    ):
-        allowed[where & (allowed & wanted != 0)] &= wanted
-    return allowed
 
 
 def _determiners(ids: Ints, tags: Ints, agreements: list[int]) -> Ints:

@@ -17,6 +17,7 @@ from smt.inflection.paradigms import (
     WITH_S,
     Paradigm,
     Paradigms,
+    is_ambiguous,
     slots_of,
 )
 
@@ -90,8 +91,9 @@ class Pair:
                 yield found
 
     def _verb(self, i: int) -> Choice | None:
-        if not (found := self.paradigms.find(self.english[i], VERB)):
-            return None
+        found = self.paradigms.find(self.english[i], VERB)
+        if not found or is_ambiguous(self.paradigms.lexicon, self.english[i]):
+            return None  # to inflect the wrong verb would change the meaning
         french, j = self.french, self._verb_near(i)
         finite = None if j is None else self._tense_of(j)
         tense = "none" if j is None else french[j].tense

@@ -55,5 +55,10 @@ class Paradigms:
         return Paradigm(category, tuple(forms)), tuple(slots)
 
 
+def is_ambiguous(lexicon: Morphology, word: str) -> bool:
+    """Whether it is a form of two verbs, as `lay` and `saw` are."""
+    return len({form.entry for form in lexicon.forms(word) if form.category == VERB}) > 1
+
+
 def slots_of(paradigm: Paradigm, word: str) -> tuple[int, ...]:
     return tuple(slot for slot, form in enumerate(paradigm.forms) if form == word)

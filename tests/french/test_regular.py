@@ -33,6 +33,8 @@ def text(words):
     [
         ("Ils répareront le toit.", 1, "VERB réparer future 3 p"),
         ("Le niveau baisse.", 2, "VERB baisser present 13 s"),
+        ("Mon voisin coupe du bois.", 2, "VERB couper present 13 s"),
+        ("Une forte baisse du niveau.", 2, "NOUN baisse s f"),
         ("La baisse est forte.", 1, "NOUN baisse s f"),
         ("Les eaux sont froides.", 3, "ADJ froid p f"),
     ],

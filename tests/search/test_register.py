@@ -43,6 +43,7 @@ def test_the_bundled_models_features_equal_their_formulas(translator, line):
         ("Ma tante a perdu son chapeau.", "her hat"),
         ("Nous avons vendu la maison.", "sold the house"),
         ("Il a téléphoné à sa banque.", "his bank"),
+        ("La poule pond ses œufs.", " lay"),
         ("Il a failli tomber.", "almost fell"),
         ("Nous chantions la chanson.", ("sang", "were singing")),
     ],
