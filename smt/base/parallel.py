@@ -1,4 +1,4 @@
-"""The one entry to parallel work, on threads or on a Dask cluster.
+"""The one entry to parallel work, on threads, on forked processes or on a Dask cluster.
 
 Work is cut by the data, never by the worker count, and results come back in order. So the output
 is the same bytes for any number of workers, and the same code runs on a cluster.
@@ -30,7 +30,7 @@ _task = threading.local()
 
 @contextmanager
 def workers(jobs: int | None = None, cluster: str | None = None) -> Iterator[None]:
-    """Run the enclosed work on `jobs` threads, by default one for each core.
+    """Run the enclosed work on `jobs` workers, by default one for each core.
 
     With `cluster`, the address of a Dask scheduler, it runs on all of that scheduler's workers.
     """
@@ -65,13 +65,20 @@ def worker_count() -> int:
 
 
 def run(
-    function: Callable[..., Result], items: Iterable[Any], *shared: Any, wave: int = 16
+    function: Callable[..., Result],
+    items: Iterable[Any],
+    *shared: Any,
+    wave: int = 16,
+    forks: bool = False,
 ) -> Iterator[Result]:
     """Yield `function(item, *shared)` for each item, in order.
 
     Workers are threads, so the function should spend its time in kernels. It must return its
     result and change none of its arguments, since on a cluster it sees only copies. At most `wave`
     tasks a worker are under way or waiting to be taken, which bounds the memory of their results.
+
+    `forks` is for a function that spends its time in Python. Workers are then copies of this
+    process, where that is safe. Items and results are pickled, and what is `shared` is not.
     """
     remaining = iter(items)
     first = list(islice(remaining, 2))
@@ -83,6 +90,13 @@ def run(
         yield from cluster.run(partial(_as_task, function), waves, shared)
     elif jobs == 1:
         yield from (function(item, *shared) for item in remaining)
+    elif forks:
+        from smt.base.forks import forked
+
+        first = list(islice(remaining, jobs))
+        with forked(lambda item: _as_task(function, item, *shared), len(first)) as work:
+            tasks = (partial(work, item) for item in chain(first, remaining))
+            yield from _on_threads(tasks, jobs, wave * jobs)
     else:
         tasks = (partial(_as_task, function, item, *shared) for item in remaining)
         yield from _on_threads(tasks, jobs, wave * jobs)
@@ -105,6 +119,7 @@ def _on_threads(tasks: Iterator[Callable[[], Result]], jobs: int, ahead: int) ->
         while pending:
             yield pending.popleft().result()
             pending.extend(map(pool.submit, islice(tasks, 1)))
+        pool.shutdown()  # a thread that lingered would forbid the next fork
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
 

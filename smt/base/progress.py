@@ -31,6 +31,11 @@ def show_progress() -> Iterator[None]:
         _shown.reset(token)
 
 
+def hide() -> None:
+    """Show no more bars in this process, as its parent has the terminal."""
+    _watchers.clear()
+
+
 def say(*lines: str) -> None:
     if _shown.get():
         print(*map(printable, lines), sep="\n", file=sys.stderr, flush=True)

@@ -1,9 +1,17 @@
+import os
+import signal
+import subprocess
+import sys
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from smt.base import parallel
+from smt.base.errors import LineError, SmtError, SmtWarning, warn
+
+on_linux = pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
 
 
 def slow_square(n, pause):
@@ -39,3 +47,67 @@ def test_a_task_that_fails_does_so_in_its_turn():
         assert [next(results), next(results)] == [2, 3]
         with pytest.raises(ZeroDivisionError):
             next(results)
+
+
+def forked(function, items, *shared):
+    """The results on two forks, once the threads of earlier tests have ended."""
+    for thread in threading.enumerate():
+        if not thread.daemon and thread is not threading.current_thread():
+            thread.join(5)
+    with parallel.workers(2):
+        yield from parallel.run(function, items, *shared, forks=True)
+
+
+@on_linux
+def test_forks_share_what_cannot_be_pickled_and_are_gone_afterwards():
+    found = list(forked(lambda n, _: (n * n, os.getpid()), range(20), threading.Lock()))
+    assert [square for square, _ in found] == [n * n for n in range(20)]
+    pids = {pid for _, pid in found} - {os.getpid()}
+    assert len(pids) == 2
+    for pid in pids:
+        with pytest.raises(ProcessLookupError):
+            os.kill(pid, 0)
+
+
+@on_linux
+def test_a_forks_warnings_and_errors_reach_the_caller():
+    def task(n):
+        if n:
+            raise LineError(n, "it is too long")
+        warn("take care")
+
+    results = forked(task, [0, 7])
+    with pytest.warns(SmtWarning, match="take care"):
+        next(results)
+    with pytest.raises(LineError) as caught:
+        next(results)
+    assert str(caught.value) == "line 7: it is too long"
+
+
+@on_linux
+def test_a_fork_that_is_killed_is_an_error_and_no_hang():
+    parent = os.getpid()
+    with pytest.raises(SmtError, match="fewer --jobs"):
+        list(forked(lambda _: os.getpid() != parent and signal.raise_signal(9), range(4)))
+
+
+def test_a_program_with_working_threads_is_not_forked():
+    def pids():
+        with parallel.workers(2):
+            return set(parallel.run(lambda _: os.getpid(), range(4), forks=True))
+
+    with ThreadPoolExecutor(1) as pool:
+        assert pool.submit(pids).result() == {os.getpid()}
+
+
+@on_linux
+def test_busy_forks_die_with_their_parent():
+    program = """
+import time, smt.base.parallel as p
+with p.workers(2):
+    list(p.run(lambda _: print(end="x", flush=True) or time.sleep(600), range(2), forks=True))
+"""
+    with subprocess.Popen([sys.executable, "-c", program], stdout=subprocess.PIPE) as parent:
+        assert parent.stdout.read(2) == b"xx"
+        parent.kill()
+        assert parent.communicate(timeout=120)[0] == b""  # it ends once no fork holds the pipe
