@@ -16,16 +16,24 @@ MEASURES = {
     "tag_error": "Tag error in percent, the paper's measure: all tokens, punctuation included.",
     "word_error": "Word case error in percent: whitespace-separated words that have a letter.",
 }
-DIFFERENCES = (
-    "The paper's texts are not public. The background here is Reuters newswire, a tenth the size "
-    "of its Wall Street Journal; the targets are earnings calls and State of the Union addresses "
-    "instead of broadcast news."
-)
 
 
 def text(lab, domain, split):
     short = (4_000, 150) if (domain, split) == ("reuters", "train") else (300, 40)
     return lab.lines(f"casing/{domain}.{split}.txt", lab.size(None, *short))
+
+
+def words(lab, domain, split):
+    return sum(len(line.split()) for line in text(lab, domain, split))
+
+
+def differences(lab):
+    ours, theirs = words(lab, "reuters", "train"), lab.published("chelba.data")["wsj"]["train"]
+    return (
+        f"The paper's texts are not public. The background here is {ours:,} words of Reuters "
+        f"newswire, for its {theirs:,} of the Wall Street Journal; the targets are earnings calls "
+        "and State of the Union addresses instead of broadcast news."
+    )
 
 
 def tuned(lab, domain, preset, background=None):

@@ -23,7 +23,8 @@ def judged(intervals, bar, style):
     def shown(number):
         return style.format(number).replace("-", "−")
 
-    held = bool(intervals) and all(each.low >= bar for each in intervals.values())
+    # A gain whose interval ends at exactly 0 is no gain, as the paired test's p says too.
+    held = bool(intervals) and all(x.low >= bar and x.low != 0 for x in intervals.values())
     spans = (
         f"{name}{': ' * bool(name)}{shown(each.low)} to {shown(each.high)}"
         for name, each in intervals.items()

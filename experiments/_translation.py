@@ -58,8 +58,7 @@ def compared(result):
     change = result.difference
     if change is None:
         return [None, None, None]
-    span = f"{change.low:+.2f} to {change.high:+.2f}".replace("-", "−")
-    return [change.value, span, change.p_value]
+    return [change.value, " to ".join(change.shown()[1:]).replace("-", "−"), change.p_value]
 
 
 COMPARED = ["Difference", "95% interval", "p"]

@@ -18,7 +18,8 @@ PARTS = {
     "Lexicon": ["lexicon"],
     "Language models": ["lm", "class_lm"],
     "French context": ["french_context"],
-    "Word models, reorderer and names": ["word_models", "reorderer", "names"],
+    "Model of sense": ["senses"],
+    "Reorderer, order model and names": ["reorderer", "order", "names"],
 }
 
 

@@ -101,8 +101,9 @@ def run(lab):
         "A few context features make a word's translation more predictable.",
         paper=f"bits gained in training after the first feature, {'; '.join(published)}",
         ours=f"{'; '.join(measured)}. On withheld events all the features gain {withheld}",
-        differences="Other alignments, a quarter of the text, and 21 outcomes. The verdict is on "
-        "the withheld gain, which the paper does not give, since a training gain is certain.",
+        differences=f"Other alignments, {len(lab.hansards()[0]):,} pairs for the paper's "
+        f"{lab.published('berger.corpus')['pairs']:,}, and 21 outcomes. The verdict is on the "
+        "withheld gain, which the paper does not give, since a training gain is certain.",
         **judged(gains, 0, "{:.2f}"),
     )
 

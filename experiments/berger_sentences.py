@@ -3,6 +3,7 @@
 The paper shows two sentences that its word models mend. Here a model trained with `--preset paper`
 translates with and without them: first the Hansards test, and then the demo text, of which every
 sentence that changes is shown, for better or worse. The demo's references are model-written.
+The gain is the row "Without context" of `translation_parts`, from the same two translations.
 """
 
 from experiments._claims import judged

@@ -6,13 +6,12 @@ the lexicon has it.
 """
 
 from experiments._tatoeba import split_tatoeba
-from experiments._translation import bleu, pairs, translated
+from experiments._translation import COMPARED, bleu, compared, pairs, translated
 from experiments.framework import Examples, Table
 from smt import BUNDLED, Translator
 
 ORDER = 23
 PARTS = ["synthesis", "order", "senses", "register"]
-SHORT = ["newstest2014", "Tatoeba, held out"]
 
 
 def run(lab):
@@ -22,22 +21,21 @@ def run(lab):
         "newstest2014": pairs(lab, "wmt/newstest2014"),
         "Tatoeba, held out": [side[: lab.size(None, 150, 12)] for side in tatoeba],
     }
-    rows = []
+    rows, whole = [], {}
     for title, (french, english) in tests.items():
-        lines = translated(lab, BUNDLED, french, preset="best")
+        lines = whole[title] = translated(lab, BUNDLED, french, preset="best")
         rows.append([title, *(bleu(lines, english, lowercase=low).value for low in (True, False))])
-    whole = {title: lowered for title, lowered, _ in rows}
     yield Table("bleu", "BLEU of the `best` preset.", ["Test set", "Lower-cased", "Cased"], rows)
 
     rows = []
     for part in lab.size(PARTS, PARTS[:2], PARTS[:1]):
         off = {"preset": "best", "without": [part, "confidence"]}
-        own = [(translated(lab, BUNDLED, tests[name][0], **off), name) for name in SHORT]
-        rows.append(
-            [part, *(whole[name] - bleu(lines, tests[name][1]).value for lines, name in own)]
-        )
-    caption = "The lower-cased BLEU that is lost without a part, with no new tuning."
-    yield Table("parts", caption, ["Without", *SHORT], rows)
+        for title, (french, english) in tests.items():
+            gain = bleu(whole[title], english, translated(lab, BUNDLED, french, **off))
+            rows.append([part, title, gain.baseline.value, *compared(gain)])
+    caption = "The lower-cased BLEU that each part adds. Without it, nothing is tuned again."
+    columns = ["Part", "Test set", "BLEU without it", *COMPARED]
+    yield Table("parts", caption, columns, rows, digits={"p": 3})
 
     found = [best for [best] in Translator(beam=1).search(tests["newstest2014"][0])]
     words = sum(_is_plain(word) for each in found for word in each.french)

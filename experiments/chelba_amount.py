@@ -11,7 +11,7 @@ from itertools import accumulate
 
 import numpy as np
 
-from experiments._casing import DIFFERENCES, DOMAINS, TARGETS, background, text
+from experiments._casing import DOMAINS, TARGETS, background, differences, text
 from experiments._claims import interval, judged, percent_fewer
 from experiments.framework import Claim, Extension, Plot, Series, Table
 from smt.casing import Capitalizer, ErrorRate
@@ -60,7 +60,7 @@ def run(lab):
         paper="",
         target="fewer errors than the better of the two",
         ours=f"adapting is best at {wins} of {len(leads)} amounts",
-        differences=f"The interval is of the errors saved in the weakest case. {DIFFERENCES}",
+        differences=f"The interval is of the errors saved in the weakest case. {differences(lab)}",
         **judged({weakest: leads[weakest]}, 0, "{:.0f}%"),
     )
 

@@ -13,16 +13,17 @@ document, so new documents will vary more than that.
 """
 
 from experiments._casing import (
-    DIFFERENCES,
     DOMAINS,
     TARGETS,
     UNADAPTED,
     UNIGRAM,
     Comparison,
     background,
+    differences,
     fitted,
     text,
     tuned,
+    words,
 )
 from experiments._claims import interval, judged, percent_fewer
 from experiments.framework import Claim, Table
@@ -33,13 +34,17 @@ ORDER = 10
 
 def run(lab):
     sizes = [
-        [name, *(len(" ".join(text(lab, d, split)).split()) for split in ("train", "dev", "test"))]
+        [name, *(words(lab, d, split) for split in ("train", "dev", "test"))]
         for d, name in DOMAINS.items()
     ]
+    theirs = lab.published("chelba.data")
+    for key, name in ("wsj", "Wall Street Journal"), ("cnn", "CNN and NPR"), ("abc", "ABC"):
+        sizes.append([f"Paper: {name}", *map(theirs[key].get, ("train", "dev", "test"))])
     yield Table("data", "The texts, in words.", ["Domain", "Train", "Development", "Test"], sizes)
     compared = Comparison(lab, systems(lab))
     yield compared.errors("paper", "tag_error")
     yield from compared.notes
+    yield beside_the_paper(lab, compared.scores)
     yield from claims(lab, compared.scores)
 
 
@@ -56,6 +61,30 @@ def systems(lab):
         yield ("adapted, by L-BFGS", target, "paper"), quick, []
 
 
+def beside_the_paper(lab, scores):
+    published = lab.published("chelba.results")
+    error = published["adapted_error"]
+
+    def implied(key):
+        return "{:.1f} to {:.1f}, implied".format(*(error / (1 - x / 100) for x in published[key]))
+
+    def ours(systems):
+        return [scores[s][t].tag_error.percent for s, t in zip(systems, TARGETS, strict=True)]
+
+    memm, adapted = (*UNADAPTED, "paper"), [("adapted", target, "paper") for target in TARGETS]
+    rows = [
+        ["1-gram", implied("adapted_over_unigram"), *ours([UNIGRAM, UNIGRAM])],
+        ["Unadapted MEMM", implied("adapted_over_unadapted"), *ours([memm, memm])],
+        ["Adapted MEMM", str(error), *ours(adapted)],
+    ]
+    caption = (
+        "Tag error in percent on the targets, beside the paper's. Its last figure is from its "
+        "abstract; the other two follow from that and the relative gains that it reports."
+    )
+    columns = ["System", "Paper: broadcast news", *(DOMAINS[target] for target in TARGETS)]
+    return Table("published", caption, columns, rows)
+
+
 def claims(lab, scores):
     published = lab.published("chelba.results")
 
@@ -68,16 +97,15 @@ def claims(lab, scores):
             )
             for domain, pair in pairs.items()
         }
-        about = low == high  # a round figure, which ours must reach to the nearest 5
         return Claim(
             statement,
-            paper=f"about {low}% fewer" if about else f"{low} to {high}% fewer",
+            paper=f"{low}% fewer" if low == high else f"{low} to {high}% fewer",
             ours="; ".join(
                 f"{name}: {abs(cut.value):.0f}% {'fewer' if cut.value >= 0 else 'more'}"
                 for name, cut in cuts.items()
             ),
-            differences=DIFFERENCES,
-            **judged(cuts, low - 2.5 if about else low, "{:.1f}%"),
+            differences=differences(lab),
+            **judged(cuts, low, "{:.1f}%"),
         )
 
     memm = (*UNADAPTED, "paper")

@@ -6,7 +6,7 @@ log-likelihood. The errors are on the development texts, where σ² is chosen. T
 paper's features, and are fitted by iterative scaling.
 """
 
-from experiments._casing import DIFFERENCES, curves
+from experiments._casing import curves, differences
 from experiments._claims import interval, judged, percent_fewer
 from experiments.framework import Claim
 
@@ -26,6 +26,6 @@ def run(lab):
         ours="the best σ² above makes fewer errors than the worst. "
         + "; ".join(f"{name}: {each.value:.0f}%" for name, each in ranges.items()),
         differences=f"The bar is our reading: as much as the paper's {gain}% gain from adapting at "
-        f"all. {DIFFERENCES}",
+        f"all. {differences(lab)}",
         **judged(ranges, gain, "{:.0f}%"),
     )

@@ -10,7 +10,7 @@ from experiments.framework import Claim, Table
 from smt.casing import UnigramCapitalizer
 
 ORDER = 20
-BERGERS = {"Segmenter and reorderer": ["segmenter", "reorderer"]}
+BERGERS = {"Segmenter, reorderer and order model": ["segmenter", "reorderer"]}
 
 
 def run(lab):
@@ -33,7 +33,7 @@ def run(lab):
     for title, parts in BERGERS.items():
         result = bleu(translated(lab, model, french, preset="best", without=parts), english, whole)
         rows.append([title, result.value, *compared(result)])
-    caption = "The Hansards test without Berger's MaxEnt parts. The other weights stay as they are."
+    caption = "The Hansards test without the MaxEnt models of order, and with no new tuning."
     yield Table("without", caption, ["Without", "BLEU", *COMPARED], rows, digits={"p": 3})
 
     lowered = [line.lower() for line in whole]

@@ -4,6 +4,8 @@ Each row leaves one part out, tunes the weights again on the development set, an
 the whole system on the Hansards test. The whole system gets the same further tuning, to be fair.
 Its distance from the row "as trained" shows how much tuning alone can move a figure, which the
 intervals do not cover. BLEU is lower-cased. Each preset has a model trained with that preset.
+In `best`, "without reorderer" leaves out the order model too. Analysis changes the links, and so
+needs another model: `grammar_steps` measures it.
 """
 
 from experiments._translation import COMPARED, bleu, compared, pairs, retuned, translated
@@ -17,6 +19,8 @@ PARTS = {
         "french-context",
         "segmenter",
         "reorderer",
+        "order",
+        "synthesis",
         "class-lm",
         "operations",
         "orientation",

@@ -122,7 +122,8 @@ def _fingerprint(script: Path, lab: Lab) -> str:
 
 
 def _versions() -> dict[str, str]:
-    return {"Python": platform.python_version(), **{name: version(name) for name in _PACKAGES}}
+    packages = {name: version(name) for name in _PACKAGES}
+    return {"Python": platform.python_version(), **packages, "code": shared_code()[:12]}
 
 
 def _command(script: Path, lab: Lab) -> str:

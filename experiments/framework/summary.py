@@ -50,6 +50,12 @@ def cautions(results: Sequence[Result]) -> list[str]:
             f"{len(old)} of the {len({each.name for each in results})} results were not measured "
             "with this version, and say so. Their claims are not counted."
         )
+    current = (each.record.versions for each in results if not each.record.outdated)
+    if len(states := {versions.get("code") for versions in current}) > 1:
+        found.append(
+            f"These results come from {len(states)} states of the code, so a figure that stands in "
+            "two of them may differ. Each record names its own."
+        )
     return found
 
 

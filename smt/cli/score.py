@@ -64,11 +64,11 @@ def score_command(
         print(f"{_NAMES[name]:<12}{_with_interval(result)}  {result.signature}")
         if result.baseline and (difference := result.difference):
             print(f"  baseline  {_with_interval(result.baseline)}")
-            print(f"  change    {_with_interval(difference, '+')}  p = {difference.p_value:.3f}")
+            print(f"  change    {_with_interval(difference)}  p = {difference.p_value:.3f}")
 
 
-def _with_interval(figure: Interval, sign: str = "") -> str:
-    return f"{figure.value:{sign}6.2f}  [{figure.low:{sign}.2f}, {figure.high:{sign}.2f}]"
+def _with_interval(figure: Interval) -> str:
+    return "{:>6}  [{}, {}]".format(*figure.shown())
 
 
 def _figures(scores: dict[str, Score]) -> dict[str, Any]:

@@ -24,12 +24,21 @@ class Interval:
     low: float
     high: float
 
+    def shown(self) -> list[str]:
+        """The three figures as text."""
+        return [f"{each:.2f}" for each in (self.value, self.low, self.high)]
+
 
 @dataclass(frozen=True)
 class Difference(Interval):
     """A system's figure minus a baseline's, and the two-sided p-value of there being none."""
 
     p_value: float
+
+    def shown(self) -> list[str]:
+        """A figure near 0 keeps a digit, which tells its side."""
+        figures = self.value, self.low, self.high
+        return [format(each, "+.1g" if 0 < abs(each) < 0.005 else "+.2f") for each in figures]
 
 
 def confidence_interval(
@@ -47,16 +56,16 @@ def paired_test(
 ) -> Difference:
     """Compare two systems on the same resampled sentences.
 
-    p is the share of resampled differences that lie as far from their mean as the observed one
-    lies from 0. Ties count, so identical systems get p = 1.
+    p is twice the share of resampled differences on the rarer side of 0, so it is at most 0.05
+    just when the interval excludes 0. Ties count on both sides: identical systems get p = 1.
     """
     if np.shape(statistics) != np.shape(baseline):
         raise ValueError(f"need equal shapes, got {np.shape(statistics)} and {np.shape(baseline)}")
     ours, our_samples = _resample(statistics, figure, samples, seed)
     theirs, their_samples = _resample(baseline, figure, samples, seed)
     observed, resampled = ours - theirs, our_samples - their_samples
-    as_far = int(np.sum(np.abs(resampled - resampled.mean()) >= abs(observed)))
-    return Difference(*_summary(observed, resampled), (as_far + 1) / (samples + 1))
+    rarer = int(min(np.sum(resampled <= 0), np.sum(resampled >= 0)))
+    return Difference(*_summary(observed, resampled), min(1.0, 2 * (rarer + 1) / (samples + 1)))
 
 
 def _resample(
@@ -73,5 +82,6 @@ def _resample(
 
 
 def _summary(value: float, resampled: Doubles) -> tuple[float, float, float]:
-    low, high = np.percentile(resampled, [2.5, 97.5]).tolist()
-    return value, low, high
+    # Whole ranks, with no interpolation, so that the ends count draws as the p-value does.
+    ordered, rank = np.sort(resampled).tolist(), max(1, (len(resampled) + 1) // 40)
+    return value, ordered[rank - 1], ordered[-rank]

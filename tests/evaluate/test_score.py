@@ -6,7 +6,7 @@ import pytest
 import sacrebleu
 
 from smt.base.errors import SmtError, SmtWarning
-from smt.evaluate import score
+from smt.evaluate import Difference, score
 from smt.evaluate.bootstrap import confidence_interval, paired_test
 
 REFERENCE = [
@@ -43,6 +43,19 @@ def test_the_paired_test_agrees_with_the_sign_test():
     assert difference.p_value == pytest.approx(0.0455, abs=0.015)
 
 
+@pytest.mark.parametrize("samples", [39, 199, 200, 230])
+def test_p_is_small_just_when_the_interval_excludes_zero(samples):
+    def kinked(total):  # as BLEU is by its brevity penalty, which skews the differences
+        return total[0] + min(total[1], 0)
+
+    verdicts = set()
+    for seed in range(40):
+        ours = np.random.default_rng(seed).normal([0.5, 0], [1, 2], (40, 2)).round()
+        found = paired_test(ours, np.zeros((40, 2)), kinked, samples, seed)
+        verdicts.add((found.p_value <= 0.05, found.low > 0 or found.high < 0))
+    assert verdicts == {(True, True), (False, False)}
+
+
 @pytest.mark.parametrize("references", [[REFERENCE], [REFERENCE, POOR]])
 @pytest.mark.parametrize("lowercase", [False, True])
 def test_scores_and_signatures_are_sacrebleus(references, lowercase):
@@ -57,6 +70,10 @@ def test_scores_and_signatures_are_sacrebleus(references, lowercase):
 def test_identical_systems_do_not_differ_and_a_perfect_one_scores_100():
     result = score(REFERENCE, REFERENCE, REFERENCE, metrics=["bleu"])["bleu"]
     assert (result.value, result.difference.value, result.difference.p_value) == (100, 0, 1)
+
+
+def test_an_end_near_zero_shows_its_side():
+    assert Difference(-0.1, -0.171, -0.0031, 0.04).shown() == ["-0.10", "-0.17", "-0.003"]
 
 
 def test_a_worse_system_differs():

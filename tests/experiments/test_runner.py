@@ -139,6 +139,18 @@ def run(lab):
     assert all(f'id="{link[1:]}"' in html for link in Page(html).links)
 
 
+def test_the_report_says_when_its_results_come_from_different_code(run, experiment, tmp_path):
+    assert run()[0] == 0
+    out = tmp_path / "out"
+    assert "states of the code" not in read(out / "report.md")
+    stored = json.loads(read(out / "lines/result.json")) | {"name": "older"}
+    stored["record"]["versions"]["code"] = "0" * 12
+    (out / "older").mkdir()
+    (out / "older/result.json").write_text(json.dumps(stored), "utf-8")
+    assert experiment("--report", "-o", out)[0] == 0
+    assert "from 2 states of the code" in read(out / "report.md")
+
+
 def test_an_outdated_result_says_so_and_is_not_counted(run, experiment, tmp_path):
     assert run()[0] == 0
     out = tmp_path / "out"
