@@ -15,9 +15,14 @@ from .explain.graph import Hypothesis as Hypothesis, SearchGraph as SearchGraph
 from .explain.records import ContextFeature as ContextFeature, WordChoice as WordChoice
 from .explain.rivals import PhraseChoice as PhraseChoice, Rival as Rival
 from .inflection.model import Inflection as Inflection
+from .search.reference import (
+    Extension as Extension,
+    Option as Option,
+    ReferenceDecoder as ReferenceDecoder,
+)
 from .store import BUNDLED as BUNDLED
 from .text.detokenize import detokenize as detokenize
-from .text.tokenize import tokenize as tokenize
+from .text.tokenize import Tokens as Tokens, tokenize as tokenize
 from .training.adaptation import Adapted as Adapted, adapt as adapt
 from .training.exporting import export as export
 from .training.pipeline import train as train
@@ -27,4 +32,5 @@ from .training.tuning import (
     learn_confidence as learn_confidence,
     tune_model as tune_model,
 )
+from .translate.options import Options as Options
 from .translate.translation import Swap as Swap, Translation as Translation

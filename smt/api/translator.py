@@ -16,6 +16,7 @@ from smt.text.normalize import normalize
 from smt.translate.forcing import force
 from smt.translate.memory.index import NO_FILE, Memory
 from smt.translate.models import Models
+from smt.translate.options import Options
 from smt.translate.pipeline import MAX_NBEST, RERANK, NumberedLine, Pipeline, Setup, within
 from smt.translate.translation import Translation
 
@@ -140,6 +141,10 @@ class Translator:
         Any case or spacing will do. It may use all of the phrase table, whatever the beam.
         """
         return force(self.pipeline, french, english)
+
+    def options(self, sentence: str) -> Options:
+        """What the search chooses from for one sentence. They score a search of your own."""
+        return Options(self.pipeline, sentence)
 
     def search_graph(self, french: str) -> SearchGraph:
         """Every hypothesis that the search scores for one line, sentence after sentence."""

@@ -49,7 +49,8 @@ def replay(pipeline: Pipeline, trail: Trail) -> Replay:
     if trail.is_forced:
         source, decoder = widened(source, decoder), pipeline.with_search(beam=FORCED_BEAM).decoder
     source = source.settled(decoder)  # the attempt whose options the path refers to
-    return Replay(trail, source, *decoder.choices(source, trail.options))
+    rescorer = decoder.rescorer(source, *decoder.options(source))
+    return Replay(trail, source, rescorer.read(trail.options), rescorer.choices(trail.options))
 
 
 def phrase_choices(pipeline: Pipeline, found: Replay, t: Translation) -> Iterator[PhraseChoice]:

@@ -14,18 +14,14 @@ from smt.languages.meaning import Found, Kind
 from smt.languages.record import Rules, rules_for
 from smt.languages.verbatim import TAKEN, find_codes, find_verbatim, stands_for_a_number
 from smt.text.detokenize import Spacing
-from smt.text.normalize import normalize
+from smt.text.normalize import normalize, with_origin
 from smt.text.patterns import lazy_pattern
 from smt.text.segment import anchors
 from smt.text.sentences import Units, sentence_spans
-from smt.text.tokenize import NEWEST, THOUSANDS, tokenize
-
-Place = tuple[int, int]  # characters start:end
+from smt.text.tokenize import NEWEST, THOUSANDS, Place, Tokens, places_in, tokenize
 
 _UNSEEN = ("tag", "emoji")  # spans that the models do not see
 _WALLS = ("line", "half")
-_CLUSTER = lazy_pattern(r"(?s)[ -~]+(?![^ -~])|[ -~]+(?=[ -~])|\X")
-_RESIZED = lazy_pattern(r"[\p{M}\p{Cf}œŒæÆ…ﬀ-ﬆ\u1100-\u11ff]")
 _LETTER_ENTITY = lazy_pattern(r"(?<=\p{L})&#?\w{2,8};|&#?\w{2,8};(?=\p{L})")
 _WORD = lazy_pattern(r"\p{L}{2,}")
 _STRAIGHT_QUOTES = str.maketrans("«»“”„", '"""""')
@@ -50,7 +46,7 @@ class Line(NamedTuple):
     """No two spans overlap. A mark is outside all spans, or is a span of the kind `tag`."""
 
     raw: str
-    tokens: list[str]  # an inclusive form is its plain word
+    tokens: Tokens  # an inclusive form is its plain word
     spaced: list[bool]  # whether a space stood before each
     places: list[Place]  # where each is in the raw line
     spans: list[Span]
@@ -68,7 +64,7 @@ def read_line(
 ) -> Line:
     """The tokens are those of `tokenize()`, cut again at the spans' edges, unless `tokenized`."""
     reader, writer = rules_for(source), rules_for(target)
-    text, origin = _normalized(raw, source, tokenization)
+    text, origin = with_origin(raw, source, tokenization)
     # Each word mark of a segment is masked as one character, so that no rule reads its text.
     words = {each.start: each for each in anchors(raw) if each.start < each.end}
     masks = [(bisect_left(origin, a), bisect_left(origin, b), TAKEN) for a, b, *_ in words.values()]
@@ -81,8 +77,10 @@ def read_line(
     found += [Found(at, at + 1, "placeholder") for at in masked]
     found.sort(key=lambda each: each.start)
     if tokenized:
-        tokens = tokenize(raw, None)
-        places = [(bisect_left(origin, a), bisect_left(origin, b)) for a, b in _places(raw, tokens)]
+        tokens: list[str] = tokenize(raw, None)
+        places = [
+            (bisect_left(origin, a), bisect_left(origin, b)) for a, b in places_in(raw, tokens)
+        ]
     else:
         tokens, places = _cut(text, [*listed, *(each[:2] for each in found)], source, tokenization)
     first = {start: j for j, (start, _) in enumerate(places)}
@@ -120,12 +118,13 @@ def read_line(
     paired = pair_marks(sorted(marks))
     spacings = {mark.start: mark.spacing for mark in paired}
     prose = " ".join(token for j, token in enumerate(tokens) if j not in taken)
-    starts = [origin[start] for start, _ in places]
+    offsets = [(origin[start], origin[end]) for start, end in places]
+    starts = [start for start, _ in offsets]
     return Line(
         raw,
-        tokens,
+        Tokens.at(tokens, raw, offsets),
         [start > 0 and text[start - 1] == " " for start, _ in places],
-        [(origin[start], origin[end]) for start, end in places],
+        offsets,
         [span._replace(spacing=spacings.get(span.start, span.spacing)) for span in spans],
         paired,
         prose.isupper() and bool(_WORD.search(prose)),
@@ -149,23 +148,6 @@ def split_line(
     inside = {at for span in spans for at in span}
     cuts = [0, *(end for end in ends[:-1] if end not in inside), len(raw)]
     return [raw[a:b].strip() for a, b in pairwise(cuts)]
-
-
-def _normalized(raw: str, language: str, tokenization: int) -> tuple[str, Sequence[int]]:
-    """The normalized line, and where each of its characters, and its end, came from."""
-    text = normalize(raw, language, tokenization)
-    if len(text) == len(raw) and not _RESIZED.search(raw):
-        return text, range(len(raw) + 1)
-    pieces: list[str] = []
-    origin: list[int] = []
-    for match in _CLUSTER.finditer(raw):
-        start, cluster = match.start(), match[0]
-        piece = normalize(cluster, language, tokenization)
-        if cluster in "ŒÆ" and raw[start + 1 : start + 2].isupper():
-            piece = piece.upper()
-        origin += range(start, match.end()) if len(piece) == len(cluster) else [start] * len(piece)
-        pieces.append(piece)
-    return "".join(pieces), [*origin, len(raw)]
 
 
 def _letter_entities(text: str, language: str) -> Iterator[tuple[int, int, str]]:
@@ -232,22 +214,12 @@ def _masked(text: str, places: Iterable[Place | Found]) -> str:
     return "".join(characters)
 
 
-def _places(text: str, tokens: Iterable[str]) -> Iterator[Place]:
-    end = 0
-    for token in tokens:
-        start = end
-        while text[start] in " \t":
-            start += 1
-        end = start + len(token) + (token == '"' and text[start] != '"')  # `` and '' are one mark
-        yield start, end
-
-
 def _cut(
     text: str, spans: Sequence[Place], language: str, tokenization: int
 ) -> tuple[list[str], list[Place]]:
     """Tokenize, cut at the spans' edges, and tokenize the pieces again, as `_l'eau_` needs."""
     whole = tokenize(text, language, tokenization)
-    places = list(_places(text, whole))
+    places = list(places_in(text, whole))
     edges = sorted({edge for span in spans for edge in span}.difference(*zip(*places, strict=True)))
     if not edges:
         return whole, places
@@ -261,7 +233,7 @@ def _cut(
             if inner and masked[a] != TAKEN:
                 parts = tokenize(text[a:b], language, tokenization)
             tokens += parts
-            cut += [(a + c, a + d) for c, d in _places(text[a:b], parts)]
+            cut += [(a + c, a + d) for c, d in places_in(text[a:b], parts)]
     return tokens, cut
 
 

@@ -18,7 +18,7 @@ from smt.search.hooks import Scorers
 from smt.search.nbest import best_paths
 from smt.search.posteriors import SHARPNESS, evidence, option_posteriors
 from smt.search.records import MAX_SPAN, NOTHING, Hypothesis, Option, Sentence
-from smt.search.rescore import Choice, weigh_rivals
+from smt.search.rescore import Rescorer
 from smt.search.rule_options import apply_rules, rows_of
 from smt.search.scorer import Batch, Parts, Scorer, Weights
 
@@ -149,19 +149,12 @@ class Decoder:
         rows = (evidence(options, posteriors, *each) for each in steps)
         return [d._replace(evidence=own) for d, own in zip(found, rows, strict=True)]
 
-    def choices(self, problem: Problem, path: list[int]) -> tuple[Derivation, list[Choice]]:
-        """The derivation with these `options`, and the others that cover the same words as each."""
-        options, rules = self.options(problem)
-        outside = self._outside(problem, options, rules)
-        hypotheses = np.zeros(len(options), self._empty.dtype)
-        hypotheses["option"] = np.arange(len(options))  # so that options can be read as a path
-
-        def read(numbers: list[int]) -> Derivation:
-            words = self.parts.english.words
-            return read_path(numbers, hypotheses, options, rules, words, self.weights, outside)
-
-        given = self._workspace(0).scorers, problem.sentence, options, outside
-        return read(path), weigh_rivals(*given, path, self._empty, read)
+    def rescorer(self, problem: Problem, options: Array, rules: list[Rule]) -> Rescorer:
+        """Scores any path through a copy of these options."""
+        outside, options = self._outside(problem, options, rules), options.copy()
+        options["features"] = 0
+        tables = problem.sentence, options, rules, outside, self.parts.english.words, self._empty
+        return Rescorer(lambda: self._workspace(0).scorers, *tables)
 
     def options(self, problem: Problem) -> tuple[Array, list[Rule]]:
         """The models' options that obey the constraints, and then the rules' own."""

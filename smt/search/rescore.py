@@ -1,19 +1,17 @@
-"""What a whole translation would score with one option in place of another.
-
-The scorers' hooks run along the changed path as they do in the search. They can stop as soon as the
-state is the same as on the original path, for the reason that makes recombination sound.
-"""
+"""Scores for any path through the options. The scorers' hooks run along it as in a search."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from smt.base.arrays import Array, Doubles, Ints, Longs
+from smt.base.arrays import Array, Doubles, Longs
 from smt.base.kernel import inline, pointers_to
 from smt.base.records import Rows
-from smt.search.derivation import Derivation
+from smt.search.constraints import Rule
+from smt.search.derivation import Derivation, read_path
 from smt.search.groups import clear_features
 from smt.search.hooks import Scorers, allows, estimate, extend, place, prepare
 from smt.search.records import Hypothesis, Option, Sentence, cover
@@ -24,82 +22,99 @@ class Choice(NamedTuple):
     rivals: list[tuple[Derivation, Doubles]]  # another option alone, and each λ_m h_m that it loses
 
 
-def weigh_rivals(
-    scorers: Scorers,
-    sentence: Sentence,
-    options: Array,
-    outside: Doubles,
-    path: list[int],
-    empty: Array,
-    read: Callable[[list[int]], Derivation],
-) -> list[Choice]:
-    """`path` numbers a derivation's options, and `empty` holds the empty hypothesis."""
-    coverages, alike = options[["start", "covers"]].tolist(), defaultdict(list)
-    for o, coverage in enumerate(coverages):
-        alike[coverage].append(o)
-    choices, trials = [], list(enumerate(path))
-    for s, chosen in enumerate(path):
-        start, covers = coverages[chosen]
-        french = [start + k for k in range(covers.bit_length()) if covers >> k & 1]
-        choices.append(Choice(french, []))
-        trials += [(s, o) for o in alike[start, covers] if o != chosen]
+def positions_of(start: int, covers: int) -> list[int]:
+    return [start + k for k in range(covers.bit_length()) if covers >> k & 1]
 
-    n, (steps, numbers) = len(path), np.array(trials, np.int32).T.copy()
-    tried: Any = options[numbers]
-    hypotheses: Any = np.zeros(n + 3, empty.dtype)
-    hypotheses[:1], losses = empty, np.zeros((len(trials), len(scorers.weights)))
-    states, sizes = np.zeros(n, np.int64), np.cumsum(tried["size"][:n], dtype=np.int64)
-    _rescore(scorers, sentence, tried, steps, hypotheses, states, sizes, losses)
-    if outside.size:
-        losses[:, -outside.shape[1] :] = outside[numbers[steps]] - outside[numbers]
-    for (s, o), loss in zip(trials[n:], losses[n:], strict=True):
-        if np.isfinite(loss).all():
-            choices[s].rivals.append((read([o]), scorers.weights * loss))
-    return choices
+
+@dataclass(frozen=True)
+class Rescorer:
+    """For one sentence. A path is a list of its options' numbers."""
+
+    scorers: Callable[[], Scorers]  # those of the calling thread
+    sentence: Sentence
+    options: Array
+    rules: Sequence[Rule]
+    outside: Doubles
+    spellings: Sequence[str]
+    empty: Array  # holds the empty hypothesis
+
+    def extended(self, known: Array, previous: Any, numbers: Any) -> tuple[Array, Longs, Doubles]:
+        """New hypotheses, their states, and the features that each adds: NaN if it is not allowed.
+
+        Each is an option after a `previous` one, which counts from the `known` on into the new.
+        """
+        scorers, n = self.scorers(), len(numbers)
+        hypotheses: Any = np.zeros(len(known) + n, known.dtype)
+        hypotheses[: len(known)], new = known, hypotheses[len(known) :]
+        new["previous"], new["option"] = previous, numbers
+        tried: Any = self.options[new["option"]]  # a copy, as the hooks write to it
+        states, h = np.zeros(n, np.int64), np.zeros((n, len(scorers.weights)))
+        if self.outside.size:
+            h[:, -self.outside.shape[1] :] = self.outside[new["option"]]
+        _extend(scorers, self.sentence, tried, hypotheses, states, h)
+        return new, states, h
+
+    def read(self, path: list[int]) -> Derivation:
+        """Its words and links. `extended` gives its features."""
+        steps = np.zeros(len(path), self.empty.dtype)
+        steps["option"] = path
+        tables = self.options, self.rules, self.spellings, self.scorers().weights, self.outside
+        return read_path([*range(len(path))], steps, *tables)
+
+    def choices(self, path: list[int]) -> list[Choice]:
+        """What a whole translation would lose with each other option for the same words.
+
+        A changed path is followed only until it has the state of the first, for the reason that
+        makes recombination sound.
+        """
+        coverages, alike = self.options[["start", "covers"]].tolist(), defaultdict(list)
+        for o, coverage in enumerate(coverages):
+            alike[coverage].append(o)
+        trials = [(s, o) for s, own in enumerate(path) for o in alike[coverages[own]] if o != own]
+        steps, numbers = np.array(trials, np.int32).reshape(-1, 2).T
+        own, own_states, own_h = self.extended(self.empty, range(len(path)), path)
+        olds, losses = own[steps - 1], np.zeros((len(trials), own_h.shape[1]))
+        olds[steps == 0], live = self.empty, np.arange(len(trials))
+        while len(live):
+            new, states, h = self.extended(olds, range(len(live)), numbers)
+            losses[live] += own_h[steps] - h
+            goes_on = (states != own_states[steps]) & (steps + 1 < len(path)) & ~np.isnan(h[:, 0])
+            live, olds, steps = live[goes_on], new[goes_on], steps[goes_on] + 1
+            numbers = np.take(path, steps)
+        choices = [Choice(positions_of(*coverages[o]), []) for o in path]
+        for (s, o), loss in zip(trials, losses, strict=True):
+            if np.isfinite(loss).all():
+                choices[s].rivals.append((self.read([o]), self.scorers().weights * loss))
+        return choices
 
 
 @inline
-def _rescore(
+def _extend(
     given: Scorers,
     sentence: Sentence,
     options: Rows[Option],
-    steps: Ints,
     hypotheses: Rows[Hypothesis],
     states: Longs,
-    sizes: Longs,
-    losses: Doubles,
+    h: Doubles,
 ) -> None:
-    """The first n options are a path, whose step s brings its coverage to `sizes[s]` words.
-
-    Each later option o covers the same words as step `steps[o]`. `losses[o]` gets the path's
-    features less those with o in that place, or NaN if the search does not allow that.
-    `hypotheses` has the empty one, room for the path's n, and two more as scratch space.
-    """
+    """Fill the last hypotheses, one for each option."""
     scorers = Scorers(pointers_to(given.each), given.used, given.weights)
-    n, J = len(sizes), len(sentence.french)
     for o in range(len(options)):
-        clear_features(options[o])
-        prepare(scorers, sentence, options[o], options[o].features)
-        estimate(scorers, sentence, options[o])
-    for o in range(len(options)):
-        old = hypotheses[steps[o]]
-        for s in range(steps[o], n):
-            option = options[o if s == steps[o] else s]
-            new = hypotheses[s + 1 if o < n else n + 1 + s % 2]
-            before, after = cover(old, option, sizes[s], J)
-            if o >= n and not allows(scorers, sentence, option, old, before, after):
-                losses[o, 0] = np.nan
-                break
-            new.gap, new.ahead, new.end = after.gap, after.ahead, after.end
-            clear_features(new)
-            place(scorers, sentence, option, old, before, after, new.features)
-            state = extend(scorers, sentence, option, old, new, after, new.features)
-            for m in range(len(option.features)):
-                losses[o, m] += np.float64(options[s].features[m]) - option.features[m]
-            for m in range(len(new.features)):
-                losses[o, m] += np.float64(hypotheses[s + 1].features[m]) - new.features[m]
-            if o < n:
-                states[s] = state
-            if state == states[s]:
-                break
-            old = new
+        option, new = options[o], hypotheses[len(hypotheses) - len(options) + o]
+        old = hypotheses[new.previous]
+        clear_features(option)
+        prepare(scorers, sentence, option, option.features)
+        estimate(scorers, sentence, option)
+        size, ahead = int(np.int64(old.gap + option.size)), old.ahead
+        while ahead:
+            size, ahead = size + (ahead & 1), ahead >> 1
+        before, after = cover(old, option, size, len(sentence.french))
+        if not allows(scorers, sentence, option, old, before, after):
+            h[o, 0] = np.nan
+        new.gap, new.ahead, new.end = after.gap, after.ahead, after.end
+        place(scorers, sentence, option, old, before, after, new.features)
+        states[o] = extend(scorers, sentence, option, old, new, after, new.features)
+        for m in range(len(option.features)):
+            h[o, m] += option.features[m]
+        for m in range(len(new.features)):
+            h[o, m] += new.features[m]

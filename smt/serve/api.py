@@ -4,7 +4,6 @@ import hmac
 import re
 import traceback
 from collections.abc import Awaitable, Callable, Iterator
-from functools import partial
 from itertools import islice
 from pathlib import Path, PureWindowsPath
 from typing import Any
@@ -164,8 +163,7 @@ class Api:
                     answer["alternatives"] = others
                 if is_reviewed:
                     firsts = (each[0] for each in own)
-                    view = partial(views.sentence, translator)
-                    answer["sentences"] = [*map(view, text.sentences, firsts, text.gaps)]
+                    answer["sentences"] = [*map(views.sentence, text.sentences, firsts, text.gaps)]
                 yield answer
 
         size = sum(map(len, texts)) + len(texts)
@@ -202,7 +200,7 @@ class Api:
                 found = search(translator.with_spelling(source.spelling), lines, 1)
                 for line, (best,) in zip(lines, found, strict=True):
                     if line in shown:
-                        rows[line] = views.sentence(translator, line, best, "\n")
+                        rows[line] = views.sentence(line, best, "\n")
                     yield best.text
 
             def edited(lines: list[str]) -> Iterator[str]:

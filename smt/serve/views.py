@@ -2,16 +2,14 @@
 
 from typing import Any
 
-from smt.api.translator import Translator
 from smt.explain.explanation import Explanation
 from smt.explain.review import is_doubtful, pieces
-from smt.languages.line import read_line
 from smt.text.detokenize import detokenize
 from smt.text.segment import anchors
 from smt.translate.translation import Translation
 
 
-def sentence(translator: Translator, source: str, t: Translation, before: str) -> dict[str, Any]:
+def sentence(source: str, t: Translation, before: str) -> dict[str, Any]:
     """Without a confidence model, the doubtful words are those linked to unknown French."""
     unknown = {i for j, i in t.links if t.french[j] in t.unknown}
     words = [
@@ -26,11 +24,10 @@ def sentence(translator: Translator, source: str, t: Translation, before: str) -
         else {"before": gap, "text": word}
         for gap, word, i in pieces(t)
     ]
-    tokenization = translator.pipeline.models.folder.tokenization
     return {
         "before": before,
         "source": source,
-        "places": read_line(source, *translator.languages, tokenization).places,
+        "places": t.french.offsets,
         "placeholders": [source[a.start : a.end] for a in anchors(source) if a.start < a.end],
         "words": words,
         **{name: getattr(t, name) for name in ("french", "english", "links", "match")},
@@ -60,4 +57,5 @@ def explanation(e: Explanation, language: str) -> dict[str, Any]:
         for word in e.words
     ]
     t = e.translation
-    return {"french": t.french, "english": t.english, "phrases": phrases, "context": context}
+    sides = {"french": t.french, "regular": e.regular, "english": t.english}
+    return {**sides, "phrases": phrases, "context": context}

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import cache
 from itertools import groupby
 
@@ -19,10 +20,17 @@ _FOLDED = {
     **{"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"},
 }
 _FOLDED_SINCE_2 = dict.fromkeys("\u061c\u202d\u202e\u2066\u2067\u2068\u2069", "")
+INVISIBLE = "".join(old for old, new in (_FOLDED | _FOLDED_SINCE_2).items() if not new)
 _KEPT_IN_OTHER_LANGUAGES = "œŒæÆ\u200c"  # letters in Danish, and a part of words in Persian
 _SPACES = "\x00-\x1f\x7f-\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000"
 _CAPITAL_LIGATURE = re.compile("[ŒÆ](?=[A-ZÀ-Þ])")
 _MANY_ACCENTS = lazy_pattern(r"\p{M}{32,}")
+# What is normalized as one: plain ASCII, or a letter with its accents, even past a soft hyphen.
+_CLUSTER = lazy_pattern(
+    r"(?s)[ -~]+(?![^ -~])|[ -~]+(?=[ -~])|"
+    rf"(?:[{INVISIBLE}]+|\X)(?:[{INVISIBLE}]*+[\p{{M}}\u1160-\u11ff])*"
+)
+_RESIZED = lazy_pattern(r"[\p{M}\p{Cf}œŒæÆ…ﬀ-ﬆ\u1100-\u11ff]")
 _LONG_LINE = 500
 _WORD_OR_SIGN = re.compile(r"(?:(?<!\S)-(?=\d))?\w+(?:[.,]\d+)*(?:'(?=\w))?|\S")
 
@@ -35,6 +43,18 @@ def normalize(line: str, language: str = "fr", tokenization: int = NEWEST) -> st
             line = _CAPITAL_LIGATURE.sub(lambda match: folded[match[0]].upper(), line)
         line = unusual.sub(lambda match: folded.get(match[0], " "), line)
     return composed(line)
+
+
+def with_origin(raw: str, language: str, tokenization: int) -> tuple[str, Sequence[int]]:
+    """The normalized line, and where each of its characters, and its end, came from."""
+    text = normalize(raw, language, tokenization)
+    if len(text) == len(raw) and not _RESIZED.search(raw):
+        return text, range(len(raw) + 1)
+    origin: list[int] = []
+    for match in _CLUSTER.finditer(raw):
+        (start, end), size = match.span(), len(normalize(match[0], language, tokenization))
+        origin += range(start, end) if size == end - start else [start] * size
+    return text, [*origin, len(raw)]
 
 
 def key_of(sentence: str) -> str:

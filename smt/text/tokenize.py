@@ -7,16 +7,19 @@ A model knows only the tokens that it was trained on, so a released tokenization
 """
 
 import re
-from functools import cache, lru_cache
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from functools import cache, cached_property, lru_cache
 from typing import Literal
 
 import regex
 
 from smt.base.errors import SmtError
-from smt.text.normalize import NEWEST as NEWEST, normalize
+from smt.text.normalize import INVISIBLE, NEWEST as NEWEST, normalize, with_origin
 
 # None is text that is already tokenized: split on spaces and tabs, and change nothing.
 Language = Literal["fr", "en"] | str | None
+Place = tuple[int, int]  # characters start:end
 
 THOUSANDS = "\u00a0"  # holds the groups of `10 000` together in one token
 
@@ -87,10 +90,54 @@ def _pattern(language: str, tokenization: int) -> re.Pattern[str] | regex.Patter
     return _pattern_1(language) if is_first else _pattern_2(language)
 
 
-def tokenize(line: str, language: Language, tokenization: int = NEWEST) -> list[str]:
+class Tokens(list[str]):
+    """A list of plain strings, which knows where in its `line` each stood."""
+
+    line: str  # as it came
+    _rules: tuple[Language, int]
+
+    @classmethod
+    def at(cls, tokens: Iterable[str], line: str, offsets: list[Place]) -> "Tokens":
+        found = cls(tokens)
+        found.line, found.offsets = line, offsets
+        return found
+
+    @cached_property
+    def offsets(self) -> list[Place]:
+        """Each token's start and end: `line[start:end]` is the token before it was normalized."""
+        line, (language, tokenization) = self.line, self._rules
+        tokens = tokenize(line, language, tokenization)  # this list may have been changed since
+        if language is None:
+            return list(places_in(line, tokens))
+        (text, origin), offsets = with_origin(line, language, tokenization), []
+        for a, b in places_in(text, tokens):
+            # Two tokens may share a character, as `U.S.` and `..` do in `U.S…`.
+            start, end = origin[a], origin[bisect_right(origin, origin[b - 1])]
+            offsets.append(
+                (start, start + len(line[start:end].rstrip(INVISIBLE.replace(text[b - 1], ""))))
+            )
+        return offsets
+
+
+def tokenize(line: str, language: Language, tokenization: int = NEWEST) -> Tokens:
     """Normalize a line and cut it into tokens. Tokenization 1 is that of release 1.0.0."""
     cut = chunks(line, language, tokenization)
-    return [token for chunk in cut for token in split_chunk(chunk, language, tokenization)]
+    tokens = Tokens([token for each in cut for token in split_chunk(each, language, tokenization)])
+    tokens.line, tokens._rules = line, (language, tokenization)
+    return tokens
+
+
+def places_in(text: str, tokens: Iterable[str]) -> Iterator[Place]:
+    """Where the tokens of a normalized text are."""
+    end = 0
+    for token in tokens:
+        start = end
+        while text[start] in " \t":
+            start += 1
+        end = start + len(token)
+        if '"' in token:  # `` and '' are one mark
+            end += token.count('"') - text.count('"', start, end)
+        yield start, end
 
 
 def chunks(line: str, language: Language, tokenization: int) -> list[str]:

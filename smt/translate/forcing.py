@@ -55,7 +55,7 @@ def force(pipeline: Pipeline, french: str, english: str) -> Translation | None:
         ways = {
             end: max(own, key=lambda way: sum(t.score for t in way)) for end, own in longer.items()
         }
-    return joined(ways[len(english)]) if ways else None
+    return joined(ways[len(english)], french) if ways else None
 
 
 def _forced(

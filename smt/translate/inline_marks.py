@@ -7,9 +7,9 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from smt.languages.line import Place
 from smt.text.detokenize import Spacing
 from smt.text.segment import Anchor, MarkedText, anchors
+from smt.text.tokenize import Place
 from smt.translate.source import SourceSentence
 from smt.translate.units import InlineMark
 

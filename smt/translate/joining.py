@@ -6,6 +6,7 @@ from heapq import nsmallest
 from itertools import accumulate
 from operator import mul
 
+from smt.text.tokenize import Tokens
 from smt.translate.translation import Translation
 
 
@@ -29,13 +30,13 @@ def best_combinations(scores: Sequence[Sequence[float]], n: int) -> Iterator[lis
         yield [ranks.get(s, 0) for s in range(len(scores))]
 
 
-def joined_lists(lists: Sequence[list[Translation]], n: int) -> list[Translation]:
+def joined_lists(lists: Sequence[list[Translation]], n: int, line: str) -> list[Translation]:
     """A line's n-best list, from its sentences' lists."""
     ways = best_combinations([[each.score for each in own] for own in lists], n)
-    return [joined([own[k] for own, k in zip(lists, way, strict=True)]) for way in ways]
+    return [joined([own[k] for own, k in zip(lists, way, strict=True)], line) for way in ways]
 
 
-def joined(parts: Sequence[Translation]) -> Translation:
+def joined(parts: Sequence[Translation], line: str) -> Translation:
     """Scores and features add up, and positions count from the start of the line."""
     if len(parts) == 1:
         return parts[0]
@@ -46,7 +47,7 @@ def joined(parts: Sequence[Translation]) -> Translation:
         " ".join(each.text for each in parts if each.text),
         sum(each.score for each in parts),
         {name: sum(each.features[name] for each in parts) for name in parts[0].features},
-        [token for each in parts for token in each.french],
+        _tokens([each.french for each in parts], line),
         [token for each in parts for token in each.english],
         [(f + j, e + i) for each, f, e in placed for j, i in each.links],
         [word for each in parts for word in each.unknown],
@@ -68,6 +69,16 @@ def joined(parts: Sequence[Translation]) -> Translation:
         return whole
     words = [p for each in parts for p in each.word_confidence or ()]
     return replace(whole, confidence=_mean(parts, "confidence"), word_confidence=words)
+
+
+def _tokens(sentences: Sequence[Tokens], line: str) -> Tokens:
+    whole, done = Tokens.at([], line, []), 0
+    for own in sentences:
+        at = line.index(own.line, done)
+        whole += own
+        whole.offsets += [(at + start, at + end) for start, end in own.offsets]
+        done = at + len(own.line)
+    return whole
 
 
 def _mean(parts: Sequence[Translation], figure: str) -> float:

@@ -149,7 +149,8 @@ class Pipeline:
         targets = [self._topped_up(own, nbest, rates) for own in targets]
         rated = self.rate([rivals[:nbest] for rivals in targets])
         finished = map(self.finish, recalled, targets, rated)
-        return [joined_lists(lists, nbest) for lists in regrouped(finished, sentences)]
+        by_line = zip(regrouped(finished, sentences), lines, strict=True)
+        return [joined_lists(lists, nbest, text) for lists, (_, text) in by_line]
 
     def split(self, line: NumberedLine) -> list[NumberedLine]:
         """A line's sentences, each with the line's number."""

@@ -39,6 +39,7 @@ from smt.search.decoder import Decoder
 from smt.search.derivation import Derivation
 from smt.search.records import MAX_WORDS, Sentence
 from smt.text.corpus import Vocabulary
+from smt.text.tokenize import Tokens
 from smt.translate.regular_french import Tagged, tense_rules
 from smt.translate.units import InlineMark, UnitReader, Units
 
@@ -75,7 +76,7 @@ class SourceSentence:
     sentence: Sentence = _NO_ARRAYS  # for the kernels; the last step of analysis
 
     @property
-    def tokens(self) -> list[str]:
+    def tokens(self) -> Tokens:
         return self.line.tokens
 
     @cached_property

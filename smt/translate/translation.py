@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from smt.search.constraints import Constraint
+from smt.text.tokenize import Tokens
 from smt.translate.drawing import LinkedWords, translation_cell
 
 
@@ -34,7 +35,7 @@ class Translation:
     text: str
     score: float  # Σ weight · feature
     features: dict[str, float]
-    french: list[str]  # tokens
+    french: Tokens  # with their `offsets` in the line
     english: list[str]
     links: list[tuple[int, int]]  # (French position, English position), from 0
     unknown: list[str]  # the French words that the model has never seen, and cannot look up

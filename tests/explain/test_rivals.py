@@ -28,7 +28,8 @@ def check_margins(translator, line):
     for derivation in decoder.decode(source, 2):
         path = [steps[o] for o in derivation.options]
         chosen = rescore(decoder, source, path)
-        for s, choice in enumerate(decoder.choices(source, derivation.options)[1]):
+        rescorer = decoder.rescorer(source, *decoder.options(source))
+        for s, choice in enumerate(rescorer.choices(derivation.options)):
             for other, terms in choice.rivals[:4]:
                 rival = steps[other.options[0]]
                 assert rival.french == path[s].french == tuple(choice.french)

@@ -180,7 +180,9 @@ def test_review_and_explanation_are_the_translators(client, toy_model, preset):
     (sentence,) = client.translate(line, preset=preset, review=True).json()["sentences"]
     assert "".join(word["before"] + word["text"] for word in sentence["words"]) == best.text
     assert [word["text"] for word in sentence["words"] if word.get("doubtful")] == ["zorglub"]
-    phrases = client.post("/explain", json={"q": line, "preset": preset}).json()["phrases"]
+    explained = client.post("/explain", json={"q": line, "preset": preset}).json()
+    assert explained["regular"] == translator.explain(best).regular != []
+    phrases = explained["phrases"]
     margins = [[rival.margin for rival in each.rivals] for each in translator.explain(best).phrases]
     assert any(margins) and margins == [[r["margin"] for r in each["rivals"]] for each in phrases]
 

@@ -1,7 +1,9 @@
+import json
+import pickle
 import unicodedata
 
 import pytest
-from hypothesis import given, strategies as st
+from hypothesis import example, given, settings, strategies as st
 
 from smt import SmtError
 from smt.text.corpus import FIRST_WORD, Corpus
@@ -61,6 +63,42 @@ def test_a_corpus_has_the_tokens_of_its_lines(lines, language):
     expected = [tokenize(line, language) for line in lines]
     assert list(corpus.sentences()) == expected
     assert list(corpus.lower().sentences()) == [[w.lower() for w in each] for each in expected]
+
+
+PIECES = (
+    "l' qu’ Œ œ U e é \u0301 \u0327 ﬁ ﬃ … . U.S `` '' \" « 10 000 -t-il n't \u00ad \u200b \u200c"
+)
+PIECES += " \u200d \ufeff \u2066 \u0600 \u1100 \u1161 \u0958 👍 🇫🇷 www.a.ca"
+ODD = st.lists(st.sampled_from([*PIECES.split(), *"  \t\n\u00a0\u202f\u3000"]) | st.characters())
+
+
+def test_offsets_point_into_the_line_as_it_came():
+    line = "\ufeff L’œuf\u202f: e\u0301te\u0301\u00ad  ﬁni… 10\u202f000 ''a-t-il''"
+    written = "L’|œuf|:|e\u0301te\u0301|ﬁni|…|10\u202f000|''|a|-t-il|''"
+    tokens = tokenize(line, "fr")
+    assert json.loads(json.dumps(tokens)) == tokens and {*map(type, tokens)} == {str}
+    tokens.clear()
+    assert [line[a:b] for a, b in pickle.loads(pickle.dumps(tokens)).offsets] == written.split("|")
+    assert tokenize("U.S…", "en").offsets == [(0, 4), (3, 4)]
+    assert tokenize(" a\u00a0b\t''", None).offsets == [(1, 4), (5, 7)]
+
+
+@settings(max_examples=300)
+@given(ODD.map("".join), st.sampled_from(["fr", "en", "da"]), st.sampled_from([1, 2]))
+@example("e\u00ad\u0301 a", "fr", 2)
+def test_offsets_hold_each_token_and_leave_out_nothing(line, language, tokenization):
+    def letters(text):
+        plain = normalize(text, language, tokenization).replace("``", '"').replace("''", '"')
+        return unicodedata.normalize("NFD", plain.replace(" ", "").casefold())
+
+    tokens = tokenize(line, language, tokenization)
+    offsets, used = tokens.offsets, [k for a, b in tokens.offsets for k in range(a, b)]
+    assert offsets == sorted(offsets) and all(a < b for a, b in offsets)
+    for token, (a, b) in zip(tokens, offsets, strict=True):
+        is_shared = any(used.count(k) > 1 for k in range(a, b))
+        assert letters(token) in letters(line[a:b])
+        assert is_shared or letters(token) == letters(line[a:b])
+    assert not letters("".join(c for k, c in enumerate(line) if k not in used))
 
 
 def test_reserved_words_are_ordinary():

@@ -75,6 +75,15 @@ def test_a_line_is_explained_forced_and_graphed_as_it_is_translated(translator):
     assert "0" not in last.coverage and last.score == pytest.approx(whole.score, abs=1e-3)
 
 
+def test_the_french_tokens_have_their_offsets_in_the_line(translator):
+    line = "  Marie\u00a0voit l’œuf.   Marie voit l’œuf.\t"
+    line += "Le de\u00ad\u0301puté aime 2\u202f000 livres. "
+    written = "Marie voit l’ œuf . " * 2 + "Le de\u00ad\u0301puté aime 2\u202f000 livres ."
+    [found] = translator.search([line], 2)
+    for each in found:
+        assert [line[start:end] for start, end in each.french.offsets] == written.split(" ")
+
+
 def test_a_name_is_linked_word_for_word(translator):
     ((found,),) = translator.search(["Il voit Zorglub Xyzzy."])
     pairs = {(found.french[j], found.english[i]) for j, i in found.links}

@@ -41,7 +41,7 @@ export async function phraseOf(word, sentence, signal) {
   sentence.why ??= await post("explain", { q, preset }, signal);
   // The server translates the sentence again, and the memory may have changed the result since.
   const isSame = ["french", "english"].every((side) => `${sentence.why[side]}` === `${sentence[side]}`);
-  const { phrases, context } = isSame ? sentence.why : { phrases: [], context: [] };
+  const { phrases, context, regular } = isSame ? sentence.why : { phrases: [], context: [], regular: [] };
   const linked = links.filter(([, i]) => i === word.position).map(([j]) => j);
   const sharing = links.filter(([j]) => linked.includes(j)).map(([, i]) => i);
   const phrase = phrases.find((each) => each.english_positions.includes(word.position)) ?? {
@@ -62,7 +62,7 @@ export async function phraseOf(word, sentence, signal) {
     const texts = [translatedText, ...alternatives].map(/^\p{Lu}/u.test(french) ? String : lowered);
     rivals = [...rivals, ...texts.map((text) => ({ text }))];
   }
-  return { ...phrase, french, rivals, context: context[word.position] ?? [] };
+  return { ...phrase, french, rivals, regular, context: context[word.position] ?? [] };
 }
 
 // `choose` gets the whole sentence with a rival in it.
@@ -90,7 +90,7 @@ export function panel(word, phrase, pieces, choose, close) {
       element("div", "bar", element("h3", "", title), button("Close", close)),
       element("p", "faint", lead),
       element("ul", "rivals", ...items),
-      ...numbers(word, rivals, phrase.context),
+      ...numbers(word, rivals, phrase),
     ),
     { id: "why", ariaLabel: "Other translations" },
   );
@@ -118,8 +118,8 @@ function verdict({ margin, reasons }) {
 }
 
 // The server's margins favour the chosen words. Here each is the rival's own gain or loss.
-function numbers(word, rivals, context) {
-  const parts = [];
+function numbers(word, rivals, { context, regular }) {
+  const parts = regular.length ? [element("p", "", `Regular French: ${regular.join(" ")}`)] : [];
   if (word.confidence !== null) {
     const chance = `${Math.round(100 * word.confidence)}%`;
     parts.push(element("p", "", `The chance that a translator would use ${quoted(word.text)}: ${chance}.`));
