@@ -51,7 +51,7 @@ def coarse(tags: Array) -> Bytes:
 def retokenize(sentence: list[Token]) -> list[tuple[str, str]]:
     """Tokenize a sentence as raw text is, and tag each token like its first letter or digit."""
     pieces = [tokenize(token.form, "fr", NEWEST) for token in sentence]
-    words = tokenize(
+    words: list[str] = tokenize(
         "".join(token.form + " " * token.space_after for token in sentence), "fr", NEWEST
     )
     if _letters(words) != _letters(word for piece in pieces for word in piece):

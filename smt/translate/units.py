@@ -66,7 +66,7 @@ class UnitReader:
 
     def units(self, raw: str) -> Units:
         found, words = Units(line := self._line(raw, self.tokenized)), self.models.french
-        tokens = line.tokens
+        tokens: list[str] = line.tokens
         if self.tokenized:  # only a model of release 1.0.0 has Moses's escapes in its words
             tokens = [token if token.lower() in words else unescape(token) for token in tokens]
         matches = list(self.glossary.find(line))
