@@ -1,22 +1,19 @@
 """The two ways to translate files: into one output, or each into its own."""
 
 import os
-import time
 from collections.abc import Iterable
 from pathlib import Path
 from zlib import crc32
 
 from smt.base import progress
 from smt.base.errors import InputError, SmtError, warn
-from smt.batch.documents import format_to_keep, write_document
 from smt.batch.ledger import Ledger, NotOursError, checksum
 from smt.batch.passages import can_reread
-from smt.batch.places import is_original, pair_up, protect
+from smt.batch.places import format_to_keep, is_original, pair_up, protect
 from smt.batch.reviewed import is_untouched
+from smt.batch.run import Run
 from smt.batch.settings import Settings
-from smt.batch.stream import stream
 from smt.batch.summary import Summary
-from smt.batch.writer import reviewing
 from smt.documents.choice import SUFFIXES, suffix_of
 from smt.documents.heading_anchors import linked_anchors
 from smt.store import FilePath
@@ -35,8 +32,7 @@ def translate_files(
     at all, and never over an input, the glossary or the model. One in the source language is
     replaced only with `force`.
     """
-    start, summary, files = time.perf_counter(), Summary(), _listed(inputs)
-    output = None if str(output) == "-" else output
+    files, output = _listed(inputs), None if str(output) == "-" else output
     if folder := next((path for path in files if Path(path).is_dir()), None):
         raise InputError(folder, "this is a folder; name a folder for its translations with -o")
     given = settings = settings or Settings()
@@ -48,23 +44,17 @@ def translate_files(
     if is_table and len(files) > 1:
         raise SmtError("several tables cannot share one output; name a folder with -o")
     protect(files, [output], settings)
-    with reviewing(settings) as review:
-        translator, _ = settings.load()
-        is_guarded = settings.format == "text" and not settings.force
-        if output and is_guarded and is_original(output, given, translator.detector):
-            raise SmtError(
-                f"{output} is in {settings.languages.names[0]}, so it may be an original; "
-                "choose another output, or give --force"
-            )
-        is_xliff = output and settings.format == "xliff" and can_reread(output)
-        if output and is_xliff and not (settings.force or is_untouched(output)):
+    run = Run(settings)
+    if output and not settings.force:
+        if settings.format == "text" and is_original(output, given, run.translator.detector):
+            problem = f"{output} is in {settings.languages.names[0]}, so it may be an original"
+            raise SmtError(f"{problem}; choose another output, or give --force")
+        if settings.format == "xliff" and can_reread(output) and not is_untouched(output):
             raise SmtError(f"{output} may hold a reviewer's work; name another, or give --force")
-        if formats:
-            write_document(files[0], formats[0], output, translator, settings, summary, review)
-        else:
-            stream(files, output, translator, settings, summary, review)
-    summary.files, summary.seconds = len(files), time.perf_counter() - start
-    return summary
+    with run.recording():
+        run.write(files, formats[0] if formats else None, output)
+    run.summary.files = len(files)
+    return run.summary
 
 
 def translate_to_folder(
@@ -79,51 +69,44 @@ def translate_to_folder(
     """
     from importlib.metadata import version
 
-    start, summary, ledger = time.perf_counter(), Summary(), Ledger(Path(folder))
-    given = settings or Settings()
-    settings = given.for_output(None)
-    pairs = []
+    given, ledger = settings or Settings(), Ledger(Path(folder))
+    settings, pairs, failures = given.for_output(None), [], []
     for source, target in pair_up(_listed(inputs), Path(folder), settings, ledger):
         if problem := _unwritable(target):
-            summary.failures.append(error := InputError(source, problem))
+            failures.append(error := InputError(source, problem))
             warn(str(error))
         else:
             pairs.append((source, target))
     protect((source for source, _ in pairs), (target for _, target in pairs), settings)
-    translator, fingerprint = settings.load()
-    fingerprint += f" {version('maxent-smt')}"
+    run = Run(settings)
+    summary, fingerprint = run.summary, f"{run.fingerprint} {version('maxent-smt')}"
+    summary.failures += failures
     markdown = (path for path, _ in pairs if SUFFIXES.get(suffix_of(path)) == "markdown")
-    anchors = linked_anchors(filter(Path.is_file, markdown))
-    with reviewing(settings) as review:
+    run.anchors = linked_anchors(filter(Path.is_file, markdown))
+    with run.recording():
         for source, target in progress.track(pairs, "Files", len(pairs)):
             try:
                 format = format_to_keep(source, target, given)
                 origin = f"{fingerprint} {checksum(source)} {format}"
-                if format == "markdown" and anchors:
-                    origin += f" {crc32(' '.join(sorted(anchors)).encode())}"
+                if format == "markdown" and run.anchors:
+                    origin += f" {crc32(' '.join(sorted(run.anchors)).encode())}"
                 if settings.format != "text":
                     origin += f" {source}"  # the output names it
-                if not review and ledger.is_finished(target, origin):
+                if not run.review and ledger.is_finished(target, origin):
                     summary.skipped += 1
                     continue
                 with ledger.writing(target, origin, settings.force) as draft:
-                    if format:
-                        write_document(
-                            source, format, draft, translator, settings, summary, review, anchors
-                        )
-                    else:
-                        stream([source], draft, translator, settings, summary, review)
+                    run.write([source], format, draft)
                 summary.files += 1
             except NotOursError:
                 if ledger.was_made_from(target, origin):  # only the user's edits are new
                     summary.skipped += 1
                 else:
                     summary.kept.append(target)
-                warn(_why_kept(target, ledger, given, translator.detector))
+                warn(_why_kept(target, ledger, given, run.translator.detector))
             except InputError as error:
                 summary.failures.append(error)
                 warn(f"{error} ({target} is out of date)" if target.exists() else str(error))
-    summary.seconds = time.perf_counter() - start
     return summary
 
 

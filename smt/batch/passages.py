@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Iterable, Iterator
-from functools import partial
 from itertools import chain
 from pathlib import Path
 
@@ -26,7 +25,7 @@ def read_passages(
 ) -> Iterator[list[Passage]]:
     """Yield the passages in blocks, each as soon as it has arrived."""
     if format := document_format(path, settings):
-        lines = read_document(path, format, settings, units).lines
+        lines = Job(read_file(path, settings), format, units=units).lines
         return iter([[line_passage(each.line, line) for line, each in lines.items()]])
     if settings.column is not None:
         return _table(path, settings.column, settings, units)
@@ -66,26 +65,16 @@ def _unless_markup(path: FilePath, blocks: Iterator[list[str]]) -> Iterator[list
     yield from chain([first], blocks)
 
 
-def read_document(
-    path: FilePath,
-    format: str,
-    settings: Settings,
-    units: Units,
-    anchors: frozenset[str] = frozenset(),
-    spelling: str | None = None,
-) -> Job:
+def read_file(path: FilePath, settings: Settings) -> InputFile:
     if settings.tokenized:
         raise InputError(path, "a document is raw text; drop --tokenized")
     options = settings.languages, settings.encoding, settings.column, settings.header
-    source, data = (
-        InputFile(b"", str(path), *options, anchors, spelling or settings.spelling),
-        bytearray(),
-    )
+    source, data = InputFile(b"", str(path), *options, spelling=settings.spelling), bytearray()
     for block in read_bytes(path):
         data += block
         source.check_size(len(data), MAX_FILE)
     source.data = bytes(data)
-    return Job(source, format, units=units)
+    return source
 
 
 def can_reread(path: FilePath) -> bool:
@@ -114,13 +103,9 @@ def _table(
     def passage(column: Column, row: table.Row) -> Passage:
         field = column.field(path, row)
         cell = table.unquote(field or "")
-        parts = []
-        if any(map(str.isalpha, cell)):  # numbers and dates stay as the spreadsheet wrote them
-            parts = [
-                each
-                for block in _text([cell.split("\n")], settings.document, language, units)
-                for each in block
-            ]
+        # Numbers and dates stay as the spreadsheet wrote them.
+        lines = cell.split("\n") if any(map(str.isalpha, cell)) else []
+        parts = list(chain(*_text([lines], settings.document, language, units)))
 
         def rebuild(english: Iterator[str]) -> str:
             fields = row.fields.copy()
@@ -132,5 +117,4 @@ def _table(
         return Passage(row.line, [each for part in parts for each in part.sentences], rebuild)
 
     blocks = read_column(path, wanted, settings.delimiter, settings.header, settings.encoding)
-    for column, rows in blocks:
-        yield list(map(partial(passage, column), rows))
+    return ([passage(column, row) for row in rows] for column, rows in blocks)

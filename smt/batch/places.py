@@ -1,6 +1,7 @@
-"""Choose the path of each output, and refuse those that would destroy a file."""
+"""Choose the path and the format of each output, and refuse those that would destroy a file."""
 
 import os
+import sys
 import unicodedata
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
@@ -13,6 +14,7 @@ from smt.batch.ledger import Ledger
 from smt.batch.passages import can_reread, document_format, read_passages
 from smt.batch.reviewed import is_untouched
 from smt.batch.settings import Settings
+from smt.documents.choice import ARCHIVES, SUFFIXES, is_binary, suffix_of
 from smt.explain.review import is_review
 from smt.store import FilePath
 from smt.text.detection import LanguageDetector
@@ -27,6 +29,29 @@ def means_folder(inputs: Sequence[FilePath], output: FilePath) -> bool:
         return Path(output).is_dir()
     is_many = len(inputs) > 1 and not Path(output).suffix and str(output) != "-"
     return is_many or str(output).endswith(("/", os.sep)) or any(Path(p).is_dir() for p in inputs)
+
+
+def format_to_keep(path: FilePath, output: FilePath | None, settings: Settings) -> str | None:
+    """The format that a file is written back in, or None if its translation is lines of text.
+
+    `settings` are as they were given. An output whose name belies its content is refused.
+    """
+    suffix = suffix_of(output or "")
+    is_xliff = suffix in (".xlf", ".xliff") and document_format(path, settings) != "xliff"
+    if is_xliff or suffix in (".jsonl", ".tmx"):
+        settings = settings.for_output(output)
+    format = document_format(path, settings)
+    if settings.format not in (None, "text") or settings.nbest or settings.explain:
+        format = None
+    if format is None and is_binary(output or ""):
+        raise InputError(path, f"its translation is plain text; end the name of {output} in .txt")
+    is_named = suffix in SUFFIXES or is_binary(output or "") or (format in ARCHIVES and suffix)
+    if format and is_named and SUFFIXES.get(suffix) != format and suffix != suffix_of(path):
+        own = next(each for each, named in SUFFIXES.items() if named == format)
+        raise InputError(path, f"a document keeps its format; end the name of {output} in {own}")
+    if format in ARCHIVES and output is None and sys.stdout.isatty():
+        raise InputError(path, f"its translation is a .{format} file; name one with -o")
+    return format
 
 
 def pair_up(

@@ -2,41 +2,26 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
 from typing import Any
 
 from smt.api.translator import Translator
 from smt.base.errors import InputError, LineError
-from smt.batch.reviewed import XliffReview, xliff_unit
+from smt.batch.reviewed import xliff_unit
 from smt.batch.settings import Settings
-from smt.documents.choice import suffix_of
 from smt.explain import page
-from smt.explain.review import Review
 from smt.formats import tmx, xliff
 from smt.formats.moses import dense_name, nbest_line
 from smt.text.language import Languages, spelled_tag
-from smt.text.lines import open_output
 from smt.text.passages import Passage
 from smt.translate.translation import Translation
 
 # JSON allows these in a string, but some readers of lines would cut there.
 _BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
+_EXPLAINED = "words", "regular", "inflections", "phrases"  # what JSON has of an `Explanation`
 
 
 def place(name: str, line: int) -> str:
     return f"Line {line}" if name == "-" else f"{name}, line {line}"
-
-
-@contextmanager
-def reviewing(settings: Settings) -> Iterator[Review | None]:
-    """Collect the sentences, if a review is wanted, and write its page if all goes well."""
-    if settings.review is None:
-        yield None
-        return
-    review = Review() if suffix_of(settings.review).startswith(".htm") else XliffReview()
-    with closing(review.rows), open_output(settings.review) as out:
-        yield review
-        out.writelines(review.page())
 
 
 class Writer:
@@ -69,47 +54,44 @@ class Writer:
     def _details(
         self, name: str, line: int, source: str, found: list[Translation]
     ) -> Iterator[str]:
-        if self._settings.format == "jsonl":
-            record = {"file": name, "line": line, "source": source, **self._record(found[0])}
-            if self._settings.nbest:
+        settings, format, best = self._settings, self._settings.format, found[0]
+        if format == "jsonl":
+            record = {"file": name, "line": line, "source": source, **self._record(best)}
+            if settings.nbest:
                 record["nbest"] = [self._record(each) for each in found]
             yield json.dumps(record, ensure_ascii=False).translate(_BREAKS)
-        elif self._settings.format == "html":
-            if found[0].french:
-                yield page.section(place(name, line), source, self._translator.explain(found[0]))
-        elif self._settings.format == "tmx":
-            if found[0].french:
-                yield tmx.as_xml(tmx.Unit(source, found[0].text, ""), self.tags)
-        elif self._settings.format == "xliff":
-            if found[0].french:
-                yield xliff_unit(self._sentences + 1, place(name, line), source, found[0]).rstrip()
-        elif self._settings.format == "dot":
+        elif format in ("html", "tmx", "xliff") and not best.french:
+            pass  # these have no place for an empty line
+        elif format == "html":
+            yield page.section(place(name, line), source, self._translator.explain(best))
+        elif format == "tmx":
+            yield tmx.as_xml(tmx.Unit(source, best.text, ""), self.tags)
+        elif format == "xliff":
+            yield xliff_unit(self._sentences + 1, place(name, line), source, best).rstrip()
+        elif format == "dot":
             try:
                 yield self._translator.search_graph(source).to_dot().rstrip()
             except LineError as error:
                 raise InputError(name, error.problem, line) from None
-        elif self._settings.explain:
-            yield str(self._translator.explain(found[0]))
+        elif settings.explain:
+            yield str(self._translator.explain(best))
         else:
-            spell = dense_name if self._settings.format == "moses" else str
+            spell = dense_name if format == "moses" else str
             for each in found:
                 features = {spell(feature): h for feature, h in each.features.items()}
                 yield nbest_line(self._sentences, each.text, features, each.score)
         self._sentences += 1
 
     def _record(self, translation: Translation) -> dict[str, Any]:
-        record = {**vars(translation), "swaps": [swap._asdict() for swap in translation.swaps]}
-        del record["_trail"]
+        record = {name: value for name, value in vars(translation).items() if name != "_trail"}
         if self._settings.explain:
             explanation = self._translator.explain(translation)
-            record["words"] = [
-                {**word._asdict(), "fired": [feature._asdict() for feature in word.fired]}
-                for word in explanation.words
-            ]
-            record["regular"] = explanation.regular
-            record["inflections"] = [each._asdict() for each in explanation.inflections]
-            record["phrases"] = [
-                {**phrase._asdict(), "rivals": [rival._asdict() for rival in phrase.rivals]}
-                for phrase in explanation.phrases
-            ]
-        return record
+            record |= {name: getattr(explanation, name) for name in _EXPLAINED}
+        return {name: _with_names(value) for name, value in record.items()}
+
+
+def _with_names(value: Any) -> Any:
+    """Named tuples as objects, where JSON would write lists."""
+    if hasattr(value, "_asdict"):
+        return {name: _with_names(field) for name, field in value._asdict().items()}
+    return list(map(_with_names, value)) if isinstance(value, list) else value
