@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from smt.documents.runs import Run, content_of, fill_runs, main_language, pieces_of_runs
+from smt.documents.runs import Run, content_of, empty, fill_runs, main_language, pieces_of_runs
 from smt.documents.trees import Element, Slot, attribute, name_of, namespace_of
 from smt.text.language import Languages, language_code
 from smt.text.segment import Kind, Mark, Segment, merged
@@ -21,7 +21,7 @@ def read_shapes(root: Element, place: str, languages: Languages) -> Iterator[Slo
         segment = Segment(merged(pieces), number, f"{place}, paragraph {number}", language=language)
         yield segment, partial(_write, paragraph, segment, base, languages)
     for picture in root.iter("{*}cNvPr"):
-        yield from (attribute(picture, a, 1, place) for a in ("title", "descr") if picture.get(a))
+        yield from (attribute(picture, a, place) for a in ("title", "descr") if picture.get(a))
 
 
 def spelling_tag(language: str) -> str:
@@ -39,8 +39,7 @@ def _item(element: Element) -> Run | Mark:
 def _write(
     paragraph: Element, segment: Segment, base: Element | None, languages: Languages
 ) -> None:
-    for child in content_of(paragraph):
-        paragraph.remove(child)
+    empty(paragraph)
     fill_runs(paragraph, segment.final, base)
     paragraph.extend(paragraph.findall("{*}endParaRPr"))  # which must come last
     for properties in paragraph.iter("{*}rPr", "{*}endParaRPr"):

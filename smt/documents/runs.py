@@ -97,6 +97,11 @@ def content_of(element: Element) -> list[Element]:
     return [child for child in element if not name_of(child).endswith("Pr")]
 
 
+def empty(element: Element) -> None:
+    for child in content_of(element):
+        element.remove(child)
+
+
 def fill_runs(parent: Element, pieces: Iterable[Piece], base: Element | None) -> None:
     """Append the pieces as runs. A mark that is no `Formatting` holds an element to append."""
     properties = base

@@ -4,20 +4,11 @@ import re
 from collections.abc import Sequence
 from itertools import groupby
 
-from smt.documents.splitting import Held, is_space, released, spaces_moved_out
+from smt.documents.splitting import Held, is_space, released, spaces_moved_out, whole_pairs
 from smt.documents.words import Word, whole_words, with_marks
+from smt.text import segment
 from smt.text.language import Languages
-from smt.text.segment import (
-    UNSHOWN,
-    Anchor,
-    Mark,
-    MarkedText,
-    Piece,
-    anchors,
-    kind_of,
-    partners,
-    text_of,
-)
+from smt.text.segment import Anchor, Mark, MarkedText, Piece, anchors, kind_of, partners, text_of
 
 _BLANK = re.compile(r"[\0-\x20\x85\u2028\u2029\ufffe\uffff]")
 _TO_TRANSLATE = re.compile(r"[^\W\d_]|\d,\d|\d\s?[€$%]")  # a word, or a number to respell
@@ -88,16 +79,12 @@ class Sentence:
 
 def _shown(word: Mark) -> str:
     """What stands for a word mark in warnings and reviews: its source, or the text it displays."""
-    parts = (
-        cell
-        if isinstance(cell, str)
-        else next((text for text in (cell.value, cell.name) if isinstance(text, str)), "")
-        for cell in released([word])
-        if kind_of(cell) in ("text", "word")
-    )
+    cells = (cell for cell in released([word]) if kind_of(cell) in ("text", "word"))
+    choices = ([cell] if isinstance(cell, str) else [cell.value, cell.name] for cell in cells)
+    parts = (next((text for text in each if isinstance(text, str)), "") for each in choices)
     shown = "".join(filter(str.isprintable, " ".join("".join(parts).split()))).strip()
     if not 0 < len(shown) <= _LONGEST_SHOWN:
-        return UNSHOWN
+        return segment.UNSHOWN
     # In brackets, the detokenizer does not take it for punctuation.
     is_punctuation = shown.endswith(".") or (len(shown) == 1 and not shown.isalnum())
     return f"[{shown}]" if is_punctuation else shown
@@ -157,15 +144,10 @@ def _spaced(cells: list[Piece]) -> list[Piece]:
 
 def _words_marked(cells: list[Piece]) -> list[Piece]:
     """Put back the marks that `whole_words` took out of words."""
-    result, partner, n = list[Piece](), partners(cells), 0
-    while n < len(cells):
-        cell, end = cells[n], partner.get(n, n)
-        if isinstance(cell, Mark) and isinstance(cell.value, Word):
-            result += with_marks(cell.value, cells[n + 1 : end])
-            n = end
-        else:
-            result.append(cell)
-        n += 1
+    result: list[Piece] = []
+    for first, *rest in whole_pairs(cells, Word):
+        word = first.value if isinstance(first, Mark) else None
+        result += with_marks(word, rest[:-1]) if isinstance(word, Word) else [first]
     return result
 
 

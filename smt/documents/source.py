@@ -10,7 +10,7 @@ from functools import cached_property
 from smt.base.errors import InputError, warn_about
 from smt.text.encoding import decode
 from smt.text.language import FR_EN, Languages, language_code, spelled_tag, spelling_of
-from smt.text.lines import NOT_TEXT
+from smt.text.lines import HAS_NUL, NOT_TEXT
 
 MAX_FILE = 500_000_000  # bytes
 MAX_MARKUP = 100_000_000  # bytes that are parsed, which leaves out an archive's pictures
@@ -80,12 +80,8 @@ class TextFile:
             encoding = _codec(stated[1].decode())
         text = "".join(decode(source.name, filter(None, [data]), encoding))
         if "\0" in text:
-            raise source.fault(
-                "this is not text (it has a NUL); save it as UTF-8, or give --encoding"
-            )
-        self._ending = (
-            "\r\n" if "\r\n" in text else "\r" if "\n" not in text and "\r" in text else "\n"
-        )
+            raise source.fault(HAS_NUL)
+        self._ending = next((each for each in ("\r\n", "\n", "\r") if each in text), "\n")
         self.had_bom = data.startswith(codecs.BOM_UTF8)
         self._needs_bom = self.had_bom or not (is_utf8 or stated)
         self.text = text.replace(self._ending, "\n")

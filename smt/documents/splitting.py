@@ -11,7 +11,8 @@ from smt.text.segment import Mark, Piece, kind_of, partners, text_of
 from smt.text.sentences import Units, sentence_spans
 
 ZERO_WIDTH = ("open", "close", "point")  # these take no room in the text
-_SPACES = re.compile(r"\s+")
+_SPACES = re.compile(r"(\s+)")
+_LAYOUT = re.compile(r"\s{3,}|\s?[\t\n]\s?")
 _REFERENCE = re.compile(r"\d{1,3}|\[\d{1,3}\]|\(\d\)|[*†‡®™]{1,3}")
 _BEFORE_REFERENCE = re.compile(r"[\w.,;:!?»”)]")
 _FORMULA = re.compile(r"\b(?:[HCNOSPFBK]|[A-Z][a-z]|\d)+$")  # a digit after it is a subscript
@@ -36,11 +37,27 @@ def is_space(cell: Piece) -> bool:
     return isinstance(cell, str) and cell.isspace()
 
 
+def is_empty_pair(first: object, second: object) -> bool:
+    if not (isinstance(first, Mark) and isinstance(second, Mark)):
+        return False
+    return (first.kind, second.kind, first.name) == ("open", "close", second.name)
+
+
+def whole_pairs(pieces: Sequence[Piece], kind: type = object) -> Iterator[Sequence[Piece]]:
+    """Each piece alone, but a pair whose value is of this kind together with all that it holds."""
+    partner, n = partners(pieces), 0
+    while n < len(pieces):
+        is_whole = isinstance(piece := pieces[n], Mark) and isinstance(piece.value, kind)
+        end = max(partner.get(n, n), n) + 1 if is_whole else n + 1
+        yield pieces[n:end]
+        n = end
+
+
 def split(
     pieces: list[Piece], flows: bool, language: str, units: Units = None
 ) -> Iterator[tuple[bool, list[Piece]]]:
     """Yield all of a segment's cells in runs, each with whether it is a sentence."""
-    cells = _with_points(spaces_moved_out(_cells(pieces, flows)))
+    cells = _with_points(spaces_moved_out(cells_of(pieces if flows else _with_layout(pieces))))
     partner, done = partners(cells), 0
     sentences = _sentences(cells, language, units)
     for start, end in (item for each in sentences for item in _items(cells, *each)):
@@ -72,26 +89,18 @@ def spaces_moved_out(cells: Iterable[Piece]) -> list[Piece]:
     return result
 
 
-def _cells(pieces: list[Piece], flows: bool) -> Iterator[Piece]:
+def cells_of(pieces: Iterable[Piece]) -> list[Piece]:
+    return [cell for piece in pieces for cell in (piece if isinstance(piece, str) else [piece])]
+
+
+def _with_layout(pieces: list[Piece]) -> Iterator[Piece]:
+    """The white space that lays text out becomes marks: tabs, line ends and wide gaps."""
     for piece in pieces:
-        if isinstance(piece, Mark):
-            yield piece
-            continue
-        for n, part in enumerate([piece] if flows else _layout(piece)):
-            if n % 2:
+        for part in _SPACES.split(piece) if isinstance(piece, str) else [piece]:
+            if isinstance(part, str) and _LAYOUT.fullmatch(part):
                 yield Mark("line" if part.count("\n") == 1 else "stop", Held([part]))
             else:
-                yield from part
-
-
-def _layout(text: str) -> list[str]:
-    """Text, and between it the white space that lays it out: tabs, line ends and wide gaps."""
-    parts, done = list[str](), 0
-    for gap in _SPACES.finditer(text):
-        if len(gap[0]) > 2 or "\t" in gap[0] or "\n" in gap[0]:
-            parts += text[done : gap.start()], gap[0]
-            done = gap.end()
-    return [*parts, text[done:]]
+                yield part
 
 
 def _with_points(cells: list[Piece]) -> list[Piece]:

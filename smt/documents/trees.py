@@ -88,8 +88,8 @@ def fill(element: Element, pieces: Iterable[Piece], copies: bool = False) -> Non
                 last = None
 
 
-def attribute(element: Element, name: str, line: int, place: str) -> Slot:
-    segment = Segment([element.get(name)], line, place)
+def attribute(element: Element, name: str, place: str) -> Slot:
+    segment = Segment([element.get(name)], 1, place)
     return segment, lambda: element.set(name, spelled(segment.final))
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from smt.documents.splitting import ZERO_WIDTH, Held
+from smt.documents.splitting import ZERO_WIDTH, Held, whole_pairs
 from smt.languages.line import read_line
 from smt.text.language import Languages
 from smt.text.segment import Mark, Piece, flattened, kind_of, partners, text_of
@@ -43,11 +43,9 @@ def with_marks(word: Word, english: list[Piece]) -> list[Piece]:
     old, new = text_of(word), flattened(english)
     if same := re.search(rf"(?<!\w){re.escape(old)}(?!\w)", new):
         return [*english[: same.start()], *word, *english[same.end() :]]
-    result, partner = list[Piece](), partners(word)
-    n = done = offset = 0
-    while n < len(word):
-        group = word[n : partner.get(n, n) + 1]
-        n, text = n + len(group), text_of(group)
+    result, done, offset = list[Piece](), 0, 0
+    for group in whole_pairs(word):
+        text = text_of(group)
         if isinstance(group[0], Mark):
             start, end = _counterpart(old, offset, text, new)
             start, end = max(start, done), max(end, done)

@@ -60,9 +60,9 @@ def read_units(path: FilePath, text: Iterable[str], languages: Languages) -> Ite
     for unit in elements(path, text, ["tu"], "tmx"):
         sides: dict[int, str] = {}
         dates = [_date(unit)]
-        for variant in (each for each in unit if _name(each) == "tuv"):
+        for variant in (each for each in unit if local_name(each) == "tuv"):
             codes.add(code := variant.get(LANG) or variant.get("lang", ""))
-            segment = "".join(text_of(path, each) for each in variant if _name(each) == "seg")
+            segment = "".join(text_of(path, each) for each in variant if local_name(each) == "seg")
             if len(segment) > MAX_LINE:
                 problem = f"a segment is longer than {MAX_LINE:,} characters; split it"
                 raise InputError(path, problem, variant.sourceline)
@@ -177,7 +177,7 @@ def elements(
             for _, element in parser.read_events():
                 if tree is None:
                     _check_head(path, tree := element.getroottree(), root)
-                if _name(element) in names:
+                if local_name(element) in names:
                     yield element
                     while element.getprevious() is not None:
                         del element.getparent()[0]
@@ -194,16 +194,15 @@ def _malformed(path: FilePath, cause: str, line: int | None) -> InputError:
 
 
 def _check_head(path: FilePath, tree: Any, root: str | None) -> None:
-    if root and (name := _name(tree.getroot())) != root:
-        raise InputError(
-            path, f"this XML holds <{name[:40]}>, not <{root}>; export it as {root.upper()}"
-        )
+    if root and (name := local_name(tree.getroot())) != root:
+        problem = f"this XML holds <{name[:40]}>, not <{root}>"
+        raise InputError(path, f"{problem}; export it as {root.upper()}")
     if (dtd := tree.docinfo.internalDTD) is not None and (declared := dtd.entities()):
         problem = f"it declares the entity {declared[0].name[:40]!r}; write its text out instead"
         raise InputError(path, problem)
 
 
-def _name(element: Any) -> str:
+def local_name(element: Any) -> str:
     """An element's name in lower case. Comments and entities have none."""
     return element.tag.rpartition("}")[2].lower() if isinstance(element.tag, str) else ""
 
@@ -214,8 +213,7 @@ def text_of(path: FilePath, element: Any) -> str:
             problem = f"the entity {element.text[:40]} is unknown; write its text out instead"
             raise InputError(path, problem, element.getparent().sourceline)
         return html5[element.text[1:]]
-    if not (name := _name(element)) or name in _CODES:
+    if not (name := local_name(element)) or name in _CODES:
         return _CODES.get(name, "")
-    return (element.text or "") + "".join(
-        text_of(path, each) + (each.tail or "") for each in element
-    )
+    inner = (text_of(path, each) + (each.tail or "") for each in element)
+    return "".join([element.text or "", *inner])

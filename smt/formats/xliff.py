@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from zlib import crc32
 
 from smt.base.errors import InputError
-from smt.formats.tmx import elements, escaped, text_of
+from smt.formats.tmx import elements, escaped, local_name, text_of
 from smt.store import FilePath
 from smt.text.language import Languages, language_code
 from smt.text.segment import UNSHOWN, anchors
@@ -71,13 +71,13 @@ def unit(
 
 def read_units(path: FilePath, text: Iterable[str]) -> Iterator[Unit]:
     for element in elements(path, text, ("trans-unit", "unit"), "xliff"):
-        holders = [e for e in element if _name(e) in ("segment", "ignorable")] or [element]
+        holders = [e for e in element if local_name(e) in ("segment", "ignorable")] or [element]
         source, target = (_side(path, holders, name) for name in ("source", "target"))
         written = element.get("extradata", "")
         is_ours = written.startswith("smt:")
         is_edited = is_ours and written != _checksum(target.text)
         is_reviewed = bool(target.text) and (is_edited or _is_confirmed(element, holders))
-        above = (e for e in element.iterancestors() if _name(e) in ("file", "xliff"))
+        above = (e for e in element.iterancestors() if local_name(e) in ("file", "xliff"))
         file = {name: value for each in above for name, value in each.items()}
         yield Unit(source, target, is_reviewed, is_ours, file, element.sourceline)
 
@@ -119,7 +119,7 @@ def _side(path: FilePath, holders: list[Any], name: str) -> Side:
     def read(element: Any) -> Iterator[tuple[str | Code, str]]:
         yield (element.text or "",) * 2
         for child in element:
-            kind = _name(child)
+            kind = local_name(child)
             key = child.get("startRef") or child.get("rid") or child.get("id") or ""
             if kind in ("g", "pc"):
                 yield from [(Code(key, "open"), ""), *read(child), (Code(key, "close"), "")]
@@ -156,7 +156,3 @@ def _checksum(text: str) -> str:
 
 def _quoted(text: str) -> str:
     return '"' + escaped(text).replace('"', "&quot;") + '"'
-
-
-def _name(element: Any) -> str:
-    return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""

@@ -22,6 +22,7 @@ from smt.text.paths import check_outputs, is_standard
 MAX_LINE = 1_000_000  # characters
 _BLOCK = 1 << 17
 NOT_TEXT = re.compile(rb"PK\x03\x04|%PDF-\d|\xd0\xcf\x11\xe0")
+HAS_NUL = "this is not text (it has a NUL); save it as UTF-8, or give --encoding"
 _XML_ENCODING = re.compile(rb"""(?i)\s*<\?xml[^>]{0,200}encoding\s*=\s*["'](?!utf|ucs)([\w.-]+)""")
 _COMPRESSED: dict[str, tuple[bytes, Any]] = {
     ".gz": (rb"\x1f\x8b", gzip),
@@ -72,8 +73,7 @@ def split_lines(path: FilePath, text: Iterable[str]) -> Iterator[list[str]]:
                 problem = f"the line is longer than {MAX_LINE:,} characters; split it"
                 raise InputError(path, problem, number)
             if "\0" in line:
-                problem = "this is not text (it has a NUL); save it as UTF-8, or give --encoding"
-                raise InputError(path, problem, number)
+                raise InputError(path, HAS_NUL, number)
         count += len(lines)
         if lines:
             yield [line.rstrip("\r") for line in lines]

@@ -126,12 +126,6 @@ def partners(pieces: Sequence[Piece]) -> dict[int, int]:
     return found
 
 
-def is_empty_pair(first: object, second: object) -> bool:
-    if not (isinstance(first, Mark) and isinstance(second, Mark)):
-        return False
-    return (first.kind, second.kind, first.name) == ("open", "close", second.name)
-
-
 def kind_of(piece: Piece) -> str:
     return "text" if isinstance(piece, str) else piece.kind
 

@@ -4,27 +4,19 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
+from smt.documents import runs, trees
 from smt.documents.archive import Archive
 from smt.documents.formats.pptx import read_figures
-from smt.documents.runs import Formatting, Run, add_run, content_of, main_language, pieces_of_runs
+from smt.documents.runs import Formatting, Run
 from smt.documents.source import InputFile
-from smt.documents.trees import (
-    Element,
-    Slot,
-    attribute,
-    attributes_of,
-    name_of,
-    namespace_of,
-    write_slots,
-)
+from smt.documents.splitting import is_empty_pair
+from smt.documents.trees import Element, Slot, attributes_of, name_of, namespace_of
 from smt.documents.wordml import LanguageTags, has_own_text, write_bound_values
-from smt.text.segment import Document, Kind, Mark, Piece, Segment, is_empty_pair, merged, partners
+from smt.text.segment import Document, Kind, Mark, Piece, Segment, merged, partners
 
 _OTHER_TEXTS = "header", "footer", "footnotes", "endnotes", "comments", "glossaryDocument"
 _PLACES = {"hdr": "header, ", "ftr": "footer, ", **{name: f"{name}, " for name in _OTHER_TEXTS}}
-_HOLDERS = frozenset(
-    ["hyperlink", "ins", "moveTo", "smartTag", "customXml", "fldSimple", "sdt", "dir", "bdo"]
-)
+_HOLDERS = {"hyperlink", "ins", "moveTo", "smartTag", "customXml", "fldSimple", "sdt", "dir", "bdo"}
 # These record the spelling and the layout of the French, so they would be wrong in the English.
 _DROPPED = frozenset(["proofErr", "lastRenderedPageBreak", "softHyphen"])
 _LABELS = {"docPr": ("title", "descr"), "listItem": ("displayText",), "listEntry": ("val",)}
@@ -65,8 +57,8 @@ def read(source: InputFile) -> Document:
             place = f"{where}paragraph {number}"
             for holder in paragraph, *filter(has_own_text, _own(paragraph, f"{space}sdt")):
                 own = _own(holder, f"{space}r")
-                runs = (Run(run.findtext("{*}t", ""), None, tags.of(run)) for run in own)
-                language = main_language(runs, source.languages.source)
+                tagged = (Run(run.findtext("{*}t", ""), None, tags.of(run)) for run in own)
+                language = runs.main_language(tagged, source.languages.source)
                 base, pieces = _content(holder, tags, language)
                 segment = Segment(merged(pieces), number, place, language=language)
                 holders[segment] = holder
@@ -74,12 +66,12 @@ def read(source: InputFile) -> Document:
         for element in root.iter(*(f"{{*}}{tag}" for tag in _LABELS)):
             for key, value in element.items():
                 if value and key.rpartition("}")[2] in _LABELS[name_of(element)]:
-                    slots.append(attribute(element, key, 1, f"{where}a description or a choice"))
+                    slots.append(trees.attribute(element, key, f"{where}a description or a choice"))
         slots += read_figures(source, archive, name, "document")
 
     def write() -> bytes:
         if any(segment.translation is not None for segment, _ in slots):
-            write_slots(slots)
+            trees.write_slots(slots)
             write_bound_values(archive, main, [h for s, h in holders.items() if s.translation])
             tags.retag(roots, source.tags, [h for s, h in holders.items() if s.problem])
         return archive.written()
@@ -102,7 +94,7 @@ def _inner(holder: Element) -> Element:
 
 
 def _children(holder: Element) -> list[Element]:
-    return content_of(_inner(holder))
+    return runs.content_of(_inner(holder))
 
 
 def _content(
@@ -110,7 +102,7 @@ def _content(
 ) -> tuple[Element | None, list[Piece]]:
     """A holder's base formatting, and its pieces with those of the holders inside it."""
     items = _without_empty_ranges(_with_fields(list(_items(holder, tags))))
-    base, outer = pieces_of_runs(items, language)
+    base, outer = runs.pieces_of_runs(items, language)
     pieces: list[Piece] = []
     for piece in outer:
         if isinstance(piece, Mark) and isinstance(piece.value, Holder):
@@ -166,20 +158,20 @@ def _is_prose(instruction: str) -> bool:
 
 def _with_fields(found: list[tuple[Child, Run | Mark]]) -> Iterator[Run | Mark]:
     """A field is a pair around its result if that is prose, as a link's is, and else one word."""
-    items = [item for _, item in found]
+    children, items = [child for child, _ in found], [item for _, item in found]
     ends = partners([i if isinstance(i, Mark) and i.name == "field" else "" for i in items])
     n = 0
     while n < len(items):
         item, last = items[n], n
         if isinstance(item, Mark) and (item.kind, item.name) == ("open", "field"):
-            last = _end_of_instruction(found, n, ends)
-            head = [child for child, _ in found[n : last + 1]]
+            last = _end_of_instruction(children, n, ends)
+            head = children[n : last + 1]
             code = "".join(c.element.text or "" for c in head if name_of(c.element) == "instrText")
             item = Mark("open", head, "field")
             if n in ends and (last == ends[n] or not _is_prose(code)):
-                whole, last = found[n : ends[n] + 1], ends[n]
-                shown = "".join(i.text for _, i in whole if isinstance(i, Run))
-                item = Mark("word" if shown else "point", [child for child, _ in whole], shown)
+                last = ends[n]
+                shown = "".join(i.text for i in items[n : last + 1] if isinstance(i, Run))
+                item = Mark("word" if shown else "point", children[n : last + 1], shown)
         yield item
         n = last + 1
 
@@ -196,39 +188,32 @@ def _without_empty_ranges(items: Iterator[Run | Mark]) -> list[Run | Mark]:
     return result
 
 
-def _end_of_instruction(
-    found: list[tuple[Child, Run | Mark]], start: int, ends: dict[int, int]
-) -> int:
+def _end_of_instruction(children: list[Child], start: int, ends: dict[int, int]) -> int:
     n = start + 1
-    while n < len(found):
-        step = _field_step(found[n][0].element)
-        if step in ("separate", "end"):
+    while n < len(children):
+        if (step := _field_step(children[n].element)) in ("separate", "end"):
             return n
         n = (ends.get(n, n) if step == "begin" else n) + 1
-    return len(found) - 1
+    return len(children) - 1
 
 
 def _write(paragraph: Holder, segment: Segment) -> None:
     stack = [paragraph]
-    _empty(paragraph.element)
+    runs.empty(_inner(paragraph.element))
     for piece in segment.final:
         holder = stack[-1]
         parent = _inner(holder.element)
         if isinstance(piece, str):
-            add_run(parent, holder.base, piece)
+            runs.add_run(parent, holder.base, piece)
         elif isinstance(piece.value, list):
             for element, run in piece.value:
-                (parent if run is None else add_run(parent, run.find("{*}rPr"))).append(element)
+                home = parent if run is None else runs.add_run(parent, run.find("{*}rPr"))
+                home.append(element)
         elif piece.kind == "close":
             stack.pop()
         elif isinstance(piece.value, Formatting):
             stack.append(Holder(holder.element, piece.value.properties))
         else:
             parent.append(piece.value.element)
-            _empty(piece.value.element)
+            runs.empty(_inner(piece.value.element))
             stack.append(piece.value)
-
-
-def _empty(holder: Element) -> None:
-    for child in _children(holder):
-        child.getparent().remove(child)

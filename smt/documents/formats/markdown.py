@@ -16,18 +16,8 @@ from smt.documents.formats.html import HtmlReader, Markup, joined, tag_mark
 from smt.documents.heading_anchors import relinked
 from smt.documents.html_tokens import UNTRANSLATED, Element, OpenElements, Tokenizer
 from smt.documents.source import Edit, InputFile, TextFile, edited
-from smt.text.segment import (
-    Document,
-    Kind,
-    Mark,
-    Piece,
-    Segment,
-    is_empty_pair,
-    merged,
-    partners,
-    spelled,
-    text_of,
-)
+from smt.documents.splitting import is_empty_pair, whole_pairs
+from smt.text.segment import Document, Kind, Mark, Piece, Segment, merged, spelled, text_of
 
 _FRONT_MATTER = re.compile(r"(?s)(---|\+\+\+)[ \t]*\n(?!\n).*?(?<=\n)(?:\1|\.\.\.)[ \t]*(?:\n|\Z)")
 # Inline syntax of common extensions, which CommonMark reads as text. Groups name the kind of mark.
@@ -186,11 +176,8 @@ class _Reader:
         segment = Segment(pieces, line, flows=True, language=language)
         self.segments.append(segment)
         own = self.segments[first:]
-        escaped = {
-            t.content: t.markup
-            for t in tokens
-            if t.type == "text_special" and not t.content.isalpha()
-        }
+        specials = (token for token in tokens if token.type == "text_special")
+        escaped = {token.content: token.markup for token in specials if not token.content.isalpha()}
 
         def written() -> str:
             if all(each.translation is None for each in own):
@@ -264,13 +251,8 @@ def _target(token: Token) -> str:
 
 def _untranslated_as_words(pieces: list[Piece]) -> Iterator[Piece]:
     """An HTML element that is not to be translated is one word."""
-    partner, n = partners(pieces), 0
-    while n < len(pieces):
-        piece, end = pieces[n], partner.get(n, n)
-        if end > n and isinstance(piece, Mark) and isinstance(piece.value, _Untranslated):
-            piece, n = Mark("word", spelled(pieces[n : end + 1], _escaped)), end
-        yield piece
-        n += 1
+    for first, *rest in whole_pairs(pieces, _Untranslated):
+        yield Mark("word", spelled([first, *rest], _escaped)) if rest else first
 
 
 def _without_empty_emphasis(pieces: Sequence[Piece]) -> list[Piece]:

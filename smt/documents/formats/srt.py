@@ -12,17 +12,8 @@ from functools import partial
 from itertools import groupby
 
 from smt.documents.source import Edit, InputFile, TextFile
-from smt.text.segment import (
-    Document,
-    Mark,
-    Piece,
-    Segment,
-    kind_of,
-    merged,
-    partners,
-    spelled,
-    text_of,
-)
+from smt.documents.splitting import cells_of
+from smt.text.segment import Document, Mark, Piece, Segment, merged, partners, spelled, text_of
 
 _TIME = r"(?:(\d{1,4}):)?(\d{1,2}):(\d{1,2})(?:[.,:](\d{1,3}))?"
 _TIMING = re.compile(rf"\s*+{_TIME}\s*+-->\s*+{_TIME}.*")
@@ -71,17 +62,13 @@ def read(source: InputFile, is_vtt: bool = False) -> Document:
                 _split_into_lines(segment.translation, lines)
         for cue in cues:
             if any(line.english is not None for line in cue):
-                yield file.starts[cue[0].number - 1], _end(file, cue[-1]), _written(cue, is_vtt)
+                start, end = file.starts[cue[0].number - 1], file.starts[cue[-1].number]
+                yield start, end - (file.text[end - 1] == "\n"), _written(cue, is_vtt)
         header = file.text.partition("\n\n")[0] if is_vtt else ""
         if tag := re.search(rf"(?m)^Language: *({source.languages.source}\b[\w-]*)$", header):
             yield *tag.span(1), source.tags.target
 
     return Document(list(sentences), lambda: file.written(edits()))
-
-
-def _end(file: TextFile, line: Line) -> int:
-    end = file.text.find("\n", file.starts[line.number - 1])
-    return len(file.text) if end < 0 else end
 
 
 def _cues(source: InputFile, file: TextFile, is_vtt: bool) -> Iterator[list[Line]]:
@@ -104,9 +91,8 @@ def _cues(source: InputFile, file: TextFile, is_vtt: bool) -> Iterator[list[Line
                 start, end = _seconds(*timings[n].groups()[:4]), _seconds(*timings[n].groups()[4:])
                 pause, ended = start - ended, end
         elif "-->" in line and re.match(r"\s*\d+:\d", line):
-            raise source.fault(
-                "these times are not like 00:00:01,000 --> 00:00:03,500; mend them", n + 1
-            )
+            problem = "these times are not like 00:00:01,000 --> 00:00:03,500; mend them"
+            raise source.fault(problem, n + 1)
         elif is_in_cue:
             cue.append(_line(n + 1, line, pause, is_vtt))
             pause = 0.0
@@ -123,11 +109,8 @@ def _line(number: int, text: str, pause: float, is_vtt: bool) -> Line:
         for n, part in enumerate(_TAG.split(text))
     )
     partner = partners(pieces)
-    words = [
-        n
-        for n, p in enumerate(pieces)
-        if isinstance(p, str) and not _SPEAKER.fullmatch(p) and p.strip()
-    ]
+    texts = {n: piece for n, piece in enumerate(pieces) if isinstance(piece, str)}
+    words = [n for n, text in texts.items() if text.strip() and not _SPEAKER.fullmatch(text)]
     start, end = (words[0], words[-1] + 1) if words else (len(pieces), len(pieces))
     reach = [partner[n] for n in range(start, end) if n in partner]
     start, end = min([start, *reach]), max([end - 1, *reach]) + 1
@@ -180,9 +163,8 @@ def _sentences(lines: Iterable[Line]) -> Iterator[list[Line]]:
 
 def _may_continue(last: Line, line: Line) -> bool:
     """Whether nothing shows that a new sentence, voice or language starts at `line`."""
-    is_new_voice = _SPEAKER.match(_TAG.sub("", line.before)) or (
-        "<v" in line.before and line.before != last.before
-    )
+    has_dash = _SPEAKER.match(_TAG.sub("", line.before))
+    is_new_voice = has_dash or ("<v" in line.before and line.before != last.before)
     if not (last.text and line.text) or is_new_voice or line.pause > _PAUSE:
         return False
     if line.text[0] in "[(" or _language(line.before) != _language(last.before):
@@ -212,7 +194,7 @@ def _split_into_lines(english: list[Piece], lines: list[Line]) -> None:
 
     Tags that are open at a cut are closed there, and opened again on the next line.
     """
-    cells = _cells(english)
+    cells = cells_of(english)
     partner, opened = partners(cells), list[int]()
     rows: list[list[Piece]] = [[]]
     ends_passed, spaces_left = 0, cells.count(" ")
@@ -227,7 +209,7 @@ def _split_into_lines(english: list[Piece], lines: list[Line]) -> None:
         else:
             rows[-1].append(cell)
             if n in partner:
-                opened = [*opened, n] if kind_of(cell) == "open" else opened[:-1]
+                opened = [*opened, n] if n < partner[n] else opened[:-1]
     for n, line in enumerate(lines):
         line.english = rows[n] if n < len(rows) else []
 
@@ -254,17 +236,12 @@ def _written(cue: list[Line], is_vtt: bool) -> str:
     result = ""
     for line, text in zip(cue, texts, strict=True):
         is_emptied = line.pieces and not text_of(text).strip()
-        pieces = merged(_with_stamps(_cells(text), line.stamps))
+        pieces = merged(_with_stamps(cells_of(text), line.stamps))
         written = line.before + spelled(pieces, partial(_escaped, is_vtt)) + line.after
         if line.has_stamped_words:
             written = re.sub(f"({_STAMP})([^<]+)", r"\1<c>\2</c>", written)
         result += written if is_emptied or not result else f"\n{written}"
     return result
-
-
-def _cells(pieces: Iterable[Piece]) -> list[Piece]:
-    """The pieces as single characters and marks."""
-    return [cell for piece in pieces for cell in (piece if isinstance(piece, str) else [piece])]
 
 
 def _escaped(is_vtt: bool, text: str) -> str:

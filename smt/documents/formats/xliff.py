@@ -6,20 +6,10 @@ from typing import NamedTuple
 
 from lxml import etree
 
+from smt.documents import trees
 from smt.documents.messages import Message
 from smt.documents.source import InputFile
-from smt.documents.trees import (
-    XML,
-    Element,
-    around,
-    attributes_of,
-    fill,
-    name_of,
-    namespace_of,
-    parse,
-    pieces_of,
-    serialized,
-)
+from smt.documents.trees import XML, Element, name_of, namespace_of
 from smt.text.segment import Document, Kind, Mark, Piece
 
 _RANGES: dict[str, Kind] = {
@@ -39,7 +29,7 @@ class Unit(NamedTuple):
 
 def read(source: InputFile) -> Document:
     source.check_size(len(source.data))
-    root = parse(source, source.data)
+    root = trees.parse(source, source.data)
     if name_of(root) != "xliff":
         problem = f"this XML holds <{name_of(root)[:40]}>, not <xliff>"
         raise source.fault(f"{problem}; convert it to XLIFF")
@@ -55,7 +45,7 @@ def read(source: InputFile) -> Document:
             _write(unit, is_new)
         for head in heads if units else ():
             head.set(names[1], source.target_tag(head.get(names[1])))
-        data = serialized(root) + b"\n"
+        data = trees.serialized(root) + b"\n"
         return data.replace(b"\n", b"\r\n") if b">\r\n" in source.data else data
 
     return Document([each.segment for unit in units for each in unit.parts.values()], write)
@@ -65,9 +55,8 @@ def _units(elements: Iterable[Element]) -> Iterator[Unit]:
     for element in elements:
         space = namespace_of(element)
         originals = [*element.findall(f"{space}seg-source"), *element.findall(f"{space}source")]
-        if _inherited(element, "translate") == "no" or _is_locked(element):
-            continue
-        if not originals or _is_blank(originals[0]):
+        is_closed = _inherited(element, "translate") == "no" or _is_locked(element)
+        if is_closed or not originals or _is_blank(originals[0]):
             continue
         original, target = originals[0], element.find(f"{space}target")
         state = element.get("state") or (target is not None and target.get("state"))
@@ -106,7 +95,7 @@ def _awaits(target: Element | None, original: Element) -> bool:
 
 def _is_locked(element: Element) -> bool:
     """Trados, memoQ and Phrase each have a `locked` attribute of their own."""
-    return attributes_of(element).get("locked") in ("true", "locked")
+    return trees.attributes_of(element).get("locked") in ("true", "locked")
 
 
 def _text(element: Element) -> str:
@@ -119,7 +108,7 @@ def _is_blank(element: Element) -> bool:
 
 def _message(element: Element) -> Message:
     """Line ends are the file's own layout if they are indented, and nothing says otherwise."""
-    message = Message(pieces_of(element, _inline), element.sourceline)
+    message = Message(trees.pieces_of(element, _inline), element.sourceline)
     is_indented = "\n " in "".join(element.itertext()).replace("\t", " ")
     message.segment.flows = is_indented and _inherited(element, f"{XML}space") != "preserve"
     return message
@@ -129,7 +118,7 @@ def _inline(element: Element) -> Iterable[Piece]:
     name = name_of(element)
     if name in ("g", "pc", "mrk"):
         if element.get("mtype") != "protected" and element.get("translate") != "no":
-            return around(element, pieces_of(element, _inline))
+            return trees.around(element, trees.pieces_of(element, _inline))
     elif name in _RANGES:
         key = element.get("startRef") or element.get("rid") or element.get("id")
         return [Mark(_RANGES[name], element, key)]
@@ -155,7 +144,7 @@ def _write(unit: Unit, is_new: bool) -> None:
         target.text, target[:] = unit.original.text, [*map(deepcopy, unit.original)]
     holders = {None: target} | _segments(target)
     for mid, message in unit.parts.items():
-        fill(holders[mid], message.written(), copies=True)
+        trees.fill(holders[mid], message.written(), copies=True)
     _set_state(unit, target, is_new)
 
 
