@@ -122,7 +122,7 @@ def read_line(
     starts = [start for start, _ in offsets]
     return Line(
         raw,
-        Tokens.at(tokens, raw, offsets),
+        Tokens.placed(tokens, raw, offsets),
         [start > 0 and text[start - 1] == " " for start, _ in places],
         offsets,
         [span._replace(spacing=spacings.get(span.start, span.spacing)) for span in spans],

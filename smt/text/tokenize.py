@@ -97,7 +97,7 @@ class Tokens(list[str]):
     _rules: tuple[Language, int]
 
     @classmethod
-    def at(cls, tokens: Iterable[str], line: str, offsets: list[Place]) -> "Tokens":
+    def placed(cls, tokens: Iterable[str], line: str, offsets: list[Place]) -> "Tokens":
         found = cls(tokens)
         found.line, found.offsets = line, offsets
         return found

@@ -72,7 +72,7 @@ def joined(parts: Sequence[Translation], line: str) -> Translation:
 
 
 def _tokens(sentences: Sequence[Tokens], line: str) -> Tokens:
-    whole, done = Tokens.at([], line, []), 0
+    whole, done = Tokens.placed([], line, []), 0
     for own in sentences:
         at = line.index(own.line, done)
         whole += own
