@@ -10,6 +10,7 @@ from smt.base.errors import SmtError, listed
 from smt.explain.explanation import Explanation, WordReport, explanation_of, report_on
 from smt.explain.graph import SearchGraph, graph_of
 from smt.french.regular import Step
+from smt.maxent.own_templates import Template
 from smt.store import BUNDLED, FilePath, ModelFolder
 from smt.text.detection import LanguageDetector
 from smt.text.normalize import normalize
@@ -41,7 +42,7 @@ class Translator:
     Each of `scorers` is a feature: an object with a `name`, and `score_option(french, english)`,
     which counts in the search, or `score_translation(translation)`, which reranks its best
     `rerank`, or both. `score_translations(translations)` takes a sentence's whole list at once.
-    `analysis` is the steps of your own that the model was trained with.
+    `analysis` and `templates` are the functions of your own that the model was trained with.
 
     `spelling` is "us", "gb" or "ca". Without it, words are spelled as the model learned them.
     """
@@ -64,10 +65,12 @@ class Translator:
         rerank: int = RERANK,
         tm: FilePath | Memory | None = None,
         analysis: Iterable[Step] = (),
+        templates: Iterable[Template] = (),
         spelling: str | None = None,
     ) -> None:
         if not isinstance(model, Models):  # which several translators may share
-            model = Models(ModelFolder(BUNDLED if model is None else model), analysis)
+            folder = ModelFolder(BUNDLED if model is None else model)
+            model = Models(folder, [*analysis, *templates])
         off, terms = without if isinstance(without, str) else sorted(without), dict(glossary or {})
         setup = Setup(
             preset, off, terms, tuned, hard_swap, max_segment, tokenized, rerank, spelling
