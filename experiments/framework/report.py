@@ -4,11 +4,12 @@ import json
 from pathlib import Path
 from typing import Any
 
-from experiments.framework import blocks, latex, markdown, webpage
+from experiments.framework import blocks, markdown, webpage
 from experiments.framework.blocks import DotPlot, Plot, Table
 from experiments.framework.files import drafted
 from experiments.framework.result import FILE, Result, in_order, results_in
 from smt import SmtError
+from smt.evaluate import latex_table
 
 
 def write_result(result: Result, out: Path) -> None:
@@ -21,7 +22,7 @@ def write_result(result: Result, out: Path) -> None:
         if isinstance(block, Table):
             table = {**blocks.plain(block), "scale": result.record.scale}
             files.append((f"{block.name}.json", _json(table).encode()))
-            tex = latex.table(block, result.warning, f"tab:{result.name}:{block.name}")
+            tex = latex(block, result.warning, f"tab:{result.name}:{block.name}")
             files.append((f"{block.name}.tex", tex.encode()))
         elif isinstance(block, Plot | DotPlot):
             from experiments.framework.plots import draw
@@ -33,6 +34,12 @@ def write_result(result: Result, out: Path) -> None:
             if (draft / name).exists():
                 raise ValueError(f"{result.name} would write {name} twice; rename a table or plot")
             (draft / name).write_bytes(content)
+
+
+def latex(block: Table, warning: str | None, label: str) -> str:
+    caption = f"{block.caption} {warning}" if warning else block.caption
+    numeric = [n for n, is_numeric in enumerate(block.numeric()) if is_numeric]
+    return latex_table(block.columns, block.shown(), numeric, caption, label)
 
 
 def write_report(out: Path) -> None:

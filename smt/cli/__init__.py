@@ -28,6 +28,7 @@ COMMANDS = (
     "adapt",
     "tune",
     "score",
+    "compare",
     "rate",
     "inspect",
     "export",

@@ -1,5 +1,6 @@
 """`smt score`: how close translations are to their references."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Annotated, Any
 
@@ -8,13 +9,16 @@ import typer
 from smt.base.errors import InputError
 from smt.cli.options import Encoding, Json, Seed, print_json
 from smt.evaluate import Interval, Score, score
-from smt.evaluate.metrics import METRICS
+from smt.evaluate.metrics import METRICS, NAMES
 from smt.formats.bitext import common_length
 from smt.text.lines import read_lines
 from smt.text.paths import check_inputs
 
 app = typer.Typer()
-_NAMES = {"bleu": "BLEU", "chrf": "chrF", "ter": "TER"}
+References = Annotated[
+    list[str], typer.Option("--ref", help="Correct translations. Repeat it for several.")
+]
+Lowercase = Annotated[bool, typer.Option("--lowercase", help="Ignore letter case.")]
 
 
 @app.command("score")
@@ -22,13 +26,12 @@ def score_command(
     hypotheses: Annotated[
         str, typer.Argument(metavar="HYP", help="Detokenized translations; - is standard input.")
     ],
-    references: Annotated[
-        list[str], typer.Option("--ref", help="Correct translations. Repeat it for several.")
-    ],
+    references: References,
     baseline: Annotated[
-        str | None, typer.Option(help="Another system's translations, for a paired test.")
+        str | None,
+        typer.Option(help="Another system's translations. For several, use smt compare."),
     ] = None,
-    lowercase: Annotated[bool, typer.Option("--lowercase", help="Ignore letter case.")] = False,
+    lowercase: Lowercase = False,
     metrics: Annotated[
         list[str] | None,
         typer.Option("--metric", help="bleu, chrf or ter. Repeat it for several. Default: all."),
@@ -41,14 +44,7 @@ def score_command(
 
     Example: smt score new.en --ref test.en --baseline old.en --lowercase
     """
-    paths = [hypotheses, *references, *([baseline] if baseline is not None else [])]
-    check_inputs(*paths)
-    texts = {path: list(read_lines(path, encoding)) for path in dict.fromkeys(paths)}
-    for path, lines in texts.items():
-        if path in references and not any(line.strip() for line in lines):
-            raise InputError(path, "it has no words; give the correct translations")
-    size = common_length({path: [*map(str.strip, lines)] for path, lines in texts.items()})
-    texts = {path: lines[:size] for path, lines in texts.items()}
+    texts = read_texts([hypotheses, baseline], references, encoding)
     scores = score(
         texts[hypotheses],
         [texts[path] for path in references],
@@ -61,10 +57,24 @@ def score_command(
         print_json(_figures(scores))
         return
     for name, result in scores.items():
-        print(f"{_NAMES[name]:<12}{_with_interval(result)}  {result.signature}")
+        print(f"{NAMES[name]:<12}{_with_interval(result)}  {result.signature}")
         if result.baseline and (difference := result.difference):
             print(f"  baseline  {_with_interval(result.baseline)}")
             print(f"  change    {_with_interval(difference)}  p = {difference.p_value:.3f}")
+
+
+def read_texts(
+    others: Sequence[str | None], references: list[str], encoding: str | None
+) -> dict[str, list[str]]:
+    """The lines of files that must match line for line. None is an option left out."""
+    paths = [path for path in (others[0], *references, *others[1:]) if path is not None]
+    check_inputs(*paths)
+    texts = {path: list(read_lines(path, encoding)) for path in dict.fromkeys(paths)}
+    for path, lines in texts.items():
+        if path in references and not any(line.strip() for line in lines):
+            raise InputError(path, "it has no words; give the correct translations")
+    size = common_length({path: [*map(str.strip, lines)] for path, lines in texts.items()})
+    return {path: lines[:size] for path, lines in texts.items()}
 
 
 def _with_interval(figure: Interval) -> str:

@@ -44,7 +44,7 @@ class Difference(Interval):
 def confidence_interval(
     statistics: ArrayLike, figure: Figure, samples: int = SAMPLES, seed: int = 0
 ) -> Interval:
-    return Interval(*_summary(*_resample(statistics, figure, samples, seed)))
+    return Interval(*_summary(*resample(statistics, figure, samples, seed)))
 
 
 def paired_test(
@@ -54,21 +54,25 @@ def paired_test(
     samples: int = SAMPLES,
     seed: int = 0,
 ) -> Difference:
-    """Compare two systems on the same resampled sentences.
-
-    p is twice the share of resampled differences on the rarer side of 0, so it is at most 0.05
-    just when the interval excludes 0. Ties count on both sides: identical systems get p = 1.
-    """
+    """Compare two systems on the same resampled sentences."""
     if np.shape(statistics) != np.shape(baseline):
         raise ValueError(f"need equal shapes, got {np.shape(statistics)} and {np.shape(baseline)}")
-    ours, our_samples = _resample(statistics, figure, samples, seed)
-    theirs, their_samples = _resample(baseline, figure, samples, seed)
-    observed, resampled = ours - theirs, our_samples - their_samples
+    ours, our_samples = resample(statistics, figure, samples, seed)
+    theirs, their_samples = resample(baseline, figure, samples, seed)
+    return difference_of(ours - theirs, our_samples - their_samples)
+
+
+def difference_of(observed: float, resampled: Doubles) -> Difference:
+    """p is twice the share of resampled differences on the rarer side of 0.
+
+    So it is at most 0.05 just when the interval excludes 0. Ties count on both sides.
+    """
     rarer = int(min(np.sum(resampled <= 0), np.sum(resampled >= 0)))
-    return Difference(*_summary(observed, resampled), min(1.0, 2 * (rarer + 1) / (samples + 1)))
+    p_value = min(1.0, 2 * (rarer + 1) / (len(resampled) + 1))
+    return Difference(*_summary(observed, resampled), p_value)
 
 
-def _resample(
+def resample(
     statistics: ArrayLike, figure: Figure, samples: int, seed: int
 ) -> tuple[float, Doubles]:
     """The figure itself, and on each resampled test set. Equal seeds draw equal sets."""

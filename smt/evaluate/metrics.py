@@ -1,16 +1,20 @@
 """BLEU, chrF and TER as sacreBLEU computes them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, cast
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from smt.base.arrays import Doubles
 from smt.base.errors import SmtError, listed, warn
-from smt.evaluate.bootstrap import Difference, Interval, confidence_interval, paired_test
+from smt.evaluate.bootstrap import Difference, Figure, Interval, confidence_interval, paired_test
 from smt.text.normalize import composed
 
-METRICS = ("bleu", "chrf", "ter")
+Texts = Sequence[str] | Sequence[Sequence[str]]  # the lines of one text, or several texts
+NAMES = {"bleu": "BLEU", "chrf": "chrF", "ter": "TER"}
+METRICS = tuple(NAMES)
 MAX_TER_WORDS = 5_000  # in a line, as its time and memory grow with the square of the length
 _SLOW_TER_WORDS = 500
 
@@ -31,9 +35,21 @@ class Score(Interval):
     difference: Difference | None
 
 
+class Measured(NamedTuple):
+    """A metric, and its statistics with shape (texts, sentences, statistics)."""
+
+    signature: str
+    figure: Figure
+    statistics: Doubles
+
+    def by_system(self, runs: Mapping[str, Sequence[object]]) -> dict[str, Doubles]:
+        ends = np.cumsum([len(own) for own in runs.values()])
+        return dict(zip(runs, np.split(self.statistics, ends[:-1]), strict=True))
+
+
 def score(
     hypotheses: Sequence[str],
-    references: Sequence[str] | Sequence[Sequence[str]],
+    references: Texts,
     baseline: Sequence[str] | None = None,
     *,
     metrics: Sequence[str] = METRICS,
@@ -45,14 +61,24 @@ def score(
     `references` is one translation of the whole text, or a list of several. TER always ignores
     case, and takes far longer than the others.
     """
-    texts = [references] if not references or isinstance(references[0], str) else references
-    truths = [_composed(cast(Sequence[str], text)) for text in texts]
     systems = [_composed(text) for text in (hypotheses, baseline) if text is not None]
+    found = measure(systems, texts_of(references), metrics, lowercase)
+    return {name: _score(metric, seed) for name, metric in found.items()}
+
+
+def measure(
+    systems: list[list[str]], truths: list[list[str]], metrics: Sequence[str], lowercase: bool
+) -> dict[str, Measured]:
     _check(systems, truths)
     scorers = {name: _scorer(name, lowercase, truths) for name in listed(metrics, "metrics")}
     if "ter" in scorers:
         _check_for_ter(systems + truths)
-    return {name: _score(scorer, systems, seed) for name, scorer in scorers.items()}
+    return {name: _measured(scorer, systems) for name, scorer in scorers.items()}
+
+
+def texts_of(texts: Texts) -> list[list[str]]:
+    items: list[Any] = list(listed(texts))
+    return [*map(_composed, [items] if not items or isinstance(items[0], str) else items)]
 
 
 def _composed(lines: Sequence[str]) -> list[str]:
@@ -97,16 +123,21 @@ def _scorer(name: str, lowercase: bool, references: list[list[str]]) -> Any:
     raise SmtError(f"there is no metric {name!r}; choose from {', '.join(METRICS)}")
 
 
-def _score(scorer: Any, systems: list[list[str]], seed: int) -> Score:
+def _measured(scorer: Any, systems: list[list[str]]) -> Measured:
     # sacreBLEU has no public way to sentence statistics; its own tests of significance use these.
     def figure(total: Doubles) -> float:
         return round(float(scorer._compute_score_from_stats(total.tolist()).score), 10)
 
-    ours, *others = (scorer._extract_corpus_statistics(lines, None) for lines in systems)
+    statistics = [scorer._extract_corpus_statistics(lines, None) for lines in systems]
+    return Measured(str(scorer.get_signature()), figure, np.array(statistics, np.float64))
+
+
+def _score(metric: Measured, seed: int) -> Score:
+    signature, figure, (ours, *others) = metric
     interval = confidence_interval(ours, figure, seed=seed)
     return Score(
         **vars(interval),
-        signature=str(scorer.get_signature()),
+        signature=signature,
         baseline=confidence_interval(others[0], figure, seed=seed) if others else None,
         difference=paired_test(ours, others[0], figure, seed=seed) if others else None,
     )

@@ -7,7 +7,8 @@ from html.parser import HTMLParser
 import pytest
 
 from experiments._claims import judged
-from experiments.framework import Claim, Table, latex
+from experiments.framework import Claim, Table
+from experiments.framework.report import latex
 from experiments.framework.runner import SCRIPTS
 from smt.evaluate import Interval
 
@@ -87,7 +88,7 @@ def test_latex():
     table = Table(
         "t", 'By σ², "in" and `--x`.', ["a_b", "n"], [["[50%] & $", -1.5], ["\\", None]], digits=1
     )
-    lines = latex.table(table, None, "tab:a_b:t").splitlines()
+    lines = latex(table, None, "tab:a_b:t").splitlines()
     assert r"\begin{tabular}{lr}" in lines
     assert r"{[}50\%] \& \$ & $-$1.5 \\" in lines
     assert r"\textbackslash{} &  \\" in lines

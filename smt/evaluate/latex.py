@@ -2,9 +2,7 @@
 
 import re
 import textwrap
-from collections.abc import Iterable
-
-from experiments.framework.blocks import Table
+from collections.abc import Collection, Iterable, Sequence
 
 _MATH = {
     **{"−": "-", "<": "<", ">": ">", "|": "|", "²": "^2", "₂": "_2", "₁": "_1", "±": r"\pm"},
@@ -23,9 +21,15 @@ _ESCAPES = str.maketrans(
 )
 
 
-def table(block: Table, warning: str | None, label: str) -> str:
-    caption = f"{block.caption} {warning}" if warning else block.caption
-    alignment = "".join("r" if numeric else "l" for numeric in block.numeric())
+def latex_table(
+    names: Sequence[str],
+    rows: Iterable[Sequence[str]],
+    numeric: Collection[int],
+    caption: str,
+    label: str,
+) -> str:
+    """All the text is escaped. The columns whose numbers are in `numeric` line up on the right."""
+    alignment = "".join("r" if n in numeric else "l" for n in range(len(names)))
     lines = [
         r"\begin{table}",
         r"\centering",
@@ -33,9 +37,9 @@ def table(block: Table, warning: str | None, label: str) -> str:
         r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
         rf"\begin{{tabular}}{{{alignment}}}",
         r"\toprule",
-        _row(map(_heading, block.columns, alignment)),
+        _row(map(_heading, names, alignment)),
         r"\midrule",
-        *(_row(map(_text, row)) for row in block.shown()),
+        *(_row(map(_text, row)) for row in rows),
         r"\bottomrule",
         r"\end{tabular}}",
         rf"\caption{{{_code(_text(caption))}}}",
