@@ -16,6 +16,7 @@ from smt.store import FilePath
 from smt.text.language import Languages, spelling_of
 from smt.text.lines import read_text
 from smt.text.segment import Anchor, MarkedText, Reviewed, anchors, without_word_marks
+from smt.text.tokenize import tokenize
 from smt.translate.translation import Translation
 
 
@@ -102,7 +103,8 @@ class ReviewedTargets:
             self._used[key] += 1
             if unit.target.text:
                 text = self._target(unit, line)
-                yield [Translation(text, 0.0, {}, line.split(), text.split(), [], [], [], [])]
+                french = tokenize(line, None)
+                yield [Translation(text, 0.0, {}, french, text.split(), [], [], [], [])]
             else:
                 warn_about(self._path, "the target is empty, so it is translated again", unit.line)
                 yield from self.translator.search([line])
