@@ -17,7 +17,7 @@ LAYERS = [
     "translate",
     "explain",
     "api",
-    "training __init__",
+    "training nltk __init__",
     "batch serve cli __main__",
 ]
 LAYER = {name: depth for depth, names in enumerate(LAYERS) for name in names.split()}

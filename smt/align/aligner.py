@@ -23,7 +23,7 @@ from smt.base import parallel, progress
 from smt.base.arrays import Ints, Longs
 from smt.base.errors import SmtError
 from smt.store import Arrays, FilePath, ModelFolder, Part, from_json, nested, write_model
-from smt.text.corpus import FIRST_WORD, UNKNOWN, Corpus, Vocabulary, union
+from smt.text.corpus import FIRST_WORD, UNKNOWN, Corpus, Sentences, Vocabulary, as_corpus, union
 from smt.text.tokenize import NEWEST
 from smt.word_classes.exchange import cluster
 
@@ -53,8 +53,8 @@ class Aligner:
     @classmethod
     def train(
         cls,
-        french: Corpus,
-        english: Corpus,
+        french: Sentences,
+        english: Sentences,
         method: Method = "hmm",
         *,
         agree: bool = True,
@@ -70,6 +70,7 @@ class Aligner:
         pairs, in place of a quicker schedule. Models 3 and 4 use the French and English `classes`,
         which are learned if not given.
         """
+        french, english = as_corpus(french), as_corpus(english)
         passes = schedule(method, agree, iterations)
         usable = usable_pairs(french, english, max_length)
         if not len(usable):
@@ -101,20 +102,20 @@ class Aligner:
 
     def links(
         self,
-        french: Corpus,
-        english: Corpus,
+        french: Sentences,
+        english: Sentences,
         how: Symmetrization = "posterior",
         threshold: float = THRESHOLD,
         max_length: int = MAX_LENGTH,
     ) -> Links:
         """The same as `align(...).links(how, threshold)`, and quicker for posterior decoding."""
         check_symmetrization(how, threshold)
-        report_unaligned(french, english, max_length)
         return self._align(french, english, max_length, how != "posterior").links(how, threshold)
 
-    def align(self, french: Corpus, english: Corpus, max_length: int = MAX_LENGTH) -> Alignments:
+    def align(
+        self, french: Sentences, english: Sentences, max_length: int = MAX_LENGTH
+    ) -> Alignments:
         """Align text in any vocabulary. A pair with an empty or too long side gets no links."""
-        report_unaligned(french, english, max_length)
         return self._align(french, english, max_length, True)
 
     def translations(self, english: str | None) -> dict[str, float]:
@@ -126,7 +127,11 @@ class Aligner:
         order = FIRST_WORD + np.argsort(-t[FIRST_WORD:], kind="stable")
         return dict(zip(self.french.decode(order), t[order].tolist(), strict=True))
 
-    def _align(self, french: Corpus, english: Corpus, max_length: int, viterbi: bool) -> Alignments:
+    def _align(
+        self, french: Sentences, english: Sentences, max_length: int, viterbi: bool
+    ) -> Alignments:
+        french, english = as_corpus(french), as_corpus(english)
+        report_unaligned(french, english, max_length)
         usable = usable_pairs(french, english, max_length)
         parameters = self.parameters
         if french.vocabulary is not self.french or english.vocabulary is not self.english:

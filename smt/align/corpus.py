@@ -7,20 +7,19 @@ import numpy as np
 from smt.align.aligner import Aligner
 from smt.align.em import Method
 from smt.align.lengths import MAX_LENGTH
-from smt.align.links import NULL, AlignedCorpus, Links
+from smt.align.links import NULL, AlignedCorpus, Links, Rows
 from smt.align.symmetrize import THRESHOLD, Alignments, Symmetrization, check_symmetrization
 from smt.base import parallel, progress, spill
 from smt.base.arrays import Ints, row_of_each
-from smt.base.errors import SmtError
-from smt.text.corpus import Corpus
+from smt.text.corpus import Corpus, Sentences, as_corpus
 from smt.word_classes.exchange import cluster
 
 N_CLASSES = 50
 
 
 def align_corpus(
-    french: Corpus,
-    english: Corpus,
+    french: Sentences,
+    english: Sentences,
     method: Method | Aligner = "hmm",
     how: Symmetrization = "grow-diag-final-and",
     threshold: float = THRESHOLD,
@@ -28,6 +27,7 @@ def align_corpus(
 ) -> AlignedCorpus:
     """Cluster and align lower-cased text, by training a method on it or with a trained aligner."""
     check_symmetrization(how, threshold)
+    french, english = as_corpus(french), as_corpus(english)
     classes = _classes(french, english)
     with progress.step("Word alignment"):
         if not isinstance(method, Aligner):
@@ -48,22 +48,14 @@ def corpus_of(
     return AlignedCorpus(french, english, a, alignments.links(how, threshold), *classes)
 
 
-def corpus_from_links(french: Corpus, english: Corpus, links: Links) -> AlignedCorpus:
+def corpus_from_links(french: Sentences, english: Sentences, links: Links | Rows) -> AlignedCorpus:
     """Cluster lower-cased text that has links from another aligner.
 
     In `a`, a French word with several links keeps the one to the rarest English word, which is
     likely to carry the meaning.
     """
-    if not len(french) == len(english) == len(links):
-        raise SmtError(
-            f"there are {len(french):,} French sentences, {len(english):,} English ones and "
-            f"{len(links):,} lines of links; they must match one for one"
-        )
-    if outside := links.first_outside(french, english):
-        pair, j, i = outside
-        raise SmtError(
-            f"the link {j}-{i} lies outside pair {pair + 1:,}; links count from 0, French first"
-        )
+    french, english, links = as_corpus(french), as_corpus(english), Links.from_pairs(links)
+    links.check(french, english)
     a = _one_each(links, french, english)
     return AlignedCorpus(french, english, a, links, *_classes(french, english))
 

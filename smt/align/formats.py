@@ -9,12 +9,12 @@ from itertools import pairwise
 import numpy as np
 
 from smt.align.gold import Gold
-from smt.align.links import POSITIONS, Links
+from smt.align.links import POSITIONS, Links, Rows
 from smt.base.arrays import Ints, Longs
 from smt.base.errors import InputError
 from smt.base.parallel import spans
 from smt.store import FilePath
-from smt.text.corpus import Corpus
+from smt.text.corpus import Sentences, as_corpus
 from smt.text.lines import read_lines, write_lines
 
 MAX_GOLD_PAIRS = 50_000_000
@@ -22,9 +22,9 @@ _LINK = re.compile(r"(\d{1,9})([-?pP])(\d{1,9})", re.ASCII)
 _NAACL = re.compile(r"(\d{1,9}) (\d{1,9}) (\d{1,9})(?: ([SP]))?(?: (?:\d*\.)?\d+)?", re.A | re.I)
 
 
-def write_links(path: FilePath | None, links: Links) -> None:
+def write_links(path: FilePath | None, links: Links | Rows) -> None:
     """Write a line of `j-i` for each pair, French first, to a file or to standard output."""
-    write_lines(path, _pharaoh_lines(links))
+    write_lines(path, _pharaoh_lines(Links.from_pairs(links)))
 
 
 def _pharaoh_lines(links: Links) -> Iterator[str]:
@@ -39,9 +39,10 @@ def _pharaoh_lines(links: Links) -> Iterator[str]:
 
 
 def read_links(
-    path: FilePath, french: Corpus, english: Corpus, encoding: str | None = None
+    path: FilePath, french: Sentences, english: Sentences, encoding: str | None = None
 ) -> Links:
     """Read the Pharaoh links of this text, and check that each lies within its pair."""
+    french, english = as_corpus(french), as_corpus(english)
     _, links = _read_pharaoh(path, read_lines(path, encoding))
     if len(links) > len(french) and links.offsets[len(french)] == links.offsets[-1]:
         links = links.select(slice(len(french)))  # spare blank lines

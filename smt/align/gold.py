@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.align.links import Links
+from smt.align.links import Links, Rows
 from smt.base.errors import SmtError
 from smt.text.corpus import Corpus
 
@@ -30,10 +30,20 @@ class Gold:
     sure: Links
     possible: Links  # the sure ones too
 
+    @classmethod
+    def from_pairs(cls, sure: Links | Rows, possible: Links | Rows | None = None) -> "Gold":
+        """From each pair's (j, i). The sure links need not be repeated among the possible."""
+        sure = Links.from_pairs(sure)
+        possible = sure if possible is None else Links.from_pairs(possible)
+        if len(sure) != len(possible):
+            raise SmtError("the sure and the possible links must cover the same pairs")
+        return cls(sure, Links.from_keys(np.append(sure.keys(), possible.keys()), len(sure)))
+
     def __len__(self) -> int:
         return len(self.possible)
 
-    def score(self, links: Links) -> AlignmentScore:
+    def score(self, links: Links | Rows) -> AlignmentScore:
+        links = Links.from_pairs(links)
         if len(links) != len(self):
             raise SmtError(
                 f"the gold links cover {len(self):,} pairs, not {len(links):,}; select those pairs"

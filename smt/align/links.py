@@ -1,6 +1,6 @@
 """Word links for a whole corpus, and the aligned corpus that the later models learn from."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,12 +9,14 @@ from numpy.typing import NDArray
 from smt.align.picture import links_cell
 from smt.base import spill
 from smt.base.arrays import Array, Bools, Ints, Longs, offsets_from, row_of_each
+from smt.base.errors import SmtError
 from smt.store import Arrays, Part, nested
 from smt.text.corpus import Corpus
 from smt.word_classes import MAX_CLASSES
 
 NULL = -1  # the position of the English word that is not there
 POSITIONS = 1 << 15  # links are held in 16 bits
+Rows = Iterable[Iterable[Sequence[int | None]]]  # each pair's (j, i), as in NLTK's Alignment
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,9 +31,22 @@ class Links:
     offsets: Longs
 
     @classmethod
-    def from_pairs(cls, rows: Iterable[Iterable[tuple[int, int]]]) -> "Links":
-        ordered = [sorted(set(row)) for row in rows]
-        flat = np.array([link for row in ordered for link in row], np.int16).reshape(-1, 2)
+    def from_pairs(cls, rows: "Links | Rows") -> "Links":
+        """From each pair's (j, i). A link to NULL or None is no link."""
+        if isinstance(rows, Links):
+            return rows
+        try:
+            ordered = [
+                sorted({(j, i) for j, i, *_ in row if not {j, i} & {NULL, None}}) for row in rows
+            ]
+            flat = np.array([link for row in ordered for link in row]).reshape(-1, 2)
+        except (TypeError, ValueError) as error:
+            raise TypeError(f"give a list of (j, i) for each sentence pair: {error}") from None
+        if flat.size and not (
+            flat.dtype.kind in "iu" and 0 <= flat.min() <= flat.max() < POSITIONS
+        ):
+            raise SmtError(f"positions must be integers from 0 to {POSITIONS - 1:,}, NULL or None")
+        flat = flat.astype(np.int16)
         return cls(flat[:, 0].copy(), flat[:, 1].copy(), offsets_from([len(r) for r in ordered]))
 
     @classmethod
@@ -76,6 +91,19 @@ class Links:
             return None
         k = outside.argmax()
         return int(np.searchsorted(self.offsets, k, "right")) - 1, int(self.j[k]), int(self.i[k])
+
+    def check(self, french: Corpus, english: Corpus) -> None:
+        """Refuse links that are not of this text."""
+        if not len(french) == len(english) == len(self):
+            raise SmtError(
+                f"there are {len(french):,} French sentences, {len(english):,} English ones and "
+                f"{len(self):,} lines of links; they must match one for one"
+            )
+        if outside := self.first_outside(french, english):
+            pair, j, i = outside
+            raise SmtError(
+                f"the link {j}-{i} lies outside pair {pair + 1:,}; links count from 0, French first"
+            )
 
     def to_arrays(self) -> Arrays:
         return {"j": self.j, "i": self.i, "offsets": self.offsets}

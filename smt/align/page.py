@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 
 from smt.align.gold import Gold
-from smt.align.links import Links
+from smt.align.links import Links, Rows
 from smt.align.picture import STYLE, grid, titled
 from smt.base.errors import SmtError
 from smt.base.markup import FOOT, cell, head, tag
-from smt.text.corpus import Corpus
+from smt.text.corpus import Corpus, Sentences, as_corpus
 
 MAX_CELLS = 2_000_000
 _LEGEND = """<p><span class="key">●</span> link &emsp;
@@ -23,15 +23,16 @@ class _Page(str):
 
 
 def draw_links(
-    french: Corpus,
-    english: Corpus,
-    links: Links,
+    french: Sentences,
+    english: Sentences,
+    links: Links | Rows,
     pairs: Iterable[int],
     gold: Gold | None = None,
     gold_start: int = 0,
 ) -> str:
     """An HTML page of these pairs, which a notebook draws. The gold begins at `gold_start`."""
-    pairs = list(pairs)
+    french, english = as_corpus(french), as_corpus(english)
+    pairs, links = list(pairs), Links.from_pairs(links)
     check_pairs(french, english, pairs)
     grids = []
     for s in pairs:

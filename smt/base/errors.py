@@ -2,9 +2,10 @@
 
 import re
 import warnings
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator
+from itertools import count
 from os import PathLike
-from typing import TypeVar
+from typing import Any, TypeVar
 
 Items = TypeVar("Items")
 
@@ -54,7 +55,12 @@ def check_choice(what: str, value: object, choices: Collection[str]) -> None:
 
 
 def listed(items: Items, what: str = "lines") -> Items:
-    """The items, unless they are one string or path, which would pass for its characters."""
+    """The items, unless they are one string or path, which would pass for its characters.
+
+    A data frame would likewise pass for the names of its columns.
+    """
+    if hasattr(items, "columns"):
+        raise TypeError(f"give a list of {what}, such as one column, not a whole data frame")
     if isinstance(items, str | bytes | PathLike):
         raise TypeError(f"give a list of {what}, not one string or path: {items!r:.40}")
     return items
@@ -63,6 +69,31 @@ def listed(items: Items, what: str = "lines") -> Items:
 def tokens_listed(tokens: Items) -> Items:
     """As `listed`, but a string with no space may stand for tokens of one character each."""
     return tokens if isinstance(tokens, str) and " " not in tokens else listed(tokens, "tokens")
+
+
+def lines_of(text: Iterable[Any], joins: bool = True) -> Iterator[str]:
+    """The lines of any list, series or stream. If it `joins`, a list of tokens is a line too."""
+
+    def line(number: int, item: Any) -> str:
+        if isinstance(item, str):
+            return item
+        if not isinstance(item, Collection) or hasattr(item, "keys"):
+            remedy = "give strings, with '' for a missing line"
+        elif not all(isinstance(each, str) and " " not in each for each in item):
+            remedy = "give a string for each sentence, and each language apart"
+        elif joins:
+            return " ".join(item)
+        else:
+            remedy = "give strings, as smt.detokenize makes from tokens"
+        raise TypeError(f"line {number} is {item!r:.40}; {remedy}")
+
+    return map(line, count(1), listed(text))
+
+
+def one_string(text: str) -> str:
+    if not isinstance(text, str):
+        raise TypeError(f"give one string, not {text!r:.40}; join tokens, or go line by line")
+    return text
 
 
 def printable(message: str) -> str:

@@ -7,7 +7,7 @@ from itertools import islice, pairwise
 import numpy as np
 
 from smt.base.arrays import Array
-from smt.base.errors import SmtError, listed, warn
+from smt.base.errors import SmtError, lines_of, listed, warn
 from smt.casing.evaluation import Evaluation
 from smt.casing.table import CaseTable
 from smt.casing.tags import AUC, LOC, MXC, TAGS, spell, tag_of, with_case_of
@@ -30,7 +30,7 @@ class Recaser(ABC):
 
     def apply(self, lines: Iterable[str]) -> list[str]:
         """Recase lines of raw text. Their present case is ignored, and nothing else changes."""
-        remaining, recased = iter(listed(lines)), []
+        remaining, recased = lines_of(lines), []
         while batch := list(islice(remaining, _BATCH)):
             text = CaseText.from_lines(batch)
             recased += self._spell(batch, text, self._tag(text))
@@ -46,7 +46,8 @@ class Recaser(ABC):
         A hint is the spelling that a token had elsewhere, such as in the French. The token takes
         that case, unless the model knows the word well.
         """
-        recased, lines = [], [" ".join(listed(each, "tokens")) for each in listed(sentences)]
+        sentences = [list(listed(each, "tokens")) for each in listed(sentences)]
+        recased, lines = [], map(" ".join, sentences)
         for tokens, line in zip(sentences, self.apply(lines), strict=True):
             end = -1
             recased.append([line[end + 1 : (end := end + 1 + len(token))] for token in tokens])
@@ -63,7 +64,7 @@ class Recaser(ABC):
 
     def evaluate(self, lines: Iterable[str]) -> Evaluation:
         """Recase cased text, and compare the result with it."""
-        lines = list(listed(lines))
+        lines = list(lines_of(lines))
         text = CaseText.from_lines(lines)
         if not text.cased.any():
             raise SmtError("the text to evaluate on has no words; give cased text")
@@ -95,7 +96,7 @@ def training_text(source: Corpus | Iterable[str]) -> CaseText:
     text = (
         CaseText.from_corpus(source)
         if isinstance(source, Corpus)
-        else CaseText.from_lines(listed(source))
+        else CaseText.from_lines(lines_of(source))
     )
     if not text.cased.any():
         raise SmtError("the text to learn case from has no words; give cased text")

@@ -9,7 +9,7 @@ from itertools import chain, islice, tee, zip_longest
 import numpy as np
 
 from smt.base.arrays import Array
-from smt.base.errors import InputError, SmtError, listed, name_of, warn
+from smt.base.errors import InputError, SmtError, lines_of, name_of, warn
 from smt.formats import moses
 from smt.formats.pairs import Columns, read_pairs, side_options
 from smt.store import FilePath
@@ -94,7 +94,7 @@ def in_step(
 ) -> Iterator[tuple[str, str]]:
     """Yield the lines in pairs. Texts of unequal length are refused at the end, by their names."""
     has_words = bytearray(), bytearray()
-    for pair in zip_longest(listed(first), listed(second)):
+    for pair in zip_longest(lines_of(first), lines_of(second)):
         for line, seen in zip(pair, has_words, strict=True):
             if line is not None:
                 seen.append(bool(line.strip()))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, islice
 
-from smt.base.errors import name_of, warn
+from smt.base.errors import lines_of, name_of, warn
 from smt.store import FilePath
 from smt.text.lines import read_lines
 
@@ -43,7 +43,7 @@ def unescaped(name: str, *texts: Iterable[str], tokenized: bool) -> list[Iterato
 
     They do if the escapes outnumber the bare characters. A side with neither follows the other.
     """
-    sides = [iter(text) for text in texts]
+    sides = [lines_of(text) for text in texts]
     heads = [list(islice(side, SAMPLE)) for side in sides]
     counts = [
         [sum(len(p.findall(line)) for line in h) for p in (_MOSES_ONLY, _BARE)] for h in heads

@@ -32,7 +32,7 @@ from smt.store import (
     nested,
     write_model,
 )
-from smt.text.corpus import FIRST_WORD, Corpus, Vocabulary, union
+from smt.text.corpus import FIRST_WORD, Corpus, Sentences, Vocabulary, as_corpus, union
 from smt.text.morphology import Form, Morphology
 
 N_CLASSES = 200
@@ -92,9 +92,9 @@ class Tagger:
     @classmethod
     def train(
         cls,
-        corpus: Corpus,
+        corpus: Sentences,
         tags: Bytes,
-        text: Corpus | None = None,
+        text: Sentences | None = None,
         lexicon: Morphology | None = None,
     ) -> "Tagger":
         """Learn from tagged sentences, such as `read_treebanks` gives, and the shipped lexicon.
@@ -104,6 +104,7 @@ class Tagger:
         """
         from smt.french import tagger_training as training
 
+        corpus, text = as_corpus(corpus), None if text is None else as_corpus(text)
         if not len(corpus.ids):
             raise SmtError("there is no word to train the tagger on; give a treebank")
         classes = cls.load().classes if text is None else training.find_classes(text, N_CLASSES)
@@ -112,8 +113,9 @@ class Tagger:
         memm, dictionary = training.learn(blank, untrained.describe, corpus, tags)
         return cls(memm, classes, dictionary, untrained.lexicon)
 
-    def tag(self, corpus: Corpus) -> Bytes:
+    def tag(self, corpus: Sentences) -> Bytes:
         """The tag of each token, by Viterbi search in each sentence."""
+        corpus = as_corpus(corpus)
         return coarse(self._fine_tags(corpus, np.zeros(len(corpus), np.bool_)))
 
     def analyze(self, corpus: Corpus, mend: bool = True) -> Iterator[list[Word]]:
@@ -139,7 +141,7 @@ class Tagger:
             for length in lengths.tolist():
                 yield list(map(new, map(add, islice(tokens, length), zip(range(length)))))
 
-    def accuracy(self, corpus: Corpus, tags: Bytes) -> float:
+    def accuracy(self, corpus: Sentences, tags: Bytes) -> float:
         """The share of tokens that get these tags."""
         return float(np.mean(self.tag(corpus) == tags))
 

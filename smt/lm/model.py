@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from smt.base.arrays import Array, Doubles, Ints, Longs, coarsen
-from smt.base.errors import SmtError
+from smt.base.errors import SmtError, listed
 from smt.lm import ngrams, query, trie
 from smt.store import Arrays, FilePath, ModelFolder, Part, write_model
-from smt.text.corpus import FIRST_WORD, UNKNOWN, Corpus, Vocabulary
+from smt.text.corpus import FIRST_WORD, UNKNOWN, Sentences, Vocabulary, as_corpus
 from smt.text.tokenize import NEWEST
 
 
@@ -38,7 +38,7 @@ class LanguageModel:
     tokenization: int = NEWEST  # that of its training text, for raw text to be cut alike
 
     @classmethod
-    def train(cls, corpus: Corpus, order: int = 5, prune: Sequence[int] = ()) -> "LanguageModel":
+    def train(cls, corpus: Sentences, order: int = 5, prune: Sequence[int] = ()) -> "LanguageModel":
         """Estimate an interpolated modified Kneser-Ney model.
 
         `prune` drops the n-grams seen at most `prune[n - 1]` times, and its last number serves
@@ -46,6 +46,7 @@ class LanguageModel:
         """
         from smt.lm.training import train_tables
 
+        corpus = as_corpus(corpus)
         return cls(
             train_tables(corpus, order, prune), corpus.vocabulary, corpus.tokenization or NEWEST
         )
@@ -63,12 +64,15 @@ class LanguageModel:
         """The state in which `smt.lm.query.advance` begins a sentence."""
         return query.start_state(self.tables)
 
-    def log_probabilities(self, ids: Array | Sequence[int]) -> Doubles:
-        """ln p of each word of one sentence, and then of END."""
+    def log_probabilities(self, ids: Array | Sequence[int] | Sequence[str]) -> Doubles:
+        """ln p of each word of one sentence, given as ids or tokens, and then of END."""
+        if any(isinstance(each, str) for each in listed(ids, "tokens")):
+            ids = self.vocabulary.encode(map(str, ids))
         return self._score(np.array(ids, np.int32), np.array([0, len(ids)], np.int64))
 
-    def perplexity(self, corpus: Corpus) -> Perplexity:
+    def perplexity(self, corpus: Sentences) -> Perplexity:
         """Score a text, which may have any vocabulary."""
+        corpus = as_corpus(corpus)
         if not len(corpus):
             raise SmtError("there are no lines to score; give some text")
         ids = corpus.in_vocabulary(self.vocabulary).ids

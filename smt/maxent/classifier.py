@@ -1,22 +1,23 @@
-"""A classifier on named features, in scikit-learn's habits."""
+"""A classifier on named features. It is a scikit-learn estimator, but does not need the package."""
 
 import math
 from array import array
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from smt.base.arrays import Array, Doubles
-from smt.base.errors import SmtError, listed, warn
+from smt.base.errors import SmtError, check_choice, warn
+from smt.maxent.contexts import Columns, predicates_of
 from smt.maxent.events import Events
 from smt.maxent.fitting import METHODS, fit
 from smt.maxent.model import Model
 from smt.maxent.selection import select
 from smt.store import FilePath, ModelFolder, from_json, nested, write_model
 
-Contexts = Iterable[Iterable[str]]
+Contexts = Iterable[Any]
 Label = str | int
 
 _BIAS = 0  # the predicate that is true of every event
@@ -35,9 +36,25 @@ class Step(NamedTuple):
     kept: bool
 
 
+class _LabelList(list[Any]):
+    """A list that also serves scikit-learn's scorers, which take `classes_` for an array."""
+
+    def __eq__(self, other: object) -> Any:
+        return np.array(self) == other if np.isscalar(other) else super().__eq__(other)
+
+    @property
+    def shape(self) -> tuple[int]:
+        return (len(self),)
+
+    def tolist(self) -> list[Any]:
+        return list(self)
+
+
 @dataclass(eq=False)
 class Classifier:
     """Predicts a label from a context: the names of the predicates that are true of it.
+
+    A context may also be NLTK's feature dictionary, or a row of a data frame or of a 0/1 matrix.
 
     Each label has a bias, free of the prior, and a weight for each predicate seen `min_count`
     times. With `seen_only`, only the (predicate, label) pairs seen that often have weights, and
@@ -60,45 +77,48 @@ class Classifier:
         withheld: tuple[Contexts, Iterable[Label]] | None = None,
     ) -> Self:
         """Learn afresh. Selection stops where the likelihood of the `withheld` events peaks."""
-        labels = [each.item() if isinstance(each, np.generic) else each for each in labels]
+        labels, (rows, columns) = _labels(labels), predicates_of(contexts)
         if not labels:
             raise SmtError("there are no events to learn from; give at least one")
         if withheld is not None and self.select is None:
             raise SmtError("withheld events serve only to stop selection; ask for selection too")
-        self.classes_: list[Label] = sorted(set(labels))
+        vars(self).pop("model_", None)  # if this fit fails, the old weights suit no predicates
         ids: dict[str, int] = {}
-        self._ids = ids
-        events = self._encode(contexts, labels, lambda name: ids.setdefault(name, len(ids) + 1))
+        self._describe(sorted(set(labels)), ids, columns)
+        events = self._encode(rows, labels, lambda name: ids.setdefault(name, len(ids) + 1))
         self.trace_: list[Step] = []
         self.model_ = self._fit_weights(events, self._choose_features(events, withheld))
         return self
 
     def predict_log_proba(self, contexts: Contexts) -> Doubles:
         """ln p(label|context), with a column for each of `classes_`. New names are ignored."""
-        return self._fitted().log_probabilities(self._encode(contexts, None, self._ids.get))
+        return self._fitted().log_probabilities(self._events(contexts))
 
     def predict_proba(self, contexts: Contexts) -> Doubles:
         probabilities: Doubles = np.exp(self.predict_log_proba(contexts))
         return probabilities
 
-    def predict(self, contexts: Contexts) -> list[Label]:
-        return [self.classes_[y] for y in self.predict_log_proba(contexts).argmax(axis=1)]
+    def predict(self, contexts: Contexts) -> Any:
+        """The likeliest labels: like `classes_`, an array for a matrix or frame, or else a list."""
+        best = self.predict_log_proba(contexts).argmax(axis=1)
+        return [self.classes_[y] for y in best] if self._columns is None else self.classes_[best]
 
     def score(self, contexts: Contexts, labels: Iterable[Label]) -> float:
         """The share of labels that are predicted right."""
-        right = [a == b for a, b in zip(self.predict(contexts), labels, strict=True)]
+        right = [a == b for a, b in zip(self.predict(contexts), _labels(labels), strict=True)]
         if not right:
             raise SmtError("there are no events to score; give at least one")
         return float(sum(right) / len(right))
 
     def log_likelihood(self, contexts: Contexts, labels: Iterable[Label]) -> float:
         """The mean of ln p(label|context), over the events whose label training saw."""
-        return self._fitted().log_likelihood(self._encode(contexts, labels, self._ids.get))
+        return self._fitted().log_likelihood(self._events(contexts, labels))
 
     def save(self, path: FilePath) -> None:
         """Write what prediction needs as a model folder."""
         arrays = nested("model", self._fitted().to_arrays())
-        arrays |= {"classes": from_json(self.classes_), "predicates": from_json(list(self._ids))}
+        arrays["classes"] = from_json(self.classes_.tolist())
+        arrays |= {"predicates": from_json(list(self._ids)), "columns": from_json(self._columns)}
         write_model(path, {"classifier": arrays})
 
     @classmethod
@@ -106,40 +126,74 @@ class Classifier:
         part = ModelFolder(path).part("classifier")
         self = cls()
         self.model_ = Model.from_part(part.child("model"))
-        self.classes_, names = part.json("classes"), part.json("predicates")
-        labelled = _is_list(self.classes_, str | int | float)
-        part.require(labelled and len(self.classes_) == self.model_.n_outcomes, "bad labels")
+        classes, names = part.json("classes"), part.json("predicates")
+        labelled = _is_list(classes, str | int | float)
+        part.require(labelled and len(classes) == self.model_.n_outcomes, "bad labels")
         part.require(_is_list(names, str), "bad predicates")
-        self._ids = {name: number for number, name in enumerate(names, 1)}
-        part.require(len(self._ids) == len(names), "a predicate is listed twice")
+        ids = {name: number for number, name in enumerate(names, 1)}
+        part.require(len(ids) == len(names), "a predicate is listed twice")
+        self._describe(classes, ids, part.json("columns") if "columns" in part else None)
         return self
+
+    @property
+    def n_features_in_(self) -> int:
+        if self._columns is None:
+            raise AttributeError("n_features_in_ is only for a matrix or a data frame")
+        return self._columns if isinstance(self._columns, int) else len(self._columns)
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    def set_params(self, **settings: Any) -> Self:
+        for name in settings:
+            check_choice("setting", name, self.get_params())
+        vars(self).update(settings)
+        return self
+
+    def __sklearn_tags__(self) -> Any:
+        from sklearn.utils import ClassifierTags, InputTags, Tags, TargetTags
+
+        takes = InputTags(sparse=True, categorical=True, string=True, dict=True)
+        return Tags("classifier", TargetTags(True), None, ClassifierTags(), input_tags=takes)
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "model_")
+
+    def _describe(self, classes: list[Label], ids: dict[str, int], columns: Columns) -> None:
+        self.classes_: Any = _LabelList(classes) if columns is None else np.array(classes)
+        self._ids, self._columns = ids, columns
 
     def _fitted(self) -> Model:
         if not hasattr(self, "model_"):
             raise SmtError("the classifier has learned nothing yet; call fit or load first")
         return self.model_
 
+    def _events(self, contexts: Contexts, labels: Iterable[Label] | None = None) -> Events:
+        rows, columns = predicates_of(contexts)
+        if columns != self._columns:
+            raise ValueError(
+                f"the classifier learned from {_kind(self._columns)}, but got {_kind(columns)}; "
+                "give contexts of the same form"
+            )
+        return self._encode(rows, None if labels is None else _labels(labels), self._ids.get)
+
     def _encode(
-        self, contexts: Contexts, labels: Iterable[Label] | None, id_of: Callable[[str], int | None]
+        self, rows: Contexts, labels: list[Label] | None, id_of: Callable[[str], int | None]
     ) -> Events:
         offsets, predicates = array("q", [0]), array("i")
-        for context in listed(contexts, "contexts"):
-            if isinstance(context, str | dict):
-                raise TypeError(
-                    f"a context is a list of names, such as ['a', 'b'], not {context!r}"
-                )
+        for names in rows:
             predicates.append(_BIAS)
-            predicates.extend(filter(None, map(id_of, dict.fromkeys(context))))
+            predicates.extend(filter(None, map(id_of, dict.fromkeys(names))))
             offsets.append(len(predicates))
-        outcome_of = {label: y for y, label in enumerate(self.classes_)}
+        outcome_of = {label: y for y, label in enumerate(self.classes_.tolist())}
         outcomes = np.zeros(len(offsets) - 1, np.int32)
         if labels is not None:
             outcomes = np.array([outcome_of.get(label, -1) for label in labels], np.int32)
         if len(outcomes) != len(offsets) - 1:
             raise ValueError(f"got {len(offsets) - 1} contexts but {len(outcomes)} labels")
         # A label that training never saw has probability 0 under any features: it counts for none.
-        rows = np.asarray(offsets), np.asarray(predicates), np.maximum(outcomes, 0)
-        return Events.of(*rows, len(self._ids) + 1, len(self.classes_), outcomes >= 0)
+        arrays = np.asarray(offsets), np.asarray(predicates), np.maximum(outcomes, 0)
+        return Events.of(*arrays, len(self._ids) + 1, len(self.classes_), outcomes >= 0)
 
     def _choose_features(
         self, events: Events, withheld: tuple[Contexts, Iterable[Label]] | None
@@ -147,7 +201,7 @@ class Classifier:
         outcomes: Array = np.arange(events.n_outcomes)
         bias = Model.from_pairs(np.full_like(outcomes, _BIAS), outcomes, 1, events.n_outcomes)
         if self.select is not None:
-            held = None if withheld is None else self._encode(*withheld, self._ids.get)
+            held = None if withheld is None else self._events(*withheld)
             return self._select(events, held, bias)
         if self.seen_only:
             return Model.seen(events, self.min_count).union(bias)
@@ -170,9 +224,9 @@ class Classifier:
             growth=0.05,  # one at a time at first, yet few refits for thousands of features
             method=self.method if self.method in METHODS else "lbfgs",  # gains need the optimum
         )
-        names = ["", *self._ids]
+        names, classes = ["", *self._ids], self.classes_.tolist()
         for s, gain in enumerate(chosen.gains.tolist()):
-            feature = names[chosen.predicates[s]], self.classes_[chosen.outcomes[s]]
+            feature = names[chosen.predicates[s]], classes[chosen.outcomes[s]]
             held = float(chosen.withheld[s + 1]) if chosen.withheld.size else None
             training = float(chosen.training[s + 1])
             self.trace_.append(Step(*feature, gain, training, held, s < chosen.n_kept))
@@ -197,6 +251,22 @@ class Classifier:
         if self.iterations is None and len(values) == limit and values[-1] - values[-2] > 1e-6:
             warn(f"the likelihood was still rising after {len(values)} passes; raise --iterations")
         return model
+
+
+def _labels(labels: Iterable[Any]) -> list[Label]:
+    if labels is None or getattr(labels, "ndim", 1) != 1:
+        raise ValueError("give one label for each context, as a list, a flat array or a series")
+    plain = [each.item() if isinstance(each, np.generic) else each for each in labels]
+    for each in set(plain):
+        if repr(each) == "<NA>" or (isinstance(each, float) and not each.is_integer()):
+            raise ValueError(f"the label {each} is missing or continuous; give strings or integers")
+    return plain
+
+
+def _kind(columns: Columns) -> str:
+    if isinstance(columns, list):
+        return f"a data frame of the columns {columns!r:.200}"
+    return "names or dictionaries" if columns is None else f"a matrix of {columns} columns"
 
 
 def _is_list(value: Any, kind: Any) -> bool:

@@ -11,7 +11,7 @@ import numpy as np
 
 from smt.base import parallel, spill
 from smt.base.arrays import Array, Ints, Longs, offsets_from, take_rows
-from smt.base.errors import listed, tokens_listed
+from smt.base.errors import lines_of, listed, tokens_listed
 from smt.store import Arrays, Part, from_strings
 from smt.text.stored_words import StoredWords
 from smt.text.tokenize import NEWEST, Language, chunks, split_chunk
@@ -109,7 +109,7 @@ class Corpus:
         cls, lines: Iterable[str], language: Language, tokenization: int = NEWEST
     ) -> "Corpus":
         """Tokenize raw lines, keeping their case."""
-        lines = iter(listed(lines))
+        lines = lines_of(lines)
         # Threads would only take turns, and each block tokenizes its common chunks again.
         if parallel.on_cluster():
             blocks = iter(lambda: list(islice(lines, _BLOCK)), [])
@@ -120,7 +120,12 @@ class Corpus:
 
     @classmethod
     def from_tokens(cls, sentences: Iterable[Sequence[str]]) -> "Corpus":
-        return _number(map(tokens_listed, listed(sentences, "sentences"))).compact()
+        try:
+            corpus = _number(map(tokens_listed, listed(sentences, "sentences")))
+            "".join(corpus.vocabulary.words)  # fails on any token that is no string
+        except TypeError as error:
+            raise TypeError(f"give a list of strings for each sentence: {error}") from None
+        return corpus.compact()
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -169,6 +174,20 @@ class Corpus:
         vocabulary = Vocabulary.from_part(part)
         ids = part.array("ids", np.int32, below=len(vocabulary))
         return cls(ids, part.offsets("offsets", None, len(ids)), vocabulary)
+
+
+Sentences = Corpus | Iterable[Sequence[str]]
+
+
+def as_corpus(text: Sentences) -> Corpus:
+    """A corpus, or one made of lists of tokens. Raw lines cannot be cut without their language."""
+
+    def tokens(sentence: Sequence[str]) -> Sequence[str]:
+        if isinstance(sentence, str):
+            raise TypeError("for raw lines, give smt.text.Corpus.from_lines(lines, language)")
+        return sentence
+
+    return text if isinstance(text, Corpus) else Corpus.from_tokens(map(tokens, listed(text)))
 
 
 def union(first: Vocabulary, second: Vocabulary) -> Vocabulary:

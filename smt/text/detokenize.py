@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from smt.base.errors import listed
+from smt.base.errors import listed, one_string
 from smt.text.patterns import lazy_pattern
 
 _NO_SPACE_BEFORE = lazy_pattern(r"(?i)[,;:!?%)\]}/،؛؟।۔።。、，！？]|\.+|n't|'(?:s|re|ve|ll|d|m)")
@@ -26,7 +26,7 @@ _FREE = Spacing()
 
 def detokenize(tokens: Sequence[str], language: str = "en") -> str:
     """French gets its guillemets and no-break spaces. Any other language is spaced as English."""
-    return join(listed(tokens, "tokens"), {}, language)
+    return join(list(map(one_string, listed(tokens, "tokens"))), {}, language)
 
 
 def clings(token: str, spacing: Spacing) -> bool:
