@@ -27,7 +27,7 @@ from .report import Record, section
 STEPS = [
     *("align", "train", "lm", "translate", "start", "workers", "cluster"),
     *("maxent", "casing", "tagger", "rate", "length", "memory", "confidence", "adapt", "serve"),
-    "tm",
+    *("tm", "nltk"),
 ]
 KEPT = ("eflomal", "fast_align", "kenlm", "moses", "moses2", "crfsuite")
 BEAMS = (4, 6, 8, 20, 100)
