@@ -16,14 +16,7 @@ from smt.corpora.entries import Entry
 from smt.text.lines import read_bytes, split_packing
 
 MAX_UNPACKED = 4 << 30  # bytes from one archive; Europarl's gives 0.7 GB
-_DAMAGED = (
-    tarfile.TarError,
-    zipfile.BadZipFile,
-    EOFError,
-    lzma.LZMAError,
-    zlib.error,
-    RuntimeError,
-)
+_DAMAGED = tarfile.TarError, zipfile.BadZipFile, EOFError, lzma.LZMAError, zlib.error, RuntimeError
 
 
 def gather(entry: Entry, places: Sequence[Path], scratch: Path) -> dict[str, Path]:

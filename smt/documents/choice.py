@@ -26,22 +26,19 @@ SUFFIXES = {
     ".pot": "po",
 }
 
+_AS_TEXT, _AS_SLIDES = "save it as .docx or .odt", "save it as .pptx or .odp"
 _BINARY = {
     ".pdf": "export it as .docx, or its text as .txt",
-    **dict.fromkeys(
-        [".doc", ".dot", ".docm", ".dotx", ".ott", ".pages"], "save it as .docx or .odt"
-    ),
+    **dict.fromkeys([".doc", ".dot", ".docm", ".dotx", ".ott", ".pages"], _AS_TEXT),
     **dict.fromkeys([".xls", ".xlsb", ".xlsm", ".ods", ".numbers"], "save it as .xlsx"),
-    **dict.fromkeys(
-        [".ppt", ".pptm", ".pps", ".ppsx", ".potx", ".otp"], "save it as .pptx or .odp"
-    ),
+    **dict.fromkeys([".ppt", ".pptm", ".pps", ".ppsx", ".potx", ".otp"], _AS_SLIDES),
     ".epub": "save its text as .docx, .html or .txt",
     ".mo": "translate the .po file that it was made from",
 }
 _XML_REMEDY = "convert it to XLIFF, or give --input-format (text reads it line by line)"
 _REMEDIES = {
     **_BINARY,
-    **dict.fromkeys([".rtf", ".fodt"], "save it as .docx or .odt"),
+    **dict.fromkeys([".rtf", ".fodt"], _AS_TEXT),
     **dict.fromkeys([".xml", ".tmx", ".svg", ".resx", ".rss", ".dita"], _XML_REMEDY),
 }
 

@@ -29,19 +29,11 @@ _BOUNDARIES = _BLOCKS | _names(
 _VOID = _names("area base br col embed frame hr img input link meta param source track wbr")
 UNTRANSLATED = _names("code kbd listing math pre samp script style svg textarea tt var xmp")
 # The open elements that a start tag closes, since their end tags are optional.
+_ROW = "td th tr caption colgroup"
 _CLOSES = {
-    name: _names(closed)
-    for names, closed in {
-        "li": "li",
-        "dt dd": "dt dd",
-        "option": "option",
-        "optgroup": "option optgroup",
-        "td th": "td th",
-        "tr": "td th tr caption colgroup",
-        "thead tbody tfoot": "td th tr caption colgroup thead tbody tfoot",
-        "body": "head",
-    }.items()
-    for name in names.split()
+    **{"li": "li", "dt": "dt dd", "dd": "dt dd", "option": "option", "optgroup": "option optgroup"},
+    **{"td": "td th", "th": "td th", "tr": _ROW, "body": "head"},
+    **dict.fromkeys(["thead", "tbody", "tfoot"], f"{_ROW} thead tbody tfoot"),
 }
 _PHP = re.compile(r"(?s)(?<=<\?)(?:php|=)(?:(?!<\?).)*?(?=\?>)")
 
@@ -127,7 +119,7 @@ class OpenElements:
         if token.kind != "start":
             return self.stack[-1]
         if self.is_boundary(token):
-            closed = _CLOSES.get(token.name, set()) | ({"p"} if token.name in _BLOCKS else set())
+            closed = _CLOSES.get(token.name, "").split() + ["p"] * (token.name in _BLOCKS)
             while (block := self._innermost_block()) in closed:
                 self._close(block)
         parent = self.stack[-1]

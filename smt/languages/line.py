@@ -261,8 +261,8 @@ def _span(
     seen = "" if kind in _UNSEEN else "2"  # all languages have digits
     if copied in ("&nbsp;", "\\n", "\\t", "\\r"):
         like, seen = "tag", ""
-    source = reader.source_stand_ins.get(like, seen)
-    target = writer.target_stand_ins.get(like, seen)
+    source, _ = reader.stand_ins.get(like, (seen, seen))
+    _, target = writer.stand_ins.get(like, (seen, seen))
     return Span(
         tokens.start,
         tokens.stop,

@@ -73,7 +73,6 @@ class Rules:
     comparatives: frozenset[str] = frozenset()  # words that a translation may not drop
     titles: frozenset[str] = frozenset()  # a capitalized word after one is a name
     offices: frozenset[str] = frozenset()  # unless it is one of these, as in `Mr. Speaker`
-    source_stand_ins: Mapping[Kind, str] = field(default_factory=dict)  # a common word of each kind
     # As a target:
     negators: Mapping[NegationKind, str] = field(default_factory=dict)  # if the models have none
     write: Callable[[Meaning], Sequence[str]] | None = None  # the best rendering first
@@ -84,9 +83,10 @@ class Rules:
     negation_reach: int = 0
     # Fits the finished words to their neighbours, by elision and contraction.
     mend: Callable[[Sequence[str], Container[int], Follows], list[str]] | None = None
-    target_stand_ins: Mapping[Kind, str] = field(default_factory=dict)  # one word or several
     # As either:
     word_facts: Callable[[str], Facts] | None = None
+    # Common words that the models see for each kind of span: one as a source, and some as a target.
+    stand_ins: Mapping[Kind, tuple[str, str]] = field(default_factory=dict)
 
     def facts(self, word: str, other: "Rules | None" = None) -> Facts:
         """The facts in a word, less those that the `other` language's rules could not confirm."""

@@ -23,7 +23,7 @@ _PARAGRAPHS = (
 )
 _HOLDERS = frozenset(["span", "a", "meta", "content-control"])
 _KINDS: dict[str, Kind] = {"tab": "stop", "line-break": "line", "note": "point"}
-_INVISIBLE = re.compile(r"rsid|language|country|-asian$|-complex$")
+_INVISIBLE = re.compile(r"rsid|language|country|-asian$|-complex$|:style:1\.0\}(?:name|family)$")
 _SPACES = re.compile(r"[ \t\r\n]+")
 _LONGEST_GAP = 2  # spaces: a longer gap is layout, and ends a sentence
 _SOURCE_STYLE = "SourceLanguage"
@@ -107,17 +107,8 @@ class _Reader:
         self._source = source
         defaults = (self._style_language(family, None) for family in ("paragraph", "graphic"))
         self._default = next(filter(None, defaults), None)
-        self._visible = {
-            style.get(f"{_STYLE}name"): frozenset(
-                item
-                for each in style.iter(etree.Element)
-                for item in each.attrib.items()
-                if item[0] not in (f"{_STYLE}name", f"{_STYLE}family")
-                and not _INVISIBLE.search(item[0])
-            )
-            for style in root.iterfind(f"{_OFFICE}automatic-styles/{_STYLE}style")
-            if style.get(f"{_STYLE}family") == "text"
-        }
+        automatic = f"{_OFFICE}automatic-styles/{_STYLE}style[@{_STYLE}family='text']"
+        self._visible = {s.get(f"{_STYLE}name"): _visible(s) for s in root.iterfind(automatic)}
 
     def formatting(self, element: Element) -> Hashable:
         """What two spans that can be joined have in common. It is empty if a span does nothing."""
@@ -179,6 +170,12 @@ class _Reader:
         return [Mark(_KINDS.get(name, "word" if is_field else "point"), element, element.text)]
 
 
+def _visible(style: Element) -> Hashable:
+    """What two styles that look the same have in common."""
+    settings = (item for each in style.iter(etree.Element) for item in each.items())
+    return frozenset(item for item in settings if not _INVISIBLE.search(item[0]))
+
+
 def _spans_joined(reader: _Reader, pieces: Iterable[Piece]) -> list[Piece]:
     """Join each span to the one before it, if they look alike."""
     result: list[Piece] = []
@@ -186,12 +183,9 @@ def _spans_joined(reader: _Reader, pieces: Iterable[Piece]) -> list[Piece]:
     for piece in filter(None, pieces):
         last = result[-1] if result else None
         if isinstance(piece, Mark) and piece.name is piece.value:
-            if (
-                isinstance(last, Mark)
-                and last.value is None
-                and reader.formatting(last.name) == reader.formatting(piece.name)
-            ):
-                first[piece.name] = last.name
+            ended = last.name if isinstance(last, Mark) and last.value is None else None
+            if ended is not None and reader.formatting(ended) == reader.formatting(piece.name):
+                first[piece.name] = ended
                 result.pop()
                 continue
         elif isinstance(piece, Mark) and piece.name in first:

@@ -10,22 +10,10 @@ _KINDS: dict[str, NegationKind] = {
     "without": "privative",
 }
 # Two words that negate nothing, or that other languages say with no negative word.
-_IDIOMS = frozenset(
-    [
-        "or not",
-        "not until",
-        "no matter",
-        "no doubt",
-        "no sooner",
-        "no wonder",
-        "nothing but",
-        "none the",
-        "without doubt",
-        "without fail",
-        "without delay",
-        "without saying",
-    ]
-)
+_IDIOMS = {
+    *("or not", "not until", "no matter", "no doubt", "no sooner", "no wonder", "nothing but"),
+    *("none the", "without doubt", "without fail", "without delay", "without saying"),
+}
 _REACH = 8  # words from `not` to `anymore`
 
 

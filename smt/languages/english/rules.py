@@ -122,15 +122,21 @@ def _word_facts(word: str) -> Facts:
     return Facts(*(frozenset().union(*side) for side in zip(*parts, strict=True)))
 
 
-_STAND_INS: dict[Kind, str] = {
-    **dict.fromkeys(["number", "phone"], "20"),
-    **dict.fromkeys(["code", "path"], "b"),
-    **dict.fromkeys(["mention", "placeholder"], "paul"),
-    "ordinal": "third",
-    "decade": "1980s",
-    "era": "ad",
-    "address": "canada",
-    "entity": "and",
+_STAND_INS: dict[Kind, tuple[str, str]] = {
+    **dict.fromkeys(["number", "phone"], ("20", "20")),
+    **dict.fromkeys(["code", "path"], ("b", "b")),
+    **dict.fromkeys(["mention", "placeholder"], ("paul", "paul")),
+    "percent": ("%", "20 %"),
+    "ordinal": ("third", "third"),
+    "measure": ("kilometres", "20 kilometres"),
+    "money": ("$", "$ 20 million"),
+    "time": ("noon", "2 p.m."),
+    "date": ("monday", "april 1"),
+    "decade": ("1980s", "1980s"),
+    "era": ("ad", "ad"),
+    "numero": ("2", "no ."),
+    "address": ("canada", "canada"),
+    "entity": ("and", "and"),
 }
 
 RULES = Rules(
@@ -139,14 +145,6 @@ RULES = Rules(
     negations=negations,
     offices=frozenset(_OFFICES.split()),
     titles=frozenset(["mr.", "mrs.", "ms.", "dr.", "mr", "mrs", "ms", "dr"]),
-    source_stand_ins={
-        **_STAND_INS,
-        "percent": "%",
-        "measure": "kilometres",
-        "money": "$",
-        "time": "noon",
-        "date": "monday",
-    },
     write=write,
     polarity=_polarity,
     negators={
@@ -158,13 +156,5 @@ RULES = Rules(
         "answer": "no",
     },
     word_facts=_word_facts,
-    target_stand_ins={
-        **_STAND_INS,
-        "percent": "20 %",
-        "measure": "20 kilometres",
-        "money": "$ 20 million",
-        "time": "2 p.m.",
-        "date": "april 1",
-        "numero": "no .",
-    },
+    stand_ins=_STAND_INS,
 )

@@ -5,22 +5,9 @@ from dataclasses import replace
 
 import regex
 
+from smt.languages import meaning
 from smt.languages.english.writing import MONTHS, cardinal
-from smt.languages.meaning import (
-    END,
-    START,
-    Date,
-    Decade,
-    Found,
-    Kind,
-    Meaning,
-    Measure,
-    Money,
-    Number,
-    Ordinal,
-    Percent,
-    Time,
-)
+from smt.languages.meaning import END, START, Found, Kind, Meaning, Number
 from smt.text.patterns import lazy_pattern
 
 _MONTHS = {name.lower(): month for month, name in enumerate(MONTHS, 1)}
@@ -60,26 +47,28 @@ _NOUN = lazy_pattern(
 
 def find(line: str) -> Iterator[Found]:
     for match in _SPAN.finditer(line):
-        kind, meaning = _read(match)
-        if isinstance(meaning, Number):
-            meaning = replace(meaning, counts=bool(_NOUN.match(line, match.end())))
-            is_plain_range = meaning.upto and not regex.search(r"[.,\p{L}]", match[0])
-            if is_plain_range or (not meaning.scale and _AFTER_LABEL.match(line, match.start())):
+        kind, read = _read(match)
+        if isinstance(read, Number):
+            read = replace(read, counts=bool(_NOUN.match(line, match.end())))
+            is_plain_range = read.upto and not regex.search(r"[.,\p{L}]", match[0])
+            if is_plain_range or (not read.scale and _AFTER_LABEL.match(line, match.start())):
                 yield Found(*match.span(), kind)  # a score, a span of years, or version 3.10
                 continue
-        yield Found(*match.span(), kind, meaning, not match["spelled"])
+        yield Found(*match.span(), kind, read, not match["spelled"])
 
 
 def _read(match: regex.Match[str]) -> tuple[Kind, Meaning]:
     if match["month"]:
-        return "date", Date((int(match["day"]),), _MONTHS[match["month"].lower()], match["year"])
+        month = _MONTHS[match["month"].lower()]
+        return "date", meaning.Date((int(match["day"]),), month, match["year"])
     if match["hour"]:
         hours = int(match["hour"]) % 12 + 12 * (match["half"] in "pP")
-        return "time", Time(hours, int(match["minute"]) if match["minute"] else None, None, "clock")
+        minutes = int(match["minute"]) if match["minute"] else None
+        return "time", meaning.Time(hours, minutes, None, "clock")
     if match["decade"]:
-        return "decade", Decade(match["decade"], False)
+        return "decade", meaning.Decade(match["decade"], False)
     if match["ordinal"]:
-        return "ordinal", Ordinal(int(match["ordinal"]))
+        return "ordinal", meaning.Ordinal(int(match["ordinal"]))
     if match["spelled"]:
         return "number", Number(str(_SPELLED[match["spelled"].lower()]), is_spelled=True)
     amount = replace(
@@ -88,10 +77,11 @@ def _read(match: regex.Match[str]) -> tuple[Kind, Meaning]:
         scale=(_SCALES | _SHORT_SCALES).get((match["scale"] or "").lower(), 0),
     )
     if match["currency"]:
-        return "money", Money(amount, match["currency"].strip())
+        return "money", meaning.Money(amount, match["currency"].strip())
     if match["percent"]:
-        return "percent", Percent(amount)
-    return ("measure", Measure(amount, match["unit"])) if match["unit"] else ("number", amount)
+        return "percent", meaning.Percent(amount)
+    unit = match["unit"]
+    return ("measure", meaning.Measure(amount, unit)) if unit else ("number", amount)
 
 
 def _number(text: str) -> Number:

@@ -4,21 +4,7 @@ import re
 from dataclasses import replace
 from decimal import Decimal
 
-from smt.languages.meaning import (
-    Date,
-    Decade,
-    Era,
-    Hours,
-    Literally,
-    Meaning,
-    Measure,
-    Money,
-    Number,
-    Numbered,
-    Ordinal,
-    Percent,
-    Time,
-)
+from smt.languages import meaning
 
 _YEAR = "January February March April May June July August September October November December"
 MONTHS = _YEAR.split()
@@ -39,47 +25,45 @@ _ABBREVIATIONS |= {"page": "p.", "pages": "pp.", "chapter": "ch.", "paragraph": 
 _LONGEST = 20  # digits that a Decimal multiplies exactly
 
 
-def write(meaning: Meaning) -> list[str]:
-    match meaning:
-        case Number():
-            return _number(meaning)
-        case Ordinal(value, is_spelled):
+def write(given: meaning.Meaning) -> list[str]:
+    match given:
+        case meaning.Number():
+            return _number(given)
+        case meaning.Ordinal(value, is_spelled):
             ending = {1: "st", 2: "nd", 3: "rd"}.get(value % 10 * (value % 100 // 10 != 1), "th")
             forms = [f"{value}{ending}", *([ordinal(value)] if 0 < value <= 100 else [])]
             return forms[::-1] if is_spelled else forms
-        case Percent(amount, is_spelled):
-            forms = [
-                f"{_figures(amount)}%",
-                *(f"{_number(amount)[0]} {w}" for w in ("per cent", "percent")),
-            ]
+        case meaning.Percent(amount, is_spelled):
+            words = _number(amount)[0]
+            forms = [f"{_figures(amount)}%", f"{words} per cent", f"{words} percent"]
             return forms[::-1] if is_spelled else forms[:1]
-        case Measure(amount, unit, is_tight):
+        case meaning.Measure(amount, unit, is_tight):
             space = "" if unit[0] in "°‰" or (is_tight and unit not in _UNIT_WORDS) else " "
             return [_figures(amount) + space + _UNIT_WORDS.get(unit, unit)]
-        case Money():
-            return _money(meaning)
-        case Time(reading=reading):
-            clock, duration = _clock(meaning), _duration(meaning)
+        case meaning.Money():
+            return _money(given)
+        case meaning.Time(reading=reading):
+            clock, duration = _clock(given), _duration(given)
             if reading == "either":
-                is_likelier = meaning.hours > 12 or meaning.minutes is not None
+                is_likelier = given.hours > 12 or given.minutes is not None
                 return [clock[0], duration] if is_likelier else [duration, clock[0]]
             return clock if reading == "clock" else [duration]
-        case Hours(first, last):
+        case meaning.Hours(first, last):
             return [f"{_clock(first)[0]} to {_clock(last)[0]}"]
-        case Date(days, month, year, is_range):
+        case meaning.Date(days, month, year, is_range):
             name = MONTHS[month - 1]
             day = (" to " if is_range else " and ").join(map(str, days))
             if year:
                 return [f"{name} {day}, {year}", f"{day} {name} {year}"]
             return [f"{name} {day}", f"{day} {name}"]
-        case Decade(digits, is_recent):
+        case meaning.Decade(digits, is_recent):
             return [f"19{digits}s", f"{digits}s"] if is_recent else [f"{digits}s"]
-        case Era(is_before):
+        case meaning.Era(is_before):
             return ["BC" if is_before else "AD"]
-        case Numbered(thing, is_capitalized):
+        case meaning.Numbered(thing, is_capitalized):
             short = _ABBREVIATIONS.get(thing, thing)
             return [short.capitalize() if is_capitalized else short]
-        case Literally(text):
+        case meaning.Literally(text):
             return [text]
 
 
@@ -98,7 +82,7 @@ def ordinal(value: int) -> str:
     return head + hyphen + _IRREGULAR.get(last, re.sub("y$", "ie", last) + "th")
 
 
-def _figures(number: Number) -> str:
+def _figures(number: meaning.Number) -> str:
     digits, scale = number.digits, number.scale
     if number.upto:
         first, last = replace(number, upto=None, scale=0), replace(number.upto, scale=0)
@@ -117,7 +101,7 @@ def _scale(scale: int) -> str:
     return " ".join(["", *(_SCALES[part] for part in (scale % 12, *[12] * (scale // 12)) if part)])
 
 
-def _number(number: Number) -> list[str]:
+def _number(number: meaning.Number) -> list[str]:
     figures = _figures(number)
     is_whole = re.fullmatch(r"0|[1-9]\d{0,3}", number.digits) and not number.upto
     value = int(number.digits) if is_whole else None
@@ -133,7 +117,7 @@ def _number(number: Number) -> list[str]:
     return [figures]
 
 
-def _money(money: Money) -> list[str]:
+def _money(money: meaning.Money) -> list[str]:
     amount, currency = money.amount, money.currency
     figures, is_one = _figures(amount), amount.digits == "1" and not amount.scale
     minus = figures[0] if figures[0] in "-+±" else ""
@@ -159,7 +143,7 @@ def _money(money: Money) -> list[str]:
     return named + signed if money.is_named and currency != "£" else signed + named
 
 
-def _clock(time: Time) -> list[str]:
+def _clock(time: meaning.Time) -> list[str]:
     hour = time.hours % 12 or 12
     minutes = "".join(f":{part:02}" for part in (time.minutes, time.seconds) if part is not None)
     minutes = "" if minutes == ":00" else minutes
@@ -172,6 +156,6 @@ def _clock(time: Time) -> list[str]:
     return [named[usual], usual] if usual in named else [usual]
 
 
-def _duration(time: Time) -> str:
+def _duration(time: meaning.Time) -> str:
     parts = {"hour": time.hours, "minute": time.minutes or None, "second": time.seconds or None}
     return " ".join(f"{n} {unit}{'s' * (n != 1)}" for unit, n in parts.items() if n is not None)

@@ -1,6 +1,6 @@
 """Find the negations of a French sentence."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from itertools import takewhile
 
 from smt.languages.record import Negation, NegationKind
@@ -92,12 +92,11 @@ class _Sentence:
 
     def run(self, j: int, step: int, boundaries: frozenset[str]) -> list[int]:
         """The positions from beside j up to a boundary."""
-        places = []
-        for k in range(j + step, j + step * _REACH, step):
-            if self.word(k) in boundaries:
-                break
-            places.append(k)
-        return places
+        places = range(j + step, j + step * _REACH, step)
+        return list(takewhile(lambda k: self.word(k) not in boundaries, places))
+
+    def negating(self, places: list[int], words: Container[str]) -> list[int]:
+        return [k for k in places if self.word(k) in words and self.negates(k)]
 
     def negates(self, j: int) -> bool:
         """Whether this is a negative word, and not the noun or adjective of the same spelling."""
@@ -132,12 +131,8 @@ class _Sentence:
                 ahead.append(inserted + 1)
         after = [k for k in ahead if self.negates(k) or (k == verb + 1 and self.word(k) == "pas")]
         behind = self.run(ne, -1, (_STOPS - {"(", ")"}) | _NE | {"sans", "mais"})
-        before = [k for k in behind if self.word(k) in _SUBJECTS and self.negates(k)]
-        before += [
-            k
-            for k in behind
-            if self.word(k) == "pas" and self.word(k + 1) in ("un", "une") and self.negates(k)
-        ]
+        before = self.negating(behind, _SUBJECTS)
+        before += [k for k in self.negating(behind, {"pas"}) if self.word(k + 1) in ("un", "une")]
         plus = [k for k in ahead if self.word(k) == "plus" and self.is_temporal(k, verb)]
 
         if after:
@@ -148,11 +143,8 @@ class _Sentence:
             return before + plus, "plain"
         que = self.restriction(ne, verb)
         if plus:
-            if (
-                self.word(ne - 1) == "on"
-                and self.word(verb) == "peut"
-                and self.tag(plus[0] + 1) == "ADJ"
-            ):
+            is_on_peut = (self.word(ne - 1), self.word(verb)) == ("on", "peut")
+            if is_on_peut and self.tag(plus[0] + 1) == "ADJ":
                 return plus, None  # on ne peut plus clair
             if que == plus[0] + 1 or (que == plus[0] + 2 and self.word(que + 1) in _PREPOSITIONS):
                 return [que, *plus], "only"
@@ -212,16 +204,9 @@ class _Sentence:
         if word.startswith(("non-", "sans-")):
             return [j], "privative"
         if word == "sans":
-            rest = [
-                k
-                for k in self.run(j, 1, _BOUNDARIES)
-                if self.word(k) in _SUBJECTS and self.negates(k)
-            ]
-            is_idiom = (
-                after in _IDIOMS_AFTER_SANS
-                or self.word(j + 2) == "doute"
-                or before in ("va", "non")
-            )
+            rest = self.negating(self.run(j, 1, _BOUNDARIES), _SUBJECTS)
+            is_idiom = after in _IDIOMS_AFTER_SANS or self.word(j + 2) == "doute"
+            is_idiom |= before in ("va", "non")
             return [j, *rest], None if is_idiom else "privative"
         if word == "non":
             if after in ("plus", "sans") or before == "ou" or (before, after) == (",", "?"):
@@ -238,11 +223,8 @@ class _Sentence:
             compares = after in _QUE | {"de", "d'", "vite"} or self.tag(j + 1) in ("ADJ", "ADV")
             return ([j], "no longer") if is_spoken and not compares else None
         is_idiom = (word, after) in (("pas", "mal"), ("ni", "plus"), ("ni", "moins"))
-        if (
-            is_idiom
-            or not self.negates(j)
-            or (self.word(j - 2), before, word) == (".", "de", "rien")
-        ):
+        is_idiom |= (self.word(j - 2), before, word) == (".", "de", "rien")
+        if is_idiom or not self.negates(j):
             return None
         clause = [self.word(k) for k in self.run(j, -1, _STOPS | {","})]
         if word == "jamais":  # "ever" in a question, a condition or a comparison
@@ -255,5 +237,4 @@ class _Sentence:
             return None
         if (word == "rien" and after in _QUE) or (before in _QUE and word.startswith("aucun")):
             return None
-        rest = [k for k in self.run(j, 1, _BOUNDARIES) if self.word(k) == "ni" and self.negates(k)]
-        return [j, *rest], "plain"
+        return [j, *self.negating(self.run(j, 1, _BOUNDARIES), {"ni"})], "plain"

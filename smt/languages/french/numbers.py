@@ -10,20 +10,9 @@ from smt.languages.french.separators import PLURAL_NOUN, UNSIGNED, read_number
 from smt.languages.meaning import END, Found, Literally, Measure, Money, Number, Ordinal, Percent
 from smt.text.patterns import lazy_pattern, one_of
 
-CURRENCIES = {
-    "dollar": "dollar dollars",
-    "euro": "euro euros",
-    "franc": "franc francs",
-    "yen": "yen yens",
-    "yuan": "yuan yuans",
-    "rouble": "rouble roubles",
-    "rupee": "roupie roupies",
-    "peso": "peso pesos",
-    "forint": "forint forints",
-    "zloty": "zloty zlotys",
-    "dinar": "dinar dinars",
-    "dirham": "dirham dirhams",
-}
+_SAME_CURRENCIES = "dollar euro franc yen yuan rouble peso forint zloty dinar dirham"
+CURRENCIES = {name: f"{name} {name}s" for name in _SAME_CURRENCIES.split()}
+CURRENCIES["rupee"] = "roupie roupies"
 _QUALIFIED = {
     **dict.fromkeys(["dollars us", "dollars américains", "dollar us", "dollar américain"], "USD"),
     **{"livres sterling": "£", "livre sterling": "£", "francs cfa": "CFA franc"},

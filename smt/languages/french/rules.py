@@ -97,11 +97,8 @@ def _inclusive_endings(line: str) -> Iterator[tuple[int, int, str]]:
         if match[0].lower().rstrip(")").endswith(("s", "x")) and stem[-1] not in "sxz":
             ending = {"al": "aux", "au": "aux", "eu": "eux"}.get(stem, f"{stem}s")
         ending = ending or stem
-        yield (
-            start - 2,
-            match.end(),
-            ending.upper() if line[start - 1].isupper() else line[start - 2] + ending[1:],
-        )
+        cased = ending.upper() if line[start - 1].isupper() else line[start - 2] + ending[1:]
+        yield start - 2, match.end(), cased
 
 
 def _opposite(word: str) -> str | None:
@@ -115,21 +112,21 @@ _POLARITY = {
     **dict.fromkeys(["ne", "n'"], Polarity.BEFORE_MORE),
     "plus": Polarity.ANY_MORE,
 }
-_STAND_INS: dict[Kind, str] = {
-    **dict.fromkeys(["number", "phone"], "20"),
-    **dict.fromkeys(["code", "path"], "b"),
-    **dict.fromkeys(["mention", "placeholder"], "paul"),
-    "ordinal": "troisième",
-    "percent": "%",
-    "measure": "kilomètres",
-    "money": "$",
-    "time": "midi",
-    "date": "lundi",
-    "decade": "80",
-    "era": "environ",
-    "numero": "no",
-    "address": "internet",
-    "entity": "et",
+_STAND_INS: dict[Kind, tuple[str, str]] = {
+    **dict.fromkeys(["number", "phone"], ("20", "20")),
+    **dict.fromkeys(["code", "path"], ("b", "b")),
+    **dict.fromkeys(["mention", "placeholder"], ("paul", "paul")),
+    "percent": ("%", "20 %"),
+    "ordinal": ("troisième", "troisième"),
+    "measure": ("kilomètres", "20 kilomètres"),
+    "money": ("$", "20 millions de dollars"),
+    "time": ("midi", "14 heures"),
+    "date": ("lundi", "1er avril"),
+    "decade": ("80", "années 80"),
+    "era": ("environ", "environ"),
+    "numero": ("no", "no"),
+    "address": ("internet", "internet"),
+    "entity": ("et", "et"),
 }
 
 RULES = Rules(
@@ -140,21 +137,12 @@ RULES = Rules(
     opposite=_opposite,
     comparatives=frozenset(["plus", "moins", "davantage"]),
     titles=frozenset(_TITLES.split()),
-    source_stand_ins=_STAND_INS,
     write=write,
     polarity=lambda word: _POLARITY.get(word, Polarity.NONE),
     negators={"plain": "pas", "no longer": "plus", "privative": "sans"},
     negation_needs={"no longer": (Polarity.NOT | Polarity.BEFORE_MORE, Polarity.ANY_MORE)},
     negation_reach=2,  # `do not know` is `ne sais pas`
     mend=mend,
-    target_stand_ins={
-        **_STAND_INS,
-        "percent": "20 %",
-        "measure": "20 kilomètres",
-        "money": "20 millions de dollars",
-        "time": "14 heures",
-        "date": "1er avril",
-        "decade": "années 80",
-    },
+    stand_ins=_STAND_INS,
     word_facts=_word_facts,
 )

@@ -2,14 +2,7 @@
 
 from collections.abc import Iterator
 
-from smt.languages.french.numbers import (
-    NUMBER_WORD,
-    ORDINAL_WORD,
-    read_digits,
-    read_ordinal,
-    read_roman,
-    read_words,
-)
+from smt.languages.french import numbers
 from smt.languages.french.separators import PLURAL_NOUN
 from smt.languages.french.times import read_date, read_decade, read_era, read_time
 from smt.languages.meaning import START, Found, Numbered
@@ -24,7 +17,7 @@ _PARTS = {
 _START = lazy_pattern(
     START + r"(?:(?P<digit>\d|(?<![^\s(\[=\ufffc])[-+±]\d|(?:US)?\p{Sc} ?\d)"
     r"|(?P<word>(?i:(?!une? (?!heure|milli))"  # the article starts no span
-    rf"(?:{NUMBER_WORD}|{ORDINAL_WORD}|premier))\b)"
+    rf"(?:{numbers.NUMBER_WORD}|{numbers.ORDINAL_WORD}|premier))\b)"
     r"|(?P<other>[IVXLivx]+(?:e|è|ème|er|re|ère)?\b|[nN](?:°|º|o(?= \d))"
     r"|(?:av|ap)[a-zè]*\.? ?J)"
     rf"|(?P<part>(?i:{one_of(_PARTS)})\.))"
@@ -72,9 +65,10 @@ def _part(line: str, start: int) -> Found | None:
     return Found(*match.span(), "numero", Numbered(thing, match[0][0].isupper())) if thing else None
 
 
+_OF_ANY_NUMBER = read_date, read_time, read_decade, numbers.read_ordinal  # in digits or in words
 _READERS = {
-    "digit": (_citation, read_date, read_time, read_decade, read_ordinal, read_digits),
-    "word": (read_date, read_time, read_decade, read_ordinal, read_words),
-    "other": (read_era, _numero, read_roman),
+    "digit": (_citation, *_OF_ANY_NUMBER, numbers.read_digits),
+    "word": (*_OF_ANY_NUMBER, numbers.read_words),
+    "other": (read_era, _numero, numbers.read_roman),
     "part": (_part,),
 }

@@ -4,17 +4,7 @@ import re
 from dataclasses import replace
 from decimal import Decimal
 
-from smt.languages.meaning import (
-    Date,
-    Decade,
-    Meaning,
-    Measure,
-    Money,
-    Number,
-    Ordinal,
-    Percent,
-    Time,
-)
+from smt.languages import meaning
 from smt.text.tokenize import THOUSANDS as NO_BREAK
 
 _YEAR = "janvier février mars avril mai juin juillet août septembre octobre novembre décembre"
@@ -32,35 +22,35 @@ _NAMES |= {"US$": "de dollars américains", "C$": "de dollars canadiens"}
 _LONGEST = 20  # digits that a Decimal multiplies exactly
 
 
-def write(meaning: Meaning) -> list[str]:
+def write(given: meaning.Meaning) -> list[str]:
     """Empty for meanings that only the French reader produces, such as durations."""
-    match meaning:
-        case Number():
-            return _number(meaning)
-        case Ordinal(1):
+    match given:
+        case meaning.Number():
+            return _number(given)
+        case meaning.Ordinal(1):
             return ["1er", "1re", "premier", "première"]
-        case Ordinal(value):
+        case meaning.Ordinal(value):
             return [f"{value}e", *([_ordinal(value)] if 1 < value < 100 else [])]
-        case Percent(amount):
+        case meaning.Percent(amount):
             # Canada's Parliament writes the second, and a model of its debates may choose it.
             return [f"{_figures(amount)}{NO_BREAK}%", f"{_figures(amount)} p. 100"]
-        case Measure(amount, unit):
+        case meaning.Measure(amount, unit):
             return [_figures(amount) + NO_BREAK + re.sub("(?<=[kMGT])B", "o", unit)]
-        case Money(amount, currency):
+        case meaning.Money(amount, currency):
             sign = _SIGNS.get(currency, currency).replace(" ", NO_BREAK)
             if amount.scale in _SCALES:
                 return [f"{_figures(amount)} {_NAMES.get(currency, f'de {sign}')}"]
             return [_figures(amount) + NO_BREAK + sign]
-        case Time(hours, minutes, None, "clock"):
+        case meaning.Time(hours, minutes, None, "clock"):
             if minutes:
                 return [f"{hours}{NO_BREAK}h{NO_BREAK}{minutes:02}"]
             if hours in (0, 12):
                 return ["midi" if hours else "minuit"]
             return [f"{hours}{NO_BREAK}h", f"{hours} heure{'s' * (hours > 1)}"]
-        case Date((day,), month, year):
+        case meaning.Date((day,), month, year):
             name = MONTHS[month - 1]
             return [f"{day}{'er' * (day == 1)} {name} {year or ''}".strip()]
-        case Decade(digits):
+        case meaning.Decade(digits):
             return [f"années {digits}", *[f"années {digits[2:]}"] * digits.startswith("19")]
     return []
 
@@ -80,7 +70,7 @@ def _ordinal(value: int) -> str:
     return re.sub("f$", "v", re.sub("q$", "qu", stem)) + "ième"
 
 
-def _figures(number: Number) -> str:
+def _figures(number: meaning.Number) -> str:
     digits, scale = number.digits, number.scale
     if number.upto:
         first = replace(number, upto=None, scale=0 if scale in _SCALES else scale)
@@ -88,7 +78,7 @@ def _figures(number: Number) -> str:
     if scale == 3 and len(digits) < _LONGEST:
         sign = digits[0] * (not digits[0].isdigit())
         thousands = (Decimal(digits.removeprefix(sign)) * 1000).normalize()
-        return _figures(Number(f"{sign}{thousands:f}", is_grouped=True))
+        return _figures(meaning.Number(f"{sign}{thousands:f}", is_grouped=True))
     whole, _, fraction = digits.partition(".")
     size = whole.lstrip("+-±")
     if number.is_grouped:
@@ -99,7 +89,7 @@ def _figures(number: Number) -> str:
     return figures + " mille" * (scale == 3)
 
 
-def _number(number: Number) -> list[str]:
+def _number(number: meaning.Number) -> list[str]:
     figures = _figures(number)
     if number.scale in _SCALES:
         return [figures + " de" * number.counts]
