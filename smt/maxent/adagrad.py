@@ -13,14 +13,14 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.base.arrays import Doubles, Longs
-from smt.base.kernel import inline, kernel
+from smt.base.kernel import inline, kernel, prefetch
 from smt.maxent.events import Events
 from smt.maxent.model import Model, features_of
 from smt.maxent.objective import Objective
 from smt.maxent.probabilities import predict_event
 
 # Without a head start, the first step would have full length however small the gradient.
-_FIRST_SQUARES = 0.1
+FIRST_SQUARES = 0.1
 
 
 class _State(NamedTuple):
@@ -42,7 +42,7 @@ def adagrad(objective: Objective, rate: float, seed: int) -> Iterator[tuple[Doub
     idle = (seen == 0) & (objective.precision > 0)
     model.weights[idle] = objective.mean[idle]
     share = objective.precision / np.where(seen > 0, seen, 1.0)
-    state = _State(objective.mean, share, np.full(model.n_features, _FIRST_SQUARES))
+    state = _State(objective.mean, share, np.full(model.n_features, FIRST_SQUARES))
     random = np.random.default_rng(seed)
     while True:
         log_likelihood = _pass(model, state, events, random.permutation(events.n_events), rate)
@@ -61,10 +61,37 @@ def _step(
     model.weights[i] += rate * g / (math.sqrt(squares) + rate * pull)
 
 
+@inline
+def coming(events: Events, order: Longs, turn: int, ahead: int) -> tuple[int, int]:
+    """Where the predicates of a later turn are. Those of still later ones start to load."""
+    x, near, far = (
+        order[min(turn + ahead, len(order) - 1)],
+        order[min(turn + ahead + 2, len(order) - 1)],
+        order[min(turn + ahead + 4, len(order) - 1)],
+    )
+    prefetch(events.offsets, far)
+    prefetch(events.labels, far)
+    prefetch(events.counts, far)
+    prefetch(events.predicates, events.offsets[near])
+    prefetch(events.predicates, events.offsets[near + 1] - 1)
+    return events.offsets[x], events.offsets[x + 1]
+
+
 @kernel
 def _pass(model: Model, state: _State, events: Events, order: Longs, rate: float) -> float:
     errors, log_likelihood = np.zeros(model.n_outcomes), 0.0
-    for x in order:
+    for turn, x in enumerate(order):
+        start, stop = coming(events, order, turn, 2)
+        for k in range(start, stop):
+            prefetch(model.offsets, events.predicates[k])
+        start, stop = coming(events, order, turn, 1)
+        for k in range(start, stop):
+            first, _ = features_of(model, events.predicates[k])
+            prefetch(model.outcomes, first)
+            prefetch(model.weights, first)
+            prefetch(state.mean, first)
+            prefetch(state.share, first)
+            prefetch(state.squares, first)
         count = events.counts[x]
         log_likelihood += count * predict_event(model, events, x, errors)
         for y in range(len(errors)):

@@ -17,7 +17,7 @@ import numpy as np
 from smt.base.arrays import Doubles, Floats, Ints, Longs
 from smt.base.errors import check_choice
 from smt.base.kernel import inline, kernel
-from smt.base.softmax import normalize
+from smt.base.lanes import WIDTH, load, total
 from smt.maxent.events import Events
 from smt.maxent.fitting import METHODS, fit
 from smt.maxent.model import Model
@@ -29,9 +29,13 @@ LARGEST_WEIGHT = 20.0
 
 
 class Table(NamedTuple):
-    """p(y|x) for every event, the events of each predicate, and room for one predicate's q_x."""
+    """p(y|x) for every event, the events of each predicate, and room for one predicate's q_x.
+
+    p(y|x) is `p[y, x] / z[x]`, so that a feature reads and changes only its own outcome's row.
+    """
 
     p: Doubles
+    z: Doubles
     labels: Ints
     counts: Floats
     offsets: Longs
@@ -42,13 +46,14 @@ class Table(NamedTuple):
     @staticmethod
     def of(events: Events) -> "Table":
         offsets, rows = events.by_predicate()
-        p = np.empty((events.n_events, events.n_outcomes))
-        q, q_counts = np.empty((2, np.diff(offsets).max(initial=0)))
-        return Table(p, events.labels, events.counts, offsets, rows, q, q_counts)
+        p, z = np.empty((events.n_outcomes, events.n_events)), np.empty(events.n_events)
+        q, q_counts = np.empty((2, np.diff(offsets).max(initial=0) + WIDTH))
+        return Table(p, z, events.labels, events.counts, offsets, rows, q, q_counts)
 
     def fill(self, model: Model, events: Events) -> float:
         """Take the probabilities of this model, and return its summed log-likelihood."""
         model.check(events)
+        self.z.fill(1.0)
         return _fill(self.p, model, events)
 
     def gains(self, predicates: Ints, outcomes: Ints, precision: float) -> tuple[Doubles, Doubles]:
@@ -106,60 +111,82 @@ def newton_step(slope: float, curvature: float) -> float:
     return r * math.log1p(-slope / (r * curvature))
 
 
-@kernel
+@inline
 def gain_of(
     table: Table, predicate: int, outcome: int, precision: float, alpha: float
 ) -> tuple[float, float]:
     """G at its peak, and the α that reaches it, sought from the given α."""
-    q, counts = table.q, table.q_counts
+    q, counts, p = table.q, table.q_counts, table.p[outcome]
     start, stop = _events_of(table, predicate)
-    observed = 0.0
-    for k in range(stop - start):
-        x = table.rows[start + k]
-        q[k], counts[k] = table.p[x, outcome], table.counts[x]
+    size, observed = stop - start, 0.0
+    for k in range(np.uint64(size)):
+        x = np.uint32(table.rows[np.uint64(start) + k])
+        q[k], counts[k] = p[x] / table.z[x], table.counts[x]
         observed += counts[k] * (table.labels[x] == outcome)
+    for k in range(np.uint64(size), np.uint64(size + WIDTH)):
+        q[k] = counts[k] = 0.0
     for _ in range(100):
-        slope, curvature, scale = observed - precision * alpha, -precision, math.exp(alpha)
-        for k in range(stop - start):
-            u = q[k] * scale / (1.0 - q[k] + q[k] * scale)
-            slope -= counts[k] * u
-            curvature -= counts[k] * u * (1.0 - u)
-        step = newton_step(slope, min(curvature, -1e-300))
+        scale = math.exp(alpha)
+        expected = variance = 0.0 * load(q, size)
+        for k in range(0, size, WIDTH):
+            u = load(q, k) * scale / (1.0 - load(q, k) + load(q, k) * scale)
+            expected = expected + load(counts, k) * u
+            variance = variance + load(counts, k) * u * (1.0 - u)
+        slope = observed - precision * alpha - total(expected)
+        step = newton_step(slope, min(-precision - total(variance), -1e-300))
         alpha = min(max(alpha + step, -LARGEST_WEIGHT), LARGEST_WEIGHT)
         if abs(step) < 1e-3 or abs(alpha) == LARGEST_WEIGHT:  # the error is about step²
             break
-    gain, scale, product = alpha * observed - precision * alpha**2 / 2, math.exp(alpha), 1.0
-    for k in range(stop - start):
-        z = 1.0 - q[k] + q[k] * scale
+    scale = math.exp(alpha)
+    for k in range(size):
+        q[k] = 1.0 - q[k] + q[k] * scale
+    return alpha * observed - precision * alpha**2 / 2 - _sum_of_logs(q, counts, size), alpha
+
+
+@inline
+def _sum_of_logs(values: Doubles, counts: Doubles, size: int) -> float:
+    summed, product = 0.0, 1.0
+    for k in range(size):
         if counts[k] == 1.0 and 1e-200 < product < 1e200:
-            product *= z  # one logarithm serves many events
+            product *= values[k]  # one logarithm serves many events
         else:
-            gain -= counts[k] * math.log(z) + math.log(product)
+            summed += counts[k] * math.log(values[k]) + math.log(product)
             product = 1.0
-    return gain - math.log(product), alpha
+    return summed + math.log(product)
 
 
-@kernel
+@inline
 def add_feature(table: Table, predicate: int, outcome: int, alpha: float) -> float:
     """Update the events that a new feature touches, and return the rise in N L."""
-    p, scale, rise = table.p, math.exp(alpha), 0.0
+    p, z, scale, observed = table.p, table.z, math.exp(alpha), 0.0
     start, stop = _events_of(table, predicate)
-    for k in range(start, stop):
-        x = table.rows[k]
-        p[x, outcome] *= scale
-        z = normalize(p[x], 0, p.shape[1])
-        rise += table.counts[x] * (alpha * (table.labels[x] == outcome) - math.log(z))
-    return rise
+    for k in range(stop - start):
+        x = np.uint32(table.rows[start + k])
+        old = z[x]
+        z[x] += p[outcome, x] * (scale - 1.0)
+        p[outcome, x] *= scale
+        if not 1e-3 < z[x] < 1e3:  # normalize, before a difference loses too many digits
+            summed = 0.0
+            for y in range(len(p)):
+                summed += p[y, x]
+            for y in range(len(p)):
+                p[y, x] /= summed
+            z[x], old = 1.0, old / summed
+        table.q[k], table.q_counts[k] = z[x] / old, table.counts[x]
+        observed += table.counts[x] * (table.labels[x] == outcome)
+    return alpha * observed - _sum_of_logs(table.q, table.q_counts, stop - start)
 
 
 @kernel
 def _fill(p: Doubles, model: Model, events: Events) -> float:
     factors, most = factors_of(model)
-    log_likelihood = 0.0
-    for x in range(len(p)):
+    log_likelihood, own = 0.0, np.empty(len(p))
+    for x in range(p.shape[1]):
         log_likelihood += events.counts[x] * predict_by_factors(
-            model, factors, most, events, x, p[x]
+            model, factors, most, events, x, own
         )
+        for y in range(len(p)):
+            p[y, x] = own[y]
     return log_likelihood
 
 

@@ -4,6 +4,7 @@ O(λ)      = N L(λ) − Σ_i (λ_i − μ_i)² / 2σ_i²
 ∂O/∂λ_i   = N (p~(f_i) − p(f_i)) − (λ_i − μ_i) / σ_i²
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -11,12 +12,14 @@ import numpy as np
 from smt.base.arrays import Array, Doubles, Ints
 from smt.base.errors import SmtError
 from smt.base.kernel import inline, kernel
+from smt.base.lanes import WIDTH, aligned_zeros, load, store, total
 from smt.base.parallel import run, spans
 from smt.maxent.events import Events, checked_ids
 from smt.maxent.model import Model, features_of
-from smt.maxent.probabilities import factors_of, predict_by_factors
+from smt.maxent.probabilities import LARGEST_EXPONENT, factors_of, predict_by_factors
 
 _EVENTS_PER_TASK = 1 << 18
+_MOST_ROWS = 1 << 15  # a longer table would not stay in the processor's cache
 
 
 class Point(NamedTuple):
@@ -50,6 +53,9 @@ class Objective:
         self.start = self._finite(model.weights, "weights")[leaders]
         self.mean = self._finite(0.0 if mean is None else mean, "mean")[leaders]
         self.precision = self._finite(precision_of(sigma2), "sigma2")[leaders]
+        n_rows = np.count_nonzero(np.diff(model.offsets))
+        self._fits_table = WIDTH // 2 < model.n_outcomes <= 2 * WIDTH and n_rows <= _MOST_ROWS
+        self._longest = int(np.diff(events.offsets).max(initial=0))
 
     def model_at(self, weights: Doubles) -> Model:
         return self.model._replace(weights=weights if self.tied is None else weights[self.tied])
@@ -69,7 +75,9 @@ class Objective:
         model = self.model_at(weights)
         # A task returns a whole gradient, so it should have more to do than to fill that.
         pieces = spans(self.events.n_events, max(_EVENTS_PER_TASK, model.n_features // 2))
-        results = run(_differentiate, pieces or [(0, 0)], model, self.events, curvature, wave=1)
+        is_safe = self._longest * np.abs(weights).max(initial=0) <= LARGEST_EXPONENT
+        work = _differentiate_by_rows if self._fits_table and is_safe else _differentiate
+        results = run(work, pieces or [(0, 0)], model, self.events, curvature, wave=1)
         value, first, second = next(results)
         for more in results:
             value += more[0]
@@ -133,6 +141,48 @@ def _differentiate(
                 amounts[y] = count * p[y] * (1.0 - p[y])
             _credit(model, events, x, amounts, curvature)
     return log_likelihood, gradient, curvature
+
+
+@kernel
+def _differentiate_by_rows(
+    span: tuple[int, int], model: Model, events: Events, with_curvature: bool
+) -> tuple[float, Doubles, Doubles]:
+    """The same with each predicate's features spread over a full row, which has no branches."""
+    width = (model.n_outcomes + WIDTH - 1) // WIDTH * WIDTH
+    # The predicates without features share the first row.
+    rows, size = np.zeros(max(events.n_predicates, len(model.offsets)), np.uint32), width
+    cells = np.empty(len(model.weights), np.int64)
+    for predicate in range(len(model.offsets) - 1):
+        for i in range(model.offsets[predicate], model.offsets[predicate + 1]):
+            rows[predicate], cells[i] = size, size + model.outcomes[i]
+        size += width * (rows[predicate] > 0)
+    table = aligned_zeros((2 + with_curvature) * size, model.weights.dtype)
+    factors, gradient, curvature = table[:size], table[size:], table[2 * size :]
+    factors[:] = 1.0
+    for i in range(len(cells)):
+        factors[cells[i]] = math.exp(model.weights[i])
+    is_outcome, is_label, p = np.zeros(width), np.zeros(2 * width), np.empty(width)
+    is_outcome[: model.n_outcomes] = is_label[width] = 1.0
+    log_likelihood = 0.0
+    for x in range(span[0], span[1]):
+        count, label, z = events.counts[x], events.labels[x], 0.0
+        own = range(np.uint64(events.offsets[x]), np.uint64(events.offsets[x + 1]))
+        for y in range(0, width, WIDTH):
+            product = load(is_outcome, y)
+            for k in own:
+                product = product * load(factors, rows[np.uint32(events.predicates[k])] + y)
+            store(p, y, product)
+            z += total(product)
+        log_likelihood += count * math.log(p[label] / z)
+        for y in range(0, width, WIDTH):
+            q = load(p, y) * (1.0 / z)
+            amounts = count * (load(is_label, width - label + y) - q)
+            for k in own:
+                at = rows[np.uint32(events.predicates[k])] + y
+                store(gradient, at, load(gradient, at) + amounts)
+                if with_curvature:
+                    store(curvature, at, load(curvature, at) + count * q * (1.0 - q))
+    return log_likelihood, gradient[cells], curvature[cells[: len(cells) * with_curvature]]
 
 
 @kernel

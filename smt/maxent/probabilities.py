@@ -10,6 +10,8 @@ from smt.base.softmax import normalize, softmax
 from smt.maxent.events import Events
 from smt.maxent.model import Model, features_of, score_event
 
+LARGEST_EXPONENT = 340  # of a product of factors, so that the ratio of two is a number too
+
 
 @inline
 def predict_event(model: Model, events: Events, x: int, p: Doubles) -> float:
@@ -26,7 +28,7 @@ def factors_of(model: Model) -> tuple[Doubles, float]:
     for i in range(len(factors)):
         factors[i] = math.exp(model.weights[i])
         greatest = max(greatest, abs(model.weights[i]))
-    return factors, 340 / greatest
+    return factors, LARGEST_EXPONENT / greatest
 
 
 @inline
