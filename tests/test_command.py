@@ -1,4 +1,5 @@
 import re
+from functools import reduce
 from importlib import import_module
 from pathlib import Path
 
@@ -20,6 +21,19 @@ def test_every_commands_help_has_an_example_of_it(smt):
     for words in commands(get_command(build_app())):
         example = smt(*words, "--help").out.partition("Example")[2]
         assert f"smt {' '.join(words)}" in " ".join(example.split())
+
+
+def test_no_command_keeps_only_the_last_of_two_files(smt):
+    app, tried = get_command(build_app()), set()
+    for words in commands(app):
+        command = reduce(lambda group, name: group.commands[name], words, app)
+        for option in command.params:
+            is_one_value = option.opts[0][0] == "-" and not (option.multiple or option.is_flag)
+            if is_one_value and not re.search("int|float|choice", option.type.name):
+                outcome = smt(*words, option.opts[0], "a", option.opts[-1], "b")
+                assert outcome.code == 2 and f"{option.opts[0]} takes one value" in outcome.err
+                tried.add(option.opts[0])
+    assert tried >= {"--baseline", "--fr", "--output", "--glossary"}
 
 
 @pytest.mark.parametrize("name", ["train", "adapt", "translate", "align", "tune"])

@@ -17,8 +17,8 @@ import typer
 
 from smt.base import progress
 from smt.base.errors import SmtError, SmtWarning, printable
-from smt.cli.help import GroupedCommand
 from smt.cli.interrupt import interruptible
+from smt.cli.repeats import Command
 
 # Each command is the `app` of the module of its name, imported only when it is wanted.
 COMMANDS = (
@@ -49,7 +49,7 @@ def build_app(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
     for name in names:
         own = import_module(f"smt.cli.{name}").app
         for command in own.registered_commands:
-            command.cls = GroupedCommand
+            command.cls = Command
         app.add_typer(own, no_args_is_help=True)
     return app
 

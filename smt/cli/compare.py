@@ -29,7 +29,7 @@ def compare_command(
     lowercase: Lowercase = False,
     metrics: Annotated[
         list[str] | None,
-        typer.Option("--metric", help="bleu, chrf or ter. May be repeated. Default: not ter."),
+        typer.Option("--metric", help="bleu, chrf or ter; may be repeated. Default: bleu, chrf."),
     ] = None,
     latex: Annotated[bool, typer.Option("--latex", help="Print the table as LaTeX.")] = False,
     html: Annotated[Path | None, typer.Option(help="Write a page of where they differ.")] = None,

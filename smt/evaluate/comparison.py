@@ -1,5 +1,6 @@
 """Several systems, each with several runs of tuning, in one table."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -58,7 +59,8 @@ class Comparison:
 
     def latex(self) -> str:
         rows = ([*row[:2], *(c.replace("-", "−") for c in row[2:])] for row in self._rows())
-        return latex_table(_COLUMNS, rows, _NUMERIC, " ".join(_LEGEND), "tab:comparison")
+        text = latex_table(_COLUMNS, rows, _NUMERIC, " ".join(_LEGEND), "tab:comparison")
+        return re.sub(r"\b([sp])\\_(sel|opt|AR|boot)\b", r"$\1_\\mathrm{\2}$", text)
 
     def _notes(self) -> list[str]:
         return [*_LEGEND, *(f"{NAMES[name]}: {text}" for name, text in self.signatures.items())]

@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -45,7 +46,7 @@ def draw_comparison(
             comparison, frequencies, names
         ),
         "F-measure of words, by part of speech": _words(comparison, tagger),
-        f"{NAMES[metric]} by the words in the reference": _lengths(comparison),
+        f"{NAMES[metric]} by the length of the reference": _lengths(comparison),
     }
     beside = (tag("div", tag("h2", title), each) for title, each in tables.items())
     parts = comparison.table(), tag("div", *beside, kind="beside"), *_moved(comparison, metric)
@@ -119,6 +120,7 @@ def _moved(comparison: Comparison, metric: str) -> Iterator[Html]:
         "chrf"
     ]
     (baseline, *names), chrf = comparison.systems, np.apply_along_axis(figure, 2, statistics)
+    marked = partial(_marked, key=str.lower if comparison.lowercase else str)
     for name, lines, change in zip(names, texts[1:], chrf[1:] - chrf[0], strict=True):
         for title, gain in ("gains", change), ("loses", -change):
             rows = []
@@ -127,15 +129,15 @@ def _moved(comparison: Comparison, metric: str) -> Iterator[Html]:
                 rows.append(
                     [f"{s + 1}", f"{change[s]:+.1f}", "Reference", comparison.references[0][s]]
                 )
-                rows += [["", "", baseline, _marked(old, new)], ["", "", name, _marked(new, old)]]
+                rows += [["", "", baseline, marked(old, new)], ["", "", name, marked(new, old)]]
             yield tag("h2", f"Where {name} {title} most against {baseline}, in their median runs")
             yield table(["Line", "chrF", "", ""], rows, [0, 1]) if rows else tag("p", "Nowhere.")
 
 
-def _marked(line: str, other: str) -> Html:
+def _marked(line: str, other: str, key: Callable[[str], str]) -> Html:
     """The line, with the words marked that the other lacks there."""
-    words = line.split()
-    blocks = SequenceMatcher(None, words, other.split(), autojunk=False).get_matching_blocks()
+    words, ours, theirs = line.split(), key(line).split(), key(other).split()
+    blocks = SequenceMatcher(None, ours, theirs, autojunk=False).get_matching_blocks()
     same = {k for start, _, size in blocks for k in range(start, start + size)}
     return tag(
         "span", *(x for k, w in enumerate(words) for x in (w if k in same else tag("b", w), " "))

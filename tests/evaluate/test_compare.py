@@ -1,4 +1,5 @@
 import json
+import re
 from html.parser import HTMLParser
 from itertools import combinations, product
 from statistics import mean, stdev
@@ -121,6 +122,14 @@ def test_the_page_by_hand():
     assert ["8", "1", "0.0", "100.0 (+100.0)"] in rows  # "minister"
 
 
+@pytest.mark.parametrize(("lowercase", "marked"), [(True, "cat dog"), (False, "the cat The dog")])
+def test_the_words_that_differ_are_marked(lowercase, marked):
+    found = compare(
+        {"a": ["the cat sat"], "b": ["The dog sat"]}, ["The dog sat"], lowercase=lowercase
+    )
+    assert re.findall("<b>(.*?)</b>", draw_comparison(found)) == marked.split()
+
+
 def test_parts_of_speech():
     assert parts_of_speech(["The", "government", "quickly", "said", "run", "9", "Ottawa", "."]) == [
         *["determiner", "noun", "adverb", "verb", "noun or verb", "number", "name or other"],
@@ -133,6 +142,7 @@ def test_names_and_sentences_stay_text():
     found = compare({"a": POOR, name: ["<script> x", *GOOD[1:]]}, REFERENCE, metrics=["bleu"])
     assert Page(draw_comparison(found) + found._repr_html_()).tags.isdisjoint({"img", "script"})
     assert r"$<$img src=x$>$ \textbackslash{}input\{50\%\}" in found.latex()
+    assert r"& $s_\mathrm{sel}$ &" in found.latex()
 
 
 @pytest.fixture
