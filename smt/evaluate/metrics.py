@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from smt.base.arrays import Doubles
-from smt.base.errors import SmtError, listed, warn
+from smt.base.errors import SmtError, lines_of, listed, warn
 from smt.evaluate.bootstrap import Difference, Figure, Interval, confidence_interval, paired_test
 from smt.text.normalize import composed
 
@@ -82,7 +82,7 @@ def texts_of(texts: Texts) -> list[list[str]]:
 
 
 def _composed(lines: Sequence[str]) -> list[str]:
-    return [composed(line) for line in listed(lines)]
+    return [composed(line) for line in lines_of(lines, joins=False)]
 
 
 def _check(systems: list[list[str]], references: list[list[str]]) -> None:

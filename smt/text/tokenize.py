@@ -14,7 +14,7 @@ from typing import Literal
 
 import regex
 
-from smt.base.errors import SmtError
+from smt.base.errors import SmtError, one_string
 from smt.text.normalize import INVISIBLE, NEWEST as NEWEST, normalize, with_origin
 
 # None is text that is already tokenized: split on spaces and tabs, and change nothing.
@@ -121,7 +121,7 @@ class Tokens(list[str]):
 
 def tokenize(line: str, language: Language, tokenization: int = NEWEST) -> Tokens:
     """Normalize a line and cut it into tokens. Tokenization 1 is that of release 1.0.0."""
-    cut = chunks(line, language, tokenization)
+    cut = chunks(one_string(line), language, tokenization)
     tokens = Tokens([token for each in cut for token in split_chunk(each, language, tokenization)])
     tokens.line, tokens._rules = line, (language, tokenization)
     return tokens
