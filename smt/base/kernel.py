@@ -4,7 +4,6 @@ Kernels are serial, release the GIL, compile on first use and are cached on disk
 `fastmath` or `prange`, which would make sums depend on the machine and the number of workers.
 """
 
-import gc
 from collections.abc import Callable
 from contextlib import ExitStack
 from typing import Any, TypeVar, cast
@@ -15,6 +14,7 @@ from numba.core import cgutils, event
 from numba.extending import intrinsic
 
 from smt.base import progress
+from smt.base.garbage import uncollected
 from smt.base.numba_internals import InlineFunction, Kernel
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -71,10 +71,7 @@ def pointers_to(_: Any, items: Any) -> Any:
 
 
 class _Compiling(event.Listener):  # type: ignore[misc]
-    """Show progress while numba compiles, which it does on one thread at a time.
-
-    The garbage collector is paused meanwhile, since it would only rescan the compiler's objects.
-    """
+    """Show progress while numba compiles, which it does on one thread at a time."""
 
     def __init__(self) -> None:
         self._depth, self._done, self._cleanup = 0, 0, ExitStack()
@@ -83,9 +80,7 @@ class _Compiling(event.Listener):  # type: ignore[misc]
         if not self._depth:
             bar = progress.waiting("Compiling for this machine, once", self._done)
             self._advance = self._cleanup.enter_context(bar)
-            if gc.isenabled():
-                gc.disable()
-                self._cleanup.callback(gc.enable)
+            self._cleanup.enter_context(uncollected())
         self._depth += 1
 
     def on_end(self, _: Any) -> None:

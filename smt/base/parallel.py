@@ -21,10 +21,12 @@ from smt.base.errors import SmtError, warn_if_idle
 if TYPE_CHECKING:
     from smt.base.dask_cluster import Cluster
 
+Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _jobs: ContextVar[int | None] = ContextVar("jobs", default=None)
 _cluster: ContextVar["Cluster | None"] = ContextVar("cluster", default=None)
+_kept: ContextVar[tuple[ExitStack, dict[Any, Any]] | None] = ContextVar("kept", default=None)
 _task = threading.local()
 
 
@@ -45,6 +47,14 @@ def workers(jobs: int | None = None, cluster: str | None = None) -> Iterator[Non
             from smt.base.dask_cluster import connect
 
             stack.callback(_cluster.reset, _cluster.set(stack.enter_context(connect(cluster))))
+        yield
+
+
+@contextmanager
+def keeping_forks() -> Iterator[None]:
+    """Let a run use the forks of the run before, if it shares the same, unchanged, objects."""
+    with ExitStack() as forks, ExitStack() as stack:
+        stack.callback(_kept.reset, _kept.set((forks, {})))
         yield
 
 
@@ -70,6 +80,7 @@ def run(
     *shared: Any,
     wave: int = 16,
     forks: bool = False,
+    rehearse: Callable[[Any], object] | None = None,
 ) -> Iterator[Result]:
     """Yield `function(item, *shared)` for each item, in order.
 
@@ -79,6 +90,7 @@ def run(
 
     `forks` is for a function that spends its time in Python. Workers are then copies of this
     process, where that is safe. Items and results are pickled, and what is `shared` is not.
+    `rehearse` is first given an item, to load the kernels that each fork would otherwise compile.
     """
     remaining = iter(items)
     first = list(islice(remaining, 2))
@@ -93,9 +105,18 @@ def run(
     elif forks:
         from smt.base.forks import forked
 
-        first = list(islice(remaining, jobs))
-        with forked(lambda item: _as_task(function, item, *shared), len(first)) as work:
-            tasks = (partial(work, item) for item in chain(first, remaining))
+        first, key = list(islice(remaining, jobs)), (function, *map(id, shared))
+        with ExitStack() as own:
+            stack, known = _kept.get() or (own, {})
+            if key not in known:
+                stack.close()
+                known.clear()
+                if rehearse:
+                    rehearse(first[0])
+                n = len(first) if stack is own else jobs
+                made = forked(lambda item: _as_task(function, item, *shared), n)
+                known[key] = stack.enter_context(made)
+            tasks = (partial(known[key], item) for item in chain(first, remaining))
             yield from _on_threads(tasks, jobs, wave * jobs)
     else:
         tasks = (partial(_as_task, function, item, *shared) for item in remaining)
@@ -130,6 +151,21 @@ def _as_task(function: Callable[..., Result], *arguments: Any) -> Result:
         return function(*arguments)
     finally:
         _task.running = False
+
+
+def tapered(items: Iterable[Item], most: int) -> Iterator[list[Item]]:
+    """Batches of up to `most`, which shrink near the end so that the workers finish together.
+
+    These cuts depend on the number of workers, so an item's result must not depend on its batch.
+    """
+    remaining, least = iter(items), max(most // 8, 1)
+    ahead = list(islice(remaining, 2 * least))
+    jobs = worker_count() if len(ahead) == 2 * least else 1
+    shares = 2 * jobs if jobs > 1 else 1
+    while ahead := ahead + list(islice(remaining, max(shares * most - len(ahead), 0))):
+        size = min(max(len(ahead) // shares, least), most)
+        yield ahead[:size]
+        del ahead[:size]
 
 
 def spans(total: int, size: int) -> list[tuple[int, int]]:

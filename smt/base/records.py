@@ -1,5 +1,6 @@
 """Typed rows for kernels: a class's annotations are both its type and its layout in memory."""
 
+from functools import cache
 from typing import Annotated, Any, Protocol, TypeVar, get_args, get_origin
 
 import numpy as np
@@ -20,6 +21,7 @@ class Rows(Protocol[Row]):
     def __setitem__(self, index: Any, row: Row, /) -> None: ...
 
 
+@cache
 def dtype_of(kind: type, *more: tuple[str, Any]) -> np.dtype[np.void]:
     """A field that is not an int, float or bool gives its layout: `Annotated[Ints, "8i4"]`."""
     hints = kind.__annotations__.items()

@@ -7,7 +7,7 @@ from typer import Argument, Option, Typer
 
 from smt.base import progress
 from smt.base.errors import SmtError, warn_if_idle
-from smt.base.parallel import workers
+from smt.base.parallel import keeping_forks, workers
 from smt.batch import Settings, translate_files, translate_to_folder
 from smt.batch.places import means_folder
 from smt.batch.settings import Format
@@ -149,7 +149,7 @@ def translate(
     check_model(model, TRANSLATION)
     warn_if_idle("--seed", seed, "translation involves no chance")
     files = files or ["-"]
-    with workers(jobs, cluster):
+    with workers(jobs, cluster), keeping_forks():
         if output and means_folder(files, output):
             summary = translate_to_folder(files, output, settings)
         else:

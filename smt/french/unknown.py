@@ -37,8 +37,8 @@ def _reverses(parts: list[str]) -> bool:
 
 
 def without_accents(text: str) -> str:
-    # A character at a time, since NFD would sort a long run of accents in quadratic time.
-    apart = text if text.isascii() else "".join(unicodedata.normalize("NFD", c) for c in text)
+    # In pieces, since NFD would sort a long run of accents in quadratic time.
+    apart = "".join(unicodedata.normalize("NFD", text[k : k + 99]) for k in range(0, len(text), 99))
     return apart.encode("ascii", "ignore").decode()
 
 

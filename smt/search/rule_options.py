@@ -2,9 +2,7 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
-from smt.base.arrays import Array, Bools, Ints
+from smt.base.arrays import Array, Bools
 from smt.base.kernel import inline
 from smt.base.records import Rows, zeros
 from smt.search.constraints import Rule
@@ -33,9 +31,7 @@ def rows_of(rules: Sequence[Rule], english: Vocabulary, first_number: int = 0) -
     """The scorers see the last MAX_WORDS words of a longer phrase."""
     rows = zeros(RuleRow, len(rules))
     for k, (constraint, rendering) in enumerate(rules):
-        words = [word.lower() for word in rendering.words[-MAX_WORDS:]]
-        ids: Ints = np.zeros(MAX_WORDS, np.int32)
-        ids[: len(words)] = [english.id(word) for word in words]
+        ids = [english.id(word.lower()) for word in rendering.words[-MAX_WORDS:]]
         rows[k] = (
             constraint.start,
             constraint.end,
@@ -45,8 +41,8 @@ def rows_of(rules: Sequence[Rule], english: Vocabulary, first_number: int = 0) -
             constraint.fixes_english,
             constraint.mode == "only",
             constraint.is_copy,
-            len(words),
-            ids,
+            len(ids),
+            ids + [0] * (MAX_WORDS - len(ids)),
         )
     return rows
 

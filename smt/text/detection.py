@@ -6,7 +6,7 @@ its rank in the source.
 
 import re
 from collections.abc import Callable, Iterable
-from functools import cache, partial
+from functools import lru_cache, partial
 from itertools import islice
 from math import log, tanh
 from typing import NamedTuple
@@ -40,6 +40,7 @@ class LanguageDetector:
         self.languages = languages
         self._source_rank = _ranking(languages.source, source)
         self._target_rank = _ranking(languages.target, target)
+        self._log_odds = lru_cache(1 << 16)(self._log_ratio)
 
     def is_in_target(self, sentence: str) -> bool:
         """Whether one sentence is plainly in the target language, and needs no translation."""
@@ -56,7 +57,7 @@ class LanguageDetector:
     def looks_like_source(self, lines: Iterable[str], min_votes: int = 8) -> bool | None:
         """True if the first lines are plainly in the source language, False if in the target."""
         words = (word for line in islice(lines, SAMPLE) for word in self._words(line))
-        return _winner(list(map(cache(self._log_odds), words)), min_votes, min_ratio=3)
+        return _winner(list(map(self._log_odds, words)), min_votes, min_ratio=3)
 
     def detect(self, text: str) -> Detected:
         """The likelier language. Its confidence falls with the share of words unknown to it."""
@@ -70,7 +71,7 @@ class LanguageDetector:
     def _words(self, text: str) -> list[str]:
         return _WORD.findall(normalize(text[:_MAX_CHARACTERS], self.languages.source))
 
-    def _log_odds(self, word: str) -> float:
+    def _log_ratio(self, word: str) -> float:
         return log(self._target_rank(word.lower()) / self._source_rank(word.lower()))
 
 

@@ -4,7 +4,7 @@ A lemma is stored once, as a stem and the number of its paradigm of endings. So 
 French forms take a few hundred kilobytes, and are searched where they lie.
 """
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from os.path import commonprefix
@@ -62,21 +62,23 @@ class Morphology:
 
     def paradigm(self, form: Form) -> list[tuple[str, str]]:
         """Every form of the same lemma, with its code."""
-        stem, (_, _, endings) = self._stems[form.entry], self._endings(self._paradigm[form.entry])
+        stem, (_, _, endings) = self._stems[k := form.entry], self._endings(self._paradigm.item(k))
         return [(stem + ending, code) for own in endings.values() for ending, code in own]
 
     def _unaccented_forms(self, word: str) -> list[Form]:
         """The readings of all the words that differ from this one at most in their accents."""
         key, keys, found = _key(word), self._keys, []
+        entry, stop = 0, bisect_right(keys, key)
         for cut in range(len(key) + 1 if len(key) <= _LONGEST_FORM else 0):
-            entry = bisect_left(keys, key[:cut])
-            while entry < len(keys) and keys[entry] == key[:cut]:
-                category, lemma, endings = self._endings(self._paradigm[entry])
-                stem = self._stems[entry]
-                for ending, code in endings.get(key[cut:], ()):
+            head, tail = key[:cut], key[cut:]
+            entry = bisect_left(keys, head, entry, stop)
+            while entry < stop and keys[entry] == head:
+                category, lemma, endings = self._endings(self._paradigm.item(entry))
+                for ending, code in endings.get(tail, ()):
+                    stem = self._stems[entry]
                     found.append(Form(stem + ending, stem + lemma, category, code, entry))
                 entry += 1
-        return sorted(found, key=lambda form: self._rank[form.entry])
+        return sorted(found, key=lambda form: self._rank.item(form.entry))
 
     def _read_paradigm(self, number: int) -> tuple[str, str, dict[bytes, list[tuple[str, str]]]]:
         category, lemma, *rest = self._paradigms[number].split("\t")

@@ -9,6 +9,7 @@ from operator import index
 from typing import Any, TypeVar, get_args
 
 from smt.base.errors import LineError, ModelError, SmtError, check_choice
+from smt.base.garbage import uncollected
 from smt.casing import Capitalizer
 from smt.french import MAX_SEGMENT, Reorderer, Segmenter
 from smt.french.analysis import Analysis
@@ -130,7 +131,10 @@ class Pipeline:
         self.detector = LanguageDetector(models.languages, written, models.english)
         self._recaller = self.memory and Recaller(self.memory, self.analyzer)
 
-    def translate(self, lines: Sequence[NumberedLine], nbest: int = 1) -> list[list[Translation]]:
+    @uncollected()
+    def translate(
+        self, lines: Sequence[NumberedLine], nbest: int = 1, rates: bool = True
+    ) -> list[list[Translation]]:
         """Each line's n-best list. Each step takes the whole batch, as the MaxEnt models prefer.
 
         Analysis, transfer and synthesis are the three stages of Candide (Berger et al. 1994).
@@ -140,14 +144,14 @@ class Pipeline:
         sentences, depth = [self.split(line) for line in lines], self.depth(nbest)
         sources = self.analyze(chain.from_iterable(sentences))
         self._check_size(lines, regrouped(sources, sentences), nbest)
-        recalled, rates = self.recall(sources), bool(self._estimator)
+        recalled, rates = self.recall(sources), rates and bool(self._estimator)
         derivations = [
             [] if each.is_exact and nbest == 1 else self.transfer(each.to_search, depth, rates)
             for each in recalled
         ]
         targets = self.synthesize([each.to_search for each in recalled], derivations)
         targets = [self._topped_up(own, nbest, rates) for own in targets]
-        rated = self.rate([rivals[:nbest] for rivals in targets])
+        rated = self.rate([rivals[:nbest] for rivals in targets], rates)
         finished = map(self.finish, recalled, targets, rated)
         by_line = zip(regrouped(finished, sentences), lines, strict=True)
         return [joined_lists(lists, nbest, text) for lists, (_, text) in by_line]
@@ -184,11 +188,13 @@ class Pipeline:
         lists = regrouped(self.synthesizer.synthesize(found), derivations)
         return [self.plugins.rerank(_distinct(own), self.weights) if own else [] for own in lists]
 
-    def rate(self, lists: Sequence[list[TargetSentence]]) -> list[list[Translation]]:
+    def rate(
+        self, lists: Sequence[list[TargetSentence]], rates: bool = True
+    ) -> list[list[Translation]]:
         """The translations, with their confidence if the model has learned it."""
         targets = list(chain.from_iterable(lists))
         found = [each.translation for each in targets]
-        if self._estimator:
+        if rates and self._estimator:
             found = self.confidence_features.rated(self._estimator, targets)
         trails = (
             Trail(self.name, t.source.line.raw, t.derivation.options, learned_in(t.source))
@@ -230,6 +236,8 @@ class Pipeline:
         return other
 
     def with_spelling(self, spelling: str | None) -> "Pipeline":
+        if spelling == self.setup.spelling:
+            return self
         other = self._copy()
         other._set_spelling(spelling)
         return other
