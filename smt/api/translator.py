@@ -1,9 +1,10 @@
 """The translator that users call. `smt/translate/pipeline.py` has its steps."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from contextlib import suppress
 from copy import copy
-from itertools import chain, islice
-from typing import Any
+from itertools import chain
+from typing import Any, TypeVar
 
 from smt.base import parallel
 from smt.base.errors import SmtError, listed
@@ -21,7 +22,9 @@ from smt.translate.options import Options
 from smt.translate.pipeline import MAX_NBEST, RERANK, NumberedLine, Pipeline, Setup, within
 from smt.translate.translation import Translation
 
-_TASK = 3_000  # lines times beam: enough to be worth a task, and little enough to share out
+_TASK = 12_000  # lines times beam. Larger batches would be no quicker, and would hold more memory
+
+Result = TypeVar("Result")
 
 
 class Translator:
@@ -126,17 +129,12 @@ class Translator:
 
     def translate_lines(self, lines: Iterable[str]) -> Iterator[str]:
         """Yield one English line for each French line, working on all the workers."""
-        return (found[0].text for found in self.search(lines))
+        return _in_batches(_translate_batch, lines, self.pipeline, 1)
 
     def search(self, lines: Iterable[str], nbest: int = 1) -> Iterator[list[Translation]]:
         """Yield for each line up to `nbest` distinct translations, best first, in detail."""
         within("size of an n-best list", nbest, MAX_NBEST)
-        numbered, pipeline = enumerate(listed(lines), 1), self.pipeline
-        depth = pipeline.depth(nbest)
-        size = max(_TASK // max(pipeline.beam, depth, 10), 1)
-        batches = iter(lambda: list(islice(numbered, size)), [])
-        wave = 4 if depth <= _TASK // 4 else 1  # long lists would pile up
-        return chain.from_iterable(parallel.run(_search_batch, batches, pipeline, nbest, wave=wave))
+        return _in_batches(_search_batch, lines, self.pipeline, nbest)
 
     def force(self, french: str, english: str) -> Translation | None:
         """The best derivation of that English, or None if the model has no way to say it.
@@ -165,6 +163,30 @@ class Translator:
         """An English word's translations, fertility and selected context features."""
         models = self._pipeline.models
         return report_on(models, normalize(word, self.languages.target).strip().lower())
+
+
+def _in_batches(
+    task: Callable[..., list[Result]], lines: Iterable[str], pipeline: Pipeline, nbest: int
+) -> Iterator[Result]:
+    def rehearse(batch: list[NumberedLine]) -> None:
+        typical = sorted(batch, key=lambda line: len(line[1]))[len(batch) // 2]
+        with suppress(SmtError):  # a fork will raise it in its turn
+            task([typical], pipeline, min(nbest, 2))
+
+    depth = pipeline.depth(nbest)
+    size = max(_TASK // max(pipeline.beam, 4 * depth, 50), 1)
+    batches = parallel.tapered(enumerate(listed(lines), 1), size)
+    wave = 4 if size >= 4 else 1  # long lists would pile up
+    # The user's own code may keep a state, and a memory may learn, so both stay on threads.
+    is_own = pipeline.plugins.scorers or pipeline.models.functions
+    forks = not (is_own or (pipeline.memory and pipeline.memory.path))
+    return chain.from_iterable(
+        parallel.run(task, batches, pipeline, nbest, wave=wave, forks=forks, rehearse=rehearse)
+    )
+
+
+def _translate_batch(lines: list[NumberedLine], pipeline: Pipeline, _: int) -> list[str]:
+    return [found[0].text for found in pipeline.translate(lines, rates=False)]
 
 
 def _search_batch(

@@ -111,3 +111,28 @@ with p.workers(2):
         assert parent.stdout.read(2) == b"xx"
         parent.kill()
         assert parent.communicate(timeout=120)[0] == b""  # it ends once no fork holds the pipe
+
+
+@on_linux
+def test_forks_are_kept_only_for_the_same_shared_objects():
+    def pid(_, __):
+        return os.getpid()
+
+    with parallel.keeping_forks():
+        first, same, other = ({*forked(pid, range(8), shared)} for shared in (sys, sys, os))
+    assert first == same
+    assert first.isdisjoint(other)
+    for each in first | other:
+        with pytest.raises(ProcessLookupError):
+            os.kill(each, 0)
+
+
+@pytest.mark.parametrize(
+    ("jobs", "total", "sizes"),
+    [(1, 40, [16, 16, 8]), (2, 3, [3]), (2, 0, []), (2, 40, [10, 7, 5, 4, 3, 2, 2, 2, 2, 2, 1])],
+)
+def test_batches_shrink_only_where_workers_share_them(jobs, total, sizes):
+    with parallel.workers(jobs):
+        batches = list(parallel.tapered(range(total), 16))
+    assert list(map(len, batches)) == sizes
+    assert [item for batch in batches for item in batch] == list(range(total))

@@ -2,6 +2,7 @@ import csv
 import gc
 import io
 import json
+import multiprocessing
 import os
 import queue
 import re
@@ -204,10 +205,10 @@ def test_a_closed_pipe_stops_the_workers_quietly(toy_model, tmp_path, monkeypatc
 
 
 def test_a_big_file_has_two_workers_at_once(toy_model, tmp_path, monkeypatch):
-    both, search = threading.Barrier(2, timeout=120), translating._search_batch
+    both, search = multiprocessing.Barrier(2, timeout=120), translating._search_batch
 
     def meet(lines, *rest):
-        if lines[0][0] <= 2 * len(lines):
+        if len(lines) > 1 and lines[0][0] <= 2 * len(lines):
             both.wait()
         return search(lines, *rest)
 
