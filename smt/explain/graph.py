@@ -94,30 +94,18 @@ def graph_of(decoder: Decoder, sources: Sequence[SourceSentence]) -> SearchGraph
             f"a search graph has at most {MAX_GRAPH_WORDS} words, and {MAX_GRAPH:,} words times "
             f"the beam, not {J:,} times {decoder.limits.beam:,}; split it, or narrow the beam",
         )
-    hypotheses = [Hypothesis(0, None, (), (), "0" * J, 0.0, 0.0, "kept", None)]
-    start = hypotheses[0]
+    graph = SearchGraph(french, [Hypothesis(0, None, (), (), "0" * J, 0.0, 0.0, "kept", None)])
+    covered = 0
     for source in (each for each in sources if each.words):
-        root, *others = _hypotheses(decoder, source)
-        hypotheses[start.number] = replace(start, future=root.future)
-        numbers = [start.number, *range(len(hypotheses), len(hypotheses) + len(others))]
-        done = start.coverage.rstrip("0")
-        hypotheses += [
-            replace(
-                h,
-                number=numbers[h.number],
-                previous=numbers[h.previous or 0],
-                coverage=(done + h.coverage).ljust(J, "0"),
-                score=start.score + h.score,
-                winner=h.winner and numbers[h.winner],
-            )
-            for h in others
-        ]
-        start = SearchGraph(french, hypotheses).stacks[len(done) + len(source.words)][0]
-    return SearchGraph(french, hypotheses)
+        _add_search(graph.hypotheses, graph.stacks[covered][0], decoder, source.settled(decoder))
+        covered += len(source.words)
+    return graph
 
 
-def _hypotheses(decoder: Decoder, source: SourceSentence) -> list[Hypothesis]:
-    source = source.settled(decoder)
+def _add_search(
+    hypotheses: list[Hypothesis], start: Hypothesis, decoder: Decoder, source: SourceSentence
+) -> None:
+    """`start` stands for the search's empty hypothesis."""
     found = decoder.search(source, *decoder.options(source))
     if found.goal == NOTHING:
         raise ModelError("the model gives no finite score; train it again")
@@ -130,24 +118,24 @@ def _hypotheses(decoder: Decoder, source: SourceSentence) -> list[Hypothesis]:
     winner_of = {loser: winner for winner in winners for loser in _losers(losers, winner)}
     spelled = list(spell(source, found.options, found.rules, decoder.parts.english.words))
 
-    hypotheses = []
+    numbers = [start.number, *range(len(hypotheses), len(hypotheses) + last)]
+    future = future_cost(found.costs, Coverage(0, 0, 0, 0, False))
+    hypotheses[start.number] = replace(start, future=future)
     fields = rows[["previous", "option", "gap", "ahead", "score", "is_dropped"]].tolist()
-    for n, (previous, o, gap, ahead, score, is_dropped) in enumerate(fields):
-        coverage = "1" * gap + f"{ahead:b}"[::-1].rstrip("0")
+    for n, (previous, o, gap, ahead, score, is_dropped) in enumerate(fields[1:], 1):
+        coverage = start.coverage.rstrip("0") + "1" * gap + f"{ahead:b}"[::-1].rstrip("0")
         hypotheses.append(
             Hypothesis(
-                n,
-                previous if n else None,
-                spelled[o].french if n else (),
-                spelled[o].english if n else (),
-                coverage,
-                score,
+                numbers[n],
+                numbers[previous],
+                *spelled[o],
+                coverage.ljust(len(start.coverage), "0"),
+                start.score + score,
                 future_cost(found.costs, Coverage(gap, ahead, 0, 0, False)),
                 "recombined" if n in winner_of else "pruned" if is_dropped else "kept",
-                winner_of.get(n),
+                numbers[winner_of[n]] if n in winner_of else None,
             )
         )
-    return hypotheses
 
 
 def _losers(recombined: np.ndarray, winner: int) -> Iterator[int]:

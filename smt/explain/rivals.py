@@ -69,13 +69,7 @@ def phrase_choices(pipeline: Pipeline, found: Replay, t: Translation) -> Iterato
             places[step_of[token.words.start]].append(trail.english_start + i)
 
     for s, (choice, own) in enumerate(zip(choices, places, strict=True)):
-        js = sorted(
-            {
-                trail.french_start + j
-                for word in choice.french
-                for j in source.units[source.origin[word]]
-            }
-        )
+        js = sorted({trail.french_start + j for j in source.tokens_of(choice.french)})
         french, english = [t.french[j] for j in js], [t.english[i] for i in own]
         bare = replace(
             source, inline_marks=[], constraints=[c for j in choice.french for c in starting[j]]

@@ -32,6 +32,10 @@ class Rendering(NamedTuple):
     printed: tuple[str, ...] | None = ()  # if it differs. None leaves its case to the capitalizer
     is_option: bool = True  # if not, it is only accepted inside one of the models' options
 
+    @property
+    def text(self) -> str:
+        return " ".join(self.printed or self.words)
+
 
 class RequiredPolarity(NamedTuple):
     """The `Polarity` bits that the English of a negation must have."""

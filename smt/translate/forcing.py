@@ -37,10 +37,8 @@ Match = tuple[int, int, int]  # where in the English it begins, its length, and 
 
 def force(pipeline: Pipeline, french: str, english: str) -> Translation | None:
     """The best derivation of the English. Each French sentence takes its share of it in turn."""
-    sources, wide = (
-        pipeline.analyze(pipeline.split((1, french))),
-        pipeline.with_search(beam=FORCED_BEAM),
-    )
+    sources = pipeline.analyze(pipeline.split((1, french)))
+    wide = pipeline.with_search(beam=FORCED_BEAM)
     if (size := max(sum(len(s.words) for s in sources), len(_atoms(english)))) > MAX_FORCED:
         raise SmtError(f"forced decoding takes {MAX_FORCED} tokens a side, not {size:,}; split it")
     stops = [match.end() for match in _PUNCTUATION.finditer(english)]

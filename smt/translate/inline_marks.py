@@ -79,9 +79,7 @@ def with_marked_ne(source: SourceSentence, origins: list[Origin]) -> list[Origin
     starts = [start for start, _ in source.line.places]
     cuts = {bisect_left(starts, each.start) for each in anchors(source.line.raw)}
     cuts.update(*((each.tokens.start, each.tokens.stop) for each in source.inline_marks))
-    negators = [
-        source.units[source.origin[c.positions[-1]]][0] for c in source.constraints if c.polarity
-    ]
+    negators = [source.tokens_of(c.positions[-1:])[0] for c in source.constraints if c.polarity]
     for ne in (t for t in cuts if t + 1 in cuts and source.tokens[t].lower() in ("ne", "n'")):
         if (pas := min((t for t in negators if t > ne), default=ne)) not in cuts:
             origins = [(ne, ne) if each == (pas, pas) else each for each in origins]

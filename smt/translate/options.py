@@ -28,9 +28,8 @@ class Options(list[Option]):
         sources, decoder = pipeline.analyze(pipeline.split((1, sentence))), pipeline.decoder
         if len(sources) > 1:
             raise SmtError(f"options are for one sentence, not {len(sources)}; give each in turn")
-        within(
-            "number of words at this beam", len(sources[0].words), MAX_STACKED // pipeline.beam, 0
-        )
+        longest = MAX_STACKED // pipeline.beam
+        within("number of words at this beam", len(sources[0].words), longest, 0)
         self._pipeline, self._source = pipeline, (source := sources[0].settled(decoder))
         self.french = [" ".join(own.values()) for own in french_words(source)]
         best = source.decode(decoder)[0].options
@@ -110,10 +109,8 @@ class Options(list[Option]):
 
     def _reach(self, coverage: Coverage) -> tuple[int, int]:
         """An option starts at the first untranslated word, or ends before the second position."""
-        gap, walls = (
-            next(j for j in count() if j not in coverage),
-            self._source.sentence.segment_end,
-        )
+        gap = next(j for j in count() if j not in coverage)
+        walls = self._source.sentence.segment_end
         return gap, min(gap + self._pipeline.window, walls.item(gap) if gap < len(walls) else gap)
 
     def _fault(self, coverage: Coverage, option: Option) -> str:

@@ -9,7 +9,7 @@ Three sequences describe it:
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise, takewhile
@@ -82,6 +82,9 @@ class SourceSentence:
     @cached_property
     def rules(self) -> list[Rule]:
         return rules_of(self.constraints)
+
+    def tokens_of(self, words: Iterable[int]) -> list[int]:
+        return [t for j in words for t in self.units[self.origin[j]]]
 
     def attempts(self) -> list["SourceSentence"]:
         """Itself, and then with the fallbacks of its constraints."""

@@ -103,7 +103,7 @@ def losses(source: SourceSentence, derivation: Derivation, verbs: Paradigms) -> 
 
 def _token(source: SourceSentence, j: int) -> str:
     """Word j as it was written."""
-    return source.tokens[source.units[source.origin[j]][0]]
+    return source.tokens[source.tokens_of([j])[0]]
 
 
 def _stem(word: str) -> str:

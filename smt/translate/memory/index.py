@@ -173,7 +173,6 @@ class Memory:
 
 def _version(path: Path | None) -> tuple[int, int, int] | None:
     """None if there is no file yet, or nothing in it."""
-    status = path.stat() if path and path.exists() else None
-    return (
-        (status.st_ino, status.st_size, status.st_mtime_ns) if status and status.st_size else None
-    )
+    if path and path.exists() and (status := path.stat()).st_size:
+        return status.st_ino, status.st_size, status.st_mtime_ns
+    return None

@@ -4,7 +4,7 @@ An HMM runs in each direction (Vogel et al. 1996), and their posteriors are aver
 training, so a pair is linked in milliseconds, when it is first wanted.
 """
 
-from collections.abc import Container, Iterable
+from collections.abc import Container
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -96,12 +96,8 @@ def word_marks(line: Line) -> dict[int, int]:
     return {each.mark: token_at[each.start] for each in words if each.start in token_at}
 
 
-def tokens_of(source: SourceSentence, words: Iterable[int]) -> list[int]:
-    return [t for j in words for t in source.units[source.origin[j]]]
-
-
 def tagged(source: SourceSentence, tags: Container[str]) -> list[int]:
-    return tokens_of(source, (j for j, word in enumerate(source.readings) if word.tag in tags))
+    return source.tokens_of(j for j, word in enumerate(source.readings) if word.tag in tags)
 
 
 def _odds(models: Models, source: SourceSentence, english: list[str], is_rare: Array) -> Doubles:
@@ -111,7 +107,7 @@ def _odds(models: Models, source: SourceSentence, english: list[str], is_rare: A
     e = models.english.encode(english)
     odds = np.where(np.outer([len(word) > 3 for word in french], is_rare), _BOTH_RARE, _ANY)
     # A token counts as it is written, and as the search sees it: c(f,e) / √(c(f) c(e)).
-    seen = ((t, word) for j, word in enumerate(source.words) for t in tokens_of(source, [j]))
+    seen = ((t, word) for j, word in enumerate(source.words) for t in source.tokens_of([j]))
     for t, word in dict.fromkeys([*enumerate(french), *seen]):
         f = models.french.id(word)
         if len(row := lexicon.english[lexicon.offsets[f] : lexicon.offsets[f + 1]]):
@@ -120,8 +116,8 @@ def _odds(models: Models, source: SourceSentence, english: list[str], is_rare: A
             totals = lexicon.french_totals[f, 0] * lexicon.english_totals[e, 0]
             odds[t] += _SURE * count / np.sqrt(totals)
     for constraint, rendering in source.rules:
-        said = " ".join(rendering.printed or rendering.words).lower()
-        odds[tokens_of(source, constraint.positions)] += [
+        said = rendering.text.lower()
+        odds[source.tokens_of(constraint.positions)] += [
             _RULED / len(constraint.english) * (word in said.split()) for word in english
         ]
     plain = (list(map(without_accents, side)) for side in (french, english))

@@ -15,7 +15,7 @@ from smt.languages.record import Polarity, Rules
 from smt.search.constraints import Constraint, Rendering, Rule
 from smt.search.records import MAX_WORDS
 from smt.text.segment import anchors
-from smt.translate.memory.links import CONTENT, LinkedPair, tagged, tokens_of
+from smt.translate.memory.links import CONTENT, LinkedPair, tagged
 from smt.translate.models import Models
 from smt.translate.plugins import Plugins
 from smt.translate.source import SourceSentence
@@ -79,11 +79,8 @@ def extracted(pair: LinkedPair, target: Rules) -> Phrases:
     lost, found = {t for t in tagged(pair.french, CONTENT) if not of_french[t]}, []
     for french, words in _runs(pair.french):
         own = [i for j in french for i in of_french[j]]
-        span = (
-            range(min(own), max(own) + 1)
-            if of_french[french[-1]] and lost.isdisjoint(french)
-            else range(0)
-        )
+        is_linked = of_french[french[-1]] and lost.isdisjoint(french)
+        span = range(min(own), max(own) + 1) if is_linked else range(0)
         is_phrase = len(span) <= MAX_WORDS and all(
             is_plain[i] and all(j in french for j in of_english[i]) for i in span
         )
@@ -102,7 +99,7 @@ def offered(source: SourceSentence, pairs: Iterable[Phrases], models: Models) ->
     walls = {wall for each in source.constraints for wall in each.walls}
     words_of, line = defaultdict(list), source.line
     for j in range(len(source.words)):
-        words_of[tokens_of(source, [j])[0]].append(j)
+        words_of[source.tokens_of([j])[0]].append(j)
     for tokens, words in runs:
         if not (seen[words] and (own := sorted(j for t in tokens for j in words_of[t]))):
             continue
@@ -118,15 +115,12 @@ def _learned(
     positions: range, tags: list[str], counts: Counter[Words], models: Models
 ) -> Iterator[Learned]:
     has_content = any(tag in CONTENT for tag in tags)
-    is_term = (
-        len(counts) == 1 < counts.total() and tags[0] == "NOUN" and tags[-1] in ("NOUN", "ADJ")
-    )
+    is_noun_phrase = tags[0] == "NOUN" and tags[-1] in ("NOUN", "ADJ")
+    is_term = is_noun_phrase and len(counts) == 1 < counts.total()
     reward = _REWARDS[min(len(tags), len(_REWARDS)) - 1] * (1 if has_content else _NO_CONTENT)
     for english in filter(None, counts):
-        ids, p = (
-            models.english.encode(map(str.lower, english)),
-            counts[english] / (counts.total() + 1),
-        )
+        ids = models.english.encode(map(str.lower, english))
+        p = counts[english] / (counts.total() + 1)
         printed = None if " ".join(english).islower() and not is_term else ()
         rendering = Rendering(english, printed, is_option=has_content and p >= 0.4)
         n_rare = int((models.english_counts[ids] < _RARE).sum())

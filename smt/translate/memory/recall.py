@@ -14,7 +14,7 @@ from smt.translate.analysis import Analyzer
 from smt.translate.inline_marks import Origin, place_inline_marks, with_anchors, with_marked_ne
 from smt.translate.memory import phrases
 from smt.translate.memory.index import Memory, Pair
-from smt.translate.memory.links import LinkedPair, linked, tokens_of, word_marks
+from smt.translate.memory.links import LinkedPair, linked, word_marks
 from smt.translate.memory.repair import Frame, Word, frame_of
 from smt.translate.source import SourceSentence
 from smt.translate.synthesis import TargetSentence
@@ -69,10 +69,8 @@ class Recalled(NamedTuple):
             *(f"{m.text} may not be around the right words" for m in misplaced),
         ]
         for term in _broken_terms(source, text):
-            french = " ".join(
-                dict.fromkeys(source.tokens[t] for t in tokens_of(source, term.positions))
-            )
-            english = " ".join(term.english[0].printed or term.english[0].words)
+            own = dict.fromkeys(source.tokens[t] for t in source.tokens_of(term.positions))
+            french, english = " ".join(own), term.english[0].text
             warnings.append(
                 f'the memory\'s translation lacks the glossary\'s "{english}" for "{french}"'
             )
@@ -155,7 +153,7 @@ def _frame(
     """None if the pair's English cannot be used, as when it lacks a placeholder."""
     marked = {t for mark in marks for t in mark.tokens}
     tokens = [t for t in range(len(new.tokens)) if t not in marked]
-    wrong = {t for c in _broken_terms(new, old.english.raw) for t in tokens_of(new, c.positions)}
+    wrong = {t for c in _broken_terms(new, old.english.raw) for t in new.tokens_of(c.positions)}
     frame = frame_of(old, new, tokens, wrong, is_exact) if old.english.tokens else None
     if frame is None:
         return None
@@ -170,10 +168,7 @@ def _broken_terms(source: SourceSentence, english: str) -> Iterator[Constraint]:
     """The glossary's terms whose English is missing. An ending, as a plural has, may follow one."""
     said = f" {key_of(english).lower()}"
     for term in (each for each in source.constraints if each.kind == "term"):
-        if not any(
-            f" {key_of(' '.join(each.printed or each.words)).lower()}" in said
-            for each in term.english
-        ):
+        if not any(f" {key_of(each.text).lower()}" in said for each in term.english):
             yield term
 
 
@@ -199,10 +194,8 @@ def _origins(source: SourceSentence, words: list[Word]) -> list[Origin]:
     """A word with no link lies within a pair of marks only if both its neighbours do."""
     origins = []
     for i, word in enumerate(words):
-        sides = (
-            next((w.french for w in side if w.french), ()) for side in (words[i:], words[i::-1])
-        )
-        near = [t for side in sides for t in side] or [0]
+        sides = words[i:], words[i::-1]
+        near = [t for side in sides for t in next((w.french for w in side if w.french), ())] or [0]
         origins.append((min(near), max(near)) if word.french else (max(near), min(near)))
     return with_marked_ne(source, origins)
 
@@ -216,9 +209,7 @@ def _with_marks(
     for n, (i, mark) in enumerate(placed):
         following, space = words[i + n], " " * spaced[mark.tokens.start]
         if mark.opens or i == 0:
-            space, following = (
-                following.space,
-                following._replace(space=" " * spaced[mark.tokens.stop]),
-            )
+            space = following.space
+            following = following._replace(space=" " * spaced[mark.tokens.stop])
         words[i + n : i + n + 1] = Word(space, mark.text, mark.tokens), following
     return words[:-1], misplaced

@@ -16,7 +16,7 @@ from smt.search.constraints import Constraint, Rendering
 from smt.text.detokenize import Spacing, clings
 from smt.text.normalize import normalize
 from smt.translate.inline_marks import places_of
-from smt.translate.memory.links import CONTENT, LinkedPair, tokens_of
+from smt.translate.memory.links import CONTENT, LinkedPair
 from smt.translate.source import SourceSentence
 from smt.translate.synthesis import TargetSentence
 
@@ -59,7 +59,7 @@ class Frame(NamedTuple):
         kept = [self.words[a:b] for a, b in zip(edges[::2], edges[1::2], strict=True)]
         # A word that gave no English is free too, since a phrase may need it, as in "l'Est".
         for j in list(gap_of):
-            if j and j - 1 not in gap_of and tokens_of(source, [j - 1])[0] in self.unlinked:
+            if j and j - 1 not in gap_of and source.tokens_of([j - 1])[0] in self.unlinked:
                 gap_of[j - 1] = gap_of[j]
         found = [c for c in source.constraints if all(j in gap_of for j in c.positions)]
         for is_open, run in groupby(range(len(source.words)), gap_of.__contains__):
@@ -109,7 +109,7 @@ class Frame(NamedTuple):
     def _gap_of(self, source: SourceSentence) -> dict[int, int]:
         """For each word of the search that is in a gap, that gap's number."""
         number = {t: k for k, gap in enumerate(self.gaps) for t in gap.french}
-        firsts = (tokens_of(source, [j])[0] for j in range(len(source.words)))
+        firsts = (source.tokens_of([j])[0] for j in range(len(source.words)))
         return {j: number[t] for j, t in enumerate(firsts) if t in number}
 
 
@@ -175,14 +175,14 @@ def _edit_script(old: list[str], new: list[str], tokens: list[int]) -> Iterator[
 def _tags(source: SourceSentence, tokens: Array) -> set[str]:
     """A finite verb counts as the auxiliary that its tense is, and so does a token with no word."""
     words = reversed(list(enumerate(source.readings)))
-    tag_of = {t: w.tag for j, w in words for t in tokens_of(source, [j])}
+    tag_of = {t: w.tag for j, w in words for t in source.tokens_of([j])}
     return {tag_of.get(t, "AUX") for t in tokens.tolist() if t >= 0}
 
 
 def _columns(source: SourceSentence, side: Array) -> Placed:
     """Those of each number, name, term or negation, which changes whole or not at all."""
     whole = (each for each in source.constraints if each.fixes_english or each.polarity)
-    found = ((np.isin(side, tokens_of(source, each.positions)), each) for each in whole)
+    found = ((np.isin(side, source.tokens_of(each.positions)), each) for each in whole)
     return [(np.flatnonzero(own).tolist(), each) for own, each in found if own.any()]
 
 
@@ -196,17 +196,13 @@ def _respellings(
         for before in (each for own, each in olds if own == columns):
             for pair in zip(before.english, after.english, strict=False):
                 if before.kind == after.kind == "number":
-                    a, b = (" ".join(each.printed or each.words) for each in pair)
-                    yield columns, a, b
+                    yield columns, pair[0].text, pair[1].text
 
 
 def _substitute(words: list[Word], links: Array, old: str, new: str) -> bool:
     """Change a name, a number or a date where it stands, so that it keeps its approved style."""
-    before, after, linked = (
-        _ATOM.findall(old),
-        _ATOM.findall(new),
-        np.flatnonzero(links.any(axis=0)),
-    )
+    before, after = _ATOM.findall(old), _ATOM.findall(new)
+    linked = np.flatnonzero(links.any(axis=0))
     changes = [(a, b) for a, b in zip(before, after, strict=False) if a != b]
     places = [[i for i in linked if words[i].text == a] for a, _ in changes]
     if _ATOM.sub("", old) != _ATOM.sub("", new) or {len(each) for each in places} != {1}:
