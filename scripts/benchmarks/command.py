@@ -30,7 +30,7 @@ STEPS = [
     *("tm", "nltk"),
 ]
 KEPT = ("eflomal", "fast_align", "kenlm", "moses", "moses2", "crfsuite")
-BEAMS = (4, 6, 8, 20, 100)
+BEAMS = (3, 4, 5, 6, 8, 20, 100)
 
 
 def main(arguments: list[str] | None = None) -> None:

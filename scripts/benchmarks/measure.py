@@ -53,9 +53,15 @@ def call(function: Callable[..., Figures], folder: Path, *arguments: str | float
 def timed() -> Iterator[Figures]:
     """Yield figures that afterwards hold the time of the enclosed work."""
     figures: Figures = {}
-    cpu, wall = time.process_time(), time.perf_counter()
+    cpu, wall = _cpu_time(), time.perf_counter()
     yield figures
-    figures.update(cpu=time.process_time() - cpu, wall=time.perf_counter() - wall)
+    figures.update(cpu=_cpu_time() - cpu, wall=time.perf_counter() - wall)
+
+
+def _cpu_time() -> float:
+    """With that of the forked workers that have ended."""
+    used = os.times()
+    return time.process_time() + used.children_user + used.children_system
 
 
 def in_all(costs: Iterable[Figures]) -> Figures:

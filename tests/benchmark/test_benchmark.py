@@ -15,7 +15,7 @@ sys.path.append(str(Path(__file__).parents[2] / "scripts"))
 from benchmarks import command, moses2, plot
 from benchmarks.bench import Bench
 from benchmarks.measure import run
-from benchmarks.steps import align, train, translate
+from benchmarks.steps import align, train, translate, workers
 
 # It links the first words, and in reverse the second words too.
 FAST_ALIGN = """#!/bin/sh
@@ -110,6 +110,12 @@ def test_the_narrow_beam_is_the_fastest_that_is_no_worse(tmp_path):
     }
     rows = {name: {"cpu": s, "speed": 1000 / s, "BLEU": b} for name, (s, b) in systems.items()}
     findings = translate.against_moses(rows, "smt best, beam 100")
-    assert [finding.value for finding in findings] == [2, 2, 3, 1]
+    assert [finding.value for finding in findings] == [2, 2, 2, 2, 3, 1]
     plot.draw(rows, tmp_path / "speed.png")
     assert (tmp_path / "speed.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_the_serial_share_is_that_of_amdahls_law():
+    # Of 10 s of work 2 are serial, which takes 6 s. With 2 s repeated by a worker it takes 7.
+    found = workers.scaling("it", {"cpu": 10, "wall": 10}, {"cpu": 12, "wall": 7}, 1.85)
+    assert [each.value for each in found] == pytest.approx([10 / 7, 1 / 6, 32 / 7, 0.4, 16 / 7])

@@ -1,6 +1,7 @@
 """One sentence with the bundled model, as a whole command.
 
-The first run has empty caches. The warm run is the median of the next five.
+The first run has empty caches. The warm run is the median of the next five. The targets are
+for `--released` 1.1.0.
 """
 
 import shlex
@@ -26,7 +27,8 @@ def measure(bench: Bench) -> Result:
         released = _first_and_warm(folder, f"PYTHONPATH={shlex.quote(str(bench.released))}")
         for name, cost in released.items():
             rows[f"other release, {name}"], ratio = cost, rows[name]["wall"] / cost["wall"]
-            findings.append(Finding(f"Wall time over the other release's, {name}", ratio))
+            title = f"Wall time over the other release's, {name}"
+            findings.append(Finding(title, ratio, at_most=0.5))
     return Result(rows, findings)
 
 

@@ -1,10 +1,12 @@
 """Translating the test set on one thread, after loading.
 
-smt is timed from raw text to cased text. Moses2 is timed from tokens to tokens, with its tables
-filtered to the development and test sets and its weights from four rounds of k-best MIRA.
+smt is timed from raw text to cased text, by `translate_lines`. The row "with confidence" also
+rates each word, as `search` and the command do. Moses2 is timed from tokens to tokens, with its
+tables filtered to the development and test sets and its weights from four rounds of k-best MIRA.
 Speed counts smt's French tokens for both. BLEU is sacreBLEU's, lower-cased.
 """
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from smt import Translator, tokenize, workers
@@ -16,8 +18,8 @@ from ..bench import Bench
 from ..measure import Figures, call, timed
 from ..report import Finding, Result, Rows, faster
 
-# Its verb needs the stemmer, which is loaded on first use.
-RARE = "Nous reformulassions le taux d'intérêt, sans doute, dès demain matin ?"
+# Its verb needs the stemmer and the index of spellings, which are loaded on first use.
+RARE = "Nous zorglubassions le taux d'intérêt, sans doute, dès demain matin ?"
 
 
 def measure(bench: Bench) -> Result:
@@ -35,6 +37,9 @@ def measure(bench: Bench) -> Result:
     for preset, beam in [*systems, ("paper", default["paper"])]:
         cost = call(translate, folder, bench.model, preset, beam)
         rows[f"smt {preset}, beam {beam}"] = scored(cost, list(read_lines(folder / "output")))
+    cost = call(translate, folder, bench.model, "best", None, 1, True)
+    rated = scored(cost, list(read_lines(folder / "output")))
+    rows[f"smt with confidence, beam {default['best']}"] = rated
     findings = [
         Finding("Peak MB of best", rows[f"smt best, beam {default['best']}"]["peak"], at_most=1000),
         Finding("Wall s to open the model", call(opened, folder, bench.model)["wall"], at_most=1),
@@ -50,15 +55,23 @@ def measure(bench: Bench) -> Result:
 
 
 def against_moses(rows: Rows, default: str) -> list[Finding]:
-    """The default beam against pop limit 400, and the fastest that is no worse against 100."""
-    wide, narrow = "Moses2, pop limit 400", "Moses2, pop limit 100"
+    """The default beam against pop limit 400. Then the fastest beam that is no worse than Moses2,
+    at its best pop limit and at 100."""
+    best = max((name for name in rows if "Moses2" in name), key=lambda name: rows[name]["BLEU"])
     beams = [name for name in rows if name.startswith("smt best")]
-    good = [name for name in beams if rows[name]["BLEU"] >= rows[narrow]["BLEU"]]
-    fastest = min(good or [default], key=lambda name: rows[name]["cpu"])
-    findings = []
-    for ours, peer, target in (default, wide, 3), (fastest, narrow, 2):
+
+    def matching(peer: str) -> str:
+        good = [name for name in beams if rows[name]["BLEU"] >= rows[peer]["BLEU"]]
+        return min(good or [default], key=lambda name: rows[name]["cpu"])
+
+    narrow, findings = "Moses2, pop limit 100", []
+    for ours, peer, speed, more in (
+        (default, "Moses2, pop limit 400", 2.5, 2),
+        (matching(best), best, 5, 0),
+        (matching(narrow), narrow, None, 0),
+    ):
         gain = rows[ours]["BLEU"] - rows[peer]["BLEU"]
-        findings += [*faster(rows, ours, peer, target), Finding("BLEU gained there", gain, 0)]
+        findings += [*faster(rows, ours, peer, speed), Finding("BLEU gained there", gain, more)]
     return findings
 
 
@@ -77,10 +90,18 @@ def opened(model: str | None) -> Figures:
     return cost
 
 
-def translate(model: str | None, preset: str, beam: int | None, jobs: int = 1) -> Figures:
+def translate(
+    model: str | None, preset: str, beam: int | None, jobs: int = 1, rates: bool = False
+) -> Figures:
     translator = Translator(model, preset=preset, beam=beam)
+
+    def english(file: str) -> Iterator[str]:
+        if rates:
+            return (found[0].text for found in translator.search(read_lines(file)))
+        return translator.translate_lines(read_lines(file))
+
     with workers(jobs):
-        list(translator.translate_lines(read_lines("few")))  # loads the kernels
+        list(english("few"))  # loads the kernels
         with timed() as cost:
-            write_lines("output", translator.translate_lines(read_lines("input")))
+            write_lines("output", english("input"))
     return cost

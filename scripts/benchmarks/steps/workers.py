@@ -1,13 +1,20 @@
 """Two workers against one: `smt train` on a slice, and translating the test set after loading.
 
-These ratios are of wall time, so they need two idle cores.
+These ratios are of wall time, so they need two idle cores. The serial share is measured in two
+ways. "Idle" is the share of the work during which the second core had nothing to do. "Karp-Flatt"
+is the share that would explain the whole shortfall from twice the speed, so it also counts work
+that both workers repeat, and their sharing of the memory. Amdahl's law gives a prediction for each.
 """
 
+from smt import SmtError
+
 from ..bench import Bench
-from ..measure import SMT, call, run
+from ..measure import SMT, Figures, call, run
 from ..report import Finding, Result
 from .train import warm_up
 from .translate import translate, write_input
+
+MANY = 16  # cores
 
 
 def measure(bench: Bench) -> Result:
@@ -20,10 +27,26 @@ def measure(bench: Bench) -> Result:
         rows[f"training, -j {jobs}"] = run(command, folder)
         run("rm -r model", folder)
     write_input(bench, folder, bench.held_out("test.fr"))
+    outputs = set()
     for jobs in 1, 2:
         rows[f"translating, -j {jobs}"] = call(translate, folder, bench.model, "best", None, jobs)
+        outputs.add((folder / "output").read_bytes())
+    if len(outputs) > 1:
+        raise SmtError("two workers translate otherwise than one")
     findings = []
-    for work, target in ("training", 1.7), ("translating", 1.8):
-        one, two = (rows[f"{work}, -j {jobs}"]["wall"] for jobs in (1, 2))
-        findings.append(Finding(f"Speed of {work}, two workers over one", one / two, target))
+    for work, target in ("training", 1.75), ("translating", 1.85):
+        findings += scaling(work, rows[f"{work}, -j 1"], rows[f"{work}, -j 2"], target)
     return Result(rows, findings)
+
+
+def scaling(work: str, one: Figures, two: Figures, target: float) -> list[Finding]:
+    speed = one["wall"] / two["wall"]
+    findings = [Finding(f"Speed of {work}, two workers over one", speed, target)]
+    # With a serial share s, two workers take s + (1 − s) / 2 of the time.
+    for way, gain in ("idle", two["cpu"] / two["wall"]), ("Karp-Flatt", speed):
+        s = min(max(2 / gain - 1, 0), 1)
+        findings.append(Finding(f"Serial share of {work}, {way}", float(s)))
+        findings.append(
+            Finding(f"Speed that it predicts for {MANY} cores", 1 / (s + (1 - s) / MANY))
+        )
+    return findings
