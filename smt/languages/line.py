@@ -18,7 +18,7 @@ from smt.text.normalize import normalize, with_origin
 from smt.text.patterns import lazy_pattern
 from smt.text.segment import anchors
 from smt.text.sentences import Units, sentence_spans
-from smt.text.tokenize import NEWEST, THOUSANDS, Place, Tokens, places_in, tokenize
+from smt.text.tokenize import NEWEST, THOUSANDS, Place, Tokens, offsets_of, places_in, tokenize
 
 _UNSEEN = ("tag", "emoji")  # spans that the models do not see
 _WALLS = ("line", "half")
@@ -48,7 +48,7 @@ class Line(NamedTuple):
     raw: str
     tokens: Tokens  # an inclusive form is its plain word
     spaced: list[bool]  # whether a space stood before each
-    places: list[Place]  # where each is in the raw line
+    places: list[Place]  # as `tokens.offsets`, with any invisible marks after, and no overlaps
     spans: list[Span]
     marks: list[Delimiter]
     in_capitals: bool
@@ -78,11 +78,11 @@ def read_line(
     found.sort(key=lambda each: each.start)
     if tokenized:
         tokens: list[str] = tokenize(raw, None)
-        places = [
-            (bisect_left(origin, a), bisect_left(origin, b)) for a, b in places_in(raw, tokens)
-        ]
+        offsets = list(places_in(raw, tokens))
+        places = [(bisect_left(origin, a), bisect_left(origin, b)) for a, b in offsets]
     else:
         tokens, places = _cut(text, [*listed, *(each[:2] for each in found)], source, tokenization)
+        offsets = offsets_of(places, raw, text, origin)
     first = {start: j for j, (start, _) in enumerate(places)}
     last = {end: j + 1 for j, (_, end) in enumerate(places)}
     padded = f" {text}\n"
@@ -118,13 +118,12 @@ def read_line(
     paired = pair_marks(sorted(marks))
     spacings = {mark.start: mark.spacing for mark in paired}
     prose = " ".join(token for j, token in enumerate(tokens) if j not in taken)
-    offsets = [(origin[start], origin[end]) for start, end in places]
-    starts = [start for start, _ in offsets]
+    starts = [origin[start] for start, _ in places]
     return Line(
         raw,
         Tokens.placed(tokens, raw, offsets),
         [start > 0 and text[start - 1] == " " for start, _ in places],
-        offsets,
+        [(origin[start], origin[end]) for start, end in places],
         [span._replace(spacing=spacings.get(span.start, span.spacing)) for span in spans],
         paired,
         prose.isupper() and bool(_WORD.search(prose)),

@@ -8,7 +8,7 @@ A model knows only the tokens that it was trained on, so a released tokenization
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache
 from typing import Literal
 
@@ -109,14 +109,8 @@ class Tokens(list[str]):
         tokens = tokenize(line, language, tokenization)  # this list may have been changed since
         if language is None:
             return list(places_in(line, tokens))
-        (text, origin), offsets = with_origin(line, language, tokenization), []
-        for a, b in places_in(text, tokens):
-            # Two tokens may share a character, as `U.S.` and `..` do in `U.S…`.
-            start, end = origin[a], origin[bisect_right(origin, origin[b - 1])]
-            offsets.append(
-                (start, start + len(line[start:end].rstrip(INVISIBLE.replace(text[b - 1], ""))))
-            )
-        return offsets
+        text, origin = with_origin(line, language, tokenization)
+        return offsets_of(places_in(text, tokens), line, text, origin)
 
 
 def tokenize(line: str, language: Language, tokenization: int = NEWEST) -> Tokens:
@@ -125,6 +119,17 @@ def tokenize(line: str, language: Language, tokenization: int = NEWEST) -> Token
     tokens = Tokens([token for each in cut for token in split_chunk(each, language, tokenization)])
     tokens.line, tokens._rules = line, (language, tokenization)
     return tokens
+
+
+def offsets_of(places: Iterable[Place], raw: str, text: str, origin: Sequence[int]) -> list[Place]:
+    """From places in a normalized text to the raw one. `U.S.` and `..` share the `…` of `U.S…`."""
+    if isinstance(origin, range):  # no character has moved
+        return list(places)
+    offsets = []
+    for a, b in places:
+        own = raw[origin[a] : origin[bisect_right(origin, origin[b - 1])]]
+        offsets.append((origin[a], origin[a] + len(own.rstrip(INVISIBLE.replace(text[b - 1], "")))))
+    return offsets
 
 
 def places_in(text: str, tokens: Iterable[str]) -> Iterator[Place]:

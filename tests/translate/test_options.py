@@ -110,6 +110,17 @@ def test_each_fault_is_named(plain_model):
         ReferenceDecoder(beam=0).decode(options)
 
 
+def test_a_derivation_may_not_lose_a_negation():
+    options = Translator(beam=200).options("Il ne voit pas.")
+    whole = [each for each in options if each.positions[0] == 0 and "pas" in each.french]
+    refused = set(whole) - {each.derivation[0] for each in options.extensions([])}
+    assert refused and refused != set(whole)
+    for option in refused:
+        assert {"not", "n't"}.isdisjoint(option.english)
+        with pytest.raises(SmtError, match="loses a negation"):
+            options.score([option])
+
+
 def test_scorers_count_and_the_translation_can_be_explained(toy_model):
     class Long:
         name = "long"

@@ -7,7 +7,7 @@ from itertools import product
 import pytest
 from hypothesis import given, strategies as st
 
-from smt import Translator
+from smt import Translator, tokenize
 from smt.base.errors import SmtWarning
 from smt.documents import translate_html
 from smt.languages.line import split_line
@@ -82,6 +82,16 @@ def test_the_french_tokens_have_their_offsets_in_the_line(translator):
     [found] = translator.search([line], 2)
     for each in found:
         assert [line[start:end] for start, end in each.french.offsets] == written.split(" ")
+
+
+@pytest.mark.parametrize("tokenized", [False, True])
+@pytest.mark.parametrize(
+    "line", [" ``. Le  chat\u200c ", " voit <a b='x. Le y'> ", "a !…\u0301 b\u00ad"]
+)
+def test_offsets_are_in_the_line_as_it_came_however_it_is_split(toy_model, line, tokenized):
+    [[best]] = Translator(toy_model, tokenized=tokenized).search([line])
+    assert best.french.line == line
+    assert best.french.offsets == tokenize(line, None if tokenized else "fr").offsets
 
 
 def test_a_name_is_linked_word_for_word(translator):
