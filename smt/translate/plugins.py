@@ -2,7 +2,7 @@
 
 import re
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from math import isfinite
 from typing import Any
@@ -18,7 +18,9 @@ from smt.translate.presets import FEATURES
 from smt.translate.source import SourceSentence
 from smt.translate.synthesis import TargetSentence
 
-_METHODS = "score_option", "score_translation", "score_translations"
+_IN_SEARCH = "score_in_sentence", "score_option"
+_AFTER_SEARCH = "score_translation", "score_translations"
+_METHODS = *_IN_SEARCH, *_AFTER_SEARCH
 
 
 class Plugins:
@@ -26,18 +28,26 @@ class Plugins:
 
     def __init__(self, scorers: Iterable[Any], spellings: Sequence[str]) -> None:
         self.scorers = checked(scorers)
-        self.names = [scorer.name for scorer in self.scorers]
+        self.names = [name for scorer in self.scorers for name in names_of(scorer)]
         self.rerankers = list(filter(reranks, self.scorers))
         self._spellings, self._lock = spellings, threading.RLock()
 
     def values(self, source: SourceSentence, options: Array, rules: Sequence[Rule]) -> Doubles:
-        """A row for each option, and a column for each scorer."""
-        values = np.zeros((len(options), len(self.scorers)))
-        if local := [(k, s) for k, s in enumerate(self.scorers) if hasattr(s, "score_option")]:
-            pairs = list(spell(source, options, rules, self._spellings))
-            with self._lock:
-                for k, scorer in local:
-                    values[:, k] = [_number(scorer, scorer.score_option(*p), (*p,)) for p in pairs]
+        """A row for each option, and a column for each feature."""
+        values = np.zeros((len(options), len(self.names)))
+        local = [s for s in self.scorers if any(hasattr(s, method) for method in _IN_SEARCH)]
+        spelled = spell(source, options, rules, self._spellings) if local else ()
+        pairs = [(each.french, each.english) for each in spelled]
+        for scorer in local if pairs else ():
+            if hasattr(scorer, "score_in_sentence"):
+                sentence, places = tuple(map(str.lower, source.tokens)), _positions(source, options)
+                cases = [(sentence, own, e) for own, (_, e) in zip(places, pairs, strict=True)]
+                with self._lock:
+                    rows = [_numbers(scorer, scorer.score_in_sentence(*c), c) for c in cases]
+            else:
+                with self._lock:
+                    rows = [_numbers(scorer, scorer.score_option(*p), p) for p in pairs]
+            values[:, [*map(self.names.index, names_of(scorer))]] = rows
         return values
 
     def rerank(self, rivals: list[TargetSentence], weights: Weights) -> list[TargetSentence]:
@@ -55,13 +65,14 @@ class Plugins:
                     values = list(map(scorer.score_translation, found))
             if len(values) != len(found):
                 raise SmtError(
-                    f"the scorer {scorer.name!r} gave {len(values)} values for {len(found)} "
+                    f"the scorer {_called(scorer)} gave {len(values)} values for {len(found)} "
                     "translations; score_translations must return one for each"
                 )
             for k, translation in enumerate(found):
-                value = _number(scorer, values[k], translation.text)
-                features[k][scorer.name] += value
-                scores[k] += weights[scorer.name] * value
+                own = _numbers(scorer, values[k], translation.text)
+                for name, value in zip(names_of(scorer), own, strict=True):
+                    features[k][name] += value
+                    scores[k] += weights[name] * value
         # The search's sums are in single precision, so its own order must settle near ties.
         ranks = np.minimum.accumulate([t.score for t in found])
         ranks += np.subtract(scores, [t.score for t in found])
@@ -72,27 +83,64 @@ class Plugins:
 
 
 def reranks(scorer: Any) -> bool:
-    return any(hasattr(scorer, method) for method in _METHODS[1:])
+    return any(hasattr(scorer, method) for method in _AFTER_SEARCH)
+
+
+def names_of(scorer: Any) -> list[Any]:
+    """Those of its features: its `name`, or else its several `names`."""
+    names = None if hasattr(scorer, "name") else getattr(scorer, "names", None)
+    return (
+        list(names)
+        if isinstance(names, list | tuple) and names
+        else [getattr(scorer, "name", None)]
+    )
 
 
 def checked(scorers: Iterable[Any]) -> list[Any]:
-    if hasattr(scorers, "name") or isinstance(scorers, str):
+    if hasattr(scorers, "name") or hasattr(scorers, "names") or isinstance(scorers, str):
         raise TypeError("give a list of scorers, as in scorers=[scorer]")
     found, taken = list(scorers), set(FEATURES)
     for scorer in found:
         if isinstance(scorer, type):
             raise SmtError(f"give a scorer, not its class: {scorer.__name__}()")
-        name = getattr(scorer, "name", None)
-        if not (isinstance(name, str) and re.fullmatch(r"[\w.-]+", name)):
-            raise SmtError(
-                f"a scorer needs a `name` of letters, digits and _ . -, but {scorer!r} has {name!r}"
-            )
-        if name in taken:
-            raise SmtError(f"there is already a feature named {name!r}; rename the scorer")
+        for name in names_of(scorer):
+            if not (isinstance(name, str) and re.fullmatch(r"[\w.-]+", name)):
+                raise SmtError(
+                    "a scorer needs a `name` of letters, digits and _ . -, or a list of `names`, "
+                    f"but {scorer!r} has {name!r}"
+                )
+            if name in taken:
+                raise SmtError(f"there is already a feature named {name!r}; rename the scorer")
+            taken.add(name)
         if not any(hasattr(scorer, method) for method in _METHODS):
             raise SmtError(f"the scorer {name!r} needs one of the methods {', '.join(_METHODS)}")
-        taken.add(name)
     return found
+
+
+def _positions(source: SourceSentence, options: Array) -> list[tuple[int, ...]]:
+    """The tokens that each option covers. Analysis may have split, joined or moved them."""
+    units, found = [source.units[u] for u in source.origin], {}
+    coverages = list(zip(options["start"].tolist(), options["covers"].tolist(), strict=True))
+    for start, covers in set(coverages):
+        own = (units[start + k] for k in range(covers.bit_length()) if covers >> k & 1)
+        found[start, covers] = tuple(sorted(set().union(*own)))
+    return [found[each] for each in coverages]
+
+
+def _called(scorer: Any) -> str:
+    return ", ".join(map(repr, names_of(scorer)))
+
+
+def _numbers(scorer: Any, value: Any, subject: object) -> list[float]:
+    """A value for each of its features. One that a dictionary leaves out is 0."""
+    if hasattr(scorer, "name"):
+        return [_number(scorer, value, subject)]
+    if isinstance(value, Mapping) and all(name in scorer.names for name in value):
+        return [_number(scorer, value.get(name, 0), subject) for name in scorer.names]
+    raise SmtError(
+        f"the scorer {_called(scorer)} gave {value!r:.80} for {subject!r:.200}; "
+        "it must return a dictionary from its names to numbers"
+    )
 
 
 def _number(scorer: Any, value: Any, subject: object) -> float:
@@ -102,6 +150,6 @@ def _number(scorer: Any, value: Any, subject: object) -> float:
     except (TypeError, ValueError, OverflowError):
         pass
     raise SmtError(
-        f"the scorer {scorer.name!r} gave {value!r:.40} for {subject!r:.200}; "
+        f"the scorer {_called(scorer)} gave {value!r:.40} for {subject!r:.200}; "
         "it must return a finite number"
     )

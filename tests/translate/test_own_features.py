@@ -206,3 +206,45 @@ def test_a_stored_weight_of_no_feature_gives_a_warning(toy_model, tmp_path):
     manifest.write_text(json.dumps(edited), "utf-8")
     with pytest.warns(SmtWarning, match="'wrods'"):
         Translator(manifest.parent)
+
+
+class InSentence:
+    names = "tokens", "questioned", "length"
+
+    def __init__(self):
+        self.seen = set()
+
+    def score_in_sentence(self, sentence, positions, english):
+        self.seen.add(tuple(sentence[j] for j in positions))
+        return {"tokens": sum(positions), "questioned": "rejects" in english and "?" in sentence}
+
+    def score_translation(self, translation):
+        return {"length": len(translation.text)}
+
+
+def test_a_scorer_sees_the_sentence_and_gives_several_features(plain_model):
+    weights = {"tokens": 0.5, "questioned": 30, "length": 0, "rejects": -9}
+    translator = Translator(plain_model, scorers=[InSentence(), InSearch()], weights=weights)
+    for mark, word in ("?", "rejects"), (".", "refuses"):
+        t = best(translator, f"Le chat refuse la maison {mark}")
+        assert word in t.english
+        own = [t.features[name] for name in InSentence.names]
+        assert own == [sum(range(6)), mark == "?", len(t.text)]
+        total = sum(translator.weights[name] * h for name, h in t.features.items())
+        assert t.score == pytest.approx(total, abs=1e-3)
+
+
+def test_positions_are_those_of_the_tokens_as_they_came(toy_model):
+    pairs, in_sentence = set(), InSentence()
+    in_options = scorer(score_option=lambda french, english: pairs.add(french) or 0)
+    line = "Le chat ne voit pas 2 000 livres."
+    Translator(toy_model, scorers=[in_sentence, in_options]).translate(line)
+    assert in_sentence.seen == pairs and ("voit",) in pairs
+
+
+@pytest.mark.parametrize("value", [1.0, {"other": 1}, {"tokens": None}])
+def test_several_features_come_as_a_dictionary_of_numbers(plain_model, value):
+    wrong = InSentence()
+    wrong.score_in_sentence = lambda *_: value
+    with pytest.raises(SmtError, match="the scorer 'tokens', 'questioned', 'length' gave"):
+        Translator(plain_model, scorers=[wrong]).translate(LINE)
