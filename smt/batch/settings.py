@@ -15,6 +15,7 @@ from smt.batch.ledger import checksum
 from smt.documents.choice import InputFormat, suffix_of
 from smt.formats.glossary import read_glossary
 from smt.french.regular import Step
+from smt.maxent.own_templates import Template
 from smt.store import BUNDLED, FilePath, ModelFolder
 from smt.text.language import Languages, languages_of
 from smt.translate.pipeline import RERANK
@@ -47,6 +48,7 @@ class Settings:
     scorers: Sequence[Any] = ()
     rerank: int = RERANK
     analysis: Sequence[Step] = ()
+    templates: Sequence[Template] = ()
     # What to read.
     input_format: str | None = None  # an `InputFormat`; by default each file's name decides
     document: bool = False  # running text, not a sentence a line
@@ -147,8 +149,8 @@ class Settings:
         model = ModelFolder(self.model_path).fingerprint
         facts = {**values, "model": model, "tm": memory, "without": sorted(self.without)}
         # Nothing tells whether the user's own code is still the same.
-        own = uuid4().hex if self.scorers or self.analysis else None
+        own = uuid4().hex if self.scorers or self.analysis or self.templates else None
         facts |= {"weights": translator.weights, "scorers": own}
         facts["reviewed"] = self.reviewed and checksum(Path(self.reviewed))
-        del facts["review"], facts["force"], facts["analysis"]
+        del facts["review"], facts["force"], facts["analysis"], facts["templates"]
         return translator, hashlib.sha256(json.dumps(facts).encode()).hexdigest()

@@ -16,6 +16,7 @@ from smt.channel.domain import Domain
 from smt.channel.lexicon import Lexicon
 from smt.channel.lexicon_training import linked_lexicon, viterbi_lexicon
 from smt.channel.model import Channel
+from smt.channel.templates import OwnTemplates
 from smt.channel.word_events import WordEvents
 from smt.channel.word_models import WordModels
 from smt.maxent.bank_adaptation import MAX_EVENTS, Observed, adapt_bank
@@ -89,16 +90,17 @@ def adapt_channel(channel: Channel, domain: Domain) -> Channel:
 
 
 def adapt_word_models(models: WordModels, domain: Domain) -> WordModels:
-    size, (text, dev) = domain.sizes[1], (_observed(x.aligned) for x in (domain.text, domain.dev))
+    size, functions = domain.sizes[1], models.own.functions
+    text, dev = (_observed(WordEvents.of(x.aligned, functions)) for x in (domain.text, domain.dev))
     bank, origin = adapt_bank(models.bank, size, UNKNOWN, text, dev, domain.priors, "word_models")
     step = np.append(models.step, models.step.max(initial=0) + 1)[origin]  # the new come last
     n_events = padded(models.n_events, size) + np.bincount(text.words, minlength=size)
     stopping = padded(models.stopping, size)
-    return WordModels(bank, step.astype(np.int32), n_events.astype(np.int32), stopping)
+    own = OwnTemplates.of(functions, domain.text.aligned.english.vocabulary)
+    return WordModels(bank, step.astype(np.int32), n_events.astype(np.int32), stopping, own)
 
 
-def _observed(aligned: AlignedCorpus) -> Observed:
-    events = WordEvents.of(aligned)
+def _observed(events: WordEvents) -> Observed:
     words = events.words()
     tokens = at_most(MAX_EVENTS, np.flatnonzero(words > UNKNOWN).astype(np.int32))
     return Observed(words[tokens], events.french[tokens], events.contexts(tokens))

@@ -2,14 +2,20 @@
 
 The first asks only for the French word, and is each model's bias. The others also ask whether an
 English word w stands at one of certain distances from the word that is being translated.
+
+The search is compiled and cannot call Python. So a user's own template looks at one word and its
+distance, and is asked beforehand about every word of the vocabulary at every distance.
 """
 
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from smt.base.arrays import Ints
+from smt.base.arrays import Array, Ints
 from smt.base.kernel import inline
+from smt.maxent.bank import ABSENT
+from smt.maxent.own_templates import OWN, Template, key_for
+from smt.text.corpus import Vocabulary
 
 WINDOW = 3
 # To add a template, append it. Stored models know theirs by position.
@@ -20,7 +26,7 @@ TEMPLATES = {
     "among the next three": (1, 2, 3),
 }
 N_KEYS = sum(map(len, TEMPLATES.values()))  # the most that one context can have
-_N = len(TEMPLATES)
+_N, _PLACES = len(TEMPLATES), 2 * WINDOW + 1
 # For each distance from −WINDOW, a bit for each template that looks there.
 _LOOKING = np.array(
     [
@@ -43,7 +49,9 @@ def split_key(key: Number) -> tuple[Number, Number]:
 
 def rekeyed(keys: Ints, n_templates: int) -> Ints:
     """The keys of a model that was trained with only the first so many templates."""
-    return keys if n_templates == _N else keys // n_templates * _N + keys % n_templates
+    if n_templates == _N:
+        return keys
+    return np.where(keys < OWN, keys // n_templates * _N + keys % n_templates, keys)
 
 
 @inline
@@ -57,3 +65,36 @@ def templates_at(words: Ints, p: int, q: int) -> int:
         if words[r] == words[q]:
             fired &= ~_LOOKING[r - p + WINDOW]
     return int(fired)
+
+
+class OwnTemplates(NamedTuple):
+    functions: tuple[Template, ...]
+    keys: Ints  # a row for each word: each template's key at each distance from −WINDOW
+    predicates: dict[int, tuple[str, str]]  # by key: the template's name and its value
+
+    @classmethod
+    def of(cls, functions: tuple[Template, ...], english: Vocabulary) -> "OwnTemplates":
+        keys = np.full((len(english), _PLACES * len(functions)), ABSENT, np.int32)
+        predicates = {}
+        for column in range(keys.shape[1]):
+            template, distance = functions[column // _PLACES], column % _PLACES - WINDOW
+            for w, word in enumerate(english.words if distance else ()):
+                keys[w, column] = key = key_for(template, value := template(word, distance))
+                predicates[key] = template.__name__, str(value)
+        return cls(functions, keys, predicates)
+
+
+@inline
+def add_own_keys(own: Ints, words: Ints, p: int, start: int, stop: int, keys: Array, n: int) -> int:
+    """Append to `keys[:n]` those that `words[start:stop]` fire for the word at p, each once."""
+    first = n
+    for column in range(own.shape[1]):
+        q = p + column % _PLACES - WINDOW
+        key = own[words[q], column] if start <= q < stop else np.int32(ABSENT)
+        is_new = key != ABSENT
+        for k in range(first, n):
+            is_new &= keys[k] != key
+        if is_new:
+            keys[n] = key
+            n += 1
+    return n

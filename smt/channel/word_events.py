@@ -13,8 +13,9 @@ from smt.base import spill
 from smt.base.arrays import Ints, Longs
 from smt.base.kernel import kernel
 from smt.base.lookup import lowest_bit
-from smt.channel.templates import N_KEYS, WINDOW, key_of, templates_at
+from smt.channel.templates import N_KEYS, WINDOW, OwnTemplates, add_own_keys, key_of, templates_at
 from smt.maxent.bank import ABSENT
+from smt.maxent.own_templates import Template
 from smt.text.corpus import END, START
 
 
@@ -26,11 +27,13 @@ class WordEvents(NamedTuple):
     english: Ints
     english_offsets: Longs
     a: Ints
+    own: Ints  # `OwnTemplates.keys`
 
     @classmethod
-    def of(cls, aligned: AlignedCorpus) -> "WordEvents":
+    def of(cls, aligned: AlignedCorpus, templates: tuple[Template, ...] = ()) -> "WordEvents":
         french, english = aligned.french, aligned.english
-        return cls(french.ids, french.offsets, english.ids, english.offsets, aligned.a)
+        own = OwnTemplates.of(templates, english.vocabulary).keys
+        return cls(french.ids, french.offsets, english.ids, english.offsets, aligned.a, own)
 
     def words(self) -> Ints:
         """The English word behind each French token, or NULL."""
@@ -51,15 +54,14 @@ class WordEvents(NamedTuple):
 
     def contexts(self, tokens: Ints) -> Ints:
         """A row of keys for each of these French tokens."""
-        return _contexts(self.english, self.english_offsets, self.pairs(tokens), self.a[tokens])
+        places = self.pairs(tokens), self.a[tokens]
+        return _contexts(self.english, self.english_offsets, *places, self.own)
 
 
 @kernel
-def _contexts(english: Ints, offsets: Longs, pairs: Longs, positions: Ints) -> Ints:
-    keys, words = (
-        np.full((len(pairs), N_KEYS), ABSENT, np.int32),
-        np.empty(2 * WINDOW + 1, np.int32),
-    )
+def _contexts(english: Ints, offsets: Longs, pairs: Longs, positions: Ints, own: Ints) -> Ints:
+    keys = np.full((len(pairs), N_KEYS + own.shape[1]), ABSENT, np.int32)
+    words = np.empty(2 * WINDOW + 1, np.int32)
     for x in range(len(pairs)):
         start, stop, n = offsets[pairs[x]], offsets[pairs[x] + 1], 0
         for q in range(len(words)):
@@ -70,4 +72,6 @@ def _contexts(english: Ints, offsets: Longs, pairs: Longs, positions: Ints) -> I
             while fired:
                 keys[x, n] = key_of(words[q], lowest_bit(fired))
                 fired, n = fired & (fired - 1), n + 1
+        if own.size:
+            add_own_keys(own, words, WINDOW, 0, len(words), keys[x], n)
     return keys

@@ -5,8 +5,8 @@ the same events. French words outside e's outcomes so share OTHER's mass in prop
 """
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -14,10 +14,13 @@ import numpy as np
 
 from smt.align.links import AlignedCorpus
 from smt.base.arrays import Bytes, Floats, Ints, Longs
-from smt.channel.templates import TEMPLATES, WINDOW, key_of, rekeyed, split_key
+from smt.base.errors import ModelError
+from smt.channel.templates import TEMPLATES, WINDOW, OwnTemplates, key_of, rekeyed, split_key
+from smt.maxent import own_templates
 from smt.maxent.bank import Bank, Likelihood
+from smt.maxent.own_templates import OWN, Template
 from smt.store import Arrays, Part, from_json
-from smt.text.corpus import END, START
+from smt.text.corpus import END, START, Vocabulary
 
 
 class WordTables(NamedTuple):
@@ -38,7 +41,7 @@ class Feature(NamedTuple):
     """It fires when the English word `w` fits the template and the French word is `f`."""
 
     template: str
-    w: int
+    w: int | str  # or the value that a template of the user's gives
     f: int  # UNKNOWN for OTHER
     weight: float
     gain: float  # when it was selected, in bits per event
@@ -52,16 +55,27 @@ class WordModels:
     step: Ints  # by feature: its place in the order of selection
     n_events: Ints  # by word: how many its model was fitted to
     stopping: Floats  # by word: the fields of its withheld `Likelihood`
+    own: OwnTemplates
 
     @classmethod
-    def train(cls, aligned: AlignedCorpus, seed: int = 0, method: str = "lbfgs") -> "WordModels":
+    def train(
+        cls,
+        aligned: AlignedCorpus,
+        seed: int = 0,
+        method: str = "lbfgs",
+        templates: Iterable[Template] = (),
+    ) -> "WordModels":
         """Grow a model for each English word with enough events.
 
-        `seed` picks the withheld text. `method` is the solver, "lbfgs" or "iis".
+        `seed` picks the withheld text. `method` is the solver, "lbfgs" or "iis". Each of
+        `templates` is a function of (english, distance): a word nearby, and its place from −3 to 3.
         """
+        from smt.channel.word_events import WordEvents
         from smt.channel.word_selection import grow_all
 
-        return cls(*grow_all(aligned, seed, method))
+        functions = own_templates.checked(templates, "word_models")
+        own = OwnTemplates.of(functions, aligned.english.vocabulary)
+        return cls(*grow_all(WordEvents.of(aligned, functions), seed, method), own)
 
     @cached_property
     def tables(self) -> WordTables:
@@ -99,6 +113,8 @@ class WordModels:
         # Padded so that item d is the word at distance d.
         around = [e, *[*right, *[END] * WINDOW][:WINDOW], *[*[START] * WINDOW, *left][-WINDOW:]]
         keys = {key_of(int(around[d]), t) for t, ds in enumerate(TEMPLATES.values()) for d in ds}
+        for t in range(0, self.own.keys.shape[1], len(around)):
+            keys |= {self.own.keys[around[d], t + WINDOW + d] for d in range(-WINDOW, WINDOW + 1)}
         rows = self.bank.rows_of(e)
         true = np.flatnonzero(np.isin(self.bank.key[rows], list(keys))) + rows.start
         return self._features(e, true.tolist())
@@ -112,14 +128,14 @@ class WordModels:
         bank, found, names = self.bank, [], list(TEMPLATES)
         outcomes = bank.outcome[bank.outcomes_of(e)].tolist()
         for row in rows:
-            w, template = split_key(int(bank.key[row]))
+            w, t = split_key(key := int(bank.key[row]))
+            name, value = (names[t], w) if key < OWN else self.own.predicates[key]
             for i in range(bank.first_feature[row], bank.first_feature[row + 1]):
                 bits = float(bank.gain[i]) / max(int(self.n_events[e]), 1) / math.log(2)
                 f = outcomes[bank.feature_outcome[i]]
-                found.append(
-                    (self.step[i], Feature(names[template], w, f, float(bank.weight[i]), bits))
-                )
-        return [feature for _, feature in sorted(found)]
+                feature = Feature(name, value, f, float(bank.weight[i]), bits)
+                found.append((self.step[i], feature.template, feature))
+        return [feature for *_, feature in sorted(found)]
 
     def withheld(self, e: int | None = None) -> Likelihood:
         """The withheld likelihood where selection stopped, of one word or of all.
@@ -135,30 +151,43 @@ class WordModels:
         from smt.channel.word_events import WordEvents
         from smt.maxent.bank_training import likelihoods
 
-        events = WordEvents.of(aligned)
+        events = WordEvents.of(aligned, self.own.functions)
         return likelihoods(self.bank, events.words(), events.french, events.contexts)
 
     def pruned(self, max_features: int) -> "WordModels":
         """Only the features of highest gain, rounded: about 6 bytes each, packed."""
         kept = self.bank.best(max_features)
         bank = self.bank.keep(kept).coarsened(2**-4)
-        return WordModels(bank, self.step[kept], self.n_events, self.stopping)
+        return replace(self, bank=bank, step=self.step[kept])
 
     def to_arrays(self) -> Arrays:
         own = {"step": self.step, "n_events": self.n_events, "stopping": self.stopping}
-        return {**self.bank.to_arrays(), **own, "templates": from_json(list(TEMPLATES))}
+        names = own_templates.to_arrays(self.own.functions)
+        return {**self.bank.to_arrays(), **own, "templates": from_json(list(TEMPLATES)), **names}
 
     @classmethod
-    def from_part(cls, part: Part, n_french: int, n_english: int) -> "WordModels":
-        bank = Bank.from_part(part, n_english)
+    def from_part(
+        cls,
+        part: Part,
+        n_french: int,
+        english: Vocabulary,
+        functions: Mapping[str, Template] | None = None,
+    ) -> "WordModels":
+        bank = Bank.from_part(part, n_english := len(english))
         part.array("outcome", np.int64, below=n_french)
         names = part.json("templates") if "templates" in part else list(TEMPLATES)[:4]
         known = isinstance(names, list) and names and names == list(TEMPLATES)[: len(names)]
         part.require(known, "it was trained with other templates")
-        keys = part.array("key", np.int32, below=len(names) * n_english)
+        own = OwnTemplates.of(own_templates.from_part(part, functions), english)
+        keys = part.array(
+            "key", np.int32, below=2 * OWN if own.functions else len(names) * n_english
+        )
+        if not own.predicates.keys() >= set(keys[keys >= len(names) * n_english].tolist()):
+            raise ModelError("a template has changed since the model was trained; train it again")
         return cls(
             bank._replace(key=rekeyed(keys, len(names))),
             part.array("step", np.int32, len(bank.weight)),
             part.array("n_events", np.int32, n_english),
             part.array("stopping", np.float32, n_english, 3),
+            own,
         )

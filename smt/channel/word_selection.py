@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.align.links import AlignedCorpus
 from smt.base import spill
 from smt.base.arrays import Bools, Floats, Ints, at_most
 from smt.base.errors import check_choice
@@ -34,11 +33,10 @@ class Grown(NamedTuple):
     withheld: Likelihood
 
 
-def grow_all(aligned: AlignedCorpus, seed: int, method: str) -> tuple[Bank, Ints, Ints, Floats]:
-    """The fields of `WordModels`."""
+def grow_all(events: WordEvents, seed: int, method: str) -> tuple[Bank, Ints, Ints, Floats]:
+    """The arrays of `WordModels`."""
     check_choice("method", method, METHODS)
-    events, n_words = WordEvents.of(aligned), len(aligned.english.vocabulary)
-    withheld = withheld_pairs(len(aligned), seed)
+    n_words, withheld = len(events.own), withheld_pairs(len(events.french_offsets) - 1, seed)
     grown = each_word(grow, events.words(), MIN_EVENTS, "word models", events, withheld, method)
     n_events, stopping = np.zeros(n_words, np.int32), np.zeros((n_words, 3), np.float32)
     for e, each in grown.items():

@@ -8,7 +8,7 @@ from typer.core import TyperCommand
 _MOST_UNGROUPED = 12  # options
 _OWN = "Options"  # the heading of any option that is not listed here
 _HEADINGS = {
-    "Model": "model reuse tagger links arpa save",
+    "Model": "model reuse retrain tagger links arpa save",
     "Input": "fr en languages source target pairs columns extra-en input-format document column "
     "delimiter no-header tokenized tokenization encoding",
     "Held-out text": "dev-fr dev-en dev-source dev-target dev-pairs withheld gold gold-start",

@@ -51,6 +51,10 @@ def train(
         list[Path] | None,
         Option(metavar="MODEL", help="Copy its parts that would be the same. May be repeated."),
     ] = None,
+    retrain: Annotated[
+        list[str] | None,
+        Option(metavar="PART", help="With --reuse, learn this part again. May be repeated."),
+    ] = None,
     order: Annotated[
         int | None, Option(min=1, max=6, help=f"Of the language model. [default: {ORDER}]")
     ] = None,
@@ -138,6 +142,7 @@ def train(
             channel=channel,
             method=method,
             reuse=reuse or (),
+            retrain=retrain or (),
             memory=memory,
             without=without or (),
         )

@@ -128,7 +128,8 @@ def report_on(models: Models, word: str) -> WordReport:
 
 
 def _spelled(
-    models: Models, template: str, w: int, f: int, weight: float, gain: float
+    models: Models, template: str, w: int | str, f: int, weight: float, gain: float
 ) -> ContextFeature:
     french = "OTHER" if f == UNKNOWN else models.french.words[f]
-    return ContextFeature(french, template, models.english.words[w], weight, gain)
+    word = w if isinstance(w, str) else models.english.words[w]
+    return ContextFeature(french, template, word, weight, gain)

@@ -14,7 +14,7 @@ class ContextFeature(NamedTuple):
 
     french: str
     template: str
-    word: str
+    word: str  # or the value that a template of the user's gives
     weight: float
     gain: float  # when it was selected, in bits per event
 

@@ -4,7 +4,8 @@ y is the tuple of English words linked to f, in order, and is empty when f has n
 French sentence is known before the search, so these scores cost the decoder no state.
 """
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -14,8 +15,10 @@ from smt.base.arrays import Array, Bytes, Floats, Ints, Longs
 from smt.base.kernel import inline
 from smt.french.context import sentence_offsets
 from smt.french.treebank import TAGS
+from smt.maxent import own_templates
 from smt.maxent.bank import MAX_OUTCOMES, Bank, Likelihood, predict_word
-from smt.phrases.context_keys import WIDTH, word_keys
+from smt.maxent.own_templates import Template
+from smt.phrases.context_keys import WIDTH, own_keys, word_keys
 from smt.store import Arrays, Part
 
 
@@ -33,37 +36,52 @@ class FrenchContextModels:
 
     bank: Bank
     classes: Ints  # by French word
+    templates: tuple[Template, ...] = ()  # the user's own
 
     @classmethod
     def train(
-        cls, aligned: AlignedCorpus, tags: Bytes, seed: int = 0, least_gain: float = 0.0
+        cls,
+        aligned: AlignedCorpus,
+        tags: Bytes,
+        seed: int = 0,
+        least_gain: float = 0.0,
+        templates: Iterable[Template] = (),
     ) -> "FrenchContextModels":
         """Fit a model for each French word with enough events. `tags` has one for each token.
 
         Weights worth less than `least_gain`, in nats over all the word's events, are left out.
+        Each of `templates` is a function of (french, tags, j): a sentence, and a place in it.
         """
         from smt.phrases.context_training import FrenchEvents, learn_all
 
         classes = np.array(aligned.french_classes, np.int32)
-        events = FrenchEvents.of(aligned, _checked(tags, len(aligned.french.ids)), classes)
-        return cls(learn_all(events, seed, least_gain), classes)
+        own = own_templates.checked(templates, "french_context")
+        events = FrenchEvents.of(aligned, _checked(tags, len(aligned.french.ids)), classes, own)
+        return cls(learn_all(events, seed, least_gain), classes, own)
 
     @property
     def tables(self) -> ContextTables:
         return ContextTables(self.bank.first_outcome, self.bank.outcome, self.bank.base)
 
-    def predict(self, ids: Ints, tags: Bytes, offsets: Longs | None = None) -> Floats:
+    def predict(
+        self, ids: Ints, tags: Bytes, offsets: Longs | None = None, words: Sequence[str] = ()
+    ) -> Floats:
         """ln p(y | f_j, context) for one sentence, or for several: shape (J, MAX_OUTCOMES).
 
-        Row j follows the order of f_j's outcomes in `tables`, and is 0 past them.
+        Row j follows the order of f_j's outcomes in `tables`, and is 0 past them. Templates of the
+        user's also need the `words`.
         """
         ids = np.require(ids, np.int32, ("C", "W"))
         if ids.size and not 0 <= ids.min() <= ids.max() < len(self.classes):
             raise ValueError(f"need word ids below {len(self.classes)}, got {ids}")
         offsets = sentence_offsets(offsets, len(ids))
         tags, log_p = _checked(tags, len(ids)), np.zeros((len(ids), MAX_OUTCOMES), np.float32)
-        keys, rows = np.empty(WIDTH, np.int32), np.empty(WIDTH, np.int64)
-        _predict(self.bank, self.classes, ids, tags, offsets, keys, rows, log_p)
+        if self.templates and len(words) != len(ids):
+            raise ValueError(f"need a word for each of {len(ids)} ids, got {len(words)}")
+        own = own_keys(self.templates, words, np.arange(len(ids)), tags, offsets)
+        width = WIDTH + len(self.templates)
+        keys, rows = np.empty(width, np.int32), np.empty(width, np.int64)
+        _predict(self.bank, self.classes, ids, tags, offsets, own, keys, rows, log_p)
         return log_p
 
     def likelihoods(self, aligned: AlignedCorpus, tags: Bytes) -> dict[int, Likelihood]:
@@ -73,7 +91,8 @@ class FrenchContextModels:
 
         if len(aligned.french.vocabulary) != len(self.classes):
             raise ValueError("the text must be in the vocabularies of the training corpus")
-        events = FrenchEvents.of(aligned, _checked(tags, len(aligned.french.ids)), self.classes)
+        tags = _checked(tags, len(aligned.french.ids))
+        events = FrenchEvents.of(aligned, tags, self.classes, self.templates)
         return likelihoods(self.bank, events.words, events.observed, events.contexts)
 
     def pruned(self, max_weights: int) -> "FrenchContextModels":
@@ -81,14 +100,19 @@ class FrenchContextModels:
         bank = self.bank.keep(self.bank.best(max_weights))
         # Gains serve only to prune again, so a power of 4 will do.
         gain = np.ldexp(np.float32(0.5), np.frexp(bank.gain)[1] & ~1)
-        return FrenchContextModels(bank._replace(gain=gain).coarsened(2**-4), self.classes)
+        return replace(self, bank=bank._replace(gain=gain).coarsened(2**-4))
 
     def to_arrays(self) -> Arrays:
-        return {**self.bank.to_arrays(), "classes": self.classes}
+        return {**self.bank.to_arrays(), "classes": self.classes} | own_templates.to_arrays(
+            self.templates
+        )
 
     @classmethod
-    def from_part(cls, part: Part, n_french: int) -> "FrenchContextModels":
-        return cls(Bank.from_part(part, n_french), part.array("classes", np.int32, n_french))
+    def from_part(
+        cls, part: Part, n_french: int, functions: Mapping[str, Template] | None = None
+    ) -> "FrenchContextModels":
+        bank, classes = Bank.from_part(part, n_french), part.array("classes", np.int32, n_french)
+        return cls(bank, classes, own_templates.from_part(part, functions))
 
 
 def _checked(tags: Array, n_tokens: int) -> Bytes:
@@ -107,6 +131,7 @@ def _predict(
     ids: Ints,
     tags: Bytes,
     offsets: Longs,
+    own: Ints,
     keys: Ints,
     rows: Longs,
     log_p: Floats,
@@ -116,4 +141,6 @@ def _predict(
         for j in range(start, stop):
             if bank.first_outcome[ids[j]] < bank.first_outcome[ids[j] + 1]:
                 word_keys(ids[start:stop], tags[start:stop], classes, j - start, keys)
+                for t in range(own.shape[1]):
+                    keys[WIDTH + t] = own[j, t]
                 predict_word(bank, ids[j], keys, rows, log_p[j])

@@ -15,10 +15,10 @@ def adapt_french_context(models: FrenchContextModels, domain: Domain) -> FrenchC
     classes = padded(models.classes, domain.sizes[0])
 
     def observed(sample: Sample) -> Observed:
-        events = FrenchEvents.of(sample.aligned, sample.tags, classes)
+        events = FrenchEvents.of(sample.aligned, sample.tags, classes, models.templates)
         tokens = at_most(MAX_EVENTS, np.flatnonzero(events.words > UNKNOWN).astype(np.int32))
         return Observed(events.words[tokens], events.observed[tokens], events.contexts(tokens))
 
     events = observed(domain.text), observed(domain.dev)
     bank, _ = adapt_bank(models.bank, len(classes), OTHER, *events, domain.priors, "french_context")
-    return FrenchContextModels(bank, classes)
+    return FrenchContextModels(bank, classes, models.templates)

@@ -4,12 +4,17 @@ A key has its template in the high bits and its value in the low 24, so a word's
 close together and pack small.
 """
 
+from collections.abc import Sequence
+from itertools import pairwise
+
 import numpy as np
 
-from smt.base.arrays import Bytes, Ints, Longs
+from smt.base import spill
+from smt.base.arrays import Array, Bytes, Ints, Longs
 from smt.base.kernel import inline, kernel
 from smt.french.treebank import TAGS
 from smt.maxent.bank import ABSENT
+from smt.maxent.own_templates import Template, key_for
 from smt.text.corpus import END, START
 
 _SINGLE_TEMPLATES = 19
@@ -29,6 +34,23 @@ def _set_of(*tags: str) -> int:
 _VERBS, _NOUNS, _PRONOUNS = _set_of("VERB"), _set_of("NOUN", "PROPN"), _set_of("PRON")
 _CONTENT = _VERBS | _NOUNS | _set_of("ADJ")
 _PUNCTUATION = _set_of("PUNCT")
+
+
+def own_keys(
+    templates: Sequence[Template], words: Sequence[str], ids: Array, tags: Bytes, offsets: Longs
+) -> Ints:
+    """The keys of the user's templates, a row for each token. Token j is `words[ids[j]]`."""
+    if not templates:
+        return np.zeros((len(ids), 0), np.int32)
+
+    def sentence(start: int, stop: int) -> list[Ints]:
+        french = tuple(words[w] for w in ids[start:stop].tolist())
+        named = tuple(TAGS[t] for t in tags[start:stop].tolist())
+        keys = [key_for(t, t(french, named, j)) for j in range(len(french)) for t in templates]
+        return [np.array(keys, np.int32)]
+
+    (keys,) = spill.joined((sentence(*each) for each in pairwise(offsets.tolist())), np.int32)
+    return keys.reshape(len(ids), len(templates))
 
 
 @kernel

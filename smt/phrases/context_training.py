@@ -10,8 +10,9 @@ from smt.base.arrays import Array, Bytes, Ints, Longs, at_most
 from smt.base.kernel import kernel
 from smt.maxent.bank import Bank
 from smt.maxent.bank_training import Outcomes, each_word, events_of, one_word
+from smt.maxent.own_templates import Template
 from smt.phrases.context_fitting import fit_table
-from smt.phrases.context_keys import OTHER, corpus_keys, extend_key
+from smt.phrases.context_keys import OTHER, corpus_keys, extend_key, own_keys
 
 # Chosen by the likelihood of later text, and by time.
 MIN_EVENTS = 30
@@ -28,9 +29,16 @@ class FrenchEvents(NamedTuple):
     offsets: Longs
     words: Ints  # the ids, or -1 in a pair without links, which says nothing of its words
     observed: Longs  # the key of the English words linked to each token
+    own: Ints  # by token: the keys of the user's templates
 
     @classmethod
-    def of(cls, aligned: AlignedCorpus, tags: Bytes, classes: Ints) -> "FrenchEvents":
+    def of(
+        cls,
+        aligned: AlignedCorpus,
+        tags: Bytes,
+        classes: Ints,
+        templates: tuple[Template, ...] = (),
+    ) -> "FrenchEvents":
         french, english, links = aligned.french, aligned.english, aligned.links
         has_links = np.repeat(np.diff(links.offsets) > 0, french.lengths)
         words = spill.by_piece(
@@ -40,11 +48,13 @@ class FrenchEvents(NamedTuple):
         _link_keys(
             french.offsets, english.offsets, english.ids, links.offsets, links.j, links.i, observed
         )
-        return cls(french.ids, tags, classes, french.offsets, words, observed)
+        own = own_keys(templates, french.vocabulary.words, french.ids, tags, french.offsets)
+        return cls(french.ids, tags, classes, french.offsets, words, observed, own)
 
     def contexts(self, tokens: Ints) -> Ints:
         sentences = np.searchsorted(self.offsets, tokens, "right") - 1
-        return corpus_keys(self.ids, self.tags, self.classes, self.offsets, sentences, tokens)
+        keys = corpus_keys(self.ids, self.tags, self.classes, self.offsets, sentences, tokens)
+        return np.hstack([keys, self.own[tokens]]) if self.own.shape[1] else keys
 
 
 @kernel

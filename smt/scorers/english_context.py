@@ -13,19 +13,27 @@ from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
-from smt.base.arrays import Array, Bytes, Doubles, Floats, Ints, Longs, row_of_each
+from smt.base.arrays import Array, Bytes, Doubles, Floats, Ints, Ints2, Longs, row_of_each
 from smt.base.kernel import inline
 from smt.base.lookup import bit_length, find_each, lowest_bit, mix
 from smt.base.records import Long, Rows, Single, zeros
 from smt.base.softmax import largest, log_sum_exp
-from smt.channel.templates import N_KEYS, TEMPLATES, WINDOW, key_of, split_key, templates_at
+from smt.channel.templates import (
+    N_KEYS,
+    TEMPLATES,
+    WINDOW,
+    add_own_keys,
+    key_of,
+    split_key,
+    templates_at,
+)
 from smt.channel.word_models import WordModels, WordTables
 from smt.maxent.bank import MAX_OUTCOMES
 from smt.search.records import MAX_WORDS, NOTHING, Coverage, Option
 from smt.search.scorer import Parts, Path, Scorer, Weights
 from smt.text.corpus import END, START
 
-_SPREAD = 1_000_003
+_SPREAD, _N_TEMPLATES = 1_000_003, len(TEMPLATES)
 
 
 class Word:
@@ -68,6 +76,7 @@ class EnglishContext(NamedTuple):
     # A Bloom filter: by a hash of (e, w), a bit for each template (modulo 8) that may have a
     # feature. A false positive only tells apart two signatures that score the same.
     bloom: Bytes
+    own: Ints2  # the keys of the user's templates
     scratch: Scratch
 
     @classmethod
@@ -80,10 +89,11 @@ class EnglishContext(NamedTuple):
         cells = (row_of_each(tables.first_row).astype(np.int64) * _SPREAD + w) & (len(bloom) - 1)
         for t in range(len(TEMPLATES)):
             bloom[cells[template == t]] |= 1 << t % 8
-        words, keys = (np.zeros(size, np.int32), zeros(Word, size)), np.zeros((2, N_KEYS), np.int64)
+        words, own = (np.zeros(size, np.int32), zeros(Word, size)), parts[WordModels].own.keys
+        keys = np.zeros((2, N_KEYS + own.shape[1]), np.int64)
         scores = np.zeros(MAX_OUTCOMES), np.zeros(MAX_OUTCOMES, np.float32)
         scratch = Scratch(zeros(Memo, 1 << 18), *words, keys[0], keys[1], *scores)
-        return cls(tables, bloom, scratch)
+        return cls(tables, bloom, own, scratch)
 
     @staticmethod
     def formula(parts: Parts, path: Path, _: Array) -> list[float]:
@@ -139,6 +149,8 @@ class EnglishContext(NamedTuple):
                 fired = _may_fire(self.bloom, english, p, q)
                 if fired:
                     signature = mix(signature, english[q] << 32 | fired)
+            if self.own.shape[1]:
+                signature = _with_own(self, signature, p, known if p < known else 0, stop)
             if signature != word.signature or p >= known:
                 memo = self.scratch.memo[signature & (len(self.scratch.memo) - 1)]
                 if memo.signature != signature:
@@ -171,6 +183,16 @@ def _may_fire(bloom: Bytes, english: Ints, p: int, q: int) -> int:
 
 
 @inline
+def _with_own(scorer: EnglishContext, signature: int, p: int, start: int, stop: int) -> int:
+    """Extend a signature by the user's predicates that the words from `start` to `stop` fire."""
+    bloom, english, keys = scorer.bloom, scorer.scratch.english, scorer.scratch.keys
+    for k in range(add_own_keys(scorer.own, english, p, start, stop, keys, 0)):
+        if bloom[(np.int64(english[p]) * _SPREAD + keys[k] // _N_TEMPLATES) & (len(bloom) - 1)]:
+            signature = mix(signature, keys[k])
+    return signature
+
+
+@inline
 def _log_ratio(scorer: EnglishContext, french: Ints, p: int, stop: int) -> float:
     """The score of the word at p, given the words before `stop`."""
     tables, (_, english, words, keys, rows, scores, shifted) = scorer.tables, scorer.scratch
@@ -180,6 +202,7 @@ def _log_ratio(scorer: EnglishContext, french: Ints, p: int, stop: int) -> float
         while fired:
             keys[n] = key_of(english[q], lowest_bit(fired))
             fired, n = fired & (fired - 1), n + 1
+    n = add_own_keys(scorer.own, english, p, 0, stop, keys, n)
     find_each(tables.key, tables.first_row[e], tables.first_row[e + 1], keys, n, rows)
     first, size = tables.first_outcome[e], tables.first_outcome[e + 1] - tables.first_outcome[e]
     for y in range(size):

@@ -29,7 +29,7 @@ class FrenchContext(NamedTuple):
     @staticmethod
     def annotate(parts: Parts, batch: Batch) -> Floats:
         """ln p(y|f,x) for each outcome y."""
-        return parts[FrenchContextModels].predict(batch.ids, batch.tags, batch.offsets)
+        return parts[FrenchContextModels].predict(batch.ids, batch.tags, batch.offsets, batch.words)
 
     @staticmethod
     def formula(parts: Parts, path: Path, column: Floats) -> list[float]:

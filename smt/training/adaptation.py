@@ -17,6 +17,7 @@ from smt.base.priors import Priors
 from smt.channel.domain import Domain
 from smt.formats.moses import unescaped
 from smt.french.regular import Step
+from smt.maxent.own_templates import Template
 from smt.store import BUNDLED, Arrays, FilePath, ModelFolder, check_destination, write_model
 from smt.store.checkpoints import Checkpoints
 from smt.store.kinds import TRANSLATION
@@ -67,6 +68,7 @@ def adapt(
     tokenized: bool = False,
     force: bool = False,
     analysis: Sequence[Step] = (),
+    templates: Sequence[Template] = (),
 ) -> Adapted:
     """Teach `model`, by default the bundled one, the domain of some lines, and write a new folder.
 
@@ -86,7 +88,7 @@ def adapt(
     if Path(output).resolve().is_relative_to(background.path.resolve()):
         raise SmtError(f"{output} would change the background model; choose another output")
     check_output(output, force)
-    models = Models(background, analysis)
+    models = Models(background, [*analysis, *templates])
     reader = DomainReader(models, tokenized, max_length, keep_all_pairs)
     pairs, extra = _text(reader, french, english, extra_english)
     memory = models.read(StoredPairs) if "memory" in background else StoredPairs({})
@@ -98,7 +100,8 @@ def adapt(
     )
     if extra and not (pairs or tuning.french):
         first, tuning = (Lines(extra=each) for each in held_out.hold_out_english(extra))
-    own: dict[str, Any] = {"preset": system.preset, "tokenized": tokenized, "analysis": analysis}
+    own: dict[str, Any] = {"preset": system.preset, "tokenized": tokenized}
+    own |= {"analysis": analysis, "templates": templates}
     priors, tunes = Priors(can_choose=any(tuning)), bool(tuning.french and rounds)
     if not priors.can_choose:
         progress.say("Too little text to choose on: the priors are defaults, and the weights stay")

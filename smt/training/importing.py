@@ -43,9 +43,9 @@ class Inputs(NamedTuple):
         french: Corpus | Iterable[str],
         english: Corpus | Iterable[str],
         tagger: FilePath | None,
-        links: FilePath | None,
+        links: Links | FilePath | None,
         extra: Corpus | Iterable[str] | None,
-        arpa: FilePath | None,
+        arpa: LanguageModel | FilePath | None,
         settings: Settings,
     ) -> "Inputs":
         pair = settings.languages
@@ -94,7 +94,11 @@ def _corpora(
 
 
 def _usable_pairs(
-    french: Corpus, english: Corpus, links_file: FilePath | None, max_length: int, pair: Languages
+    french: Corpus,
+    english: Corpus,
+    given: Links | FilePath | None,
+    max_length: int,
+    pair: Languages,
 ) -> tuple[Corpus, Corpus, Links | None]:
     if len(french) != len(english):
         source, target = pair.names
@@ -103,9 +107,7 @@ def _usable_pairs(
     if not usable.any():
         raise SmtError("no pair has words on both sides; give some parallel text")
     warn_of_long_pairs(french, english, max_length)  # while the pairs have the user's numbers
-    links = None
-    if links_file is not None:
-        links = read_own_links(links_file, french, english, max_length)
+    links = None if given is None else read_own_links(given, french, english, max_length)
     if skipped := int((~usable).sum()):
         progress.say(f"Skipped {skipped:,} of {len(french):,} pairs, which have an empty side")
         french, english = french.select(usable).compact(), english.select(usable).compact()
@@ -125,13 +127,19 @@ def tokenization_for(wanted: int | None, texts: Iterable[object]) -> int:
     return chosen
 
 
-def read_own_links(path: FilePath, french: Corpus, english: Corpus, max_length: int) -> Links:
-    """A Pharaoh file's links, less those of pairs with over `max_length` tokens on a side."""
-    links = read_links(path, french, english)
+def read_own_links(
+    given: Links | FilePath, french: Corpus, english: Corpus, max_length: int
+) -> Links:
+    """The user's links, less those of pairs with over `max_length` tokens on a side."""
+    path: FilePath = "the links"
+    if isinstance(given, Links):
+        (links := given).check(french, english)
+    else:
+        links = read_links(path := given, french, english)
     pair = row_of_each(links.offsets)
     is_long = np.maximum(french.lengths, english.lengths)[pair] > max_length
     if is_long.all():
-        raise InputError(path, f"it links no pair of up to {max_length} tokens; check the file")
+        raise InputError(path, f"it links no pair of up to {max_length} tokens; check it")
     # Links made for fewer, coarser tokens all lie in range, but stop short of each pair's end.
     reach_the_end = np.count_nonzero(links.j == french.lengths[pair] - 1)
     if len(links) >= 30 and reach_the_end < 0.3 * np.count_nonzero(np.diff(links.offsets)):
@@ -143,9 +151,10 @@ def read_own_links(path: FilePath, french: Corpus, english: Corpus, max_length: 
     return links.where(~is_long)
 
 
-def read_language_model(path: FilePath, english: Corpus) -> LanguageModel:
-    """An ARPA file's model, which should be of text like this lower-cased English."""
-    lm = LanguageModel.read_arpa(path)
+def read_language_model(given: LanguageModel | FilePath, english: Corpus) -> LanguageModel:
+    """The user's model, which should be of text like this lower-cased English."""
+    path = "the language model" if isinstance(given, LanguageModel) else given
+    lm = given if isinstance(given, LanguageModel) else LanguageModel.read_arpa(given)
     words = lm.vocabulary.words[FIRST_WORD:]
     # A model made for Moses has its escapes, which are undone in the text.
     words = [

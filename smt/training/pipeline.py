@@ -6,7 +6,6 @@ from dataclasses import replace
 from functools import partial
 from importlib.metadata import version
 from os import PathLike
-from pathlib import Path
 from typing import Any, cast
 
 import numpy as np
@@ -15,7 +14,7 @@ from smt.align import AlignedCorpus, Links, align_corpus, corpus_from_links
 from smt.align.lengths import MAX_LENGTH
 from smt.base import parallel, progress
 from smt.base.arrays import Bools
-from smt.base.errors import listed, warn_about
+from smt.base.errors import SmtError, check_choice, listed, warn, warn_about
 from smt.channel.model import Estimate
 from smt.confidence.model import Confidence, Estimator
 from smt.french import Tagger
@@ -25,6 +24,9 @@ from smt.french.class_tags_training import train_class_tags
 from smt.french.decision import Preset
 from smt.french.regular import Step
 from smt.inflection.model import Inflector
+from smt.lm import LanguageModel
+from smt.maxent import own_templates
+from smt.maxent.own_templates import Template
 from smt.senses.model import Senses
 from smt.senses.resources import read_lexicon
 from smt.store import Arrays, FilePath, ModelFolder, from_json, write_model
@@ -33,8 +35,9 @@ from smt.text.corpus import Corpus
 from smt.text.language import FR_EN, Languages
 from smt.training import other_pairs, rating, resources
 from smt.training.importing import Inputs, tokenization_for, with_english
-from smt.training.recipes import CHOICES, RECIPES, Data, Recipe
+from smt.training.recipes import RECIPES, Data, Recipe
 from smt.training.resources import Budget
+from smt.training.reuse import built_in_templates, reused_parts
 from smt.training.settings import CHANNEL, LINKS, ORDER, Settings
 from smt.training.tuning import check_development_set, tune_model, without_escapes
 from smt.translate.parts import PARTS
@@ -53,8 +56,8 @@ def train(
     order: int = ORDER,
     max_length: int = MAX_LENGTH,
     tagger: FilePath | None = None,
-    links: FilePath | None = None,
-    arpa: FilePath | None = None,
+    links: Links | FilePath | None = None,
+    arpa: LanguageModel | FilePath | None = None,
     extra_english: Corpus | Iterable[str] | None = None,
     lexicon: FilePath | None = None,
     vectors: FilePath | None = None,
@@ -69,6 +72,8 @@ def train(
     memory: int | str | None = None,
     without: Collection[str] = (),
     analysis: Sequence[Step] = (),
+    templates: Iterable[Template] = (),
+    retrain: Collection[str] = (),
 ) -> None:
     """Learn a translation model from parallel lines of raw, cased text, and write its folder.
 
@@ -81,19 +86,23 @@ def train(
     that is stopped resumes from its last finished step, if its data and settings are the same.
     A pair with over `max_length` tokens on a side gets no links.
 
-    `links` is a Pharaoh file to use instead of aligning. `arpa` is a language model of lower-cased
-    text to use instead of training one. The models of English also learn from `extra_english`.
+    `links` is a Pharaoh file, or `Links`, to use instead of aligning. `arpa` is an ARPA file, or a
+    `LanguageModel`, of lower-cased text to use instead of training one. The models of English also
+    learn from `extra_english`.
 
     With a bilingual `lexicon`, word `vectors` or both, it also learns a model of word sense.
 
-    Pairs that `rate` finds unlikely are dropped, unless `keep_all_pairs` or `links` is given. Rare
+    Pairs that `rate` finds unlikely are dropped, unless `keep_all_pairs` is given. Rare
     phrase pairs that chance could explain are left out, unless `keep_all_phrases` is.
 
     The model records its `tokenization`. The default is that of any `Corpus`, else the newest.
 
     `channel` is "em", the default for "paper", or "viterbi". `method`, "lbfgs" or "iis", replaces
     the solver of the papers' MaxEnt parts. Any part that would be the same as in one of the models
-    of `reuse` is copied from it.
+    of `reuse` is copied from it, unless `retrain` names it.
+
+    Each of `templates` is a further feature template: a function of (french, tags, j) for the
+    French context models, or of (english, distance) for the word models.
 
     `without` names parts to leave out, as `Translator` does, or single steps of analysis. Each of
     `analysis` is a further step: a function from a sentence's list of `smt.french.Word` to another.
@@ -109,14 +118,21 @@ def train(
         tokenization,
         channel or CHANNEL.get(preset, "em"),
         method,
-        keep_all_pairs or links is not None,
+        keep_all_pairs,
         keep_all_phrases,
         Languages.of(languages),
         tokenized,
         frozenset([without] if isinstance(without, str) else without),
         tuple(analysis),
+        own_templates.checked(templates),
     )
     donors = list(map(ModelFolder, [reuse] if isinstance(reuse, str | PathLike) else reuse))
+    retrain = [retrain] if isinstance(retrain, str) else list(retrain)
+    if retrain and not donors:
+        raise SmtError("--retrain needs a model to take the other parts from; give --reuse")
+    for donor in donors if retrain and not dev else ():
+        if donor.info.get("weights"):
+            warn_about(donor.path, "it is tuned, and the new model will not be; tune that too")
     resources.check_output(output)
     if dev:
         check_development_set(*listed(dev), tokenized, settings.languages)
@@ -125,14 +141,8 @@ def train(
     with resources.within(memory, output) as budget:
         inputs = Inputs.read(french, english, tagger, links, extra_english, arpa, settings)
         inputs = inputs.with_meanings(glosses, vectors)
-        _train(
-            inputs,
-            replace(settings, order=inputs.arpa.order) if inputs.arpa else settings,
-            dev,
-            donors,
-            budget,
-            output,
-        )
+        settings = replace(settings, order=inputs.arpa.order) if inputs.arpa else settings
+        _train(inputs, settings, dev, donors, retrain, budget, output)
 
 
 def _train(
@@ -140,6 +150,7 @@ def _train(
     settings: Settings,
     dev: Lines | None,
     donors: list[ModelFolder],
+    retrain: list[str],
     budget: Budget,
     output: FilePath,
 ) -> None:
@@ -150,8 +161,12 @@ def _train(
         info["data"]["own_analysis"] = checksum(analyzed.to_arrays())
         del analyzed
     key = {"version": version("maxent-smt"), "without": sorted(settings.without)}
-    done, recipes = Checkpoints(output, key | info), _recipes_for(inputs, settings)
-    parts, dropped = _reused_parts(donors, recipes, info["settings"] | info["data"], done.root)
+    done = Checkpoints(output, key | built_in_templates(settings.preset) | info)
+    anew = _to_learn_anew(recipes := _recipes_for(inputs, settings), settings, retrain)
+    for name in anew:
+        done.cleared(name)
+    reusable = [recipe for recipe in recipes if recipe.name not in anew]
+    parts, dropped = reused_parts(donors, reusable, info["settings"] | info["data"], done.root)
     if missing := [recipe for recipe in recipes if recipe.name not in parts]:
         resources.check_disk(output, inputs.n_tokens, done.root)
         at_once = budget.share_out(inputs.n_tokens)
@@ -182,25 +197,20 @@ def _recipes_for(inputs: Inputs, settings: Settings) -> list[Recipe]:
     return [each for each in recipes if each.in_paper or settings.preset == "best"]
 
 
-def _reused_parts(
-    donors: list[ModelFolder], recipes: list[Recipe], ours: dict[str, Any], folder: Path
-) -> tuple[dict[str, Arrays | Path], int]:
-    """Copy the donors' files that training would only make again. Also give the pairs dropped."""
-    files: dict[str, Arrays | Path] = {}
-    dropped = 0
-    for donor in donors:
-        records = (donor.info.get(name) for name in ("settings", "data"))
-        theirs = {k: v for each in records if isinstance(each, dict) for k, v in each.items()}
-        differing = {name for name in ours | theirs if ours.get(name) != theirs.get(name)}
-        if basic := sorted(differing - {*CHOICES, "dropped_pairs"}):
-            warn_about(donor.path, f"nothing is reused, since it differs in: {', '.join(basic)}")
-            continue
-        same = [r.name for r in recipes if r.name in donor and differing.isdisjoint(r.choices)]
-        if new := [name for name in same if name not in files]:
-            progress.say(f"From {donor.path}: {', '.join(new)}")
-            files |= {name: donor.copy(name, folder) for name in new}
-            dropped = theirs.get("dropped_pairs", 0)
-    return files, dropped
+def _to_learn_anew(recipes: list[Recipe], settings: Settings, retrain: Collection[str]) -> set[str]:
+    """The parts to retrain, and those with the user's templates, whose code may have changed."""
+    names = [each.name for each in recipes]
+    for name in retrain:
+        check_choice("part to retrain", name, names)
+    for each in settings.templates:
+        if (part := own_templates.part_for(each)) not in names:
+            raise SmtError(
+                f"the template {each.__name__} is for {part}, which this model would not have; "
+                "change `preset` or `without`"
+            )
+    if settings.preset == "best" and settings.templates_of("word_models"):
+        warn('only the paper search reads templates of the English; translate with preset="paper"')
+    return {*retrain, *map(own_templates.part_for, settings.templates)}
 
 
 def _tagger(inputs: Inputs) -> Tagger | ClassTags:
@@ -251,17 +261,17 @@ def _find_translations(aligned: AlignedCorpus, done: Checkpoints) -> Bools:
 
 def _tuned(dev: Lines, settings: Settings, done: Checkpoints) -> tuple[dict[str, Any], Arrays]:
     """The weights of each preset that the model serves, and the arrays of their confidence."""
-    # A step's name holds the development set's checksum, so another one spares the other steps.
-    digest = checksum({"dev": from_json([*map(list, dev), settings.tokenized])})[:32]
-    tune = partial(
-        tune_model, seed=settings.seed, tokenized=settings.tokenized, analysis=settings.own_steps
-    )
+    # A step's name holds the checksum of its text and model, so other ones spare the other steps.
+    model = ModelFolder(done.root / "untuned").fingerprint
+    digest = checksum({"dev": from_json([*map(list, dev), settings.tokenized, model])})[:32]
+    tune = partial(tune_model, seed=settings.seed, tokenized=settings.tokenized)
+    tune = partial(tune, analysis=settings.own_steps, templates=settings.templates)
     weights, estimators = dict[str, Any](), dict[str, Estimator]()
     for preset in dict.fromkeys([settings.preset, "paper"]):
         if (step := f"{preset}-{digest}") not in done:
             tuned = done.cleared("tuned")
             with progress.step(f"Tuning the {preset} preset"):
-                found = tune(done.root / "untuned", *dev, output=tuned, preset=preset)
+                found = tune(done.root / "untuned", dev[0], dev[1], output=tuned, preset=preset)
             confidence = Confidence.from_part(ModelFolder(tuned).part("confidence"))
             done.save(step, {"weights": from_json(found.weights), **confidence.to_arrays()})
         weights[preset] = done.part(step).json("weights")

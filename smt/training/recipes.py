@@ -115,6 +115,7 @@ class Recipe(NamedTuple):
     shrink: Callable[[Any, Sizes], Any] = lambda part, _: part  # it may give None, for no part
     in_paper: bool = True  # else only a "best" model has it
     choices: tuple[str, ...] = ()  # which of `CHOICES` change it
+    reads_links: bool = True  # then those of `ALIGNMENT` change it too
     is_parallel: bool = False  # learning it fills the workers; the others run side by side
 
     @property
@@ -167,7 +168,9 @@ def _adapt_english(words: EnglishWords, domain: Domain) -> EnglishWords:
     return EnglishWords(domain.text.aligned.english.vocabulary, counts)
 
 
-CHOICES = "preset", "channel", "method"  # settings that change only some parts
+# The settings and inputs that change only some parts. Any other counts as changing them all.
+CHOICES = "preset", "channel", "method", "order", "keep_all_phrases"
+ALIGNMENT = "links", "keep_all_pairs", "max_length"
 RECIPES = [
     Recipe(
         Vocabulary,
@@ -180,10 +183,11 @@ RECIPES = [
         "English words",
         lambda d: EnglishWords(d.english.vocabulary, d.english.counts()),
         _adapt_english,
+        reads_links=False,
     ),
-    Recipe(Tagger, "Tagger", lambda d: d.tagger),
-    Recipe(ClassTags, "Classes for tags", lambda d: d.tagger),
-    Recipe(Analysis, "Steps of analysis", lambda d: d.analysis),
+    Recipe(Tagger, "Tagger", lambda d: d.tagger, reads_links=False),
+    Recipe(ClassTags, "Classes for tags", lambda d: d.tagger, reads_links=False),
+    Recipe(Analysis, "Steps of analysis", lambda d: d.analysis, reads_links=False),
     Recipe(Inflector, "Inflection model", _learn_inflector),
     Recipe(
         Capitalizer,
@@ -197,6 +201,7 @@ RECIPES = [
         adapt_capitalizer,
         lambda part, sizes: part.pruned(sizes.least_case_weight),
         choices=("preset", "method"),
+        reads_links=False,
     ),
     Recipe(
         LanguageModel,
@@ -204,6 +209,8 @@ RECIPES = [
         lambda d: LanguageModel.train(d.english, d.settings.order),
         _adapt_lm,
         lambda part, sizes: part.pruned(sizes.ngrams).quantized(),
+        choices=("order",),
+        reads_links=False,
     ),
     Recipe(
         Channel,
@@ -246,7 +253,12 @@ RECIPES = [
     Recipe(
         WordModels,
         "Word models",
-        lambda d: WordModels.train(d.aligned, d.settings.seed, d.settings.method or "lbfgs"),
+        lambda d: WordModels.train(
+            d.aligned,
+            d.settings.seed,
+            d.settings.method or "lbfgs",
+            d.settings.templates_of("word_models"),
+        ),
         adapt_word_models,
         lambda part, sizes: part.pruned(sizes.word_features),
         choices=("method",),
@@ -283,13 +295,18 @@ RECIPES = [
         adapt_phrases,
         lambda part, sizes: prune_phrases(part, sizes.phrase_pairs),
         in_paper=False,
+        choices=("keep_all_phrases",),
         is_parallel=True,
     ),
     Recipe(
         FrenchContextModels,
         "French context models",
         lambda d: FrenchContextModels.train(
-            d.aligned, d.tags, d.settings.seed, d.rare.least_context_gain
+            d.aligned,
+            d.tags,
+            d.settings.seed,
+            d.rare.least_context_gain,
+            d.settings.templates_of("french_context"),
         ),
         adapt_french_context,
         lambda part, sizes: part.pruned(sizes.french_context_weights),

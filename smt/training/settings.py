@@ -10,6 +10,7 @@ from smt.french.decision import Preset
 from smt.french.regular import Step
 from smt.lm.trie import MAX_ORDER
 from smt.maxent.fitting import METHODS
+from smt.maxent.own_templates import Template, part_for
 from smt.text.language import FR_EN, Languages
 from smt.translate.parts import PARTS
 
@@ -37,6 +38,7 @@ class Settings:
     tokenized: bool
     without: frozenset[str]
     own_steps: tuple[Step, ...]
+    templates: tuple[Template, ...]
 
     def __post_init__(self) -> None:
         check_choice("preset", self.preset, CHANNEL)
@@ -47,9 +49,17 @@ class Settings:
             check_choice("part to leave out", name, OPTIONAL)
         if not 1 <= self.order <= MAX_ORDER:
             raise SmtError(f"the order must be from 1 to {MAX_ORDER}, not {self.order}")
+        for name in {getattr(each, "__name__", "") for each in self.own_steps}:
+            if any(each.__name__ == name for each in self.templates):
+                raise SmtError(f"a step of analysis and a template are named {name}; rename one")
+
+    def templates_of(self, part: str) -> list[Template]:
+        return [each for each in self.templates if part_for(each) == part]
 
     def to_json(self) -> dict[str, Any]:
         """What `model.json` records."""
-        unrecorded = "languages", "tokenized", "without", "own_steps"
+        unrecorded = "languages", "tokenized", "without", "own_steps", "templates"
         record = {name: value for name, value in vars(self).items() if name not in unrecorded}
+        for each in self.templates:
+            record.setdefault("templates", {}).setdefault(part_for(each), []).append(each.__name__)
         return record if self.languages == FR_EN else record | {"languages": str(self.languages)}

@@ -18,6 +18,7 @@ from smt.base.errors import SmtError, listed
 from smt.confidence.model import Development
 from smt.formats.moses import escape, unescaped
 from smt.french.regular import Step
+from smt.maxent.own_templates import Template
 from smt.scorers import SCORERS
 from smt.store import Arrays, FilePath, Part, from_json, updating
 from smt.store.checkpoints import Checkpoints, checksum
@@ -61,19 +62,20 @@ def tune_model(
     scorers: Iterable[Any] = (),
     rerank: int = RERANK,
     analysis: Sequence[Step] = (),
+    templates: Sequence[Template] = (),
 ) -> Tuned:
     """Tune on parallel lines, and write the model with its new weights to `output` or in place.
 
     A `Translator` with the same `preset`, `without` and `scorers` then uses them, and the
     confidence that is learned with them. `weights` overrides those that tuning starts from, where
-    a new scorer has 0. A stopped run resumes from its last finished round, unless it has `scorers`
-    or steps of `analysis`. Several systems of one model may be tuned at once.
+    a new scorer has 0. A stopped run resumes from its last finished round, unless it has `scorers`,
+    `templates` or steps of `analysis`. Several systems of one model may be tuned at once.
     """
     destination = model if output is None else output
     off = {"confidence", *([without] if isinstance(without, str) else without)}
     scorers = plugins.checked(scorers)
     search: dict[str, Any] = {"window": window, "scorers": scorers, "rerank": rerank}
-    search["analysis"] = analysis
+    search |= {"analysis": analysis, "templates": templates}
     system_of = partial(Translator, model, preset=preset, tokenized=tokenized, **search)
     check_development_set(french, english, tokenized, languages_of(model))
     check_output(destination, model)
@@ -86,7 +88,7 @@ def tune_model(
     system, folder = pipeline.system.name, pipeline.models.folder
     inputs = {"model": folder.fingerprint, "system": system, "pairs": pairs, "tokenized": tokenized}
     # Nothing tells whether the user's own code is still the same.
-    inputs |= {"window": window, "scorers": uuid4().hex if scorers or analysis else None}
+    inputs |= {"window": window, "own": uuid4().hex if scorers or analysis or templates else None}
     done = Checkpoints(destination, inputs, f"rounds-{zlib.crc32(system.encode()):08x}")
 
     def decode(weights: Doubles) -> Iterable[NBest]:
@@ -119,6 +121,7 @@ def learn_confidence(
     without: Collection[str] = (),
     tokenized: bool = False,
     analysis: Sequence[Step] = (),
+    templates: Sequence[Template] = (),
 ) -> None:
     """Learn confidence as `tune_model` does, but leave the weights as they are.
 
@@ -129,7 +132,12 @@ def learn_confidence(
     check_development_set(french, english, tokenized, languages_of(model))
     check_output(destination, model)
     pipeline = Translator(
-        model, preset=preset, without=off, tokenized=tokenized, analysis=analysis
+        model,
+        preset=preset,
+        without=off,
+        tokenized=tokenized,
+        analysis=analysis,
+        templates=templates,
     ).pipeline
     pairs = _pairs_for(pipeline, french, english, tokenized)
     text = _development(pipeline, pairs)

@@ -14,6 +14,7 @@ from smt.french.class_tags import ClassTags
 from smt.french.unknown import Lookalikes
 from smt.languages.record import rules_for
 from smt.lm import LanguageModel
+from smt.maxent.own_templates import recorded
 from smt.search.scorer import Kind
 from smt.store import ModelFolder
 from smt.text.corpus import Corpus, Vocabulary
@@ -26,13 +27,13 @@ class Models:
         """`functions` are the user's own, which the model knows only by their names."""
         self.folder = folder
         self.functions = {getattr(each, "__name__", ""): each for each in functions}
-        steps = (
-            folder.part("analysis").strings("steps")
-            if self.functions and "analysis" in folder
-            else []
-        )
-        if unused := [name for name in self.functions if name not in steps]:
-            raise ModelError(f"{folder.path} was not trained with the step {unused[0]}; drop it")
+        known = [name for names in recorded(folder).values() for name in names]
+        if self.functions and "analysis" in folder:
+            known += folder.part("analysis").strings("steps")
+        for name in [name for name in self.functions if name not in known]:
+            raise ModelError(
+                f"{folder.path} was not trained with the step or template {name}; drop it"
+            )
         self._opened: dict[type, Any] = {}
         self.languages = languages_of(folder)
         self.source, self.target = map(rules_for, self.languages)

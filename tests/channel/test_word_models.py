@@ -41,8 +41,8 @@ def models(corpus):
 
 
 def reopened(arrays, corpus):
-    sizes = len(corpus.french.vocabulary), len(corpus.english.vocabulary)
-    return WordModels.from_part(arrays if isinstance(arrays, Part) else Part(arrays), *sizes)
+    words = len(corpus.french.vocabulary), corpus.english.vocabulary
+    return WordModels.from_part(arrays if isinstance(arrays, Part) else Part(arrays), *words)
 
 
 def test_the_contexts_follow_the_papers_templates():

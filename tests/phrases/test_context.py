@@ -90,7 +90,9 @@ def test_the_keys_against_a_plain_reading(sentence, data):
     around = np.array([4, *ids, 4], np.int32)  # other sentences' words must not be seen
     numbers = np.array([TAGS.index(tag) for tag in ["NOUN", *tags, "VERB"]], np.uint8)
     offsets = np.cumsum([0, 1, len(ids), 1])
-    events = FrenchEvents(around, numbers, np.arange(10, dtype=np.int32), offsets, None, None)
+    events = FrenchEvents(
+        around, numbers, np.arange(10, dtype=np.int32), offsets, None, None, np.zeros((0, 0))
+    )
     [row] = events.contexts(np.array([j + 1], np.int32)).tolist()
     keys = [divmod(key, 1 << 24) for key in row if key != ABSENT]
     assert len(set(keys)) == len(keys)

@@ -12,6 +12,7 @@ from smt.store import ModelFolder, write_model
 from smt.text.lines import write_lines
 from smt.training import pipeline
 from smt.training.recipes import RECIPE_OF, RECIPES, Sizes
+from smt.training.reuse import reused_parts
 from smt.training.shrinking import shrink
 from tests.toy import contents, toy_pairs
 
@@ -70,10 +71,9 @@ def test_the_paper_preset_has_the_papers_parts_and_copies_the_rest(tmp_path, mon
     own = {"capitalizer", "channel", "segmenter", "reorderer", "model.json"}
     assert differing(paper, best) == own
     assert Capitalizer.load(tmp_path / "paper").features.name == "paper"
-    with pytest.warns(SmtWarning, match="nothing is reused, since it differs in: order"):
-        assert "lm" in differing(
-            trained("3", preset="paper", order=3, reuse=[tmp_path / "best"]), paper
-        )
+    with pytest.warns(SmtWarning, match="nothing is reused, since it differs in: seed"):
+        other = trained("3", preset="paper", order=3, seed=1, reuse=[tmp_path / "best"])
+    assert "lm" in differing(other, paper)
 
     monkeypatch.setattr(WordModels, "train", None)
     assert trained("again", preset="paper", reuse=[tmp_path / "best"]) == paper
@@ -227,6 +227,6 @@ def test_a_capitalizer_that_was_put_in_later_is_not_reused(toy_model, tmp_path):
     Capitalizer.load(toy_model).pruned().save(model := shutil.copytree(toy_model, tmp_path / "m"))
     info = ModelFolder(toy_model).info
     ours, recipes = info["settings"] | info["data"], [RECIPE_OF[Capitalizer]]
-    assert pipeline._reused_parts([ModelFolder(toy_model)], recipes, ours, tmp_path / "work")[0]
+    assert reused_parts([ModelFolder(toy_model)], recipes, ours, tmp_path / "work")[0]
     with pytest.warns(SmtWarning, match="nothing is reused"):
-        assert not pipeline._reused_parts([ModelFolder(model)], recipes, ours, tmp_path / "work")[0]
+        assert not reused_parts([ModelFolder(model)], recipes, ours, tmp_path / "work")[0]

@@ -211,5 +211,5 @@ def test_each_use_of_the_model_takes_the_step_or_asks_for_it(own_model, tmp_path
 
 
 def test_a_step_that_the_model_lacks_is_refused(toy_model):
-    with pytest.raises(ModelError, match="not trained with the step compounds"):
+    with pytest.raises(ModelError, match="not trained with the step or template compounds"):
         Translator(toy_model, analysis=[compounds])
