@@ -128,7 +128,8 @@ def _add_search(
             Hypothesis(
                 numbers[n],
                 numbers[previous],
-                *spelled[o],
+                spelled[o].french,
+                spelled[o].english,
                 coverage.ljust(len(start.coverage), "0"),
                 start.score + score,
                 future_cost(found.costs, Coverage(gap, ahead, 0, 0, False)),
