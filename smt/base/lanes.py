@@ -1,4 +1,4 @@
-"""Arithmetic on WIDTH numbers at once, for short loops and sums, which numba leaves scalar.
+"""Arithmetic on 64 bytes of floats at once, for short loops and sums, which numba leaves scalar.
 
 In a kernel, lanes are a vector register, and take + − * / with lanes or a number. The functions
 below say in numpy what it does. Each lane rounds as a scalar would, on any processor.
@@ -14,26 +14,23 @@ from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 
 from smt.base.arrays import Array
-from smt.base.kernel import kernel
 
-WIDTH = 16
+FLOATS, DOUBLES = 16, 8  # how many lanes there are
 
 
-@kernel
 def aligned_zeros(size: int, dtype: Any) -> Array:
     """An array that starts with a line of the cache, so that no lanes lie across two."""
-    room = np.zeros(size + WIDTH, dtype)
-    start = -np.int64(room.ctypes.data) % 64 // room.itemsize
-    return room[start : start + size]
+    room = np.zeros(size + FLOATS, dtype)
+    return room[-room.ctypes.data % 64 // room.itemsize :][:size]
 
 
 def load(array: Array, start: int) -> Array:
     """From a contiguous array of floats. Nothing checks that it has so many more."""
-    return array.reshape(-1)[start : start + WIDTH].copy()
+    return array.reshape(-1)[start : start + 64 // array.itemsize].copy()
 
 
 def store(array: Array, start: int, lanes: Array) -> None:
-    array.reshape(-1)[start : start + WIDTH] = lanes
+    array.reshape(-1)[start : start + len(lanes)] = lanes
 
 
 def root(lanes: Array) -> Array:
@@ -56,22 +53,12 @@ class _Lanes(types.Type):  # type: ignore[misc]
 class _Register(models.PrimitiveModel):  # type: ignore[misc]
     def __init__(self, manager: Any, kind: _Lanes) -> None:
         item = manager.lookup(kind.dtype).get_value_type()
-        super().__init__(manager, kind, ir.VectorType(item, WIDTH))
+        super().__init__(manager, kind, ir.VectorType(item, 512 // kind.dtype.bitwidth))
 
 
 def _shuffle(builder: Any, vector: Any, places: Any) -> Any:
     mask = ir.VectorType(cgutils.int32_t, len(places))(list(places))
     return builder.shuffle_vector(vector, vector, mask)
-
-
-def _cast(context: Any, builder: Any, value: Any, old: Any, new: _Lanes) -> Any:
-    """Change the precision of lanes, or put a number in each."""
-    vector = context.get_value_type(new)
-    if isinstance(old, _Lanes):
-        return (builder.fpext if old.dtype < new.dtype else builder.fptrunc)(value, vector)
-    number = context.cast(builder, value, old, new.dtype)
-    first = builder.insert_element(vector(None), number, cgutils.int32_t(0))
-    return _shuffle(builder, first, [0] * WIDTH)
 
 
 def _address(context: Any, builder: Any, kinds: Any, values: Any) -> Any:
@@ -87,14 +74,13 @@ def _load(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 
 @lower_builtin(store, types.Array, types.Integer, _Lanes)  # type: ignore[untyped-decorator]
 def _store(context: Any, builder: Any, signature: Any, values: Any) -> None:
-    lanes = _cast(context, builder, values[2], signature.args[2], _Lanes(signature.args[0].dtype))
-    builder.store(lanes, _address(context, builder, signature.args, values), align=4)
+    builder.store(values[2], _address(context, builder, signature.args, values), align=4)
 
 
 @lower_builtin(root, _Lanes)  # type: ignore[untyped-decorator]
 def _root(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     kind, bits = values[0].type, signature.return_type.dtype.bitwidth
-    name, takes = f"llvm.sqrt.v{WIDTH}f{bits}", ir.FunctionType(kind, [kind])
+    name, takes = f"llvm.sqrt.v{kind.count}f{bits}", ir.FunctionType(kind, [kind])
     return builder.call(cgutils.get_or_insert_function(builder.module, takes, name), values)
 
 
@@ -107,16 +93,18 @@ def _total(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 
 
 def _define(function: Any, instruction: str) -> None:
-    """The result is as precise as the more precise lanes. A number takes their precision."""
-
-    def result(a: Any, b: Any) -> _Lanes | None:
-        dtypes = [each.dtype for each in (a, b) if isinstance(each, _Lanes)]
-        return _Lanes(max(dtypes)) if dtypes else None
-
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        pairs = zip(values, signature.args, strict=True)
-        operands = (_cast(context, builder, *pair, signature.return_type) for pair in pairs)
+        vector, operands = context.get_value_type(signature.return_type), []
+        for value, kind in zip(values, signature.args, strict=True):
+            if not isinstance(kind, _Lanes):  # a number goes into each lane, in their precision
+                number = context.cast(builder, value, kind, signature.return_type.dtype)
+                first = builder.insert_element(vector(None), number, cgutils.int32_t(0))
+                value = _shuffle(builder, first, [0] * vector.count)
+            operands.append(value)
         return getattr(builder, instruction)(*operands)
+
+    def result(a: Any, b: Any) -> Any:
+        return next((each for each in (a, b) if isinstance(each, _Lanes)), None)
 
     type_callable(function)(lambda _: result)
     for kinds in (_Lanes, _Lanes), (_Lanes, types.Number), (types.Number, _Lanes):

@@ -49,12 +49,17 @@ def mix(key: Any, value: Any) -> int:
 
 
 @inline
+def first_slot(slots: Ints, key: int) -> int:
+    return int(np.int64(np.uint64(key) * _GOLDEN >> np.uint64(32)) & (len(slots) - 1))
+
+
+@inline
 def probe(slots: Ints, keys: Array, key: int) -> int:
     """The slot of a hash table that holds `key`, or else the FREE one where it would go.
 
     A slot holds an index into `keys`. Their number is a power of two, and one must be free.
     """
-    slot = np.int64(np.uint64(key) * _GOLDEN >> np.uint64(32)) & (len(slots) - 1)
+    slot = first_slot(slots, key)
     while slots[slot] != FREE and keys[slots[slot]] != key:
         slot = (slot + 1) & (len(slots) - 1)
     return int(slot)

@@ -17,7 +17,7 @@ import numpy as np
 from smt.base.arrays import Doubles, Floats, Ints, Longs
 from smt.base.errors import check_choice
 from smt.base.kernel import inline, kernel
-from smt.base.lanes import WIDTH, load, total
+from smt.base.lanes import DOUBLES, load, total
 from smt.maxent.events import Events
 from smt.maxent.fitting import METHODS, fit
 from smt.maxent.model import Model
@@ -47,7 +47,7 @@ class Table(NamedTuple):
     def of(events: Events) -> "Table":
         offsets, rows = events.by_predicate()
         p, z = np.empty((events.n_outcomes, events.n_events)), np.empty(events.n_events)
-        q, q_counts = np.empty((2, np.diff(offsets).max(initial=0) + WIDTH))
+        q, q_counts = np.empty((2, np.diff(offsets).max(initial=0) + DOUBLES))
         return Table(p, z, events.labels, events.counts, offsets, rows, q, q_counts)
 
     def fill(self, model: Model, events: Events) -> float:
@@ -123,12 +123,12 @@ def gain_of(
         x = np.uint32(table.rows[np.uint64(start) + k])
         q[k], counts[k] = p[x] / table.z[x], table.counts[x]
         observed += counts[k] * (table.labels[x] == outcome)
-    for k in range(np.uint64(size), np.uint64(size + WIDTH)):
+    for k in range(np.uint64(size), np.uint64(size + DOUBLES)):
         q[k] = counts[k] = 0.0
     for _ in range(100):
         scale = math.exp(alpha)
         expected = variance = 0.0 * load(q, size)
-        for k in range(0, size, WIDTH):
+        for k in range(0, size, DOUBLES):
             u = load(q, k) * scale / (1.0 - load(q, k) + load(q, k) * scale)
             expected = expected + load(counts, k) * u
             variance = variance + load(counts, k) * u * (1.0 - u)

@@ -6,7 +6,6 @@ import numpy as np
 
 from smt.base.arrays import Array, Doubles, Floats
 from smt.base.kernel import inline, kernel
-from smt.base.lanes import WIDTH, load, total
 from smt.maxent.objective import Objective, Point
 from smt.maxent.preconditioner import Preconditioner, precondition, set_curvature
 
@@ -54,12 +53,13 @@ def _search_line(
 
 @inline
 def _dot(a: Array, b: Array) -> float:
-    whole, summed = len(a) - len(a) % WIDTH, 0.0
-    for i in range(0, whole, WIDTH):
-        summed += total(load(a, i) * load(b, i))
-    for i in range(whole, len(a)):
-        summed += a[i] * b[i]
-    return summed
+    even = odd = 0.0  # two sums, so that an addition need not wait for the last
+    for i in range(len(a) // 2):
+        even += a[2 * i] * b[2 * i]
+        odd += a[2 * i + 1] * b[2 * i + 1]
+    if len(a) % 2:
+        even += a[-1] * b[-1]
+    return even + odd
 
 
 @kernel

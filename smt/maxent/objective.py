@@ -5,21 +5,23 @@ O(λ)      = N L(λ) − Σ_i (λ_i − μ_i)² / 2σ_i²
 """
 
 import math
+from collections.abc import Callable
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from smt.base.arrays import Array, Doubles, Ints
+from smt.base.arrays import Array, Doubles, Ints, Longs
 from smt.base.errors import SmtError
-from smt.base.kernel import inline, kernel
-from smt.base.lanes import WIDTH, aligned_zeros, load, store, total
+from smt.base.kernel import inline, kernel, prefetch
+from smt.base.lanes import DOUBLES, aligned_zeros, load, store, total
 from smt.base.parallel import run, spans
 from smt.maxent.events import Events, checked_ids
 from smt.maxent.model import Model, features_of
 from smt.maxent.probabilities import LARGEST_EXPONENT, factors_of, predict_by_factors
 
 _EVENTS_PER_TASK = 1 << 18
-_MOST_ROWS = 1 << 15  # a longer table would not stay in the processor's cache
+_WIDEST_ROW, _MOST_CELLS = 32, 5_000_000  # beyond them, `_Rows` would be mostly waste
 
 
 class Point(NamedTuple):
@@ -53,9 +55,11 @@ class Objective:
         self.start = self._finite(model.weights, "weights")[leaders]
         self.mean = self._finite(0.0 if mean is None else mean, "mean")[leaders]
         self.precision = self._finite(precision_of(sigma2), "sigma2")[leaders]
-        n_rows = np.count_nonzero(np.diff(model.offsets))
-        self._fits_table = WIDTH // 2 < model.n_outcomes <= 2 * WIDTH and n_rows <= _MOST_ROWS
         self._longest = int(np.diff(events.offsets).max(initial=0))
+
+    @cached_property
+    def _rows(self) -> "_Rows | None":
+        return _Rows.of(self.model, self.events)
 
     def model_at(self, weights: Doubles) -> Model:
         return self.model._replace(weights=weights if self.tied is None else weights[self.tied])
@@ -75,9 +79,12 @@ class Objective:
         model = self.model_at(weights)
         # A task returns a whole gradient, so it should have more to do than to fill that.
         pieces = spans(self.events.n_events, max(_EVENTS_PER_TASK, model.n_features // 2))
-        is_safe = self._longest * np.abs(weights).max(initial=0) <= LARGEST_EXPONENT
-        work = _differentiate_by_rows if self._fits_table and is_safe else _differentiate
-        results = run(work, pieces or [(0, 0)], model, self.events, curvature, wave=1)
+        work: Callable[..., tuple[float, Doubles, Doubles]] = _differentiate
+        table: Model | _Rows = model
+        if self._rows and self._longest * np.abs(weights).max(initial=0) <= LARGEST_EXPONENT:
+            work, table = _differentiate_rows, self._rows
+            _set_factors(table, model.weights)
+        results = run(work, pieces or [(0, 0)], table, self.events, curvature, wave=1)
         value, first, second = next(results)
         for more in results:
             value += more[0]
@@ -143,46 +150,73 @@ def _differentiate(
     return log_likelihood, gradient, curvature
 
 
-@kernel
-def _differentiate_by_rows(
-    span: tuple[int, int], model: Model, events: Events, with_curvature: bool
+class _Rows(NamedTuple):
+    """Each predicate's features spread over a row of all the outcomes, which needs no branches."""
+
+    starts: Array  # by predicate; those without features share the first row
+    cells: Longs  # by feature
+    factors: Doubles  # e^λ, and 1 where there is no feature
+
+    @staticmethod
+    def of(model: Model, events: Events) -> "_Rows | None":
+        width, lengths = -(-model.n_outcomes // DOUBLES) * DOUBLES, np.diff(model.offsets)
+        size = width * (1 + np.count_nonzero(lengths))
+        if width > _WIDEST_ROW or size > _MOST_CELLS:
+            return None
+        starts = np.zeros(max(events.n_predicates, len(lengths)), np.uint32)
+        starts[: len(lengths)][lengths > 0] = np.arange(width, size, width)
+        factors = aligned_zeros(size, np.float64)
+        factors.fill(1.0)
+        return _Rows(starts, starts[: len(lengths)].repeat(lengths) + model.outcomes, factors)
+
+
+def _differentiate_rows(
+    span: tuple[int, int], rows: _Rows, events: Events, with_curvature: bool
 ) -> tuple[float, Doubles, Doubles]:
-    """The same with each predicate's features spread over a full row, which has no branches."""
-    width = (model.n_outcomes + WIDTH - 1) // WIDTH * WIDTH
-    # The predicates without features share the first row.
-    rows, size = np.zeros(max(events.n_predicates, len(model.offsets)), np.uint32), width
-    cells = np.empty(len(model.weights), np.int64)
-    for predicate in range(len(model.offsets) - 1):
-        for i in range(model.offsets[predicate], model.offsets[predicate + 1]):
-            rows[predicate], cells[i] = size, size + model.outcomes[i]
-        size += width * (rows[predicate] > 0)
-    table = aligned_zeros((2 + with_curvature) * size, model.weights.dtype)
-    factors, gradient, curvature = table[:size], table[size:], table[2 * size :]
-    factors[:] = 1.0
-    for i in range(len(cells)):
-        factors[cells[i]] = math.exp(model.weights[i])
-    is_outcome, is_label, p = np.zeros(width), np.zeros(2 * width), np.empty(width)
-    is_outcome[: model.n_outcomes] = is_label[width] = 1.0
+    gradient = aligned_zeros(len(rows.factors), np.float64)
+    curvature = aligned_zeros(len(gradient), np.float64) if with_curvature else gradient[:0]
+    value = _add_by_rows(span, rows, events, gradient, curvature)
+    return value, gradient[rows.cells], curvature[rows.cells] if with_curvature else np.zeros(0)
+
+
+@kernel
+def _add_by_rows(
+    span: tuple[int, int], rows: _Rows, events: Events, gradient: Doubles, curvature: Doubles
+) -> float:
+    is_outcome, is_label, p = (
+        np.zeros(_WIDEST_ROW),
+        np.zeros(2 * _WIDEST_ROW),
+        np.zeros(_WIDEST_ROW),
+    )
+    is_outcome[: events.n_outcomes] = is_label[_WIDEST_ROW] = 1.0
     log_likelihood = 0.0
     for x in range(span[0], span[1]):
         count, label, z = events.counts[x], events.labels[x], 0.0
         own = range(np.uint64(events.offsets[x]), np.uint64(events.offsets[x + 1]))
-        for y in range(0, width, WIDTH):
+        for y in range(0, events.n_outcomes, DOUBLES):
             product = load(is_outcome, y)
             for k in own:
-                product = product * load(factors, rows[np.uint32(events.predicates[k])] + y)
+                at = rows.starts[np.uint32(events.predicates[k])] + y
+                product = product * load(rows.factors, at)
+                prefetch(gradient, at)
             store(p, y, product)
             z += total(product)
         log_likelihood += count * math.log(p[label] / z)
-        for y in range(0, width, WIDTH):
+        for y in range(0, events.n_outcomes, DOUBLES):
             q = load(p, y) * (1.0 / z)
-            amounts = count * (load(is_label, width - label + y) - q)
+            amounts = count * (load(is_label, _WIDEST_ROW - label + y) - q)
             for k in own:
-                at = rows[np.uint32(events.predicates[k])] + y
+                at = rows.starts[np.uint32(events.predicates[k])] + y
                 store(gradient, at, load(gradient, at) + amounts)
-                if with_curvature:
+                if len(curvature):
                     store(curvature, at, load(curvature, at) + count * q * (1.0 - q))
-    return log_likelihood, gradient[cells], curvature[cells[: len(cells) * with_curvature]]
+    return log_likelihood
+
+
+@kernel
+def _set_factors(rows: _Rows, weights: Doubles) -> None:
+    for i in range(len(weights)):
+        rows.factors[rows.cells[i]] = math.exp(weights[i])
 
 
 @kernel

@@ -15,8 +15,8 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.base.arrays import Array, Doubles, Ints, Longs
-from smt.base.kernel import inline
-from smt.maxent.model import Model, add_scores
+from smt.base.kernel import inline, prefetch
+from smt.maxent.model import Model, add_scores, features_of
 
 FLOOR = -300.0  # of scores relative to the best: the product of two factors never underflows
 
@@ -105,6 +105,11 @@ def _word_factors(
 ) -> None:
     for tag in range(len(factors)):
         factors[tag] = 0.0
+    for t in range(predicates.shape[1]):
+        prefetch(model.offsets, predicates[min(row + 2, len(predicates) - 1), t])
+        first, _ = features_of(model, predicates[min(row + 1, len(predicates) - 1), t])
+        prefetch(model.outcomes, first)
+        prefetch(model.weights, first)
     for t in range(predicates.shape[1]):
         add_scores(model, predicates[row, t], factors)
     top = -math.inf

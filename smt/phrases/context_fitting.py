@@ -10,7 +10,7 @@ import numpy as np
 
 from smt.base.arrays import Doubles, Floats, Longs
 from smt.base.kernel import kernel, prefetch
-from smt.base.lanes import WIDTH, aligned_zeros, load, root, store
+from smt.base.lanes import FLOATS, aligned_zeros, load, root, store
 from smt.base.softmax import softmax
 from smt.maxent import Events, Model
 from smt.maxent.adagrad import FIRST_SQUARES, coming
@@ -32,13 +32,13 @@ def fit_table(events: Events, base: Doubles, seed: int, least_gain: float) -> tu
     The prior draws the bias, predicate 0, to `base`, and the other weights to 0.
     """
     n = events.n_outcomes
-    width = -(-n // WIDTH) * WIDTH
+    width = -(-n // FLOATS) * FLOATS
     counts = _counts(events, width)
     seen = counts.sum(axis=1)
     pulls = 1 / (seen * _SIGMA2)
     pulls[0] *= _SIGMA2 / _BIAS_SIGMA2
     # Each predicate has a row of λ − μ, and a row of Σ g² so far.
-    table = aligned_zeros(events.n_predicates * 2 * width, counts.dtype).reshape(-1, 2, width)
+    table = aligned_zeros(events.n_predicates * 2 * width, np.float32).reshape(-1, 2, width)
     gains = np.full_like(counts, math.inf)
     for stage, rates in enumerate(_RATES_FOR_FEW if events.n_events < _FEW_EVENTS else _RATES):
         _restart(table, gains)
@@ -78,23 +78,23 @@ def _pass(
     table: Floats, pulls: Floats, base: Doubles, events: Events, order: Longs, rate: float
 ) -> None:
     width, offsets, predicates = table.shape[2], events.offsets, events.predicates
-    p, errors = np.zeros(width), np.zeros(width, np.float32)
+    p, sums, errors = np.zeros(width), np.zeros(width, np.float32), np.zeros(width, np.float32)
     for turn, x in enumerate(order):
         start, stop = coming(events, order, turn, 1)
-        for y in range(0, 2 * width, WIDTH):
+        for y in range(0, 2 * width, FLOATS):
             for k in range(start, stop):
                 prefetch(table, 2 * width * predicates[k] + y)
-        for y in range(0, width, WIDTH):
+        for y in range(0, width, FLOATS):
             scores = load(table, y)
             for k in range(offsets[x] + 1, offsets[x + 1]):
                 scores = scores + load(table, 2 * width * predicates[k] + y)
-            store(p, y, scores)
+            store(sums, y, scores)
         for y in range(len(base)):
-            p[y] += base[y]
+            p[y] = base[y] + sums[y]
         softmax(p, 0, len(base), -math.inf)
         for y in range(len(base)):
             errors[y] = (y == events.labels[x]) - p[y]
-        for y in range(0, width, WIDTH):
+        for y in range(0, width, FLOATS):
             error = load(errors, y)
             for k in range(offsets[x], offsets[x + 1]):
                 at, pull = 2 * width * predicates[k] + y, pulls[np.uint32(predicates[k])]
@@ -114,7 +114,7 @@ def _gains(table: Floats, counts: Floats, seen: Floats, gains: Floats) -> None:
     """
     width = table.shape[2]
     for p in range(len(table)):
-        for y in range(0, width, WIDTH):
+        for y in range(0, width, FLOATS):
             c, weights = load(counts, width * p + y), load(table, 2 * width * p + y)
             squared = weights * weights
             curvature = c * (1 - c / (seen[p] + 1)) + root(squared) / _SIGMA2

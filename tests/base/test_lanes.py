@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from smt.base.kernel import kernel
-from smt.base.lanes import WIDTH, aligned_zeros, load, root, store, total
+from smt.base.lanes import aligned_zeros, load, root, store, total
 
 
 @kernel
@@ -14,14 +14,14 @@ def _compute(a, b, out):
 @pytest.mark.parametrize("dtype", [np.float32, np.float64])
 def test_lanes_round_exactly_as_numpy_does(dtype):
     random = np.random.default_rng(0)
-    a, b = random.random(WIDTH + 3, np.float32), random.random(WIDTH + 3, dtype)
-    ours, numpys = np.zeros((2, WIDTH + 2), np.float32)
+    a, b = random.random((2, 20), dtype)
+    ours, numpys = np.zeros((2, 20), dtype)
     assert _compute(a, b, ours) == _compute.py_func(a, b, numpys) > 0
     assert ours.tolist() == numpys.tolist()
 
 
 def test_aligned_zeros():
     for size in range(1, 20):
-        zeros = aligned_zeros(size, np.dtype(np.float32))
+        zeros = aligned_zeros(size, np.float32)
         assert zeros.tolist() == [0] * size
         assert zeros.ctypes.data % 64 == 0

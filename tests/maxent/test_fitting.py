@@ -203,3 +203,18 @@ def test_bad_settings_are_named(sample, settings, message):
     events = sample(0)
     with pytest.raises((SmtError, ValueError), match=message):
         fit(events, Model.dense(events), **settings)
+
+
+@pytest.mark.parametrize("n_outcomes", [2, 8, 9, 32, 33])
+def test_the_objective_is_its_formula_at_any_width(sample, truth_table, n_outcomes):
+    events = sample(3, n=60, n_outcomes=n_outcomes, counts=True)
+    model = Model.seen(events, 3)
+    weights = np.random.default_rng(0).normal(size=model.n_features)
+    table = np.zeros((events.n_predicates, n_outcomes))
+    table[cells := (model.predicates, model.outcomes)] = weights
+    present, is_label = truth_table(events), np.eye(n_outcomes, dtype=bool)[events.labels]
+    p, weighed = softmax(present @ table, axis=1), present.T * events.counts
+    point = objective.Objective(events, model, math.inf).at(weights, curvature=True)
+    assert point.value == pytest.approx(events.counts @ np.log(p[is_label]))
+    assert point.gradient == pytest.approx((weighed @ (is_label - p))[cells])
+    assert point.curvature == pytest.approx((weighed @ (p * (1 - p)))[cells])
