@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import count
 from os import PathLike
 from typing import Any, TypeVar
@@ -87,6 +87,8 @@ def lines_of(text: Iterable[Any], joins: bool = True) -> Iterator[str]:
             remedy = "give strings, as smt.detokenize makes from tokens"
         raise TypeError(f"line {number} is {item!r:.40}; {remedy}")
 
+    if isinstance(text, Mapping):
+        raise TypeError("give a list of lines, not a dictionary")
     return map(line, count(1), listed(text))
 
 

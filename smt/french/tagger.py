@@ -143,7 +143,7 @@ class Tagger:
 
     def accuracy(self, corpus: Sentences, tags: Bytes) -> float:
         """The share of tokens that get these tags."""
-        return float(np.mean(self.tag(corpus) == tags))
+        return float(np.mean(self.tag(corpus) == np.asarray(tags, np.uint8)))
 
     def describe(self, corpus: Corpus, unaccented: Bools) -> tuple[Attributes, Ints]:
         """What the MEMM sees, and each token's allowed tags. `unaccented` is by sentence."""

@@ -258,7 +258,7 @@ def _labels(labels: Iterable[Any]) -> list[Label]:
         raise ValueError("give one label for each context, as a list, a flat array or a series")
     plain = [each.item() if isinstance(each, np.generic) else each for each in labels]
     for each in set(plain):
-        if repr(each) == "<NA>" or (isinstance(each, float) and not each.is_integer()):
+        if repr(each) in ("None", "<NA>") or (isinstance(each, float) and not each.is_integer()):
             raise ValueError(f"the label {each} is missing or continuous; give strings or integers")
     return plain
 

@@ -1,6 +1,6 @@
 """The classifier's input: names, feature dictionaries, matrices and data frames, as predicates."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from itertools import pairwise
 from numbers import Number
 from typing import Any
@@ -55,6 +55,8 @@ def _names(context: Any) -> list[str]:
 
 def _predicate(name: object, value: Any) -> str:
     """As in NLTK, each value of a feature is a predicate of its own, and True is 1 is 1.0."""
+    if not isinstance(value, Hashable):
+        raise TypeError(f"the feature {name!r} has several values; make each a feature of its own")
     if not isinstance(value, _NUMBERS):
         return f"{name}={value}"
     if not float(value).is_integer():

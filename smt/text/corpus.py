@@ -183,8 +183,8 @@ def as_corpus(text: Sentences) -> Corpus:
     """A corpus, or one made of lists of tokens. Raw lines cannot be cut without their language."""
 
     def tokens(sentence: Sequence[str]) -> Sequence[str]:
-        if isinstance(sentence, str):
-            raise TypeError("for raw lines, give smt.text.Corpus.from_lines(lines, language)")
+        if isinstance(sentence, str | dict):
+            raise TypeError("give lists of tokens, or smt.text.Corpus.from_lines(lines, language)")
         return sentence
 
     return text if isinstance(text, Corpus) else Corpus.from_tokens(map(tokens, listed(text)))

@@ -88,6 +88,7 @@ def test_a_frame_is_read_by_the_names_of_its_columns():
         (pd.DataFrame({"age": pd.array([1, None], "Int64")}), "holds <NA>"),
         (pd.DataFrame([[0, 1], [1, 0]], columns=["a", "a"]), "same name"),
         ([{"height": 1.8}, {}], "'height' has the value 1.8"),
+        ([{"words": ["a", "b"]}, {}], "several values"),
         ([[3, 7], [2]], "equally long"),
         (iter([[0, 1], [1, 0]]), "a context is"),
         (np.array([0, 1]), "a context is"),
@@ -102,7 +103,7 @@ def test_what_cannot_be_read_is_refused(contexts, message):
 
 
 @pytest.mark.parametrize(
-    "labels", [[1.0, np.nan], pd.array(["x", None]), np.eye(2), pd.DataFrame(np.eye(2))]
+    "labels", [[1.0, np.nan], ["x", None], pd.array(["x", None]), np.eye(2), pd.DataFrame(np.eye(2))]
 )
 def test_bad_labels_are_refused(labels):
     with pytest.raises(ValueError, match="label"):
