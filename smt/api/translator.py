@@ -7,7 +7,7 @@ from itertools import chain
 from typing import Any, TypeVar
 
 from smt.base import parallel
-from smt.base.errors import SmtError, listed
+from smt.base.errors import SmtError, lines_of, one_string
 from smt.explain.explanation import Explanation, WordReport, explanation_of, report_on
 from smt.explain.graph import SearchGraph, graph_of
 from smt.french.regular import Step
@@ -74,7 +74,10 @@ class Translator:
         if not isinstance(model, Models):  # which several translators may share
             folder = ModelFolder(BUNDLED if model is None else model)
             model = Models(folder, [*analysis, *templates])
-        off, terms = without if isinstance(without, str) else sorted(without), dict(glossary or {})
+        off, terms = (
+            without if isinstance(without, str) else sorted(without),
+            dict({} if glossary is None else glossary),
+        )
         setup = Setup(
             preset, off, terms, tuned, hard_swap, max_segment, tokenized, rerank, spelling
         )
@@ -111,7 +114,7 @@ class Translator:
         """Add a pair to the file `tm`, and use it from now on. It is on disk when this returns."""
         if self.memory is None:
             raise SmtError(NO_FILE)
-        self.memory.learn(french, english)
+        self.memory.learn(one_string(french), one_string(english))
 
     @property
     def spelling(self) -> str | None:
@@ -125,7 +128,7 @@ class Translator:
 
     def translate(self, text: str) -> str:
         """Translate a sentence, or several with a line each."""
-        return "\n".join(self.translate_lines(text.split("\n")))
+        return "\n".join(self.translate_lines(one_string(text).split("\n")))
 
     def translate_lines(self, lines: Iterable[str]) -> Iterator[str]:
         """Yield one English line for each French line, working on all the workers."""
@@ -141,15 +144,15 @@ class Translator:
 
         Any case or spacing will do. It may use all of the phrase table, whatever the beam.
         """
-        return force(self.pipeline, french, english)
+        return force(self.pipeline, one_string(french), one_string(english))
 
     def options(self, sentence: str) -> Options:
         """What the search chooses from for one sentence. They score a search of your own."""
-        return Options(self.pipeline, sentence)
+        return Options(self.pipeline, one_string(sentence))
 
     def search_graph(self, french: str) -> SearchGraph:
         """Every hypothesis that the search scores for one line, sentence after sentence."""
-        pipeline = self.pipeline
+        pipeline, french = self.pipeline, one_string(french)
         return graph_of(pipeline.decoder, pipeline.analyze(pipeline.split((1, french))))
 
     def explain(self, translation: Translation) -> Explanation:
@@ -161,7 +164,7 @@ class Translator:
 
     def inspect(self, word: str) -> WordReport:
         """An English word's translations, fertility and selected context features."""
-        models = self._pipeline.models
+        models, word = self._pipeline.models, one_string(word)
         return report_on(models, normalize(word, self.languages.target).strip().lower())
 
 
@@ -175,7 +178,7 @@ def _in_batches(
 
     depth = pipeline.depth(nbest)
     size = max(_TASK // max(pipeline.beam, 4 * depth, 50), 1)
-    batches = parallel.tapered(enumerate(listed(lines), 1), size)
+    batches = parallel.tapered(enumerate(lines_of(lines), 1), size)
     wave = 4 if size >= 4 else 1  # long lists would pile up
     # The user's own code may keep a state, and a memory may learn, so both stay on threads.
     is_own = pipeline.plugins.scorers or pipeline.models.functions

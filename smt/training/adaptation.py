@@ -12,7 +12,7 @@ import numpy as np
 from smt.align.lengths import MAX_LENGTH, warn_of_long_pairs
 from smt.api.translator import Translator
 from smt.base import parallel, progress
-from smt.base.errors import SmtError, check_choice, listed, warn
+from smt.base.errors import SmtError, check_choice, lines_of, listed, warn
 from smt.base.priors import Priors
 from smt.channel.domain import Domain
 from smt.formats.moses import unescaped
@@ -160,10 +160,10 @@ def _text(
     """The pairs with words on both sides, and the English that has no French."""
     pairs: list[Pair] = []
     alone = [
-        listed(each) for each in (english if french is None else None, extra) if each is not None
+        lines_of(each) for each in (english if french is None else None, extra) if each is not None
     ]
     if french is not None:
-        french, english = listed(french), listed(english or [])
+        french, english = list(lines_of(french)), list(lines_of([] if english is None else english))
         if len(french) != len(english):
             raise SmtError(f"there are {len(french):,} French lines but {len(english):,} English")
         french, english = map(

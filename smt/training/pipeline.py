@@ -134,8 +134,8 @@ def train(
         if donor.info.get("weights"):
             warn_about(donor.path, "it is tuned, and the new model will not be; tune that too")
     resources.check_output(output)
-    if dev:
-        check_development_set(*listed(dev), tokenized, settings.languages)
+    if dev := listed(dev):
+        check_development_set(*dev, tokenized, settings.languages)
         dev = without_escapes(*dev, tokenized)
     glosses = None if lexicon is None else read_lexicon(lexicon)
     with resources.within(memory, output) as budget:

@@ -14,7 +14,7 @@ import numpy as np
 from smt.api.translator import Translator
 from smt.base import parallel, progress
 from smt.base.arrays import Doubles, offsets_from
-from smt.base.errors import SmtError, listed
+from smt.base.errors import SmtError, lines_of, listed
 from smt.confidence.model import Development
 from smt.formats.moses import escape, unescaped
 from smt.french.regular import Step
@@ -216,7 +216,7 @@ def without_escapes(
 
 
 def _usable_pairs(french: Sequence[str], english: Sequence[str]) -> list[Pair]:
-    numbered = zip(count(1), french, english)
+    numbered = zip(count(1), lines_of(french), lines_of(english))
     return [(n, f, e) for n, f, e in numbered if f.strip() and e.strip()]
 
 

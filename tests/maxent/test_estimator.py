@@ -103,7 +103,8 @@ def test_what_cannot_be_read_is_refused(contexts, message):
 
 
 @pytest.mark.parametrize(
-    "labels", [[1.0, np.nan], ["x", None], pd.array(["x", None]), np.eye(2), pd.DataFrame(np.eye(2))]
+    "labels",
+    [[1.0, np.nan], ["x", None], pd.array(["x", None]), np.eye(2), pd.DataFrame(np.eye(2))],
 )
 def test_bad_labels_are_refused(labels):
     with pytest.raises(ValueError, match="label"):
