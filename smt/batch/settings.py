@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from inspect import signature
 from pathlib import Path
@@ -66,59 +66,45 @@ class Settings:
 
     def __post_init__(self) -> None:
         check_choice("input format", self.input_format or "text", get_args(InputFormat))
-        is_table, is_named = self.column is not None, isinstance(self.column, str)
-        is_list = self.format == "moses" or (self.format == "text" and self.nbest is not None)
-        faults = {
-            f"unknown format {self.format!r}; choose text, jsonl, html, moses, dot, tmx or xliff": (
-                self.format not in (None, *get_args(Format))
-            ),
-            "--column needs a header's name, or a number from 1": (
-                self.column < 1 if isinstance(self.column, int) else self.column == ""
-            ),
-            "--delimiter and --no-header describe a table; add --column": (
-                not is_table and (self.delimiter is not None or not self.header)
-            ),
-            "--delimiter needs one character other than a quote or a space, or the word tab": (
-                self.delimiter is not None
-                and (len(self.delimiter) != 1 or self.delimiter in '" \r\n')
-            ),
-            "with --no-header the column has no name; give its number": (
-                is_named and not self.header
-            ),
-            "--document splits raw text into sentences; drop it or --tokenized": (
-                self.document and self.tokenized
-            ),
-            "--hard-swap needs the reorderer; drop it or --without reorderer": (
-                self.hard_swap and "reorderer" in self.without
-            ),
-            "--max-segment needs the segmenter; drop it or --without segmenter": (
-                self.max_segment is not None and "segmenter" in self.without
-            ),
-            "only the best translation is explained; drop --nbest, or use --format jsonl": (
-                (is_list and self.explain) or (self.nbest is not None and self.format == "html")
-            ),
-            "--format dot draws the whole search; drop --nbest and --explain": (
-                self.format == "dot" and (self.explain or self.nbest is not None)
-            ),
-            "a document or a table has room for one translation; add --format jsonl to --nbest": (
-                is_list and (self.document or is_table)
-            ),
-            "the glossary must be a file, not standard input": str(self.glossary) == "-",
-            f"--review needs a name that ends in .html or .xlf, not {self.review}": (
-                self.review is not None and suffix_of(self.review) not in (*_PAGES, *_XLIFF)
-            ),
-            "TMX and XLIFF have room for one translation; drop --nbest and --explain": (
-                self.format in BILINGUAL and (self.explain or self.nbest is not None)
-            ),
-            "--reviewed makes no search; drop --nbest, --explain and --format": (
-                self.reviewed is not None
-                and (self.explain or bool(self.nbest) or self.format in ("html", "moses", "dot"))
-            ),
-            "--reviewed needs a file, not standard input": str(self.reviewed) == "-",
-        }
-        for message, is_fault in faults.items():
-            if is_fault:
-                raise SmtError(message)
+        if fault := next(self._faults(), None):
+            raise SmtError(fault)
+
+    def _faults(self) -> Iterator[str]:
+        format, column, delimiter, review = self.format, self.column, self.delimiter, self.review
+        is_list = format == "moses" or (format == "text" and self.nbest is not None)
+        has_details = self.explain or self.nbest is not None
+        if format not in (None, *get_args(Format)):
+            yield f"unknown format {format!r}; choose text, jsonl, html, moses, dot, tmx or xliff"
+        if column == "" or (isinstance(column, int) and column < 1):
+            yield "--column needs a header's name, or a number from 1"
+        if column is None and (delimiter is not None or not self.header):
+            yield "--delimiter and --no-header describe a table; add --column"
+        if delimiter is not None and (len(delimiter) != 1 or delimiter in '" \r\n'):
+            yield "--delimiter needs one character other than a quote or a space, or the word tab"
+        if isinstance(column, str) and not self.header:
+            yield "with --no-header the column has no name; give its number"
+        if self.document and self.tokenized:
+            yield "--document splits raw text into sentences; drop it or --tokenized"
+        if self.hard_swap and "reorderer" in self.without:
+            yield "--hard-swap needs the reorderer; drop it or --without reorderer"
+        if self.max_segment is not None and "segmenter" in self.without:
+            yield "--max-segment needs the segmenter; drop it or --without segmenter"
+        if (is_list and self.explain) or (self.nbest is not None and format == "html"):
+            yield "only the best translation is explained; drop --nbest, or use --format jsonl"
+        if format == "dot" and has_details:
+            yield "--format dot draws the whole search; drop --nbest and --explain"
+        if is_list and (self.document or column is not None):
+            yield "a document or table has room for one translation; add --format jsonl to --nbest"
+        if str(self.glossary) == "-":
+            yield "the glossary must be a file, not standard input"
+        if review is not None and suffix_of(review) not in (*_PAGES, *_XLIFF):
+            yield f"--review needs a name that ends in .html or .xlf, not {review}"
+        if format in BILINGUAL and has_details:
+            yield "TMX and XLIFF have room for one translation; drop --nbest and --explain"
+        if self.reviewed is not None and (has_details or format in ("html", "moses", "dot")):
+            yield "--reviewed makes no search; drop --nbest, --explain and --format"
+        if str(self.reviewed) == "-":
+            yield "--reviewed needs a file, not standard input"
 
     @property
     def model_path(self) -> Path:

@@ -22,24 +22,8 @@ from smt.cli.repeats import Command
 
 # Each command is the `app` of the module of its name, imported only when it is wanted.
 COMMANDS = (
-    "translate",
-    "serve",
-    "train",
-    "adapt",
-    "tune",
-    "score",
-    "compare",
-    "rate",
-    "inspect",
-    "export",
-    "align",
-    "lm",
-    "maxent",
-    "tag",
-    "segment",
-    "reorder",
-    "case",
-    "corpus",
+    *("translate", "serve", "train", "adapt", "tune", "score", "compare", "rate", "inspect"),
+    *("export", "align", "lm", "maxent", "tag", "segment", "reorder", "case", "corpus"),
 )
 
 

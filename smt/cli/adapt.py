@@ -11,8 +11,8 @@ from smt.base import progress
 from smt.base.errors import SmtError
 from smt.base.parallel import workers
 from smt.cli import options
-from smt.cli.files import check_model, check_new_model, naming
-from smt.formats.bitext import read_line_pairs
+from smt.cli.files import check_model, check_new_model
+from smt.cli.parallel_text import TrainingText, naming, with_text_options
 from smt.formats.moses import read_unescaped
 from smt.store.kinds import TRANSLATION
 from smt.text.language import languages_of
@@ -23,23 +23,14 @@ app = Typer()
 
 
 @app.command()
+@with_text_options
 def adapt(
+    text: TrainingText,
     output: options.NewModel,
     model: Annotated[
         Path | None,
         Option("--model", "-m", help="The background. The default is the bundled model."),
     ] = None,
-    french: options.French = None,
-    english: options.English = None,
-    source: options.Source = None,
-    target: options.Target = None,
-    pairs: options.Pairs = None,
-    columns: options.Columns = None,
-    dev_fr: options.DevFrench = None,
-    dev_en: options.DevEnglish = None,
-    dev_source: options.DevSource = None,
-    dev_target: options.DevTarget = None,
-    dev_pairs: options.DevPairs = None,
     extra_en: options.ExtraEnglish = None,
     no_memory: Annotated[
         bool, Option("--no-memory", help="Store no whole sentences. Their phrases stay readable.")
@@ -55,8 +46,6 @@ def adapt(
         int, Option(min=1, max=GREATEST_MAX_LENGTH, help="Pairs with more tokens get no links.")
     ] = MAX_LENGTH,
     keep_all_pairs: options.KeepAllPairs = False,
-    tokenized: options.Tokenized = False,
-    encoding: options.Encoding = None,
     jobs: options.Jobs = None,
     as_json: options.Json = False,
     force: Annotated[bool, Option("--force", help="Replace a model that is at -o.")] = False,
@@ -68,47 +57,34 @@ def adapt(
     Example: smt adapt --pairs memory.tmx -o model
     """
     check_model(model, TRANSLATION)
-    languages, alone = languages_of(model), list(extra_en or ())
-    own_source, own_target = options.by_role(french, english, languages)
-    files = dev_files = None
-    if own_source or source or pairs:
-        files = options.parallel_files(french, english, pairs, "--", source, target, languages)
-    else:
-        alone += filter(None, (own_target, target))
+    languages = languages_of(model)
+    given_sources, given_targets = text.sides(languages)
+    files = text.files(languages) if given_sources or text.pairs else None
+    alone = (extra_en or []) + ([] if files else given_targets)
     if not (files or alone):
         raise SmtError("give --fr and --en, or --pairs, or English alone with --en")
-    if dev_fr or dev_en or dev_source or dev_target or dev_pairs:
-        dev_files = options.parallel_files(
-            dev_fr, dev_en, dev_pairs, "--dev-", dev_source, dev_target, languages
-        )
-    numbers = options.column_numbers(columns, pairs, dev_pairs)
-    check_inputs(*files or (), *dev_files or (), *alone)
+    dev_files = text.dev_files(languages)
+    check_inputs(*(path for each in (files, dev_files) if each for path in each.paths), *alone)
     check_new_model(output, TRANSLATION)
     adaptation.check_output(output, force)
-    text, dev = (
-        read_line_pairs(*each, encoding, numbers, tokenized, languages) if each else None
-        for each in (files, dev_files)
-    )
-    sources, targets = text or (None, None)
-    with (
-        workers(jobs),
-        naming(dev_files and dev_files[0], dev_pairs),
-        progress.step(f"Wrote {output}"),
-    ):
+    sources, targets = files.lines() if files else (None, None)
+    dev = dev_files.lines() if dev_files else None
+    extra = (x for path in alone for x in read_unescaped(path, text.encoding, text.tokenized))
+    with workers(jobs), naming(dev_files), progress.step(f"Wrote {output}"):
         done = adaptation.adapt(
             sources,
             targets,
             output,
             model=model,
             dev=dev,
-            extra_english=(x for path in alone for x in read_unescaped(path, encoding, tokenized)),
+            extra_english=extra,
             preset=preset,
             remember=not no_memory,
             frozen=freeze or (),
             rounds=rounds,
             max_length=max_length,
             keep_all_pairs=keep_all_pairs,
-            tokenized=tokenized,
+            tokenized=text.tokenized,
             force=force,
         )
     whole = f"{done.remembered:,} sentences word for word, and " if done.remembered else ""

@@ -15,8 +15,8 @@ from smt.base import parallel, progress
 from smt.base.errors import SmtError, warn_if_idle
 from smt.cli import options
 from smt.cli.files import check_model, check_new_model
-from smt.cli.options import Encoding, Jobs, Json, Output, Tokenized, print_json
-from smt.formats.bitext import read_bitext
+from smt.cli.options import Jobs, Json, Output, print_json
+from smt.cli.parallel_text import ParallelText, with_text_options
 from smt.text.language import Languages
 from smt.text.lines import write_lines
 from smt.text.paths import check_inputs, check_outputs
@@ -28,15 +28,10 @@ app = typer.Typer()
 
 
 @app.command()
+@with_text_options
 def align(
-    fr: options.French = None,
-    en: options.English = None,
+    text: ParallelText,
     languages: options.LanguagePair = "fr-en",
-    source: options.Source = None,
-    target: options.Target = None,
-    pairs: options.Pairs = None,
-    columns: options.Columns = None,
-    tokenized: Tokenized = False,
     tokenization: options.Tokenization = None,
     method: Annotated[Method | None, Option(help="The model to train. [default: hmm]")] = None,
     independent: Annotated[
@@ -79,7 +74,6 @@ def align(
     ] = None,
     output: Output = None,
     json: Json = False,
-    encoding: Encoding = None,
     jobs: Jobs = None,
 ) -> None:
     """Link the words of parallel text: a line of j-i for each pair, French first, from 0.
@@ -88,35 +82,33 @@ def align(
 
     Example: smt align --fr debates.fr --en debates.en -o debates.links
     """
-    pair = Languages.of(languages)
-    files = options.parallel_files(fr, en, pairs, "--", source, target, pair)
-    numbers = options.column_numbers(columns, pairs)
+    files = text.files(Languages.of(languages))
     if model and (method or independent or unsmoothed or iterations or save):
         raise SmtError("-m uses a trained aligner; drop --method and the other training options")
     if (line and not draw) or (gold_start and not gold):
         raise SmtError("--line needs --draw, and --gold-start needs --gold")
-    if tokenized:
+    if text.tokenized:
         warn_if_idle("--tokenization", tokenization, "the text is in tokens already")
     if symmetrize != "posterior":
         warn_if_idle("--threshold", threshold, f"--symmetrize {symmetrize} uses no posteriors")
     threshold = THRESHOLD if threshold is None else threshold
     check_symmetrization(symmetrize, threshold)
-    check_inputs(*files, gold)
-    texts = [output, draw] if draw else [output]
-    check_outputs(texts, [*files, gold])
+    check_inputs(*files.paths, gold)
+    outputs = [output, draw] if draw else [output]
+    check_outputs(outputs, [*files.paths, gold])
     if save:
         check_new_model(save, "aligner")
-    written = [Path(path or "-").resolve() for path in texts] + ([save.resolve()] if save else [])
+    written = [Path(path or "-").resolve() for path in (*outputs, *filter(None, [save]))]
     if len(set(written)) < len(written):
         raise SmtError("--output, --draw and --save need different names")
     check_model(model, "aligner")
     aligner = Aligner.load(model) if model else None
     tokenization = tokenization or (aligner.tokenization if aligner else NEWEST)
-    reference = read_gold(gold, encoding) if gold else None
+    reference = read_gold(gold, text.encoding) if gold else None
 
     with parallel.workers(jobs):
-        french, english = read_bitext(*files, tokenized, encoding, numbers, tokenization, pair)
-        if not tokenized:
+        french, english = files.corpora(tokenization)
+        if not text.tokenized:
             french, english = french.lower(), english.lower()
         scored = slice(0, len(french))
         if reference:

@@ -150,9 +150,8 @@ def _read_both(
 
 def _save(model: Capitalizer, output: Path) -> None:
     model.save(output)
-    progress.say(
-        f"wrote {output}: {model.memm.model.n_features:,} features, sigma2 {model.sigma2:g}"
-    )
+    size = model.memm.model.n_features
+    progress.say(f"wrote {output}: {size:,} features, sigma2 {model.sigma2:g}")
 
 
 def _print(evaluation: Evaluation) -> None:

@@ -1,10 +1,9 @@
 """What several commands do with the files and model folders that they are given."""
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from smt.base.errors import InputError, LineError, ModelError, SmtError
+from smt.base.errors import ModelError, SmtError
 from smt.base.parallel import workers
 from smt.store import FilePath, ModelFolder, check_destination
 from smt.store.kinds import KINDS, kind_of
@@ -40,14 +39,3 @@ def answer_lines(
         for lines in read_blocks(file, encoding):
             stream.writelines(f"{line}\n" for line in answer(lines))
             stream.flush()
-
-
-@contextmanager
-def naming(french: Path | None, pairs: Path | None) -> Iterator[None]:
-    """Name the file in a `LineError`. For a file of pairs, name the pair."""
-    try:
-        yield
-    except LineError as error:
-        if french and not pairs:
-            raise InputError(french, error.problem, error.line) from None
-        raise InputError(str(pairs), f"pair {error.line}: {error.problem}") from None

@@ -87,11 +87,8 @@ def score(
     Example: smt lm score en.arpa test.en --json
     """
     check_inputs(model, text)
-    lm = (
-        LanguageModel.load(model)
-        if Path(model).is_dir()
-        else LanguageModel.read_arpa(model, encoding)
-    )
+    is_folder = Path(model).is_dir()
+    lm = LanguageModel.load(model) if is_folder else LanguageModel.read_arpa(model, encoding)
     result = lm.perplexity(_read(text, tokenized, tokenization, encoding, lm.tokenization))
     if json:
         print_json(asdict(result))

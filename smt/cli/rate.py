@@ -4,7 +4,7 @@ from typer import Typer
 
 from smt.cli import options
 from smt.cli.files import check_model
-from smt.formats.bitext import stream_bitext
+from smt.cli.parallel_text import ParallelText, with_text_options
 from smt.store.kinds import TRANSLATION
 from smt.text.language import languages_of
 from smt.text.lines import write_lines
@@ -15,28 +15,16 @@ app = Typer()
 
 
 @app.command()
-def rate(
-    french: options.French = None,
-    english: options.English = None,
-    source: options.Source = None,
-    target: options.Target = None,
-    pairs: options.Pairs = None,
-    columns: options.Columns = None,
-    model: options.Model = None,
-    output: options.Output = None,
-    tokenized: options.Tokenized = False,
-    encoding: options.Encoding = None,
-) -> None:
+@with_text_options
+def rate(text: ParallelText, model: options.Model = None, output: options.Output = None) -> None:
     """Print a number for each pair: above 0 for a likely translation, below for an unlikely one.
 
     Example: smt rate --fr crawl.fr --en crawl.en -o ratings
     """
     check_model(model, TRANSLATION)
-    pair = languages_of(model)
-    files = options.parallel_files(french, english, pairs, "--", source, target, pair)
-    numbers = options.column_numbers(columns, pairs)
-    check_inputs(*files)
-    check_outputs([output], files)
-    f, e = stream_bitext(*files, encoding, numbers, tokenized, pair)
-    ratings = rating.rate(f, e, model, tokenized=tokenized)
+    files = text.files(languages_of(model))
+    check_inputs(*files.paths)
+    check_outputs([output], files.paths)
+    f, e = files.streams()
+    ratings = rating.rate(f, e, model, tokenized=text.tokenized)
     write_lines(output, (f"{each:z.4f}" for each in ratings))

@@ -10,8 +10,8 @@ from smt.base import progress
 from smt.base.errors import warn_if_idle
 from smt.base.parallel import workers
 from smt.cli import options
-from smt.cli.files import check_model, check_new_model, naming
-from smt.formats.bitext import read_bitext, read_line_pairs
+from smt.cli.files import check_model, check_new_model
+from smt.cli.parallel_text import TrainingText, naming, with_text_options
 from smt.formats.moses import read_unescaped
 from smt.store.kinds import TRANSLATION
 from smt.text.language import Languages
@@ -24,20 +24,11 @@ app = Typer()
 
 
 @app.command()
+@with_text_options
 def train(
+    text: TrainingText,
     output: options.NewModel,
-    french: options.French = None,
-    english: options.English = None,
     languages: options.LanguagePair = "fr-en",
-    source: options.Source = None,
-    target: options.Target = None,
-    pairs: options.Pairs = None,
-    columns: options.Columns = None,
-    dev_fr: options.DevFrench = None,
-    dev_en: options.DevEnglish = None,
-    dev_source: options.DevSource = None,
-    dev_target: options.DevTarget = None,
-    dev_pairs: options.DevPairs = None,
     preset: Annotated[options.Preset, Option(help="The papers' own parts, or richer.")] = "best",
     without: options.Without = None,
     channel: Annotated[
@@ -79,9 +70,7 @@ def train(
     keep_all_phrases: Annotated[
         bool, Option("--keep-all-phrases", help="Do not test rare phrase pairs for significance.")
     ] = False,
-    tokenized: options.Tokenized = False,
     tokenization: options.Tokenization = None,
-    encoding: options.Encoding = None,
     memory: Annotated[
         str | None, Option(metavar="SIZE", help="Such as 4G. [default: half of the machine's]")
     ] = None,
@@ -96,10 +85,9 @@ def train(
     Another pair: smt train --languages de-en --source train.de --target train.en -o model
     """
     pair = Languages.of(languages)
-    files = options.parallel_files(french, english, pairs, "--", source, target, pair)
-    dev_given = dev_fr, dev_en, dev_source, dev_target, dev_pairs
-    numbers = options.column_numbers(columns, pairs, dev_pairs)
-    check_inputs(*files, *dev_given, links, arpa, lexicon, vectors, *extra_en or ())
+    files, dev_files = text.files(pair), text.dev_files(pair)
+    paths = files.paths + (dev_files.paths if dev_files else [])
+    check_inputs(*paths, links, arpa, lexicon, vectors, *extra_en or ())
     check_new_model(output, TRANSLATION)
     resources.check_output(output)
     check_model(tagger, "tagger")
@@ -108,20 +96,16 @@ def train(
     if arpa:
         warn_if_idle("--order", order, "the model of --arpa has its own")
     tokenization = importing.tokenization_for(tokenization, [])
-    dev = None
-    if any(dev_given):
-        dev_files = options.parallel_files(
-            dev_fr, dev_en, dev_pairs, "--dev-", dev_source, dev_target, pair
-        )
-        dev = read_line_pairs(*dev_files, encoding, numbers, tokenized, pair)
-        with naming(dev_files[0], dev_pairs):
+    encoding, tokenized = text.encoding, text.tokenized
+    if dev := dev_files.lines() if dev_files else None:
+        with naming(dev_files):
             check_development_set(*dev, tokenized, pair)
     extra = (line for path in extra_en or () for line in read_unescaped(path, encoding, tokenized))
     with resources.within(memory, output), workers(jobs, cluster), progress.step(f"Wrote {output}"):
         with progress.step("Reading and tokenizing"):
-            text = read_bitext(*files, tokenized, encoding, numbers, tokenization, pair)
+            corpora = files.corpora(tokenization)
         pipeline.train(
-            *text,
+            *corpora,
             output,
             languages=pair,
             dev=dev,

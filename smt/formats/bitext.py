@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import chain, islice, tee, zip_longest
+from typing import NamedTuple
 
 import numpy as np
 
@@ -41,14 +42,8 @@ def read_bitext(
     swapped or out of step give a warning, and so do Moses's escapes, which are undone. With other
     `languages`, such as "de-en", `french` is the source and `english` the target.
     """
-    pair = Languages.of(languages)
-    with _sides(french, english, encoding, columns, tokenized, pair) as sides:
-        f, e = (
-            Corpus.from_lines(lines, None if tokenized else code, tokenization)
-            for lines, code in zip(sides, pair, strict=True)
-        )
-    size = _check(french, english, f, e, pair)
-    return _first(size, f), _first(size, e)
+    text = Bitext(french, english, encoding, columns, tokenized, Languages.of(languages))
+    return text.corpora(tokenization)
 
 
 def read_line_pairs(
@@ -60,33 +55,107 @@ def read_line_pairs(
     languages: str | tuple[str, str] = FR_EN,
 ) -> tuple[list[str], list[str]]:
     """A short parallel text such as a development set, as it is but for Moses's escapes."""
-    pair = Languages.of(languages)
-    with _sides(french, english, encoding, columns, tokenized, pair) as sides:
-        f, e = map(list, sides)
-    tokens = Corpus.from_lines(f, pair.source), Corpus.from_lines(e, pair.target)
-    size = _check(french, english, *tokens, pair)
-    return f[:size], e[:size]
+    return Bitext(french, english, encoding, columns, tokenized, Languages.of(languages)).lines()
 
 
-def stream_bitext(
-    french: FilePath,
-    english: FilePath | None,
-    encoding: str | None,
-    columns: Columns | None,
-    tokenized: bool,
-    languages: Languages = FR_EN,
-) -> list[Iterator[str]]:
-    """The lines of the two sides of a text of any size, to be read side by side."""
-    if english is None:
-        pairs = read_pairs(french, encoding, columns, languages)
-    else:
-        lines = read_lines(french, encoding), read_lines(english, encoding)
-        pairs = in_step(*lines, french, english)
-    head = list(islice(pairs, SAMPLE))
-    _check_languages(french, english, (f for f, _ in head), (e for _, e in head), languages)
-    left, right = tee(chain(head, pairs))
-    sides = (f for f, _ in left), (e for _, e in right)
-    return moses.unescaped(_name(french, english), *sides, tokenized=tokenized)
+class Bitext(NamedTuple):
+    """Where a parallel text is, and how to read it. With no `english`, one file has both sides."""
+
+    french: FilePath
+    english: FilePath | None
+    encoding: str | None
+    columns: Columns | None
+    tokenized: bool
+    languages: Languages
+
+    @property
+    def paths(self) -> list[FilePath]:
+        return [path for path in (self.french, self.english) if path is not None]
+
+    @property
+    def name(self) -> str:
+        return " and ".join(map(name_of, self.paths))
+
+    def corpora(self, tokenization: int) -> tuple[Corpus, Corpus]:
+        with self._sides() as sides:
+            f, e = (
+                Corpus.from_lines(lines, None if self.tokenized else code, tokenization)
+                for lines, code in zip(sides, self.languages, strict=True)
+            )
+        end = self._check(f, e) + 1
+        return replace(f, offsets=f.offsets[:end]), replace(e, offsets=e.offsets[:end])
+
+    def lines(self) -> tuple[list[str], list[str]]:
+        with self._sides() as sides:
+            f, e = map(list, sides)
+        size = self._check(*map(Corpus.from_lines, (f, e), self.languages))
+        return f[:size], e[:size]
+
+    def streams(self) -> list[Iterator[str]]:
+        """The lines of the two sides, to be read side by side. The text may be of any size."""
+        pairs = self._pairs()
+        head = list(islice(pairs, SAMPLE))
+        self._check_languages((f for f, _ in head), (e for _, e in head))
+        left, right = tee(chain(head, pairs))
+        return self._unescaped((f for f, _ in left), (e for _, e in right))
+
+    @contextmanager
+    def _sides(self) -> Iterator[list[Iterator[str]]]:
+        """The French lines, and the English lines to read after them."""
+        if self.english is not None:
+            check_inputs(*self.paths)
+            yield self._unescaped(*(read_lines(path, self.encoding) for path in self.paths))
+            return
+        pairs = self._pairs()
+        head = list(islice(pairs, moses.SAMPLE))
+        # A pipe can be read only once, and the English may not fit in memory as text.
+        with tempfile.TemporaryFile("w+", encoding="utf-8", newline="\n") as spool:
+
+            def french_lines() -> Iterator[str]:
+                for f, e in pairs:
+                    spool.write(f"{e}\n")
+                    yield f
+                spool.seek(0)
+
+            english_lines = chain((e for _, e in head), (line[:-1] for line in spool))
+            yield self._unescaped(chain((f for f, _ in head), french_lines()), english_lines)
+
+    def _check(self, f: Corpus, e: Corpus) -> int:
+        """Refuse or warn, and return the number of pairs. One side may end in spare empty lines."""
+        french, english, J, I = self.french, self.english, f.lengths, e.lengths
+        size = len(f) if english is None else common_length({french: J, english: I})
+        J, I = J[:size], I[:size]
+        if not np.minimum(J, I).any():
+            other = f"both here and in {name_of(english)}" if english else "on both sides"
+            raise InputError(french, f"no line has words {other}; give some text")
+        self._check_languages(*(map(" ".join, side.sentences()) for side in (f, e)))
+        if self.languages != FR_EN:  # Japanese has half as many tokens again as its English
+            I = I * (J.sum() / I.sum())
+        if (pair := _out_of_step(J, I)) is not None:
+            warn(
+                f"{self.name}: the sides look misaligned, as their lengths stop matching near pair "
+                f"{pair + 1:,}; look there for a missing, split or extra line"
+            )
+        return size
+
+    def _pairs(self) -> Iterator[tuple[str, str]]:
+        if self.english is None:
+            return read_pairs(self.french, self.encoding, self.columns, self.languages)
+        f, e = (read_lines(path, self.encoding) for path in self.paths)
+        return in_step(f, e, *self.paths)
+
+    def _unescaped(self, *sides: Iterable[str]) -> list[Iterator[str]]:
+        return moses.unescaped(self.name, *sides, tokenized=self.tokenized)
+
+    def _check_languages(self, *sides: Iterable[str]) -> None:
+        (source, target), options = self.languages.names, side_options(self.languages)
+        first, second = (looks_like_source(side, self.languages) for side in sides)
+        if first is False and second is True:
+            remedy = f"exchange {options}" if self.english else f"give --columns, {source} first"
+            warn(f"{self.name}: the {source} and the {target} look swapped; {remedy}")
+        elif first is False or second is True:
+            side, language = (source, target) if first is False else (target, source)
+            warn(f"{self.name}: the {side} side looks like {language}; check the files")
 
 
 def in_step(
@@ -115,91 +184,6 @@ def common_length(texts: Mapping[FilePath, Sequence[object] | Array]) -> int:
                 f"{len(texts[second]):,}; the files must match line for line"
             )
     return size
-
-
-@contextmanager
-def _sides(
-    french: FilePath,
-    english: FilePath | None,
-    encoding: str | None,
-    columns: Columns | None,
-    tokenized: bool,
-    languages: Languages,
-) -> Iterator[list[Iterator[str]]]:
-    """The French lines, and the English lines to read after them."""
-    if english is not None:
-        check_inputs(french, english)
-        sides = read_lines(french, encoding), read_lines(english, encoding)
-        yield moses.unescaped(_name(french, english), *sides, tokenized=tokenized)
-        return
-    pairs = read_pairs(french, encoding, columns, languages)
-    head = list(islice(pairs, moses.SAMPLE))
-    # A pipe can be read only once, and the English may not fit in memory as text.
-    with tempfile.TemporaryFile("w+", encoding="utf-8", newline="\n") as spool:
-
-        def french_lines() -> Iterator[str]:
-            for f, e in pairs:
-                spool.write(f"{e}\n")
-                yield f
-            spool.seek(0)
-
-        yield moses.unescaped(
-            name_of(french),
-            chain((f for f, _ in head), french_lines()),
-            chain((e for _, e in head), (line[:-1] for line in spool)),
-            tokenized=tokenized,
-        )
-
-
-def _name(*paths: FilePath | None) -> str:
-    return " and ".join(name_of(path) for path in paths if path is not None)
-
-
-def _first(size: int, text: Corpus) -> Corpus:
-    return replace(text, offsets=text.offsets[: size + 1])
-
-
-def _check(
-    french: FilePath, english: FilePath | None, f: Corpus, e: Corpus, languages: Languages
-) -> int:
-    """Refuse or warn, and return the number of pairs. One side may end in spare empty lines."""
-    J, I = f.lengths, e.lengths
-    size = len(f) if english is None else common_length({french: J, english: I})
-    J, I = J[:size], I[:size]
-    if not np.minimum(J, I).any():
-        other = f"both here and in {name_of(english)}" if english else "on both sides"
-        raise InputError(french, f"no line has words {other}; give some text")
-
-    name = _name(french, english)
-    left, right = (map(" ".join, side.sentences()) for side in (f, e))
-    _check_languages(french, english, left, right, languages)
-    if languages != FR_EN:  # Japanese has half as many tokens again as its English
-        I = I * (J.sum() / I.sum())
-    if (pair := _out_of_step(J, I)) is not None:
-        warn(
-            f"{name}: the sides look misaligned, as their lengths stop matching near pair "
-            f"{pair + 1:,}; look there for a missing, split or extra line"
-        )
-    return size
-
-
-def _check_languages(
-    french: FilePath,
-    english: FilePath | None,
-    f: Iterable[str],
-    e: Iterable[str],
-    languages: Languages,
-) -> None:
-    name, (source, target) = _name(french, english), languages.names
-    first, second = looks_like_source(f, languages), looks_like_source(e, languages)
-    if first is False and second is True:
-        remedy = (
-            f"exchange {side_options(languages)}" if english else f"give --columns, {source} first"
-        )
-        warn(f"{name}: the {source} and the {target} look swapped; {remedy}")
-    elif first is False or second is True:
-        side, language = (source, target) if first is False else (target, source)
-        warn(f"{name}: the {side} side looks like {language}; check the files")
 
 
 def _out_of_step(J: Array, I: Array) -> int | None:
