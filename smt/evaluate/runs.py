@@ -5,7 +5,7 @@ A system is an array of statistics, with shape (runs, sentences, statistics).
 
 import numpy as np
 
-from smt.base.arrays import Doubles
+from smt.base.arrays import Bools, Doubles
 from smt.evaluate.bootstrap import SAMPLES, Figure
 
 
@@ -21,7 +21,7 @@ def randomization_test(
     rows, total = pool.reshape(-1, pool.shape[2]), pool.sum(axis=(0, 1))
     is_ours = np.repeat(np.arange(len(pool))[:, None] < len(ours), pool.shape[1], axis=1)
 
-    def gap(chosen: Doubles) -> float:
+    def gap(chosen: Bools) -> float:
         own = np.einsum("s,sk->k", chosen.ravel(), rows)
         return round(abs(figure(own) - figure(total - own)), 9)
 
