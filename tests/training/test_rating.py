@@ -48,11 +48,11 @@ def test_training_drops_a_false_pair_unless_told_not_to(smt, tmp_path, flag):
     write_lines(links, ["0-0 1-1 2-2 3-3"] * 301)
     flags = {None: [], "--links": [flag, links]}.get(flag, [flag])
     done = smt("train", "--fr", f, "--en", e, "--preset", "paper", "-o", model, *flags)
-    folder, is_dropped = ModelFolder(model), flag is None
+    folder, is_dropped = ModelFolder(model), flag != "--keep-all-pairs"
     french, english = (Vocabulary.from_part(folder.part(side)) for side in ("french", "english"))
     assert ("Dropped 1 of 301 pairs" in done.err) == is_dropped == ("zut" not in french)
     assert folder.info["data"]["dropped_pairs"] == is_dropped and "alas" in english
-    if is_dropped:  # a model with no phrases rates by its channel
+    if flag is None:  # a model with no phrases rates by its channel
         assert next(rate(*zip(NOISE), model)) < 0 < next(rate(FRENCH, ENGLISH, model))
         assert Translator(model).translate(FRENCH[0]) == ENGLISH[0]
 
