@@ -10,7 +10,7 @@ from smt.base import markup
 from smt.base.errors import SmtError, printable
 from smt.evaluate.bootstrap import SAMPLES, Difference, difference_of, resample
 from smt.evaluate.latex import latex_table
-from smt.evaluate.metrics import NAMES, Measured, Texts, measure, texts_of
+from smt.evaluate.metrics import NAMES, Measured, Systems, Texts, measure, texts_of
 from smt.evaluate.runs import randomization_test, with_runs_resampled
 
 _COLUMNS = ["Metric", "System", "Runs", "Mean", "s_sel", "s_opt", "p_AR"]
@@ -39,10 +39,10 @@ class SystemScore:
 class Comparison:
     scores: dict[str, dict[str, SystemScore]]  # by metric, then by system
     signatures: dict[str, str]
-    systems: dict[str, list[list[str]]]
+    systems: Systems
     references: list[list[str]]
     lowercase: bool
-    measured: Measured = field(compare=False)  # the first metric's statistics, run after run
+    measured: Measured = field(compare=False)  # by the first metric
 
     def __repr__(self) -> str:
         rows = [_COLUMNS, *([*map(printable, row)] for row in self._rows())]
@@ -90,17 +90,15 @@ def compare(
     if not systems or not len(metrics):
         raise SmtError("there is nothing to compare; give at least one system and one metric")
     runs, truths = {str(name): texts_of(own) for name, own in systems.items()}, texts_of(references)
-    found = measure([run for own in runs.values() for run in own], truths, metrics, lowercase)
-    scores = {name: _scores(each, runs, seed) for name, each in found.items()}
+    found = measure(runs, truths, metrics, lowercase)
+    scores = {name: _scores(each, seed) for name, each in found.items()}
     signatures = {name: each.signature for name, each in found.items()}
     return Comparison(scores, signatures, runs, truths, lowercase, found[next(iter(found))])
 
 
-def _scores(
-    metric: Measured, runs: Mapping[str, Sequence[object]], seed: int
-) -> dict[str, SystemScore]:
+def _scores(metric: Measured, seed: int) -> dict[str, SystemScore]:
     scores: dict[str, SystemScore] = {}
-    for name, own in metric.by_system(runs).items():
+    for name, own in metric.statistics.items():
         each_run = (resample(run, metric.figure, SAMPLES, seed) for run in own)
         values, figures = map(np.array, zip(*each_run, strict=True))
         # The runs of two systems are drawn independently, and the test sets alike.

@@ -13,6 +13,7 @@ from smt.evaluate.bootstrap import Difference, Figure, Interval, confidence_inte
 from smt.text.normalize import composed
 
 Texts = Sequence[str] | Sequence[Sequence[str]]  # the lines of one text, or several texts
+Systems = Mapping[str, list[list[str]]]  # by name: the lines of each run
 NAMES = {"bleu": "BLEU", "chrf": "chrF", "ter": "TER"}
 METRICS = tuple(NAMES)
 MAX_TER_WORDS = 5_000  # in a line, as its time and memory grow with the square of the length
@@ -36,15 +37,11 @@ class Score(Interval):
 
 
 class Measured(NamedTuple):
-    """A metric, and its statistics with shape (texts, sentences, statistics)."""
+    """A metric, and each system's statistics with shape (runs, sentences, statistics)."""
 
     signature: str
     figure: Figure
-    statistics: Doubles
-
-    def by_system(self, runs: Mapping[str, Sequence[object]]) -> dict[str, Doubles]:
-        ends = np.cumsum([len(own) for own in runs.values()])
-        return dict(zip(runs, np.split(self.statistics, ends[:-1]), strict=True))
+    statistics: dict[str, Doubles]
 
 
 def score(
@@ -61,18 +58,20 @@ def score(
     `references` is one translation of the whole text, or a list of several. TER always ignores
     case, and takes far longer than the others.
     """
-    systems = [_composed(text) for text in (hypotheses, baseline) if text is not None]
+    texts = {"system": hypotheses, "baseline": baseline}
+    systems = {name: [_composed(text)] for name, text in texts.items() if text is not None}
     found = measure(systems, texts_of(references), metrics, lowercase)
     return {name: _score(metric, seed) for name, metric in found.items()}
 
 
 def measure(
-    systems: list[list[str]], truths: list[list[str]], metrics: Sequence[str], lowercase: bool
+    systems: Systems, truths: list[list[str]], metrics: Sequence[str], lowercase: bool
 ) -> dict[str, Measured]:
-    _check(systems, truths)
+    runs = [run for own in systems.values() for run in own]
+    _check(runs, truths)
     scorers = {name: _scorer(name, lowercase, truths) for name in listed(metrics, "metrics")}
     if "ter" in scorers:
-        _check_for_ter(systems + truths)
+        _check_for_ter(runs + truths)
     return {name: _measured(scorer, systems) for name, scorer in scorers.items()}
 
 
@@ -123,21 +122,24 @@ def _scorer(name: str, lowercase: bool, references: list[list[str]]) -> Any:
     raise SmtError(f"there is no metric {name!r}; choose from {', '.join(METRICS)}")
 
 
-def _measured(scorer: Any, systems: list[list[str]]) -> Measured:
+def _measured(scorer: Any, systems: Systems) -> Measured:
     # sacreBLEU has no public way to sentence statistics; its own tests of significance use these.
     def figure(total: Doubles) -> float:
         return round(float(scorer._compute_score_from_stats(total.tolist()).score), 10)
 
-    statistics = [scorer._extract_corpus_statistics(lines, None) for lines in systems]
-    return Measured(str(scorer.get_signature()), figure, np.array(statistics, np.float64))
+    statistics = {
+        name: np.array([scorer._extract_corpus_statistics(run, None) for run in runs], np.float64)
+        for name, runs in systems.items()
+    }
+    return Measured(str(scorer.get_signature()), figure, statistics)
 
 
 def _score(metric: Measured, seed: int) -> Score:
-    signature, figure, (ours, *others) = metric
-    interval = confidence_interval(ours, figure, seed=seed)
-    return Score(
-        **vars(interval),
-        signature=signature,
-        baseline=confidence_interval(others[0], figure, seed=seed) if others else None,
-        difference=paired_test(ours, others[0], figure, seed=seed) if others else None,
-    )
+    (ours,), figure = metric.statistics["system"], metric.figure
+    baseline = difference = None
+    if "baseline" in metric.statistics:
+        (theirs,) = metric.statistics["baseline"]
+        baseline = confidence_interval(theirs, figure, seed=seed)
+        difference = paired_test(ours, theirs, figure, seed=seed)
+    whole = confidence_interval(ours, figure, seed=seed)
+    return Score(whole.value, whole.low, whole.high, metric.signature, baseline, difference)

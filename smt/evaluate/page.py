@@ -4,12 +4,12 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
-from functools import partial
 from itertools import pairwise
+from statistics import fmean
 
 import numpy as np
 
-from smt.base.errors import listed
+from smt.base.errors import lines_of
 from smt.base.markup import FOOT, Html, head, table, tag
 from smt.evaluate.comparison import Comparison
 from smt.evaluate.metrics import NAMES, measure
@@ -30,23 +30,18 @@ def draw_comparison(
 
     `tagger` gives a label to each token of a sentence.
     """
-    lines = comparison.references[0] if training is None else listed(training)
+    lines = comparison.references[0] if training is None else lines_of(training)
     counts = Counter(word.lower() for line in lines for word in tokenize(line, "en"))
-    names = _buckets(_FREQUENCIES)
+    names, metric = _buckets(_FREQUENCIES), next(iter(comparison.scores))
 
     def frequencies(tokens: Sequence[str]) -> list[str]:
         return [names[bisect_right(_FREQUENCIES, counts[word.lower()]) - 1] for word in tokens]
 
-    metric, where = (
-        next(iter(comparison.scores)),
-        "reference" if training is None else "training text",
-    )
+    by_count = f"by their count in the {'reference' if training is None else 'training text'}"
     tables = {
-        f"F-measure of words, by their count in the {where}": _words(
-            comparison, frequencies, names
-        ),
+        f"F-measure of words, {by_count}": _words(comparison, frequencies, names),
         "F-measure of words, by part of speech": _words(comparison, tagger),
-        f"{NAMES[metric]} by the length of the reference": _lengths(comparison),
+        f"{NAMES[metric]} by the length of the reference": _lengths(comparison, metric),
     }
     beside = (tag("div", tag("h2", title), each) for title, each in tables.items())
     parts = comparison.table(), tag("div", *beside, kind="beside"), *_moved(comparison, metric)
@@ -59,6 +54,8 @@ def _buckets(starts: Sequence[int]) -> list[str]:
 
 
 def _words(comparison: Comparison, label: Tagger, order: Sequence[str] = ()) -> Html:
+    """A row for each label of the reference's words: in this order, or else the commonest first."""
+
     def bag(line: str) -> Counter[tuple[str, str]]:
         tokens = tokenize(line, "en")
         words = map(str.lower, tokens) if comparison.lowercase else tokens
@@ -77,20 +74,15 @@ def _words(comparison: Comparison, label: Tagger, order: Sequence[str] = ()) -> 
     return _beside_baseline("Words", rows, figures)
 
 
-def _lengths(comparison: Comparison) -> Html:
-    metric, names = comparison.measured, _buckets(_LENGTHS)
+def _lengths(comparison: Comparison, metric: str) -> Html:
+    (_, figure, statistics), names = comparison.measured, _buckets(_LENGTHS)
     bucket = np.digitize([len(line.split()) for line in comparison.references[0]], _LENGTHS) - 1
-    rows = {names[k]: bucket == k for k in np.unique(bucket)}
+    sizes = {names[k]: n for k, n in sorted(Counter(bucket.tolist()).items())}
     figures = {
-        system: [
-            float(np.mean([*map(metric.figure, own[:, at].sum(axis=1))])) for at in rows.values()
-        ]
-        for system, own in metric.by_system(comparison.systems).items()
+        system: [fmean(figure(run[bucket == k].sum(0)) for run in runs) for k in np.unique(bucket)]
+        for system, runs in statistics.items()
     }
-    sign = -1 if next(iter(comparison.scores)) == "ter" else 1
-    return _beside_baseline(
-        "Sentences", {k: int(at.sum()) for k, at in rows.items()}, figures, sign
-    )
+    return _beside_baseline("Sentences", sizes, figures, -1 if metric == "ter" else 1)
 
 
 def _beside_baseline(
@@ -112,33 +104,30 @@ def _beside_baseline(
 
 def _moved(comparison: Comparison, metric: str) -> Iterator[Html]:
     """Of each system's median run, by chrF, which is steadier than BLEU on one sentence."""
-    texts = [
-        comparison.systems[name][np.argsort(score.runs)[len(score.runs) // 2]]
+    runs = {
+        name: [comparison.systems[name][np.argsort(score.runs)[len(score.runs) // 2]]]
         for name, score in comparison.scores[metric].items()
-    ]
-    _, figure, statistics = measure(texts, comparison.references, ["chrf"], comparison.lowercase)[
-        "chrf"
-    ]
-    (baseline, *names), chrf = comparison.systems, np.apply_along_axis(figure, 2, statistics)
-    marked = partial(_marked, key=str.lower if comparison.lowercase else str)
-    for name, lines, change in zip(names, texts[1:], chrf[1:] - chrf[0], strict=True):
+    }
+    references, lowercase = comparison.references, comparison.lowercase
+    _, figure, statistics = measure(runs, references, ["chrf"], lowercase)["chrf"]
+    chrf = {name: np.array([*map(figure, run)]) for name, (run,) in statistics.items()}
+    (baseline, (old,)), *others = runs.items()
+    for name, (new,) in others:
+        change = chrf[name] - chrf[baseline]
         for title, gain in ("gains", change), ("loses", -change):
             rows = []
             for s in np.argsort(-gain, kind="stable")[: min(_MOVED, (gain > 0).sum())]:
-                old, new = texts[0][s], lines[s]
-                rows.append(
-                    [f"{s + 1}", f"{change[s]:+.1f}", "Reference", comparison.references[0][s]]
-                )
-                rows += [["", "", baseline, marked(old, new)], ["", "", name, marked(new, old)]]
+                rows.append([f"{s + 1}", f"{change[s]:+.1f}", "Reference", references[0][s]])
+                rows.append(["", "", baseline, _marked(old[s], new[s], lowercase)])
+                rows.append(["", "", name, _marked(new[s], old[s], lowercase)])
             yield tag("h2", f"Where {name} {title} most against {baseline}, in their median runs")
             yield table(["Line", "chrF", "", ""], rows, [0, 1]) if rows else tag("p", "Nowhere.")
 
 
-def _marked(line: str, other: str, key: Callable[[str], str]) -> Html:
-    """The line, with the words marked that the other lacks there."""
-    words, ours, theirs = line.split(), key(line).split(), key(other).split()
+def _marked(line: str, other: str, lowercase: bool) -> Html:
+    """The line, with the words in bold that the other lacks there."""
+    ours, theirs = ((each.lower() if lowercase else each).split() for each in (line, other))
     blocks = SequenceMatcher(None, ours, theirs, autojunk=False).get_matching_blocks()
     same = {k for start, _, size in blocks for k in range(start, start + size)}
-    return tag(
-        "span", *(x for k, w in enumerate(words) for x in (w if k in same else tag("b", w), " "))
-    )
+    words = (word if k in same else tag("b", word) for k, word in enumerate(line.split()))
+    return tag("span", *(part for word in words for part in (word, " ")))

@@ -1,4 +1,9 @@
-"""Three ways to find the best of the features that a model does not have yet."""
+"""Choose among the features that a model does not have yet.
+
+The paper scores every candidate at every step. But gains seldom grow as the model grows, so an old
+gain can serve as a bound (Zhou et al. 2003): only the leader is scored again, and it is chosen if
+it still leads.
+"""
 
 import math
 from typing import NamedTuple
@@ -7,10 +12,8 @@ import numpy as np
 
 from smt.base.arrays import Doubles, Ints, Longs
 from smt.base.kernel import inline, kernel
-from smt.maxent.events import Events
-from smt.maxent.gain import Table, add_feature, exact_gains, gain_of
+from smt.maxent.gain import Table, add_feature, gain_of, gains_of
 from smt.maxent.model import Model
-from smt.maxent.objective import precision_of
 
 # Within a batch the order hardly matters, so a leader that kept this share of its gain is taken.
 _NEAR_ENOUGH = 0.8
@@ -26,7 +29,7 @@ class Choice(NamedTuple):
     rises: Doubles
 
 
-class _Queue(NamedTuple):
+class Queue(NamedTuple):
     """The candidates, each one's gain and α when last scored, and a heap of them by that gain."""
 
     predicates: Ints
@@ -35,54 +38,18 @@ class _Queue(NamedTuple):
     alphas: Doubles
     heap: Longs
 
+    @staticmethod
+    def of(table: Table, candidates: Model, precision: float) -> "Queue":
+        features = candidates.predicates, candidates.outcomes
+        gains, alphas = gains_of(table, *features, precision)
+        return Queue(*features, gains, alphas, np.argsort(-gains, kind="stable"))
 
-class Lazy:
-    """Gains seldom grow as the model grows, so an old gain serves as a bound (Zhou et al. 2003).
-
-    Only the leader is scored again. It is chosen if it still leads.
-    """
-
-    def __init__(
-        self, events: Events, table: Table, candidates: Model, sigma2: float, method: str
-    ) -> None:
-        self.table, self.precision = table, float(precision_of(sigma2))
-        predicates, outcomes = candidates.predicates, candidates.outcomes
-        gains, alphas = table.gains(predicates, outcomes, self.precision)
-        self.queue = _Queue(predicates, outcomes, gains, alphas, np.argsort(-gains, kind="stable"))
-
-    def choose(self, model: Model, most: int, min_gain: float) -> Choice:
-        chosen, *figures = _choose_lazily(self.queue, self.table, self.precision, most, min_gain)
-        return Choice(self.queue.predicates[chosen], self.queue.outcomes[chosen], *figures)
-
-
-class Approximate:
-    """Score every candidate by its approximate gain at every step, as the paper does."""
-
-    def __init__(
-        self, events: Events, table: Table, candidates: Model, sigma2: float, method: str
-    ) -> None:
-        self.events, self.table, self.candidates, self.sigma2 = events, table, candidates, sigma2
-        self.method = method
-
-    def choose(self, model: Model, most: int, min_gain: float) -> Choice:
-        gains, alphas = self.score(model)
-        best = np.argsort(-gains, kind="stable")[:1]
-        best = best[gains[best] > min_gain]
-        features = self.candidates.predicates[best], self.candidates.outcomes[best], alphas[best]
-        self.candidates = self.candidates.keep(~np.isin(np.arange(len(gains)), best))
-        return Choice(*features, gains[best], add_features(self.table, *features))
-
-    def score(self, model: Model) -> tuple[Doubles, Doubles]:
-        precision = float(precision_of(self.sigma2))
-        return self.table.gains(self.candidates.predicates, self.candidates.outcomes, precision)
-
-
-class Exact(Approximate):
-    """Fit a whole model for every candidate at every step: the paper's basic algorithm."""
-
-    def score(self, model: Model) -> tuple[Doubles, Doubles]:
-        gains = exact_gains(self.events, model, self.candidates, self.sigma2, self.method)
-        return gains * self.events.total, super().score(model)[1]
+    def best(self, table: Table, min_gain: float) -> Choice:
+        """Add to the table the candidate of highest gain, if that is enough."""
+        best = np.argsort(-self.gains, kind="stable")[:1]
+        best = best[self.gains[best] > min_gain]
+        features = self.predicates[best], self.outcomes[best], self.alphas[best]
+        return Choice(*features, self.gains[best], add_features(table, *features))
 
 
 @kernel
@@ -108,9 +75,10 @@ def _sink_leader(heap: Longs, gains: Doubles) -> None:
 
 
 @kernel
-def _choose_lazily(
-    queue: _Queue, table: Table, precision: float, most: int, min_gain: float
+def choose_lazily(
+    queue: Queue, table: Table, precision: float, most: int, min_gain: float
 ) -> tuple[Longs, Doubles, Doubles, Doubles]:
+    """Add up to `most` candidates to the table. Return their numbers, α, gains and rises."""
     chosen, n = np.empty(most, np.int64), 0
     alphas, gains, rises = np.zeros(most), np.zeros(most), np.zeros(most)
     while n < most and queue.gains[queue.heap[0]] > min_gain:

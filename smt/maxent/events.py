@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.base.arrays import Array, Doubles, Floats, Ints, Longs, offsets_from, take_rows
+from smt.base.arrays import Array, Doubles, Floats, Ints, Longs, take_rows
 from smt.base.kernel import kernel
 
 
@@ -33,9 +33,8 @@ class Events(NamedTuple):
     ) -> "Events":
         """Events from ragged rows. No predicate may be listed twice in a row."""
         offsets = np.require(offsets, np.int64, ["C", "W"])
-        counts = np.require(
-            np.ones_like(labels, np.float32) if counts is None else counts, "f4", ["C", "W"]
-        )
+        counts = np.ones_like(labels, np.float32) if counts is None else counts
+        counts = np.require(counts, np.float32, ["C", "W"])
         if not len(offsets) - 1 == len(labels) == len(counts):
             sizes = f"{len(offsets)}, {len(labels)} and {len(counts)}"
             raise ValueError(f"need n + 1 offsets, n labels and n counts, got {sizes}")
@@ -89,11 +88,6 @@ class Events(NamedTuple):
         """How often each predicate was true."""
         return _count_predicates(self)
 
-    def by_predicate(self) -> tuple[Longs, Ints]:
-        """The inverted index: offsets, and the events of which each predicate is true."""
-        offsets = offsets_from(np.bincount(self.predicates, minlength=self.n_predicates))
-        return offsets, _invert(self, offsets[:-1].copy())
-
 
 def checked_ids(ids: Array, limit: int, name: str) -> Ints:
     ids = np.asarray(ids)
@@ -127,16 +121,6 @@ def _count_predicates(events: Events) -> Doubles:
         for k in range(events.offsets[x], events.offsets[x + 1]):
             counts[events.predicates[k]] += events.counts[x]
     return counts
-
-
-@kernel
-def _invert(events: Events, next_free: Longs) -> Ints:
-    rows = np.empty(len(events.predicates), np.int32)
-    for x in range(len(events.labels)):
-        for k in range(events.offsets[x], events.offsets[x + 1]):
-            rows[next_free[events.predicates[k]]] = x
-            next_free[events.predicates[k]] += 1
-    return rows
 
 
 @kernel

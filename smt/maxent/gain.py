@@ -14,8 +14,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.base.arrays import Doubles, Floats, Ints, Longs
+from smt.base.arrays import Doubles, Floats, Ints, Longs, row_of_each
 from smt.base.errors import check_choice
+from smt.base.grouping import group
 from smt.base.kernel import inline, kernel
 from smt.base.lanes import DOUBLES, load, total
 from smt.maxent.events import Events
@@ -45,7 +46,8 @@ class Table(NamedTuple):
 
     @staticmethod
     def of(events: Events) -> "Table":
-        offsets, rows = events.by_predicate()
+        order, offsets = group(events.predicates, events.n_predicates)
+        rows = row_of_each(events.offsets).take(order)
         p, z = np.empty((events.n_outcomes, events.n_events)), np.empty(events.n_events)
         q, q_counts = np.empty((2, np.diff(offsets).max(initial=0) + DOUBLES))
         return Table(p, z, events.labels, events.counts, offsets, rows, q, q_counts)
@@ -56,10 +58,6 @@ class Table(NamedTuple):
         self.z.fill(1.0)
         return _fill(self.p, model, events)
 
-    def gains(self, predicates: Ints, outcomes: Ints, precision: float) -> tuple[Doubles, Doubles]:
-        """G and α of each candidate."""
-        return _gains(self, predicates, outcomes, precision)
-
 
 def approximate_gains(
     events: Events, model: Model, candidates: Model, sigma2: float = 1.0
@@ -69,7 +67,7 @@ def approximate_gains(
     table = Table.of(events)
     table.fill(model, events)
     precision = float(precision_of(sigma2))
-    gains, alphas = table.gains(candidates.predicates, candidates.outcomes, precision)
+    gains, alphas = gains_of(table, candidates.predicates, candidates.outcomes, precision)
     gains /= events.total or 1.0
     return gains, alphas
 
@@ -191,9 +189,10 @@ def _fill(p: Doubles, model: Model, events: Events) -> float:
 
 
 @kernel
-def _gains(
+def gains_of(
     table: Table, predicates: Ints, outcomes: Ints, precision: float
 ) -> tuple[Doubles, Doubles]:
+    """G and α of each candidate."""
     gains, alphas = np.zeros(len(predicates)), np.zeros(len(predicates))
     for c in range(len(predicates)):
         gains[c], alphas[c] = gain_of(table, predicates[c], outcomes[c], precision, alphas[c])

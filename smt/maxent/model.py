@@ -84,9 +84,8 @@ class Model(NamedTuple):
 
     def has(self, other: "Model") -> Bools:
         """Which of the other model's features this one has too."""
-        ours, theirs = (
-            m.predicates * np.int64(self.n_outcomes) + m.outcomes for m in (self, other)
-        )
+        width = np.int64(self.n_outcomes)
+        ours, theirs = (each.predicates * width + each.outcomes for each in (self, other))
         found: Bools = np.append(ours, -1)[np.searchsorted(ours, theirs)] == theirs
         return found
 

@@ -160,7 +160,7 @@ class _Rows(NamedTuple):
     @staticmethod
     def of(model: Model, events: Events) -> "_Rows | None":
         width, lengths = -(-model.n_outcomes // DOUBLES) * DOUBLES, np.diff(model.offsets)
-        size = width * (1 + np.count_nonzero(lengths))
+        size = width * (1 + int(np.count_nonzero(lengths)))
         if width > _WIDEST_ROW or size > _MOST_CELLS:
             return None
         starts = np.zeros(max(events.n_predicates, len(lengths)), np.uint32)
@@ -183,11 +183,8 @@ def _differentiate_rows(
 def _add_by_rows(
     span: tuple[int, int], rows: _Rows, events: Events, gradient: Doubles, curvature: Doubles
 ) -> float:
-    is_outcome, is_label, p = (
-        np.zeros(_WIDEST_ROW),
-        np.zeros(2 * _WIDEST_ROW),
-        np.zeros(_WIDEST_ROW),
-    )
+    p, is_outcome = np.zeros(_WIDEST_ROW), np.zeros(_WIDEST_ROW)
+    is_label = np.zeros(2 * _WIDEST_ROW)  # read from _WIDEST_ROW − label, it has its 1 at the label
     is_outcome[: events.n_outcomes] = is_label[_WIDEST_ROW] = 1.0
     log_likelihood = 0.0
     for x in range(span[0], span[1]):

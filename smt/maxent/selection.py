@@ -1,5 +1,6 @@
 """Grow a model feature by feature (Berger et al. 1996, Algorithm 2)."""
 
+import math
 from functools import partial
 from typing import NamedTuple
 
@@ -7,18 +8,14 @@ import numpy as np
 
 from smt.base.arrays import Doubles, Ints
 from smt.base.errors import check_choice
-from smt.maxent.candidates import Approximate, Choice, Exact, Lazy, add_features
+from smt.maxent.candidates import Choice, Queue, add_features, choose_lazily
 from smt.maxent.events import Events
 from smt.maxent.fitting import METHODS, fit
-from smt.maxent.gain import Table
+from smt.maxent.gain import Table, exact_gains
 from smt.maxent.model import Model
+from smt.maxent.objective import precision_of
 from smt.maxent.picture import draw_selection
 
-_SEARCHES: dict[str, type[Lazy | Approximate]] = {
-    "exact": Exact,
-    "approximate": Approximate,
-    "lazy": Lazy,
-}
 _ROUNDING = 1e-9  # nats per event: a gain this small is no gain
 
 
@@ -85,7 +82,7 @@ def select(
     model has grown by that share. `tolerance` and `method`, "lbfgs" or the paper's "iis", are
     those of each `fit`.
     """
-    check_choice("gain", gain, _SEARCHES)
+    check_choice("gain", gain, ("exact", "approximate", "lazy"))
     check_choice("method", method, METHODS)
     refit = partial(fit, events, method=method, sigma2=sigma2, tolerance=tolerance)
     nothing = np.zeros(0, np.int32)
@@ -94,19 +91,26 @@ def select(
     candidates = Model.seen(events, min_count) if candidates is None else candidates
     candidates.check(events)
     candidates = candidates.keep(~model.has(candidates))
-    limit = min(
-        candidates.n_features, candidates.n_features if max_features is None else max_features
-    )
+    limit = min(candidates.n_features, math.inf if max_features is None else max_features)
     min_gain = max(float(min_gain), _ROUNDING * events.total)
 
     training = _Curve(events, model)
     held = _Curve(withheld, model) if withheld is not None and withheld.total else None
-    search = _SEARCHES[gain](events, training.table, candidates, sigma2, method)
+    table, precision = training.table, float(precision_of(sigma2))
+    queue = Queue.of(table, candidates, precision)
     choices = [Choice(nothing, nothing, *np.zeros((3, 0)))]
     steps = peak = 0
     while steps < limit and steps - peak < max(patience, 1):
-        most = int(min(max(growth * model.n_features, 1), limit - steps))
-        choice = search.choose(model, most, min_gain)
+        if gain == "lazy":
+            most = int(min(max(growth * model.n_features, 1), limit - steps))
+            chosen, *figures = choose_lazily(queue, table, precision, most, min_gain)
+            choice = Choice(queue.predicates[chosen], queue.outcomes[chosen], *figures)
+        else:
+            rest = candidates.keep(~model.has(candidates))
+            queue = Queue.of(table, rest, precision)
+            if gain == "exact":
+                queue.gains[:] = exact_gains(events, model, rest, sigma2, method) * events.total
+            choice = queue.best(table, min_gain)
         if not len(choice.gains):
             break
         choices.append(choice)

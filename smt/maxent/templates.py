@@ -9,7 +9,7 @@ import math
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cached_property
-from itertools import repeat
+from itertools import chain, repeat
 
 import numpy as np
 
@@ -102,9 +102,8 @@ class Predicates:
         encoded, positions = wider.encode(text), _checked(positions, len(text))
         keys, places = [], []
         for t in range(len(self.templates)):
-            seen, counts = np.unique(
-                keys_at(encoded, positions, wider._terms, t), return_counts=True
-            )
+            fired = keys_at(encoded, positions, wider._terms, t)
+            seen, counts = np.unique(fired, return_counts=True)
             old = wider._join(t, self._digits(t))
             new = np.setdiff1d(seen[(counts >= min_count) & (seen != ABSENT)], old, True)
             keys.append(np.sort(np.concatenate([old, new])))
@@ -120,17 +119,16 @@ class Predicates:
     def subset(self, keep: Bools) -> "Predicates":
         """Some of the predicates, in the same order, without the values that none of them uses."""
         used = {name: np.arange(len(each)) < FIRST_WORD for name, each in self._values.items()}
-        digits = [self._digits(t)[:, rows] for t, rows in enumerate(self._by_template(keep))]
-        for terms, rows in zip(self._parsed, digits, strict=True):
-            for (name, _), row in zip(terms, rows, strict=True):
-                used[name][row] = True
+        digits = [self._digits(t, rows) for t, rows in enumerate(self._by_template(keep))]
+        terms = list(zip(chain(*self._parsed), chain(*digits), strict=True))
+        for (name, _), row in terms:
+            used[name][row] = True
         values = {
             name: Vocabulary(self._values[name].decode(np.flatnonzero(mask)[FIRST_WORD:]))
             for name, mask in used.items()
         }
-        for terms, rows in zip(self._parsed, digits, strict=True):
-            for (name, _), row in zip(terms, rows, strict=True):
-                row[:] = np.cumsum(used[name])[row] - 1
+        for (name, _), row in terms:
+            row[:] = np.cumsum(used[name])[row] - 1
         narrower = Predicates(self.templates, values)
         keys = [narrower._join(t, rows) for t, rows in enumerate(digits)]
         return Predicates(self.templates, values, keys)
@@ -166,7 +164,7 @@ class Predicates:
     def name(self, predicate: int) -> str:
         """A predicate in words, such as `tag[-1]=DET word[0]=taux`."""
         t = int(np.searchsorted(self.starts, predicate, "right")) - 1
-        digits = self._split(t, self._keys[predicate : predicate + 1])[:, 0]
+        digits = self._digits(t, np.array([predicate - self.starts[t]]))[:, 0]
         return " ".join(
             f"{name}[{offset}]={self._values[name].words[digit]}"
             for (name, offset), digit in zip(self._parsed[t], digits, strict=True)
@@ -211,11 +209,9 @@ class Predicates:
     def _radices(self, t: int) -> list[int]:
         return [len(self._values[name]) for name, _ in self._parsed[t]]
 
-    def _digits(self, t: int) -> Longs:
-        """The value of each term in each predicate of template t: (terms, predicates)."""
-        return self._split(t, self._keys[self.starts[t] : self.starts[t + 1]])
-
-    def _split(self, t: int, keys: Longs) -> Longs:
+    def _digits(self, t: int, which: Array | slice = slice(None)) -> Longs:
+        """The value of each term in some predicates of template t: (terms, predicates)."""
+        keys = self._keys[self.starts[t] : self.starts[t + 1]][which]
         digits = np.empty((len(self._parsed[t]), len(keys)), np.int64)
         for term, radix in reversed(list(enumerate(self._radices(t)))):
             keys, digits[term] = np.divmod(keys, radix)

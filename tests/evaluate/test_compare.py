@@ -178,3 +178,8 @@ def test_the_command_gives_the_librarys_table(run, tmp_path):
 def test_the_command_refuses_bad_input(run, arguments, message):
     outcome = run(*arguments.split())
     assert (outcome.code, outcome.out) == (1, "") and message in outcome.err
+
+
+def test_the_training_text_may_be_lists_of_tokens():
+    found = compare({"old": POOR, "new": GOOD}, REFERENCE, metrics=["bleu"])
+    assert draw_comparison(found, [["The", "cat", "."]]) == draw_comparison(found, ["The cat."])
