@@ -14,6 +14,7 @@ from smt.casing.tags import AUC, LOC, PNC, TAGS, tag_of
 from smt.french.context import check_tags
 from smt.french.decision import Decision
 from smt.french.lefff import NAME, Word
+from smt.french.treebank import TAGS as PARTS_OF_SPEECH
 from smt.maxent.templates import Attributes
 from smt.store import Arrays, Part, nested
 from smt.text.corpus import Corpus, Vocabulary
@@ -41,6 +42,8 @@ _THRESHOLDS = np.array([1, 0.5, 0.25, 0.15, 0.5], np.float32)
 _SETTLED = 9  # a word translated 2^9 times as often as copied has the threshold 0.5
 _RARE = 17  # a word that is 2^17 times rarer than the commonest has a thin record
 _FEW = 3  # the level of a count below 8
+_ARTICLES = [PARTS_OF_SPEECH.index(tag) for tag in ("DET", "ADP+DET")]
+_NOUNS = [PARTS_OF_SPEECH.index(tag) for tag in ("PROPN", "NOUN", "X")]
 _OPEN_CLASSES = "PROPN", "NOUN", "ADJ", "VERB"
 
 
@@ -74,7 +77,15 @@ class Names:
         # The same letters stand for many things, so only a common acronym is translated.
         is_no_word = self.records[ids, :ACRONYM].max(axis=(1, 2)) <= _FEW
         is_thin = (uses == ACRONYM) & is_no_word & (translated <= self._thin)
-        is_name |= is_thin & (len(self.decision) > 0)
+        # Nor is a noun that was hardly seen with a capital, and has no article: l'opération Hibou.
+        is_inside, is_article = uses == INSIDE, np.isin(tags, _ARTICLES)
+        is_thin |= is_inside & (translated <= 2) & np.isin(tags, _NOUNS) & ~np.roll(is_article, 1)
+        # An article with a capital opens a name: Le Devoir. But La Haye has an English one.
+        is_common = self.records[ids, LOWER].max(axis=1) > _FEW
+        is_free = is_inside & (translated - copied <= np.where(is_common, _SETTLED, _FEW))
+        leads = np.array([w.islower() or w == "," for w in cased.vocabulary.words])[cased.ids]
+        opens = np.roll(leads, 1) & is_article & is_inside & np.roll(is_free, -1)
+        is_name |= (is_thin | opens | np.roll(opens, 1)) & (len(self.decision) > 0)
         return is_name
 
     def persons(self, words: Sequence[Word], lexicon: Morphology) -> Iterator[int]:

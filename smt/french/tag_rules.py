@@ -6,6 +6,7 @@ import numpy as np
 
 from smt.base.arrays import Bools, Ints, Longs, row_of_each
 from smt.french.treebank import FINE_TAGS, TAGS, VERB_TAGS
+from smt.french.verb_groups import INVERTED
 from smt.text.corpus import Corpus
 
 AUX = 1 << TAGS.index("AUX")
@@ -15,28 +16,7 @@ _AVOIR = frozenset(["ai", "as", "a", "avons", "avez", "ont", "avais", "avait", "
 _AFTER_NAME = frozenset(["ne", "n'", "se", "s'", "me", "m'", "te", "t'", "a", "est", "était"])
 _SUBJECTS_IF_FIRST = frozenset(["elle", "elles", "nous", "vous"])
 _ARTICLES = frozenset(["le", "la", "l'", "les", "leur"])
-_HYPHENATED = frozenset(
-    f"{joint}{word}"
-    for word in [
-        "je",
-        "tu",
-        "il",
-        "elle",
-        "on",
-        "nous",
-        "vous",
-        "ils",
-        "elles",
-        "moi",
-        "toi",
-        "le",
-        "la",
-        "les",
-        "lui",
-        "leur",
-    ]
-    for joint in ("-", "-t-")
-)
+_HYPHENATED = frozenset([*INVERTED, "-moi", "-toi", "-le", "-la", "-les", "-lui", "-leur"])
 _BEFORE_NOUN = re.compile(
     r"(?i)(?:grand|petit|fort|haut|seul|vrai|mauvais|joli|léger|légèr|prochain)e?s?|bon(?:ne)?s?"
     r"|(?:premi|derni)(?:er|ère)s?|belles?|nouvelles?|longue?s?|autres?|mêmes?|simples?"

@@ -71,13 +71,17 @@ def _token(words: list[Word], j: int, verb: Word, is_compound: bool) -> Word:
         name = "let-us"
     elif name == "present" and "depuis" in map(lowered, clause_words(words, j, 1)):
         name = "since"  # English has the perfect here
-    elif name == "future" and word_set("quand lorsque dès") & {
-        *map(lowered, clause_words(words, j, -1))
-    }:
+    elif name == "future" and _is_clause_of_time(words, j):
         name = "future" if is_question(words, j) else "present"  # and the present here
     if name in ("present", "perfect", "since") and (verb.person, verb.number) == ("3", "s"):
         name += "-s"
     return verb._replace(text=f"‹{name}›", tag="AUX", lemma=name.removesuffix("-s"))
+
+
+def _is_clause_of_time(words: list[Word], j: int) -> bool:
+    start = j - len([*clause_words(words, j, -1)])
+    start -= text_at(words, start) == "que" and start > 0
+    return not word_set("quand lorsque dès aussitôt").isdisjoint(map(lowered, words[start:j]))
 
 
 def _with_mood(words: list[Word], j: int, verb: Word) -> Word:

@@ -11,9 +11,13 @@ from smt.french.subjects import is_coordinated, is_nominal, subject_of
 from smt.french.verb_groups import REFLEXIVE, is_finite, is_tense
 from smt.inflection.paradigms import (
     AUXILIARIES,
+    BASE,
     CLOSED,
     NOUN,
+    PARTICIPLE,
+    PAST,
     VERB,
+    WITH_ING,
     WITH_S,
     Paradigm,
     Paradigms,
@@ -25,6 +29,8 @@ _PRONOUN_KINDS = {"il": "subject", "elle": "subject", "-se": "reflexive"}
 _PRONOUN_KINDS |= dict.fromkeys(["-le", "-la", "-l'", "-lui"], "object")
 _PRONOUN_KINDS |= dict.fromkeys(["son", "sa", "ses"], "possessive")
 _WITHIN_GROUP = frozenset(["not", "n't", "never", "no", "longer", "also", "just", "only", "still"])
+_PLURALS = frozenset(["people", "police", "cattle", "sheep", "deer", "aircraft", "personnel"])
+_IT = 2  # the slot after "he" and "she"
 _REACH = 10  # words
 _UNSEEN = -1  # a cause that no phrase holds
 
@@ -54,6 +60,22 @@ class Choice(NamedTuple):
     slots: tuple[int, ...]  # those in which the present word may stand
     context: Context
     causes: tuple[int, ...] = ()  # the French words that decide its form
+    barred: tuple[int, ...] = ()  # slots that grammar rules out, whatever a corpus has taught
+
+
+def _is_woman(noun: Word) -> bool:
+    """A feminine noun whose lemma is its masculine, as `voisine` is."""
+    return noun.tag == "NOUN" and noun.gender == "f" and noun.text[-1] == "e" != noun.lemma[-1:]
+
+
+def _barred(verb: Context, slots: tuple[int, ...]) -> tuple[int, ...]:
+    if verb.governor == "be" and verb.french_after in REFLEXIVE and PARTICIPLE in slots:
+        return (WITH_ING,)  # `se vend` is a passive
+    if verb.governor == "infinitive" and verb.french_before in ("faire", "laisser"):
+        return (WITH_S, WITH_ING) if BASE not in slots else (WITH_S, PAST, PARTICIPLE, WITH_ING)
+    follows_subject = verb.before == verb.subject and verb.agreement == "3s"
+    is_singular = verb.subject_kind in ("singular", "he", "she", "it")
+    return (BASE,) if verb.governor == "present" and follows_subject and is_singular else ()
 
 
 class Pair:
@@ -79,6 +101,8 @@ class Pair:
         found: Choice | None
         for i, (word, j, tag) in enumerate(zip(self.english, self.source, self.tags, strict=True)):
             pronoun = None if j is None else _PRONOUN_KINDS.get(self.french[j].text.lower())
+            if j is not None and word in CLOSED["possessive"].forms and self._is_own(j):
+                pronoun = "possessive"
             if word in CLOSED["article"].forms and i + 1 < len(self.english):
                 found = self._article(i)
             elif pronoun and j is not None and word in CLOSED[pronoun].forms:
@@ -107,6 +131,8 @@ class Pair:
             if head is not None and verb.number == "p" and is_coordinated(french, head):
                 agreement = subject_kind = "coordinated"
                 subject, causes = None, (_UNSEEN,)
+            elif agreement == "3p" and subject and self._is_mass(subject, i):
+                agreement, causes = "3s", (_UNSEEN,)
             # The tagger often takes `que nous chantions`, a subjunctive, for an imperfect.
             if tense == "imperfect" and agreement in ("1p", "2p"):
                 before = (word.lemma for word in french[max(finite - _REACH, 0) : finite])
@@ -122,7 +148,17 @@ class Pair:
             subject=subject,
             subject_kind=subject_kind,
         )
-        return Choice(i, *found, context, causes)
+        return Choice(i, *found, context, causes, _barred(context, found[1]))
+
+    def _is_own(self, j: int) -> bool:
+        """Whether it is the pronoun or the article of `laver -se les mains`."""
+        pair = self.french[max(j - 1, 0) : j + 1], self.french[j : j + 2]
+        return any(words[0].text == "-se" and words[-1].tag == "DET" for words in pair)
+
+    def _is_mass(self, word: str, i: int) -> bool:
+        """A noun with no plural takes a singular verb, as "luggage" does for `bagages`."""
+        found = _PLURALS.isdisjoint(self.english[:i]) and self.paradigms.find(word, NOUN)
+        return bool(found and not found[0].forms[WITH_S] and word[-1] != "s")
 
     def _verb_near(self, i: int) -> int | None:
         """The French verb of an English one. An auxiliary with none takes that of the next word."""
@@ -228,7 +264,14 @@ class Pair:
             subject_kind=french[k - 1].text.lower() if k else None,
         )
         causes = (j,) if k is None else (j, k)
-        return Choice(i, paradigm, slots_of(paradigm, self.english[i]), context, causes)
+        slots = slots_of(paradigm, self.english[i])
+        barred: tuple[int, ...] = ()
+        if k is not None and _IT not in slots:
+            if context.agreement == "PROPN ":  # a name of no known gender
+                barred = tuple({*range(_IT)} - {*slots})
+            elif paradigm.kind == "possessive" and _is_woman(french[k]):
+                barred = (_IT,)
+        return Choice(i, paradigm, slots, context, causes, barred)
 
     def _article(self, i: int) -> Choice:
         """Its attributes are the first letters of the next word, for want of its sound."""

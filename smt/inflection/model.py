@@ -92,7 +92,7 @@ def _verdict(choice: Choice, word: str, seen: Container[int], p: Sequence[float]
     by_form = {word: 0.0}
     for slot, form in enumerate(choice.paradigm.forms):
         if form := word if slot in choice.slots else form:
-            by_form[form] = by_form.get(form, 0) + p[slot]
+            by_form[form] = by_form.get(form, 0) + p[slot] * (slot not in choice.barred)
     best = max(by_form, key=by_form.__getitem__)
     is_informed = all(j in seen for j in choice.causes)
     if by_form[best] < _ODDS.get(choice.paradigm.kind, _USUAL_ODDS)[is_informed] * by_form[word]:

@@ -4,29 +4,31 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smt.base.arrays import Bools, Floats
+from smt.base.arrays import Bytes, Floats
 from smt.base.kernel import inline
 from smt.french import TAGS
 from smt.search.records import Option
 from smt.search.scorer import Batch, Parts, Path, Scorer
 
+_WORTH = {"NOUN": 2, "PROPN": 1, "VERB": 1, "ADJ": 1, "NUM": 1}  # a light verb may rightly vanish
+
 
 class DroppedContent(NamedTuple):
     @staticmethod
-    def annotate(_: Parts, batch: Batch) -> Bools:
-        return np.isin(TAGS, ["NOUN", "PROPN", "VERB", "ADJ", "NUM"])[batch.tags]
+    def annotate(_: Parts, batch: Batch) -> Bytes:
+        return np.array([_WORTH.get(tag, 0) for tag in TAGS], np.uint8)[batch.tags]
 
     @staticmethod
-    def formula(_: Parts, path: Path, column: Bools) -> list[float]:
+    def formula(_: Parts, path: Path, column: Bytes) -> list[float]:
         return [np.delete(column, [j for j, _ in path.links]).sum()]
 
     @inline
-    def prepare(self, column: Bools, option: Option, h: Floats) -> None:
+    def prepare(self, column: Bytes, option: Option, h: Floats) -> None:
         unlinked = option.covers
         for i in range(option.length):
             unlinked &= ~option.linked[i]
         for k in range(option.end - option.start):
-            h[0] += (unlinked >> k) & 1 and column[option.start + k]
+            h[0] += ((unlinked >> k) & 1) * column[option.start + k]
 
 
 # The weight is tied, since a lost verb costs little BLEU and tuning would shrink the penalty.
@@ -34,6 +36,6 @@ SCORER = Scorer(
     DroppedContent,
     best={"dropped_content": -0.7},
     tied={"dropped_content": "lm"},
-    column="?",
+    column="u1",
     meanings={"dropped_content": "keeps content words"},
 )

@@ -3,7 +3,8 @@
 A pair is charged as soon as one of its words is translated, and the likelier order is free. So
 the words that are left can still cost nothing, and the search needs no estimate for them.
 
-`lost_de` counts each `de` that a "joint" rule leaves out although its two sides do not swap.
+`lost_de` counts each `de` that a "joint" rule leaves out although its two sides do not swap. A
+phrase such as `de cuir`, "leather", counts in part when it comes after its noun.
 """
 
 from dataclasses import replace
@@ -20,6 +21,8 @@ from smt.search.constraints import Constraint
 from smt.search.records import NOTHING, Coverage, Option
 from smt.search.scorer import Batch, Parts, Path, Scorer
 from smt.text.corpus import Corpus
+
+_IN_PHRASE = 0.3
 
 
 class Order(NamedTuple):
@@ -39,10 +42,12 @@ class Order(NamedTuple):
 
     @staticmethod
     def formula(_: Parts, path: Path, column: Floats) -> list[float]:
-        lost, covered = 0, set[int]()
-        for french, english, _links, is_fixed in path.steps:
+        lost, covered = 0.0, set[int]()
+        for french, english, links, is_fixed in path.steps:
             if is_fixed and not english and column[french[0], 0, 0]:
                 lost += covered >= {*range(french[0])} or french[-1] + 1 not in covered
+            elif column[french[0], 0, 0] and covered >= {*range(french[0])}:
+                lost += _IN_PHRASE * (min((j for j, i in links if i == 0), default=0) > french[0])
             covered.update(french)
         return [pair_scores(path, column), lost]
 
@@ -55,6 +60,8 @@ class Order(NamedTuple):
         h[0] = pairs_decided(column, option, after)
         if option.length == 0 and option.fixed != NOTHING and column[option.start, 0, 0]:
             h[1] = after.gap > option.start or is_waiting(option.end, after)
+        elif option.length and column[option.start, 0, 0] and after.gap > option.start:
+            h[1] = _IN_PHRASE * (option.linked[0] > 0 and option.linked[0] & 1 == 0)
 
 
 SCORER = Scorer(

@@ -30,7 +30,7 @@ N_VALUES = 8 * N_LEVELS
 MIDDLE, SPREAD = 7.5, 3.0
 NO_CLUE = -1
 _EVIDENCE = [1, 6, 60]  # links at which an entry counts as better known
-_SHORT = 5  # entries. In a longer sentence a good fit counts for less, as it may be chance
+SHORT = 5  # entries. In a longer sentence a good fit counts for less, as it may be chance
 _WINDOW = 6  # entries on each side
 _MEANINGS = 5  # senses of each that are compared
 _REACH = 5  # words from a verb to its object
@@ -67,7 +67,7 @@ def candidates(table: SenseTable, vectors: Bytes2, matches: Matches, wanted: Lon
         (is_listed * (1 + gloss), traits[FREQUENCY]),
         (np.where(is_listed, gloss, 3 + kind), traits[POLYSEMY]),
         (1 + kind, 15 * fits[0] + 0.5),
-        (1, (15 * fits[1] + 7 * fits[2]) * np.minimum(_SHORT / length, 1) + 0.5),
+        (1, (15 * fits[1] + 7 * fits[2]) * np.minimum(SHORT / length, 1) + 0.5),
     ]
     values = np.array([N_LEVELS * g + np.minimum(x, N_LEVELS - 1) for g, x in features], np.int32)
     values[-N_OF_CONTEXT:] *= is_listed

@@ -24,7 +24,7 @@ from smt.search.scorer import Batch
 from smt.text.corpus import Corpus
 from smt.text.tokenize import tokenize
 from smt.translate.models import Models
-from smt.translate.regular_french import Tagged, made_regular
+from smt.translate.regular_french import Tagged, made_regular, with_constructions
 from smt.translate.senses import SenseChooser
 from smt.translate.source import Phrases, SourceSentence, WordReader, joint_rules
 from smt.translate.units import Units
@@ -129,6 +129,8 @@ class Analyzer:
             constraints = source.constraints + self._cuts(log_rifts[own])
             if self.drops_de:
                 constraints += joint_rules(source)
+            if self.analysis and self.reader.inflects:
+                constraints = with_constructions(source.readings, constraints)
             sentence = self.decoder.sentence(ids[own], columns[own], constraints)
             finished.append(replace(source, constraints=constraints, sentence=sentence))
         return finished

@@ -7,6 +7,7 @@ from itertools import count
 from typing import NamedTuple
 
 from smt.french.analysis import Analysis
+from smt.french.constructions import constructions
 from smt.french.lefff import Word
 from smt.french.verb_groups import is_tense
 from smt.inflection.paradigms import BASE, PARTICIPLE, PAST
@@ -15,24 +16,11 @@ from smt.search.constraints import Constraint, Rendering
 from smt.translate.glossary import Match
 from smt.translate.units import Unit, Units
 
-# A tense's English: on its own, and before "not" or a subject. Synthesis then makes it agree.
-_AUXILIARIES = {
-    "present": ("", "do"),
-    "imperative": ("", "do"),
-    **dict.fromkeys(["perfect", "past", "imperfect"], ("", "did")),
-    **dict.fromkeys(["since"], ("have", "have")),
-    **{
-        name: (english, english)
-        for name, english in {
-            "pluperfect": "had",
-            "future": "will",
-            "future-perfect": "will have",
-            "conditional": "would",
-            "conditional-perfect": "would have",
-            "let-us": "let us",
-        }.items()
-    },
-}
+# A tense's English, which synthesis makes agree. "Do" stands only before "not" or a subject.
+_AUXILIARIES = dict.fromkeys(["present", "imperative"], "do") | {"since": "have"}
+_AUXILIARIES |= dict.fromkeys(["perfect", "past", "imperfect"], "did") | {"pluperfect": "had"}
+_AUXILIARIES |= {"future": "will", "future-perfect": "will have", "let-us": "let us"}
+_AUXILIARIES |= {"conditional": "would", "conditional-perfect": "would have"}
 _THIRD_PERSON = {"do": "does", "have": "has"}
 _NOW = "present", "imperative"
 _PARTICLES = "away", "back", "down", "off", "out", "up"  # which follow a pronoun: "back it up"
@@ -114,7 +102,21 @@ def tense_rules(words: Sequence[Word], target: str) -> Iterator[Constraint]:
     for j, word in enumerate(words):
         if is_tense(word) and word.lemma in _AUXILIARIES:
             is_negated = any(each.text.lower() in ("pas", "point") for each in words[j + 1 : j + 3])
-            english = _AUXILIARIES[word.lemma][is_negated or "?" in word.text]
+            english = _AUXILIARIES[word.lemma]
+            if english in ("do", "did") and not (is_negated or "?" in word.text):
+                english = ""
             english = _THIRD_PERSON.get(english, english) if "-s" in word.text else english
             rendering = Rendering(tuple(english.split() if target == "en" else ()), printed=None)
             yield Constraint("tense", (j,), (rendering,))
+
+
+def with_constructions(words: Sequence[Word], given: list[Constraint]) -> list[Constraint]:
+    """Each takes the place of what was offered for its word. Synthesis may inflect a verb's."""
+    ruled = {j for each in given if each.fixes_english for j in each.positions}
+    for j, english in constructions(words):
+        if j not in ruled:
+            own = tuple(Rendering(tuple(each.split()), printed=None) for each in english)
+            kind = "tense" if words[j].tense else "construction"
+            given = [c for c in given if c.mode != "offered" or [*c.positions] != [j]]
+            given.append(Constraint(kind, (j,), own, "required" if english[0] else "only"))
+    return given

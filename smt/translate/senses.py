@@ -17,7 +17,7 @@ from smt.search.constraints import Constraint, Rendering
 from smt.search.derivation import Derivation
 from smt.search.records import MAX_WORDS
 from smt.search.scorer import Step
-from smt.senses.features import NO_CLUE
+from smt.senses.features import NO_CLUE, SHORT
 from smt.senses.model import CATEGORIES, Senses, head_of
 from smt.senses.table import ADVERB, CORPUS, LONG_GLOSS, NOUN, SOURCE, VERB, Text, lemma_hashes
 from smt.text.corpus import UNKNOWN
@@ -30,6 +30,8 @@ _OTHERS = log(10)  # OTHER stands for many words, which share its probability
 _LEAST_OFFERED = log(0.04)
 _WELL_LINKED = 20  # with more links, a sense is among the models' options already
 _NOISE = 0.15  # nats of context that synonyms differ by. The language model chooses among them
+_JOINED = 0.4  # off a gloss's cost for each further word of a term, which phrases get a bonus for
+_STRAY = 0.05  # of a word's links
 _LEAST_TRUST = 0.08  # in the probabilities of a word with many links
 _LIGHT = 3e-4, 500  # a verb or an adverb with this share and so many links means little
 _SLOTS = {"participle": PARTICIPLE, "gerund": WITH_ING}
@@ -77,6 +79,11 @@ class SenseChooser:
         usual = (np.bincount(match, listed * context) / (np.bincount(match, listed) + 1e-9))[match]
         context = np.where(is_other | is_light, 0, context - usual)
         context -= context.clip(-_NOISE, _NOISE)
+        # A stray link that fits is chance. A noun's attested gloss that fits a few words is not.
+        is_stray = (source == CORPUS) & (found.share < _STRAY)
+        is_sound = (source > CORPUS) & (found.share > 0) & (matches.kind[match] == NOUN)
+        brevity = np.minimum(SHORT / np.bincount(matches.sentence)[matches.sentence[match]], 1)
+        context += np.maximum(context, 0) * (is_sound * brevity**2 - is_stray)
         scores = np.stack([trust * (log_p - _OTHERS * is_other), context], axis=1)
 
         column, order = zeros(WordSenses, len(words)), np.lexsort((-log_p, ~is_other, match))
@@ -103,11 +110,16 @@ class SenseChooser:
         is_new = table.counts[found.sense] < _WELL_LINKED
         is_due = is_new & (links < 10 * _WELL_LINKED) | (context > 0) & (found.share < 0.2)
         is_wanted = np.where(is_word, (links <= FEW_LINKS) | is_due, is_new | is_due)
-        is_offered = (source > CORPUS) & is_open & (log_p > _LEAST_OFFERED) & is_wanted
+        is_gloss = (source > CORPUS) & is_open & (log_p > _LEAST_OFFERED)
+        # A gloss is not charged for its rarity, so likelier ones must compete on the same terms.
+        is_guess = is_gloss & is_wanted & is_new & is_word & (context <= 0)
+        least = np.minimum.reduceat(np.where(is_guess, log_p, 0), found.offsets[:-1])[match]
+        is_offered = is_gloss & (is_wanted | (log_p > least))
         offers: list[list[Constraint]] = [[] for _ in offsets[1:]]
         for r in order[is_offered[order]].tolist():
             j, end, s = start[r], matches.end[match[r]], matches.sentence[match[r]]
             word, renderings = column[j], []
+            cost = 1 - _JOINED * (end - j - 1) * (text.kinds[j] == NOUN)
             for gloss in senses.glosses(found.sense[r]):
                 own = self._inflected(gloss, words, j, text.kinds[j])
                 known = self.models.english.encode(map(str.lower, own[-MAX_WORDS:]))
@@ -116,7 +128,7 @@ class SenseChooser:
                 if key not in word["key"] and word["size"] < ROWS:
                     k, word["size"] = word["size"], word["size"] + 1
                     word["key"][k], word["clue"][k] = key, clue[r]
-                    word["scores"][k] = *scores[r], 1, log_p[r], self._rarity(known)
+                    word["scores"][k] = *scores[r], cost, log_p[r], self._rarity(known)
                     renderings.append(Rendering(own, printed=None if gloss.islower() else ()))
             if renderings:
                 positions = range(j - offsets[s], end - offsets[s])

@@ -23,7 +23,7 @@ from smt.translate.warnings import by_rule, guesses, losses
 _NAME_REACH = 4  # words, as in `Conseil national de la recherche`
 # An ordinary word has this share of its uses in lower case: in any text, and in everyday text.
 _ORDINARY = 0.5, 0.04
-_INFLECTED = "tense", "gloss", "dictionary", "gloss", "learned", "negator"  # kinds of constraint
+_INFLECTED = "tense", "gloss", "dictionary", "learned", "negator"  # kinds of constraint
 _AS_SPELLED = "term", "name", "copy"
 _FEW_GUESSES = 10  # one guess among so many words is left to confidence
 
@@ -261,6 +261,7 @@ def _printed(source: SourceSentence, words: range, rule: Rule) -> Iterator[Token
         before = constraint.spacing.before if k == 0 else inner
         spacing = Spacing(before, constraint.spacing.after if k == len(texts) - 1 else inner)
         if constraint.is_copy:
+            spacing = spacing._replace(after=False) if text == "L'" else spacing
             yield Token(text, words[k : k + 1], units[k], spacing)
         else:
             yield Token(text, words, [t for unit in units for t in unit], spacing)
@@ -315,7 +316,7 @@ def _lower_as_in_french(
     for j, i in derivation.links:
         u = source.origin[j]
         is_named = any(source.is_name[max(u - _NAME_REACH, 0) : u + _NAME_REACH + 1])
-        is_inner = i > 0 and words[i - 1].isalpha() and words[i].istitle() and words[i] != "I"
+        is_inner = i > 0 and words[i - 1][-1].isalpha() and words[i].istitle() and words[i] != "I"
         if is_inner and not is_named and capitalizer.lower_share(words[i].lower()) > least:
             words[i] = words[i].lower()
 

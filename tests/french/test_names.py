@@ -124,6 +124,9 @@ def bundled():
         ("L'ONU et la Banque mondiale siègent à Londres.", ""),
         ("La Maison Blanche répond.", ""),
         ("Réunion annulée.", ""),
+        ("Il dirige l'opération Marteau.", "Marteau"),
+        ("Il lit Le Devoir.", "Le Devoir"),
+        ("(1) Le Locataire paie le loyer.", ""),
     ],
 )
 def test_people_and_rare_acronyms_are_copied_and_institutions_are_not(bundled, french, kept):

@@ -58,6 +58,8 @@ REGULAR = {
         "La maison est vendue.": "La maison est vendue .",
         "Il y a un chat.": "Il y a un chat .",
         "Je travaille ici depuis mars.": "Je ‹since› travailler ici depuis mars .",
+        "Je partirai dès qu'ils viendront.": "Je ‹future› partir dès qu' ils ‹present› venir .",
+        "Je sais qu'ils viendront.": "Je ‹present› savoir qu' ils ‹future› venir .",
         "Je partirai quand ils viendront.": "Je ‹future› partir quand ils ‹present› venir .",
     },
     "tenses pronouns": {

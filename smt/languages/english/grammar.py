@@ -46,6 +46,8 @@ def needs_of(words: Sequence[str], is_verb: Sequence[bool]) -> Ints:
         takes_to = token.startswith(("‹future", "‹imperfect")) or "que" in words[max(j - 5, 0) : j]
         if lemma := next((k for k in ahead if is_verb[k]), 0):
             found[lemma] |= LEMMA
+            if words[lemma] == "venir" and " ".join(words[lemma + 1 : lemma + 2]) in ("de", "d'"):
+                found[min(lemma + 2, len(words) - 1)] |= LEMMA  # "has just left"
             for k in range(j, j if takes_to else lemma):
                 found[k] |= BEFORE_LEMMA
     return np.array(found, np.int32)
