@@ -1,18 +1,16 @@
 """Berger's basic translation model: p(F,A|E) = fertility × word translation × distortion."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from math import ceil, comb, log
 from typing import Literal, get_args
 
 import numpy as np
 
-from smt.align.links import NULL, AlignedCorpus
+from smt.align.links import AlignedCorpus
 from smt.align.model4_tables import Model4Tables
 from smt.base.arrays import Doubles, Ints, coarsen
 from smt.base.errors import check_choice
 from smt.channel.cepts import Cepts
-from smt.channel.lexicon import NULL_WORD, Lexicon
+from smt.channel.lexicon import Lexicon
 from smt.store import Arrays, Part, nested
 
 Estimate = Literal["em", "viterbi"]
@@ -44,38 +42,6 @@ class Channel:
     def fertilities(self, e: int) -> Doubles:
         """n(φ|e), from φ = 0."""
         return np.asarray(np.exp(self.model4.fertility[e], dtype=np.float64))
-
-    def log_terms(
-        self, french: Sequence[int], english: Sequence[int], a: Sequence[int]
-    ) -> dict[str, float]:
-        """The terms that add up to ln p(F,A|E), written as the formula is. `a[j]` may be NULL."""
-        tables, J = self.model4, len(french)
-        terms = dict.fromkeys(["translation", "fertility", "insertion", "distortion"], 0.0)
-        spurious = [f for f, i in zip(french, a, strict=True) if i == NULL]
-        phi0, t = len(spurious), self.lexicon.translations(NULL_WORD)
-        if 2 * phi0 > J:
-            raise ValueError(f"NULL can generate at most half of the {J} words, not {phi0}")
-        terms["null_translation"] = sum(log(t[f]) for f in spurious)
-        terms["null"] = (
-            log(comb(J - phi0, phi0)) + (J - 2 * phi0) * log(1 - tables.p1) + phi0 * log(tables.p1)
-        )
-        centre, previous_class, D = -1, len(tables.head) - 1, tables.head.shape[2] // 2
-        for i, e in enumerate(english):
-            tablet = [j for j in range(J) if a[j] == i]
-            phi = min(len(tablet), tables.fertility.shape[1] - 1)
-            terms["fertility" if tablet else "insertion"] += float(tables.fertility[e, phi])
-            t = self.lexicon.translations(e)
-            for k, j in enumerate(tablet):
-                terms["translation"] += log(t[french[j]])
-                f_class = self.french_classes[french[j]]
-                if k == 0:
-                    log_d = tables.head[previous_class, f_class, D + max(-D, min(j - centre, D))]
-                else:
-                    log_d = tables.rest[f_class, min(j - tablet[k - 1], D)]
-                terms["distortion"] += float(log_d)
-            if tablet:
-                centre, previous_class = ceil(sum(tablet) / len(tablet)), self.english_classes[e]
-        return terms
 
     def pruned(self) -> "Channel":
         """Without the rarest pairs and cepts, and rounded."""

@@ -3,8 +3,6 @@
 It stores counts in a byte each. Probabilities and lexical weights are worked out on look-up.
 """
 
-from collections.abc import Sequence
-from functools import partial, reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -58,14 +56,6 @@ class PhraseTable(NamedTuple):
             depth[stop:] += 1
             stop = self.first_child[stop]
         return depth
-
-    def find(self, french: Sequence[int], english: Sequence[int]) -> tuple[int, int]:
-        """The node and the pair of two phrases that are in the table."""
-        node = reduce(partial(child, self), french, ROOT)
-        for pair in range(self.first_pair[node], self.first_pair[node + 1]):
-            if self.english[slice(*self.first_english[pair : pair + 2])].tolist() == list(english):
-                return node, pair
-        raise KeyError((french, english))
 
     def select(self, keep: Bools) -> "PhraseTable":
         """Only these pairs, and only the nodes that lead to them."""

@@ -5,27 +5,10 @@ from importlib import import_module
 from smt.search.scorer import Scorer
 
 # Those that score a hypothesis come first, which keeps hypotheses small.
-_FILES = [
-    "smt.scorers.distortion",
-    "smt.scorers.reordering",
-    "smt.scorers.interchange",
-    "smt.scorers.order",
-    "smt.scorers.rifts",
-    "smt.scorers.grammar",
-    "smt.scorers.lm",
-    "smt.scorers.class_lm",
-    "smt.scorers.register",
-    "smt.scorers.operations",
-    "smt.scorers.english_context",
-    "smt.scorers.negation",
-    "smt.scorers.words",
-    "smt.scorers.channel",
-    "smt.scorers.phrases",
-    "smt.scorers.domain",
-    "smt.scorers.french_context",
-    "smt.scorers.sense",
-    "smt.scorers.content",
-    "smt.scorers.lm_estimates",
-    "smt.scorers.forced",
-]
-SCORERS: list[Scorer] = [import_module(file).SCORER for file in _FILES]
+_FILES = (
+    *("distortion", "reordering", "interchange", "order", "rifts", "grammar"),
+    *("lm", "class_lm", "register", "operations", "english_context", "negation"),
+    *("words", "channel", "phrases", "domain", "french_context", "sense", "content"),
+    *("lm_estimates", "forced"),  # these have no features
+)
+SCORERS: list[Scorer] = [import_module(f"{__name__}.{file}").SCORER for file in _FILES]

@@ -3,14 +3,12 @@
 from math import log
 from typing import NamedTuple
 
-import numpy as np
-
-from smt.base.arrays import Array, Floats, Floats2, Ints
+from smt.base.arrays import Floats, Floats2, Ints
 from smt.base.kernel import inline
 from smt.channel.lexicon import NULL_WORD, Lexicon, translation_probabilities
 from smt.channel.model import Channel
 from smt.search.records import NOTHING, Option
-from smt.search.scorer import Parts, Path, Scorer, Weights
+from smt.search.scorer import Parts, Scorer, Weights
 
 TRANSLATION, NULL_TRANSLATION, FERTILITY, INSERTION = range(4)
 
@@ -22,18 +20,6 @@ class WordTranslation(NamedTuple):
     @classmethod
     def load(cls, parts: Parts, _: Weights) -> "WordTranslation":
         return cls(parts[Channel].lexicon, parts[Channel].model4.fertility)
-
-    @staticmethod
-    def formula(parts: Parts, path: Path, _: Array) -> list[float]:
-        h, t, n = [0.0] * 4, parts[Channel].lexicon.translations, parts[Channel].model4.fertility
-        for step in (step for step in path.steps if not step.is_fixed):
-            *inserted, e = step.english or [NULL_WORD]
-            h[TRANSLATION if step.english else NULL_TRANSLATION] += sum(
-                np.log(t(e)[path.french_of(step)])
-            )
-            h[FERTILITY] += n[e, len(step.french)] if step.english else 0
-            h[INSERTION] += n[inserted, 0].sum()
-        return h
 
     @inline
     def prepare(self, french: Ints, option: Option, h: Floats) -> None:

@@ -5,13 +5,12 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from smt.align.links import NULL as NO_LINK
-from smt.base.arrays import Array, Floats, Floats2, Ints
+from smt.base.arrays import Floats, Floats2, Ints
 from smt.base.kernel import inline
 from smt.base.lookup import lowest_bit, mix
 from smt.channel.model import Channel
 from smt.search.records import MAX_SENTENCE, Coverage, Option
-from smt.search.scorer import Parts, Path, Scorer, Weights
+from smt.search.scorer import Parts, Scorer, Weights
 
 DISTORTION, NULL = range(2)
 _TYPICAL_HEAD = -1.2  # ln d_1, as an estimate before an option is placed
@@ -45,12 +44,6 @@ class Distortion(NamedTuple):
         classes = channel.french_classes, channel.english_classes
         logs = log(1 - tables.p1), log(tables.p1)
         return cls(tables.head, tables.rest, *classes, *logs, weights["distortion"])
-
-    @staticmethod
-    def formula(parts: Parts, path: Path, _: Array) -> list[float]:
-        a = [dict(path.links).get(j, NO_LINK) for j in range(len(path.french))]
-        terms = parts[Channel].log_terms(path.french, path.english, a)
-        return [terms["distortion"], terms["null"]]
 
     def begin(self, new: State) -> None:
         new.centre, new.english_class = -1, len(self.head) - 1
@@ -126,9 +119,8 @@ def _null_term(model: Distortion, J: int, phi0: int) -> float:
 
 SCORER = Scorer(
     Distortion,
-    {"distortion": 1.0, "null": 1.0},
-    {},
-    [Channel],
+    paper={"distortion": 1.0, "null": 1.0},
+    needs=[Channel],
     note=Cept,
     state=State,
     meanings={"distortion": "word order", "null": "dropped words"},

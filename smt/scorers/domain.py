@@ -2,15 +2,13 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
-from smt.base.arrays import Array, Floats
+from smt.base.arrays import Floats
 from smt.base.errors import ModelError
 from smt.base.kernel import inline
 from smt.phrases.provenance import N_SCORES, STEP, Provenance
 from smt.phrases.table import PhraseTable
 from smt.search.records import NOTHING, Option
-from smt.search.scorer import Parts, Path, Scorer, Weights
+from smt.search.scorer import Parts, Scorer, Weights
 
 
 class DomainPairs(NamedTuple):
@@ -21,12 +19,6 @@ class DomainPairs(NamedTuple):
         if len(parts[Provenance].scores) != len(parts[PhraseTable].pair_count):
             raise ModelError("the model's provenance does not fit its phrases; adapt it again")
         return cls(parts[Provenance])
-
-    @staticmethod
-    def formula(parts: Parts, path: Path, _: Array) -> list[float]:
-        steps = (step for step in path.steps if not step.is_fixed)
-        pairs = [parts[PhraseTable].find(path.french_of(step), step.english)[1] for step in steps]
-        return list(STEP * parts[Provenance].scores[pairs].sum(axis=0, dtype=np.int64))
 
     @inline
     def prepare(self, option: Option, h: Floats) -> None:

@@ -13,7 +13,7 @@ from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
-from smt.base.arrays import Array, Bytes, Doubles, Floats, Ints, Ints2, Longs, row_of_each
+from smt.base.arrays import Bytes, Doubles, Floats, Ints, Ints2, Longs, row_of_each
 from smt.base.kernel import inline
 from smt.base.lookup import bit_length, find_each, lowest_bit, mix
 from smt.base.records import Long, Rows, Single, zeros
@@ -30,7 +30,7 @@ from smt.channel.templates import (
 from smt.channel.word_models import WordModels, WordTables
 from smt.maxent.bank import MAX_OUTCOMES
 from smt.search.records import MAX_WORDS, NOTHING, Coverage, Option
-from smt.search.scorer import Parts, Path, Scorer, Weights
+from smt.search.scorer import Parts, Scorer, Weights
 from smt.text.corpus import END, START
 
 _SPREAD, _N_TEMPLATES = 1_000_003, len(TEMPLATES)
@@ -82,10 +82,8 @@ class EnglishContext(NamedTuple):
     @classmethod
     def load(cls, parts: Parts, _: Weights) -> "EnglishContext":
         tables, size = parts[WordModels].tables, 3 * WINDOW + MAX_WORDS
-        bloom, (w, template) = (
-            np.zeros(1 << (4 * len(tables.key)).bit_length(), np.uint8),
-            split_key(tables.key),
-        )
+        bloom = np.zeros(1 << (4 * len(tables.key)).bit_length(), np.uint8)
+        w, template = split_key(tables.key)
         cells = (row_of_each(tables.first_row).astype(np.int64) * _SPREAD + w) & (len(bloom) - 1)
         for t in range(len(TEMPLATES)):
             bloom[cells[template == t]] |= 1 << t % 8
@@ -94,11 +92,6 @@ class EnglishContext(NamedTuple):
         scores = np.zeros(MAX_OUTCOMES), np.zeros(MAX_OUTCOMES, np.float32)
         scratch = Scratch(zeros(Memo, 1 << 18), *words, keys[0], keys[1], *scores)
         return cls(tables, bloom, own, scratch)
-
-    @staticmethod
-    def formula(parts: Parts, path: Path, _: Array) -> list[float]:
-        ratio, F, E = parts[WordModels].log_ratio, path.french, path.english
-        return [sum(ratio(E[i], F[j], E[:i], E[i + 1 :]) for j, i in path.links)]
 
     def begin(self, new: State) -> None:
         new.history[:] = START

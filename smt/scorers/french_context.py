@@ -3,10 +3,7 @@
 ln p(y|f) and ln p(y|f,x) − ln p(y|f) are charged apart, so that tuning can weigh the context.
 """
 
-from functools import reduce
 from typing import NamedTuple
-
-import numpy as np
 
 from smt.base.arrays import Floats, Ints
 from smt.base.kernel import inline
@@ -14,7 +11,7 @@ from smt.maxent.bank import MAX_OUTCOMES
 from smt.phrases.context import ContextTables, FrenchContextModels
 from smt.phrases.context_keys import extend_key
 from smt.search.records import Option
-from smt.search.scorer import Batch, Parts, Path, Scorer, Weights
+from smt.search.scorer import Batch, Parts, Scorer, Weights
 
 CONTEXT, WORD, OTHER = range(3)
 
@@ -30,17 +27,6 @@ class FrenchContext(NamedTuple):
     def annotate(parts: Parts, batch: Batch) -> Floats:
         """ln p(y|f,x) for each outcome y."""
         return parts[FrenchContextModels].predict(batch.ids, batch.tags, batch.offsets, batch.words)
-
-    @staticmethod
-    def formula(parts: Parts, path: Path, column: Floats) -> list[float]:
-        bank, h = parts[FrenchContextModels].bank, np.zeros(3)
-        for j, f in enumerate(path.french):
-            if keys := bank.outcome[bank.outcomes_of(f)].tolist():
-                key = reduce(extend_key, (path.english[i] for k, i in path.links if k == j), 0)
-                y = keys.index(key) if key in keys[:-1] else len(keys) - 1
-                base = bank.base[bank.outcomes_of(f)][y]
-                h += column[j, y] - base, base, y == len(keys) - 1
-        return list(h)
 
     @inline
     def prepare(self, french: Ints, column: Floats, option: Option, h: Floats) -> None:
@@ -68,9 +54,8 @@ _MEANINGS = {
 }
 SCORER = Scorer(
     FrenchContext,
-    {},
-    _WEIGHTS,
-    [FrenchContextModels],
+    best=_WEIGHTS,
+    needs=[FrenchContextModels],
     column=("f4", MAX_OUTCOMES),
     meanings=_MEANINGS,
 )

@@ -27,10 +27,10 @@ from smt.languages.english.grammar import (
     words_that_meet,
 )
 from smt.search.records import NOTHING, Coverage, Option
-from smt.search.scorer import Batch, Parts, Path, Scorer, Weights
+from smt.search.scorer import Batch, Parts, Scorer, Weights
 
-_LOST_VERB = 0.5  # of a fault, since some verbs rightly become nouns or vanish
-_UNASKED = 4  # faults in a question put as a statement, which the language model much prefers
+LOST_VERB = 0.5  # of a fault, since some verbs rightly become nouns or vanish
+UNASKED = 4  # faults in a question put as a statement, which the language model much prefers
 
 
 class Grammar(NamedTuple):
@@ -50,34 +50,6 @@ class Grammar(NamedTuple):
         found = (needs_of(batch.words[a:b], is_verb[a:b]) for a, b in spans)
         return np.concatenate([np.zeros(0, np.int32), *found])
 
-    @staticmethod
-    def formula(parts: Parts, path: Path, column: Ints) -> list[float]:
-        meets, faults, rules, covered = Grammar.load(parts, {}).meets, 0.0, 0, set[int]()
-        for step in path.steps:
-            first, last, given = (
-                column[step.french[0]],
-                column[step.french[-1]],
-                meets[[*step.english]],
-            )
-            met = np.bitwise_or.reduce(given, initial=0)
-            faults += sum(bool(column[j] & NEEDS & ~met) for j in step.french)
-            asked = np.count_nonzero(column[[*step.french]] & PRONOUN)
-            faults += asked > np.count_nonzero(given & PRONOUN) > 0
-            unlinked = set(step.french) - {j for j, _ in step.links}
-            faults += (
-                _LOST_VERB * sum(bool(column[j] & LEMMA) for j in unlinked) * (not step.is_fixed)
-            )
-            if len(given):
-                is_spare = given[0] & HELPER and all(i for _, i in step.links)
-                faults += bool(first & LEMMA and (given[0] & TO or is_spare))
-                faults += bool(last & BEFORE_LEMMA and given[-1] & TO)
-                faults += bool(first & ASKS and not given[0] & AUXILIARY)
-            covered.update(step.french)
-            gap = min(set(range(len(column) + 1)) - covered)
-            faults += _UNASKED * (gap < step.french[0] and bool(column[gap] & ASKS))
-            rules += step.is_fixed and bool(first & TENSE)
-        return [faults, rules]
-
     @inline
     def prepare(self, column: Ints, option: Option, h: Floats) -> None:
         met, first, last = 0, column[option.start], column[option.end - 1]
@@ -88,7 +60,7 @@ class Grammar(NamedTuple):
             unlinked &= ~option.linked[i]
         for k in range(option.end - option.start):
             own = column[option.start + k] * ((option.covers >> k) & 1)
-            h[0] += (own & NEEDS & ~met != 0) + _LOST_VERB * (
+            h[0] += (own & NEEDS & ~met != 0) + LOST_VERB * (
                 (unlinked >> k) & 1 and own & LEMMA != 0
             )
             asked += own & PRONOUN != 0
@@ -105,7 +77,7 @@ class Grammar(NamedTuple):
 
     @inline
     def place(self, column: Ints, option: Option, after: Coverage, h: Floats) -> None:
-        h[0] += _UNASKED * (after.gap < option.start and column[after.gap] & ASKS != 0)
+        h[0] += UNASKED * (after.gap < option.start and column[after.gap] & ASKS != 0)
 
 
 # BLEU hardly minds a lost "will" or "them", and tuning would let this penalty fade. Readers mind.

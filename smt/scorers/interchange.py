@@ -7,10 +7,10 @@ import numpy as np
 from smt.base.arrays import Doubles, Floats
 from smt.base.kernel import inline
 from smt.french import Reorderer
-from smt.scorers.pairs import pair_scores, pairs_decided, pairs_within
+from smt.scorers.pairs import pairs_decided, pairs_within
 from smt.scorers.rifts import log_odds
 from smt.search.records import Coverage, Option
-from smt.search.scorer import Batch, Parts, Path, Scorer
+from smt.search.scorer import Batch, Parts, Scorer
 
 
 class Interchange(NamedTuple):
@@ -19,10 +19,6 @@ class Interchange(NamedTuple):
         column = np.zeros((len(batch.ids), 3, 2))
         column[:-2, 2, 1] = log_odds(batch.interchange[2:])
         return column
-
-    @staticmethod
-    def formula(_: Parts, path: Path, column: Floats) -> list[float]:
-        return [pair_scores(path, column)]
 
     @inline
     def prepare(self, column: Floats, option: Option, h: Floats) -> None:
@@ -35,9 +31,9 @@ class Interchange(NamedTuple):
 
 SCORER = Scorer(
     Interchange,
-    {"interchange": 1.0},
-    {"interchange": 0.2},
-    [Reorderer],
+    paper={"interchange": 1.0},
+    best={"interchange": 0.2},
+    needs=[Reorderer],
     column=("f4", (3, 2)),
     meanings={"interchange": "order of the nouns"},
 )

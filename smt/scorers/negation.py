@@ -14,7 +14,7 @@ from smt.base.records import Rows, dtype_of
 from smt.languages.record import Polarity
 from smt.search.constraints import Constraint
 from smt.search.records import NOTHING, Option, english_of
-from smt.search.scorer import Parts, Path, Scorer, Weights
+from smt.search.scorer import Parts, Scorer, Weights
 
 _SLOTS = 4  # negations that can be under way at once
 _KNOWN = 128  # a bit above those of `Polarity`
@@ -69,17 +69,6 @@ class Negations(NamedTuple):
         negations = [(each.positions, each.polarity) for each in constraints if each.polarity]
         for number, (positions, polarity) in enumerate(negations):
             column[list(positions)] = len(positions), number, *polarity
-
-    @staticmethod
-    def formula(parts: Parts, path: Path, column: Array) -> list[float]:
-        """A word counts for the first negation that it is linked to, else that its step touches."""
-        spare = {word["number"]: word["nots"] for word in column if word["size"]}
-        for step in path.steps:
-            touched = [j for j in step.french if column[j]["size"]]
-            for i, e in enumerate(step.english if touched else ()):
-                j = next((j for j in touched if (j, i) in step.links), touched[0])
-                spare[column[j]["number"]] -= parts.target.polarity(parts.english.words[e]) & _NOT
-        return [sum(min(each, 0) for each in spare.values())]
 
     @inline
     def prepare(self, column: Rows[Word], option: Option, note: Note) -> None:

@@ -3,15 +3,13 @@
 from math import log
 from typing import Annotated, NamedTuple
 
-import numpy as np
-
-from smt.base.arrays import Array, Floats, Ints
+from smt.base.arrays import Floats, Ints
 from smt.base.kernel import inline
 from smt.base.records import Rows, zeros
 from smt.channel.lexicon import Lexicon
 from smt.phrases.table import COUNT_OF_CODE, PhraseTable, lexical_weights, phrase_probabilities
 from smt.search.records import NOTHING, Option
-from smt.search.scorer import Parts, Path, Scorer, Weights
+from smt.search.scorer import Parts, Scorer, Weights
 
 # The first four are the logarithms of p(f|e), p(e|f), lex(f|e) and lex(e|f).
 SEEN_ONCE, SEEN_TWICE, SEEN_FEW, UNLINKED_FRENCH, UNLINKED_ENGLISH, PHRASES = range(4, 10)
@@ -32,21 +30,6 @@ class PhrasePairs(NamedTuple):
     @classmethod
     def load(cls, parts: Parts, _: Weights) -> "PhrasePairs":
         return cls(parts[PhraseTable], parts[Lexicon], zeros(Memo, 1 << 16))
-
-    @staticmethod
-    def formula(parts: Parts, path: Path, _: Array) -> list[float]:
-        table, h = parts[PhraseTable], np.zeros(10)
-        for step in (step for step in path.steps if not step.is_fixed):
-            french, english = (np.array(x, np.int32) for x in (path.french_of(step), step.english))
-            node, pair = table.find(path.french_of(step), step.english)
-            bits, count = np.zeros(len(english), np.uint8), COUNT_OF_CODE[table.pair_count[pair]]
-            for j, i in step.links:
-                bits[i] |= 1 << (j - step.french[0])
-            h[0:2] += np.log(phrase_probabilities(table, node, pair))
-            h[2:4] += np.log(lexical_weights(parts[Lexicon], french, english, bits))
-            unlinked = len(french) - len(dict(step.links)), np.sum(bits == 0)
-            h[4:] += count == 1, count == 2, 3 <= count <= 5, *unlinked, 1
-        return list(h)
 
     @inline
     def prepare(self, french: Ints, option: Option, h: Floats) -> None:

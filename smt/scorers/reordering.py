@@ -4,14 +4,14 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from smt.base.arrays import Array, Bytes2, Floats
+from smt.base.arrays import Bytes2, Floats
 from smt.base.kernel import inline
 from smt.phrases.table import DISCONTINUOUS, MONOTONE, ORIENTATION_STEP, SWAP, PhraseTable
 from smt.search.records import NOTHING, Coverage, Option
-from smt.search.scorer import Parts, Path, Scorer, Weights
+from smt.search.scorer import Parts, Scorer, Weights
 
 JUMPS, BEFORE, AFTER = 0, 1, 4  # the last two are each the first of three
-_FIXED = np.log([0.9, 0.03, 0.07] * 2)  # for a phrase that is not from the table
+FIXED = np.log([0.9, 0.03, 0.07] * 2)  # for a phrase that is not from the table
 
 
 class Note:
@@ -31,27 +31,10 @@ class Reordering(NamedTuple):
     def load(cls, parts: Parts, weights: Weights) -> "Reordering":
         return cls(parts[PhraseTable].orientation, weights["jumps"])
 
-    @staticmethod
-    def formula(parts: Parts, path: Path, _: Array) -> list[float]:
-        table, h, old_start, old_end, old_p = parts[PhraseTable], [0.0] * 7, 0, 0, np.zeros(6)
-        for step in path.steps:
-            start, end, log_p = step.french[0], step.french[-1] + 1, _FIXED
-            if not step.is_fixed:
-                pair = table.find(path.french_of(step), step.english)[1]
-                log_p = ORIENTATION_STEP * table.orientation[:, pair]
-            o = MONOTONE if start == old_end else SWAP if end == old_start else DISCONTINUOUS
-            h[JUMPS] -= abs(start - old_end)
-            h[BEFORE + o] += log_p[o]
-            h[AFTER + o] += old_p[3 + o]
-            old_start, old_end, old_p = start, end, log_p
-        o = MONOTONE if old_end == len(path.french) else DISCONTINUOUS
-        h[AFTER + o] += old_p[3 + o]
-        return h
-
     @inline
     def estimate(self, option: Option, note: Note) -> None:
         for o in range(6):
-            note.log_p[o] = _FIXED[o]
+            note.log_p[o] = FIXED[o]
             if option.pair != NOTHING:
                 note.log_p[o] = ORIENTATION_STEP * self.orientation[o, option.pair]
 

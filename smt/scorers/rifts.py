@@ -9,7 +9,7 @@ from smt.base.kernel import inline
 from smt.base.lookup import bit_length
 from smt.french import Segmenter
 from smt.search.records import Coverage, Option
-from smt.search.scorer import Batch, Parts, Path, Scorer
+from smt.search.scorer import Batch, Parts, Scorer
 
 
 def log_odds(p: Array) -> Doubles:
@@ -24,16 +24,6 @@ class Rifts(NamedTuple):
         """The log-odds of a rift after each word."""
         log_p = parts[Segmenter].rift_log_probabilities(batch.ids, batch.tags, batch.offsets)
         return log_odds(np.exp(log_p))
-
-    @staticmethod
-    def formula(_: Parts, path: Path, column: Doubles) -> list[float]:
-        """A boundary is no rift if the first step to pass it lands beyond it, and leaves a gap."""
-        total, covered = 0.0, set[int]()
-        for step in path.steps:
-            for boundary in range(max(covered, default=0) + 1, step.french[0] + 1):
-                total -= 0 if covered >= set(range(boundary)) else column[boundary - 1]
-            covered.update(step.french)
-        return [total]
 
     @inline
     def place(self, column: Doubles, option: Option, before: Coverage, h: Floats) -> None:

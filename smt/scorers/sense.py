@@ -15,7 +15,7 @@ from smt.base.kernel import inline
 from smt.base.records import Rows, dtype_of
 from smt.phrases.context_keys import extend_key
 from smt.search.records import NOTHING, Option
-from smt.search.scorer import Parts, Path, Scorer, Step, Weights
+from smt.search.scorer import Parts, Scorer, Step, Weights
 from smt.senses.model import Senses
 
 ROWS = 32
@@ -57,16 +57,6 @@ class Sense(NamedTuple):
     @classmethod
     def load(cls, parts: Parts, _: Weights) -> "Sense":
         return cls(parts[Senses].lemmas)
-
-    @staticmethod
-    def formula(parts: Parts, path: Path, column: Array) -> list[float]:
-        h = np.zeros(N_SCORES + 1)
-        for step in path.steps:
-            for j, r in rows_of(parts[Senses], column, step):
-                others = {i for _, i in step.links} - {i for k, i in step.links if k == j}
-                is_short = len(step.english) - len(others) < column[j]["fewest"][r]
-                h += *column[j]["scores"][r], is_short
-        return list(h)
 
     @inline
     def prepare(self, column: Rows[WordSenses], option: Option, h: Floats) -> None:

@@ -2,17 +2,13 @@
 
 from typing import NamedTuple
 
-from smt.base.arrays import Array, Floats
+from smt.base.arrays import Floats
 from smt.base.kernel import inline
 from smt.search.records import NOTHING, Option
-from smt.search.scorer import Parts, Path, Scorer
+from smt.search.scorer import Scorer
 
 
 class Words(NamedTuple):
-    @staticmethod
-    def formula(_: Parts, path: Path, column: Array) -> list[float]:
-        return [len(path.english), sum(step.is_fixed for step in path.steps)]
-
     @inline
     def prepare(self, option: Option, h: Floats) -> None:
         h[0], h[1] = option.length, option.fixed != NOTHING

@@ -24,7 +24,6 @@ class Scorer:
     load_for(self, parts, constraints, options)   fills the entries that one sentence needs
     constrain(constraints, column)   writes a sentence's constraints into its column
     begin(self, new)           its state at the start of a sentence, if not all zeros
-    formula(parts, path, column)   its features for a whole translation, written plainly
     """
 
     tables: Any

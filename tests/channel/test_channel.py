@@ -12,6 +12,7 @@ from smt.channel.lexicon_training import linked_lexicon, viterbi_lexicon
 from smt.channel.model import Channel
 from smt.store import Part
 from smt.text.corpus import Corpus
+from tests.search.formulas import log_terms
 
 PAIRS = [
     ("le chien ne dort pas", "the dog does not sleep", [0, 1, 3, 4, 3]),
@@ -69,7 +70,7 @@ def test_the_terms_of_one_alignment_by_hand(aligned):
     channel = Channel.train(aligned)
     tables, t = channel.model4, channel.lexicon.translations
     (la, pomme, de, terre), (the, potato) = aligned.french[2], aligned.english[2]
-    terms = channel.log_terms([la, pomme, de, terre], [the, potato], [0, 1, NULL, 1])
+    terms = log_terms(channel, [la, pomme, de, terre], [the, potato], [0, 1, NULL, 1])
     D = tables.head.shape[2] // 2
     expected = (
         (3 * (1 - tables.p1) ** 2 * tables.p1 * t(NULL_WORD)[de])

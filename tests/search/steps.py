@@ -2,7 +2,8 @@
 
 import pytest
 
-from smt.search.scorer import Path, Step
+from smt.search.scorer import Step
+from tests.search.formulas import FORMULAS, Path
 
 
 def all_steps(decoder, source):
@@ -25,7 +26,7 @@ def rescore(decoder, source, steps):
     path, features = Path.of(source.sentence.french, steps), {}
     for name, scorer in decoder.used.items():
         if scorer.tables.features:
-            values = scorer.tables.formula(decoder.parts, path, source.sentence.columns[name])
+            values = FORMULAS[name](decoder.parts, path, source.sentence.columns[name])
             features.update(zip(scorer.tables.features, map(float, values), strict=True))
     return features
 

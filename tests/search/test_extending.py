@@ -6,6 +6,7 @@ import subprocess
 import sys
 from dataclasses import replace
 from importlib import import_module
+from itertools import pairwise
 from pathlib import Path
 
 import numba
@@ -15,6 +16,7 @@ import smt
 from smt import Translator
 from smt.base.records import blank
 from smt.search.decoder import Decoder
+from tests.search.formulas import FORMULAS
 from tests.search.steps import check_against_formulas
 
 ROOT = Path(smt.__file__).parent.parent
@@ -29,7 +31,11 @@ def decoder_with(translator, scorers, weights):
 def test_the_manuals_scorer_changes_the_search_and_equals_its_formula(
     toy_model, tmp_path, monkeypatch
 ):
-    page = (ROOT / "docs/decoder.md").read_text("utf-8")
+    def repeats(parts, path, column):
+        return [sum(a == b for a, b in pairwise(path.english))]
+
+    monkeypatch.setitem(FORMULAS, "Repeats", repeats)
+    page = (ROOT / "docs/decoder.md").read_text("utf-8").partition("## Adding a scorer")[2]
     (tmp_path / "repeats.py").write_text(re.search("```python\n(.*?)```", page, re.S)[1])
     monkeypatch.syspath_prepend(tmp_path)
     scorers, found = [import_module("repeats").SCORER], {}

@@ -12,7 +12,7 @@ from smt import Extension, Option, ReferenceDecoder, Translator
 from smt.lm import LanguageModel
 from smt.search.future_cost import FutureCosts, combine_spans, future_cost
 from smt.search.records import Coverage
-from smt.search.scorer import Path
+from tests.search.formulas import FORMULAS, Path
 from tests.search.steps import all_steps
 
 WORDS = "le la ne pas voit refuse maison bleue rouge taux d' intérêt de à en Paris ,"
@@ -85,7 +85,7 @@ def test_with_wide_beams_both_find_the_same_best_score(system, words):
         path, score = Path.of(source.sentence.french, [step]), 0
         for scorer in OF_OPTIONS[translator.preset]:
             tables, column = decoder.used[scorer].tables, source.sentence.columns[scorer]
-            values = zip(tables.features, tables.formula(models, path, column), strict=True)
+            values = zip(tables.features, FORMULAS[scorer](models, path, column), strict=True)
             score += sum(weights.get(name, 0) * value for name, value in values)
         options.append(option(step.french, step.english, score))
 

@@ -5,6 +5,8 @@ import pytest
 from hypothesis import given, strategies as st
 
 from smt import Translator
+from smt.scorers import SCORERS
+from tests.search.formulas import FORMULAS
 from tests.search.steps import all_steps, check_against_formulas, rescore
 from tests.toy import toy_pairs
 
@@ -16,29 +18,8 @@ SENTENCES = [
     "Marie ne voit jamais rien, mais le chat ne voit guère le jardin.",
     "Pourquoi le chat ne les verra-t-il pas ?",
 ]
-WORDS = [
-    "le",
-    "la",
-    "ne",
-    "pas",
-    "voit",
-    "refuse",
-    "maison",
-    "bleue",
-    "rouge",
-    "taux",
-    "d'",
-    "intérêt",
-    "de",
-    "à",
-    "en",
-    "Paris",
-    "Quux",
-    ",",
-    "2",
-    "verra-t-il",
-    "?",
-]
+WORDS = "le la ne pas voit refuse maison bleue rouge taux d' intérêt de à en Paris Quux , 2"
+WORDS = [*WORDS.split(), "verra-t-il", "?"]
 
 
 @pytest.fixture(scope="module", params=["paper", "best"])
@@ -64,6 +45,10 @@ def decoder_of(translator, weights, beam):
 def check_against_rescoring(translator, line, weights):
     (source,) = translator.pipeline.analyze([(1, line)])
     check_against_formulas(decoder_of(translator, weights, 50), source, weights)
+
+
+def test_every_scorer_with_features_has_a_formula():
+    assert {each.name for each in SCORERS if each.tables.features} == FORMULAS.keys()
 
 
 @pytest.mark.parametrize("line", SENTENCES)

@@ -27,6 +27,7 @@ from smt.training.held_out import hold_out, spread
 from smt.training.recipes import RECIPE_OF
 from smt.translate.parts import PARTS
 from tests.linked import linked
+from tests.search.formulas import find_pair
 
 
 def split(old, new, **chosen):
@@ -45,7 +46,8 @@ def pairs_of(table, aligned):
         spelled.append((*spelled[parents[node]], aligned.french.vocabulary.words[table.word[node]]))
         for pair in range(*table.first_pair[node : node + 2]):
             ids = table.english[slice(*table.first_english[pair : pair + 2])]
-            assert table.find(aligned.french.vocabulary.encode(spelled[node]), ids) == (node, pair)
+            french = aligned.french.vocabulary.encode(spelled[node])
+            assert find_pair(table, french, ids) == (node, pair)
             found[" ".join(spelled[node]), " ".join(aligned.english.vocabulary.decode(ids))] = pair
     return found
 
