@@ -25,7 +25,7 @@ from smt.align.lexicon import Stems
 from smt.base import parallel
 from smt.base.arrays import Bools, Doubles, Ints, Longs, row_of_each
 from smt.base.kernel import inline, kernel
-from smt.base.lookup import find
+from smt.base.lookup import find_each
 from smt.channel.lexicon import NULL_WORD, Lexicon
 from smt.text.corpus import Corpus, Vocabulary
 
@@ -103,14 +103,16 @@ def _rate(span: tuple[int, int], lexicon: Lexicon, french: _Side, english: _Side
         _count_uses(uses_f, F, 1)
         _count_uses(uses_e, E, 1)
         sums_f, sums_e = np.zeros((J, 2)), np.zeros((I, 2))  # of a · c' / p, and of a
+        known, entries = english.known[E], np.empty(I, np.int64)
         for j, f in enumerate(F):
             first, last = lexicon.offsets[french.known[f]], lexicon.offsets[french.known[f] + 1]
-            for i in range(max(j * I // J - _REACH, 0), min((j + 1) * I // J + _REACH, I)):
+            low, high = max(j * I // J - _REACH, 0), min((j + 1) * I // J + _REACH, I)
+            find_each(lexicon.english, first, last, known[low:], high - low, entries[low:])
+            for i in range(low, high):
                 e, c = E[i], 0.0
                 if french.is_native[f] and english.is_native[e]:
-                    entry = find(lexicon.english, first, last, english.known[e])
-                    if entry >= 0:
-                        c = max(lexicon.counts[entry] - max(uses_f[f], uses_e[e]), 0.0)
+                    if entries[i] >= 0:
+                        c = max(lexicon.counts[entries[i]] - max(uses_f[f], uses_e[e]), 0.0)
                     c += PRIOR * COGNATE_SHARE * (french.stem[f] == english.stem[e])
                 a = 0.1 + max(1 - 2 * abs((j + 0.5) / J - (i + 0.5) / I), 0.0) ** 2
                 sums_f[j, 0] += a * c / english.p[e]

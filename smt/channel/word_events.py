@@ -11,7 +11,7 @@ import numpy as np
 from smt.align.links import NULL, AlignedCorpus
 from smt.base import spill
 from smt.base.arrays import Ints, Longs
-from smt.base.kernel import kernel
+from smt.base.kernel import kernel, prefetch
 from smt.base.lookup import lowest_bit
 from smt.channel.templates import N_KEYS, WINDOW, OwnTemplates, add_own_keys, key_of, templates_at
 from smt.maxent.bank import ABSENT
@@ -63,6 +63,9 @@ def _contexts(english: Ints, offsets: Longs, pairs: Longs, positions: Ints, own:
     keys = np.full((len(pairs), N_KEYS + own.shape[1]), ABSENT, np.int32)
     words = np.empty(2 * WINDOW + 1, np.int32)
     for x in range(len(pairs)):
+        later = min(x + 8, len(pairs) - 1)
+        prefetch(english, offsets[pairs[later]] + positions[later] - WINDOW)
+        prefetch(english, offsets[pairs[later]] + positions[later] + WINDOW)
         start, stop, n = offsets[pairs[x]], offsets[pairs[x] + 1], 0
         for q in range(len(words)):
             i = start + positions[x] + q - WINDOW

@@ -2,31 +2,33 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import count, islice, repeat
+from itertools import count, repeat
+from operator import itemgetter
 from typing import Protocol
 
 import numpy as np
 
 from smt.align.links import POSITIONS, Links
-from smt.base import spill
+from smt.base import parallel, spill
 from smt.base.arrays import Array, Bytes, Ints, Longs, offsets_from, row_of_each
 from smt.base.errors import ModelError, SmtError
 from smt.french.lefff import Word
 from smt.french.regular import STEPS, Step
 from smt.french.treebank import TAGS
 from smt.store import Arrays, Part, from_strings, nested
-from smt.text.corpus import FIRST_WORD, Corpus, Vocabulary
+from smt.text.corpus import FIRST_WORD, Corpus, Vocabulary, in_a_row
 
 CHAT = "chat"  # the tagger takes this step, since mending a word needs its tag
 BUILT_IN = (CHAT, *STEPS)
 _TAGS = frozenset(TAGS)
-_BLOCK = 20_000  # sentences
+_BLOCK = 1 << 17  # tokens
+_READING, _ORIGIN = itemgetter(slice(-1)), itemgetter(-1)  # of a `Word`
 
 
 class WordTagger(Protocol):
-    def analyze(self, corpus: Corpus, mend: bool = True) -> Iterator[list[Word]]: ...
+    def reader(self, corpus: Corpus, mend: bool) -> Callable[[slice], Iterator[list[Word]]]: ...
 
 
 @dataclass(frozen=True)
@@ -61,22 +63,29 @@ class Analysis:
         return words
 
     def apply(self, tagger: WordTagger, corpus: Corpus) -> "AnalyzedCorpus":
-        sentences = map(self.regular, tagger.analyze(corpus, CHAT in self.names))
-        numbers: defaultdict[tuple[object, ...], int] = defaultdict(count().__next__)
+        read, origins = tagger.reader(corpus, CHAT in self.names), spill.Spool(np.int32)
 
-        def numbered(block: Iterable[list[Word]]) -> tuple[Ints, ...]:
+        def analyzed(rows: slice) -> AnalyzedCorpus:
+            numbers: defaultdict[tuple[object, ...], int] = defaultdict(count(FIRST_WORD).__next__)
             # A sentence at a time: holding many words would keep the garbage collector busy.
-            ids, origins, lengths = array("i"), array("i"), array("i")
-            for words in block:
-                ids.extend([numbers[word[:-1]] for word in words])
-                origins.extend([word.origin for word in words])
+            ids, own, lengths = array("i"), array("i"), []
+            for words in map(self.regular, read(rows)):
+                ids.extend(map(numbers.__getitem__, map(_READING, words)))
+                own.extend(map(_ORIGIN, words))
                 lengths.append(len(words))
-            return tuple(np.array(each, np.int32) for each in (ids, origins, lengths))
+            readings = Vocabulary("\t".join(map(str, fields)) for fields in numbers)
+            text = Corpus(np.array(ids, np.int32), offsets_from(lengths), readings)
+            return AnalyzedCorpus(text, np.array(own, np.int32))
 
-        blocks = (islice(sentences, _BLOCK) for _ in range(0, len(corpus), _BLOCK))
-        ids, origins, lengths = spill.joined(map(numbered, blocks), np.int32, np.int32, np.int32)
-        readings = Vocabulary("\t".join(map(str, fields)) for fields in numbers)
-        return AnalyzedCorpus(Corpus(ids + FIRST_WORD, offsets_from(lengths), readings), origins)
+        def readings_of(block: AnalyzedCorpus) -> Corpus:
+            origins.add(block.origins)
+            return block.readings
+
+        blocks = [rows for rows, _ in spill.shards(corpus.offsets, _BLOCK)]
+        # The tagger's caches cannot go to a cluster, and the user's code may not survive a fork.
+        stays = self.own or parallel.on_cluster()
+        done = map(analyzed, blocks) if stays else parallel.run(analyzed, blocks, forks=True)
+        return AnalyzedCorpus(in_a_row(map(readings_of, done)), origins.finish())
 
     def to_arrays(self) -> Arrays:
         written = nested("written", self.written.to_arrays() if self.written else {})

@@ -5,7 +5,7 @@ that NOUN, VERB, ADJ and PROPN mark the words with content. So the commonest wor
 tags, by class, and the rest take those four. Beyond that, a tag's name means nothing.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -33,6 +33,9 @@ class ClassTags:
         tags = (TAGS[t] for t in self.tag(corpus).tolist())
         for words in corpus.sentences():
             yield [Word(w, next(tags), w.lower(), origin=j) for j, w in enumerate(words)]
+
+    def reader(self, corpus: Corpus, mend: bool) -> Callable[[slice], Iterator[list[Word]]]:
+        return lambda rows: self.analyze(corpus.select(rows).compact())
 
     def _tag_of(self, word: str) -> int:
         if word[:1].isdigit():

@@ -120,26 +120,33 @@ class Tagger:
 
     def analyze(self, corpus: Corpus, mend: bool = True) -> Iterator[list[Word]]:
         """Each sentence's words with their lemmas and features, and with chat spelling mended."""
+        read = self.reader(corpus, mend)
+        for rows, _ in spill.shards(corpus.offsets):
+            yield from read(rows)
+
+    def reader(self, corpus: Corpus, mend: bool) -> Callable[[slice], Iterator[list[Word]]]:
+        """Tag the corpus, and give the function that finishes `analyze` for a run of sentences."""
         corpus, unaccented = self._mended(corpus) if mend else (corpus, np.zeros(len(corpus), bool))
         tags = self._fine_tags(corpus, unaccented)
         spelling, new = corpus.vocabulary.words, partial(tuple.__new__, Word)
-        agreements = [self._agreement(word) for word in spelling]
-        for rows, at in spill.shards(corpus.offsets):
+        agreements = np.array([self._agreement(word) for word in spelling], np.int32)
+
+        def read(rows: slice) -> Iterator[list[Word]]:
+            offsets = corpus.offsets[rows.start : rows.stop + 1]
+            at, lengths = slice(offsets[0], offsets[-1]), np.diff(offsets)
             # Tokens that are alike in all that decides their reading are looked up once.
-            ids, own, lengths = corpus.ids[at], tags[at], corpus.lengths[rows]
-            columns = (
-                ids,
-                own,
-                np.repeat(unaccented[rows], lengths),
-                _determiners(ids, own, agreements),
-            )
+            ids, own, loose = corpus.ids[at], tags[at], np.repeat(unaccented[rows], lengths)
+            columns = ids, own, loose, _determiners(ids, own, agreements)
             shape = len(spelling), len(FINE_TAGS), 2, len(_AGREEMENTS)
             keys, key = np.unique(np.ravel_multi_index(columns, shape), return_inverse=True)
             distinct = zip(*(each.tolist() for each in np.unravel_index(keys, shape)), strict=True)
             fields = [self._reading(spelling[w], *rest) for w, *rest in distinct]
             tokens = map(fields.__getitem__, key.tolist())
+            origins = list(zip(range(lengths.max(initial=0))))
             for length in lengths.tolist():
-                yield list(map(new, map(add, islice(tokens, length), zip(range(length)))))
+                yield list(map(new, map(add, islice(tokens, length), origins)))
+
+        return read
 
     def accuracy(self, corpus: Sentences, tags: Bytes) -> float:
         """The share of tokens that get these tags."""
@@ -277,9 +284,9 @@ def _ambiguity_of(forms: Sequence[Form], is_lower: bool) -> _Ambiguity:
     )
 
 
-def _determiners(ids: Ints, tags: Ints, agreements: list[int]) -> Ints:
+def _determiners(ids: Ints, tags: Ints, agreements: Ints) -> Ints:
     """For each noun, the agreement of the determiner before it or before its adjective."""
-    given = np.where(tags == TAGS.index("DET"), np.array(agreements, np.int32)[ids], 0)
+    given = np.where(tags == TAGS.index("DET"), agreements[ids], 0)
     given = np.where(tags == TAGS.index("ADJ"), np.roll(given, 1), given)
     return np.where(tags == TAGS.index("NOUN"), np.roll(given, 1), 0)
 

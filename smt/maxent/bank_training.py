@@ -39,7 +39,8 @@ def each_word(
             room = _TASK_EVENTS
         tasks[-1].append((word, tokens[offsets[word] : offsets[word + 1]]))
         room -= counts[word]
-    done = progress.track(parallel.run(_work_on, tasks, work, *shared), description, len(tasks))
+    worked = parallel.run(_work_on, tasks, work, *shared, forks=True)
+    done = progress.track(worked, description, len(tasks))
     return spill.SpilledDict(
         (word, it) for results in done for word, it in results if it is not None
     )

@@ -11,7 +11,7 @@ import numpy as np
 
 from smt.base import spill
 from smt.base.arrays import Array, Bytes, Ints, Longs
-from smt.base.kernel import inline, kernel
+from smt.base.kernel import inline, kernel, prefetch
 from smt.french.treebank import TAGS
 from smt.maxent.bank import ABSENT
 from smt.maxent.own_templates import Template, key_for
@@ -60,6 +60,11 @@ def corpus_keys(
     """The keys of some tokens of a corpus, given the sentence that each is in."""
     keys = np.empty((len(tokens), WIDTH), np.int32)
     for x in range(len(tokens)):
+        later = min(x + 4, len(tokens) - 1)
+        prefetch(offsets, sentences[later])
+        for shift in (-16, 0, 16):
+            prefetch(ids, tokens[later] + shift)
+            prefetch(tags, tokens[later] + shift)
         start, stop = offsets[sentences[x]], offsets[sentences[x] + 1]
         word_keys(ids[start:stop], tags[start:stop], classes, tokens[x] - start, keys[x])
     return keys

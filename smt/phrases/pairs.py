@@ -3,7 +3,7 @@
 import numpy as np
 
 from smt.base.arrays import Bytes, Ints, Longs
-from smt.base.kernel import inline, kernel
+from smt.base.kernel import inline, kernel, prefetch
 from smt.base.lookup import mix
 from smt.phrases.table import (
     DISCONTINUOUS,
@@ -18,6 +18,7 @@ from smt.text.corpus import END
 # The columns of an instance, and of a counted pair.
 NODE, _FRENCH, ENGLISH, LENGTH, COUNT, ORIENTATIONS = range(6)
 _BEFORE, _AFTER = COUNT, ORIENTATIONS
+_AHEAD = 8  # turns, for a loop to fetch what it will read at random
 _LINK_BITS = 6  # of an instance's key, to tell a pair's different links apart
 
 
@@ -49,7 +50,11 @@ def _list_instances(
     french, english = tokens
     n = 0
     for k in range(len(positions)):
-        start = positions[k]
+        start, near = positions[k], positions[min(k + _AHEAD, len(positions) - 1)]
+        prefetch(french, 3 * positions[min(k + 2 * _AHEAD, len(positions) - 1)])
+        prefetch(french, 3 * (near + length))
+        for shift in (-8, 8, 24):  # its English lies about as far from the first word's link
+            prefetch(english, 4 * min(french[near, FIRST], french[near + 1, FIRST]) + shift)
         low, high = UNLINKED, -1
         for j in range(start, start + length):
             low, high = min(low, french[j, FIRST]), max(high, french[j, LAST])
@@ -113,7 +118,10 @@ def _add_up(keys: Longs, instances: Ints, order: Longs) -> Ints:
     """One row for each distinct pair, pointing at an instance that has its commonest links."""
     pairs = np.zeros((len(order), ORIENTATIONS + 6), np.int32)
     n, previous, run, longest_run = -1, -1, 0, 0
-    for k in order:
+    for turn, k in enumerate(order):
+        later = order[min(turn + 2 * _AHEAD, len(order) - 1)]
+        prefetch(keys, later)
+        prefetch(instances, instances.shape[1] * later)
         if keys[k] >> _LINK_BITS != previous >> _LINK_BITS:
             n, longest_run = n + 1, 0
         run = run + 1 if keys[k] == previous else 1
@@ -133,7 +141,8 @@ def copy_english(english: Ints, pairs: Ints, total: int) -> tuple[Ints, Bytes]:
     """The pairs' English words in a row, and each word's links."""
     words, linked = np.empty(total, np.int32), np.zeros(total, np.uint8)
     n = 0
-    for pair in pairs:
+    for turn, pair in enumerate(pairs):
+        prefetch(english, 4 * np.int64(pairs[min(turn + 2 * _AHEAD, len(pairs) - 1), ENGLISH]))
         for i in range(pair[ENGLISH], pair[ENGLISH] + pair[LENGTH]):
             words[n] = english[i, WORD]
             if english[i, LAST] >= 0:

@@ -113,7 +113,7 @@ class Corpus:
         # Threads would only take turns, and each block tokenizes its common chunks again.
         if parallel.on_cluster():
             blocks = iter(lambda: list(islice(lines, _BLOCK)), [])
-            corpus = _in_a_row(parallel.run(_tokenized, blocks, language, tokenization, wave=2))
+            corpus = in_a_row(parallel.run(_tokenized, blocks, language, tokenization, wave=2))
         else:
             corpus = _tokenized(lines, language, tokenization)
         return replace(corpus.compact(), tokenization=tokenization if language else None)
@@ -214,7 +214,7 @@ def _tokenized(lines: Iterable[str], language: Language, tokenization: int) -> C
     return split_chunks(by_chunk, lambda chunk: split_chunk(chunk, language, tokenization))
 
 
-def _in_a_row(texts: Iterable[Corpus]) -> Corpus:
+def in_a_row(texts: Iterable[Corpus]) -> Corpus:
     """One text after another, with the words numbered in order of appearance."""
     index: defaultdict[str, int] = defaultdict(count(FIRST_WORD).__next__)
 

@@ -43,6 +43,7 @@ from smt.training.tuning import check_development_set, tune_model, without_escap
 from smt.translate.parts import PARTS
 
 Lines = tuple[Sequence[str], Sequence[str]]  # French and English
+_FEW_WORKERS = 4  # no part takes more than about a quarter of the time
 
 
 def train(
@@ -281,19 +282,21 @@ def _tuned(dev: Lines, settings: Settings, done: Checkpoints) -> tuple[dict[str,
 
 def _learn_parts(recipes: list[Recipe], data: Data, done: Checkpoints, at_once: int) -> None:
     """No part is one task of a cluster, whose worker would have to hold it whole."""
-    side_by_side = at_once > 1 and not parallel.on_cluster()
-    together = [recipe for recipe in recipes if side_by_side and not recipe.is_parallel]
-    for group in [together, *([recipe] for recipe in recipes if recipe not in together)]:
+
+    def learn(name: str) -> str:
+        recipe, clock = next(each for each in recipes if each.name == name), progress.Clock()
+        assert recipe.learn
+        done.save(name, recipe.learn(data).to_arrays())
+        return f"{recipe.title}: {clock}"
+
+    together = []
+    if at_once > 1 and not parallel.on_cluster():
+        # A few workers are kept busier by a whole part each than by the tasks of one.
+        are_few = at_once == parallel.worker_count() <= _FEW_WORKERS
+        longest_first = sorted(recipes, key=lambda recipe: not recipe.is_parallel)
+        together = [recipe.name for recipe in longest_first if are_few or not recipe.is_parallel]
+    for group in [together, *([each.name] for each in recipes if each.name not in together)]:
         with parallel.workers(at_once if len(group) > 1 else None):
-            for recipe, (arrays, clock) in zip(
-                group, parallel.run(_learn, group, data), strict=True
-            ):
-                done.save(recipe.name, arrays)
-                progress.say(f"{recipe.title}: {clock}")
-                del arrays  # or they would last through the next step
-
-
-def _learn(recipe: Recipe, data: Data) -> tuple[Arrays, str]:
-    assert recipe.learn
-    clock = progress.Clock()
-    return recipe.learn(data).to_arrays(), str(clock)
+            # The user's code may not survive a fork.
+            for line in parallel.run(learn, group, forks=not data.settings.templates):
+                progress.say(line)

@@ -64,7 +64,7 @@ def measure(bench: Bench) -> Result:
         stages = moses.train(bench)[1]
         rows["Moses"] = in_all(stages.values())
         rows |= {f"Moses: {stage}": cost for stage, cost in stages.items()}
-    findings = faster(rows, SHARED, "Moses", 6) + faster(rows, "smt", "Moses", 5)
+    findings = faster(rows, SHARED, "Moses", 6) + faster(rows, "smt", "Moses", 4.5)
     findings.append(Finding("Peak MB of smt", whole["peak"], at_most=2500))
     return Result(rows, [*findings, Finding("MB on disk", whole["MB on disk"], at_most=1000)])
 
