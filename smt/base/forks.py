@@ -81,7 +81,7 @@ def _serve(work: Work, parent: Connection) -> NoReturn:
             with warnings.catch_warnings(record=True, action="always") as warned:
                 try:
                     parent.send((work(item), None, [each.message for each in warned]))
-                except Exception as error:
+                except BaseException as error:
                     error.add_note(traceback.format_exc())
                     parent.send((None, error, []))
     finally:

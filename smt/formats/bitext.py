@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from smt.base import parallel, spill
 from smt.base.arrays import Array
 from smt.base.errors import InputError, SmtError, lines_of, name_of, warn
 from smt.formats import moses
@@ -78,10 +79,15 @@ class Bitext(NamedTuple):
 
     def corpora(self, tokenization: int) -> tuple[Corpus, Corpus]:
         with self._sides() as sides:
-            f, e = (
-                Corpus.from_lines(lines, None if self.tokenized else code, tokenization)
-                for lines, code in zip(sides, self.languages, strict=True)
-            )
+
+            def read(side: int) -> Corpus:
+                language = None if self.tokenized else self.languages[side]
+                return Corpus.from_lines(sides[side], language, tokenization)
+
+            # One file is read once for both sides, and a cluster shares out each side's lines.
+            in_turn = self.english is None or parallel.on_cluster()
+            texts = map(read, (0, 1)) if in_turn else parallel.run(read, (0, 1), forks=True)
+            f, e = (replace(text, ids=spill.kept(text.ids)) for text in texts)
         end = self._check(f, e) + 1
         return replace(f, offsets=f.offsets[:end]), replace(e, offsets=e.offsets[:end])
 

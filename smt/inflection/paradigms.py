@@ -60,5 +60,6 @@ def is_ambiguous(lexicon: Morphology, word: str) -> bool:
     return len({form.entry for form in lexicon.forms(word) if form.category == VERB}) > 1
 
 
+@lru_cache(1 << 10)
 def slots_of(paradigm: Paradigm, word: str) -> tuple[int, ...]:
     return tuple(slot for slot, form in enumerate(paradigm.forms) if form == word)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 import numpy as np
 
 from smt.base.arrays import coarsen
+from smt.base.garbage import uncollected
 from smt.inflection.context import Choice, Pair
 from smt.inflection.model import Inflector, Linked, describe
 from smt.inflection.paradigms import N_SLOTS, NOUN, PARTICIPLE, PAST, VERB, Paradigms
@@ -75,13 +76,14 @@ def english_morphology(
 
 def train_inflector(pairs: Iterable[Linked], lexicon: Morphology, seed: int = 0) -> Inflector:
     paradigms, contexts, outcomes, room = Paradigms(lexicon), [], [], dict[str, int]()
-    for pair in pairs:
-        for choice in Pair(*pair, paradigms).choices():
-            kind, slot = choice.paradigm.kind, _slot(choice)
-            if slot is not None and room.setdefault(kind, _MAX_OF_A_KIND):
-                room[kind] -= 1
-                contexts.append(choice.context)
-                outcomes.append(slot)
+    with uncollected():
+        for pair in pairs:
+            for choice in Pair(*pair, paradigms).choices():
+                kind, slot = choice.paradigm.kind, _slot(choice)
+                if slot is not None and room.setdefault(kind, _MAX_OF_A_KIND):
+                    room[kind] -= 1
+                    contexts.append(choice.context)
+                    outcomes.append(slot)
     text = describe(contexts)
     predicates = Predicates.collect(TEMPLATES, text, _MIN_COUNT)
     events = Events.from_matrix(
