@@ -74,20 +74,15 @@ class Translator:
         if not isinstance(model, Models):  # which several translators may share
             folder = ModelFolder(BUNDLED if model is None else model)
             model = Models(folder, [*analysis, *templates])
-        off, terms = (
-            without if isinstance(without, str) else sorted(without),
-            dict({} if glossary is None else glossary),
-        )
+        off = without if isinstance(without, str) else sorted(without)
+        terms = dict({} if glossary is None else glossary)
         setup = Setup(
             preset, off, terms, tuned, hard_swap, max_segment, tokenized, rerank, spelling
         )
         self._pipeline = pipeline = Pipeline(model, setup, scorers, weights, beam, window, tm)
         self.languages, self.preset = model.languages, pipeline.system.preset
-        self.weights, self.beam, self.window = (
-            dict(pipeline.weights),
-            pipeline.beam,
-            pipeline.window,
-        )
+        self.weights = dict(pipeline.weights)
+        self.beam, self.window = pipeline.beam, pipeline.window
 
     @property
     def pipeline(self) -> Pipeline:

@@ -29,9 +29,8 @@ def plural(term: Words, count: Count) -> Words:
     word, lemmas = term[k], _lemmas(term[k])
     forms = (f"{word}s", word) if word.isupper() else _inflections(word, "NOUN").get("NNS", [word])
     is_plural = word not in lemmas.get("NOUN", [word]) if lemmas else word.endswith("s")
-    is_uncountable = word in forms and (count(forms[0]) + word.isupper()) * _UNCOUNTABLE < count(
-        word
-    )
+    n_plurals = count(forms[0]) + word.isupper()
+    is_uncountable = word in forms and n_plurals * _UNCOUNTABLE < count(word)
     if is_plural or is_uncountable or not word[-1].isalpha():
         return term
     return (*term[:k], forms[0], *term[k + 1 :])

@@ -47,8 +47,8 @@ class RequiredPolarity(NamedTuple):
 
 @dataclass(frozen=True)
 class Constraint:
-    # What it is for: wall, mark, number, span, term, name, copy, dictionary, negation, negator or
-    # reference. Warnings depend on it. A name and a copy are linked word for word.
+    # What it is for, such as a "number", "term", "tense" or "gloss". Synthesis and the warnings
+    # depend on it. A "name" and a "copy" are linked word for word.
     kind: str
     positions: Sequence[int] = ()  # in order. Only a negation's may have gaps, as "ne … pas" has
     english: tuple[Rendering, ...] = ()

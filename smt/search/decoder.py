@@ -79,14 +79,9 @@ class Decoder:
 
         # To stay small, a hypothesis holds features only up to the last scorer that scores it.
         ends = accumulate(len(s.tables.features) for s in scorers)
-        late = [
-            n
-            for s, n in zip(scorers, ends, strict=True)
-            if {"place", "extend"} & {*dir(s.tables)} and s.tables.features
-        ]
-        features, late_features = (
-            ("features", ("f4", (n,))) for n in (len(compiled), max([1, *late]))
-        )
+        late = [n for s, n in zip(scorers, ends, strict=True) if s.scores_hypotheses]
+        features = "features", ("f4", (len(compiled),))
+        late_features = "features", ("f4", (max([1, *late]),))
         notes = [(s.name, dtype_of(s.note)) for s in scorers if s.note]
         states = [(s.name, dtype_of(s.state)) for s in scorers if s.state]
         self._columns = np.dtype([(s.name, s.column or "?") for s in scorers], align=True)

@@ -48,6 +48,10 @@ class Scorer:
     def name(self) -> str:
         return str(self.tables.__name__)
 
+    @property
+    def scores_hypotheses(self) -> bool:
+        return bool(self.tables.features and {"place", "extend"} & {*dir(self.tables)})
+
     def is_used(self, features: Collection[str]) -> bool:
         return self.is_always_used or any(name in features for name in self.tables.features)
 

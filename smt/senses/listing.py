@@ -125,10 +125,8 @@ class SenseLists:
 
     def _likely(self, key: int) -> list[_Sense]:
         """OTHER, then the glosses and the words most often linked."""
-        total, ranked = (
-            self._totals[key],
-            sorted(self.entries[key].values(), key=lambda s: -s.count),
-        )
+        total = self._totals[key]
+        ranked = sorted(self.entries[key].values(), key=lambda s: -s.count)
         kept = [
             sense
             for k, sense in enumerate(ranked)

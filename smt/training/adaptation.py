@@ -26,6 +26,7 @@ from smt.text.normalize import key_of
 from smt.training import held_out, resources
 from smt.training.domain_text import DomainReader, Lines
 from smt.training.held_out import FEWEST_TO_CHOOSE, Pair
+from smt.training.importing import check_sides
 from smt.training.recipes import RECIPES, Recipe
 from smt.training.tuning import check_development_set, tune_model, without_escapes
 from smt.translate.memory.index import StoredPairs
@@ -34,9 +35,7 @@ from smt.translate.parts import PART_OF
 from smt.translate.presets import System
 
 ROUNDS = 4
-ADAPTED = [
-    recipe.name for recipe in RECIPES if recipe.adapt and recipe.name not in ("french", "english")
-]
+ADAPTED = [each.name for each in RECIPES if each.adapt and each.name not in ("french", "english")]
 
 Files = dict[str, Arrays | Path]
 
@@ -94,10 +93,8 @@ def adapt(
     memory = models.read(StoredPairs) if "memory" in background else StoredPairs({})
 
     learn, held = _split(pairs, dev, memory, reader)
-    first, tuning = (
-        _lines(learn, extra),
-        _lines(held if len(held) >= FEWEST_TO_CHOOSE else [], None),
-    )
+    first = _lines(learn, extra)
+    tuning = _lines(held, None) if len(held) >= FEWEST_TO_CHOOSE else Lines()
     if extra and not (pairs or tuning.french):
         first, tuning = (Lines(extra=each) for each in held_out.hold_out_english(extra))
     own: dict[str, Any] = {"preset": system.preset, "tokenized": tokenized}
@@ -118,9 +115,8 @@ def adapt(
             before = _bleu(background.path, held, own)
             if tunes:
                 with progress.step(f"Tuning the {system.preset} preset"):
-                    after = tune_model(
-                        trial, tuning.french, tuning.english, rounds=rounds, **own
-                    ).bleu
+                    result = tune_model(trial, tuning.french, tuning.english, rounds=rounds, **own)
+                after = result.bleu
                 info, tuned = ModelFolder(trial).info, {"confidence": trial / "confidence.npz"}
             else:
                 after = _bleu(trial, held, own)
@@ -159,16 +155,13 @@ def _text(
 ) -> tuple[list[Pair], Corpus | None]:
     """The pairs with words on both sides, and the English that has no French."""
     pairs: list[Pair] = []
-    alone = [
-        lines_of(each) for each in (english if french is None else None, extra) if each is not None
-    ]
+    unpaired = english if french is None else None, extra
+    alone = [lines_of(each) for each in unpaired if each is not None]
     if french is not None:
         french, english = list(lines_of(french)), list(lines_of([] if english is None else english))
-        if len(french) != len(english):
-            raise SmtError(f"there are {len(french):,} French lines but {len(english):,} English")
-        french, english = map(
-            list, unescaped("the text", french, english, tokenized=reader.tokenized)
-        )
+        check_sides(french, english, reader.models.languages)
+        sides = unescaped("the text", french, english, tokenized=reader.tokenized)
+        french, english = map(list, sides)
         f, e = reader.corpus(french, 0), reader.corpus(english, 1)
         warn_of_long_pairs(f, e, reader.max_length)
         pairs = [(french[n], english[n]) for n in np.flatnonzero(np.minimum(f.lengths, e.lengths))]
@@ -191,10 +184,8 @@ def _split(
     if dev is not None:
         check_development_set(*listed(dev), reader.tokenized, reader.models.languages)
         given = zip(*without_escapes(*dev, reader.tokenized), strict=True)
-        usable, seen = (
-            [(f, e) for f, e in given if f.strip() and e.strip()],
-            memory.with_pairs(pairs),
-        )
+        usable = [(f, e) for f, e in given if f.strip() and e.strip()]
+        seen = memory.with_pairs(pairs)
         new = [(f, e) for f, e in usable if key_of(f) not in seen.pairs]
         if len(new) < len(usable):
             warn(

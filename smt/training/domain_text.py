@@ -39,8 +39,7 @@ class DomainReader(NamedTuple):
     keep_all_pairs: bool
 
     def corpus(self, lines: Iterable[str], side: int) -> Corpus:
-        language = None if self.tokenized else self.models.languages[side]
-        return Corpus.from_lines(lines, language, self.models.folder.tokenization)
+        return self.models.corpus(lines, side, self.tokenized)
 
     def domain(self, text: Lines, dev: Lines, priors: Priors) -> Domain:
         """`dev` is aligned too, but no word or link is learned from it."""
@@ -73,9 +72,8 @@ class DomainReader(NamedTuple):
             cased_french, texts = french.select(rows & keep), cased(rows, lines)
             tags = analyzed.select(rows & keep).tags()
             in_ids = [each.lower().in_vocabulary(words[1]) for each in texts]
-            return Sample(
-                _in_ids(aligned.select(rows & keep), *words), cased_french, tags, in_ids, texts
-            )
+            pairs = _in_ids(aligned.select(rows & keep), *words)
+            return Sample(pairs, cased_french, tags, in_ids, texts)
 
         return Domain(sample(~is_held, text), sample(is_held, dev), priors, self._earlier)
 
@@ -91,10 +89,8 @@ class DomainReader(NamedTuple):
             a = np.full(len(french.ids), NULL, np.int32)
             return AlignedCorpus(french, english, a, Links.from_pairs([()] * len(french)), *classes)
         f, e, count = entries(models.lexicon)
-        f, e = (
-            models.french.ids_in(french.vocabulary)[f],
-            models.english.ids_in(english.vocabulary)[e],
-        )
+        f = models.french.ids_in(french.vocabulary)[f]
+        e = models.english.ids_in(english.vocabulary)[e]
         ours = (f != UNKNOWN) & (e != UNKNOWN)
         aligner = guided_aligner(*text, f[ours], e[ours], count[ours], self.max_length)
         with warnings.catch_warnings():

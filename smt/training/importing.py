@@ -1,6 +1,6 @@
 """What a user brings to training: parallel text, and maybe links, an ARPA file or more English."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Sized
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -100,9 +100,7 @@ def _usable_pairs(
     max_length: int,
     pair: Languages,
 ) -> tuple[Corpus, Corpus, Links | None]:
-    if len(french) != len(english):
-        source, target = pair.names
-        raise SmtError(f"there are {len(french):,} {source} lines but {len(english):,} {target}")
+    check_sides(french, english, pair)
     usable = (french.lengths > 0) & (english.lengths > 0)
     if not usable.any():
         raise SmtError("no pair has words on both sides; give some parallel text")
@@ -113,6 +111,12 @@ def _usable_pairs(
         french, english = french.select(usable).compact(), english.select(usable).compact()
         links = links and links.select(usable)
     return french, english, links
+
+
+def check_sides(french: Sized, english: Sized, pair: Languages) -> None:
+    if len(french) != len(english):
+        source, target = pair.names
+        raise SmtError(f"there are {len(french):,} {source} lines but {len(english):,} {target}")
 
 
 def tokenization_for(wanted: int | None, texts: Iterable[object]) -> int:

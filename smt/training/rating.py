@@ -13,7 +13,6 @@ from smt.channel.rating import Rater
 from smt.formats.bitext import in_step
 from smt.french.regular import Step
 from smt.store import BUNDLED, FilePath, ModelFolder
-from smt.text.corpus import Corpus
 from smt.translate.models import Models
 
 LEAST_RATING = -0.25  # nearer to 0, free translations are as many as false ones
@@ -38,13 +37,9 @@ def rate(
     models = Models(ModelFolder(BUNDLED if model is None else model), analysis)
     pairs = in_step(french, english, *(f"the {name}" for name in models.languages.names))
     rater = Rater(models.lexicon, models.french, models.english)
-    tokenization = models.folder.tokenization
 
     def rate_batch(batch: list[tuple[str, str]]) -> list[float]:
-        f, e = (
-            Corpus.from_lines(lines, None if tokenized else code, tokenization)
-            for lines, code in zip(zip(*batch, strict=True), models.languages, strict=True)
-        )
+        f, e = (models.corpus([pair[side] for pair in batch], side, tokenized) for side in (0, 1))
         f = models.analyzed(f).french() if "analysis" in models.folder else f
         return list(rater.rate(f.lower(), e.lower()).tolist())
 

@@ -22,10 +22,11 @@ from smt.maxent.own_templates import Template
 from smt.scorers import SCORERS
 from smt.store import Arrays, FilePath, Part, from_json, updating
 from smt.store.checkpoints import Checkpoints, checksum
-from smt.text.language import FR_EN, Languages, languages_of
+from smt.text.language import Languages, languages_of
 from smt.training import confidence
-from smt.training.mert import tune_weights
+from smt.training.importing import check_sides
 from smt.training.mert.pool import NBest
+from smt.training.mert.rounds import tune_weights
 from smt.training.resources import check_output
 from smt.translate import plugins
 from smt.translate.analysis import check_length
@@ -131,14 +132,8 @@ def learn_confidence(
     off = {"confidence", *([without] if isinstance(without, str) else without)} - {"capitalizer"}
     check_development_set(french, english, tokenized, languages_of(model))
     check_output(destination, model)
-    pipeline = Translator(
-        model,
-        preset=preset,
-        without=off,
-        tokenized=tokenized,
-        analysis=analysis,
-        templates=templates,
-    ).pipeline
+    own: dict[str, Any] = {"analysis": analysis, "templates": templates}
+    pipeline = Translator(model, preset=preset, without=off, tokenized=tokenized, **own).pipeline
     pairs = _pairs_for(pipeline, french, english, tokenized)
     text = _development(pipeline, pairs)
     with updating(destination, pipeline.models.folder) as updated:
@@ -175,9 +170,8 @@ def _initial(pipeline: Pipeline, given: Mapping[str, float]) -> Doubles:
 
 def _named(pipeline: Pipeline, weights: Doubles) -> dict[str, float]:
     """The weights of all the features, given those of the free ones."""
-    named = dict(
-        zip((n for n in pipeline.weights if n not in _TIES), weights.tolist(), strict=True)
-    )
+    free = [name for name in pipeline.weights if name not in _TIES]
+    named = dict(zip(free, weights.tolist(), strict=True))
     named |= {name: ratio * named[_TIES[name]] for name, ratio in _proportions(pipeline).items()}
     return {name: named[name] for name in pipeline.weights}
 
@@ -189,18 +183,15 @@ def _proportions(pipeline: Pipeline) -> dict[str, float]:
 
 
 def check_development_set(
-    french: Sequence[str], english: Sequence[str], tokenized: bool, languages: Languages = FR_EN
+    french: Sequence[str], english: Sequence[str], tokenized: bool, languages: Languages
 ) -> None:
-    if len(listed(french)) != len(listed(english)):
-        source, target = languages.names
-        raise SmtError(f"there are {len(french):,} {source} lines but {len(english):,} {target}")
+    check_sides(listed(french), listed(english), languages)
     pairs = _usable_pairs(french, english)
     if not pairs:
         raise SmtError("no pair of the development set has words on both sides; give some text")
+    language = None if tokenized else languages.source
     for number, line, _ in pairs:
-        check_length(
-            number, line, None if tokenized else languages.source, "split it, or leave it out"
-        )
+        check_length(number, line, language, "split it, or leave it out")
 
 
 def _has_escapes(words: list[str]) -> bool:

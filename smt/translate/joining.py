@@ -40,9 +40,8 @@ def joined(parts: Sequence[Translation], line: str) -> Translation:
     """Scores and features add up, and positions count from the start of the line."""
     if len(parts) == 1:
         (only,) = parts
-        return (
-            only if only.french.line == line else replace(only, french=_tokens([only.french], line))
-        )
+        is_whole = only.french.line == line
+        return only if is_whole else replace(only, french=_tokens([only.french], line))
     french_starts = accumulate((len(each.french) for each in parts), initial=0)
     english_starts = accumulate((len(each.english) for each in parts), initial=0)
     placed = list(zip(parts, french_starts, english_starts, strict=False))

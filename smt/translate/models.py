@@ -58,6 +58,11 @@ class Models:
         wanted = {*kinds, self._tagger_kind}
         parallel.run_here(partial(self.__getitem__, k) for k in reversed(PART_OF) if k in wanted)
 
+    def corpus(self, lines: Iterable[str], side: int, tokenized: bool) -> Corpus:
+        """Lines of the source, side 0, or of the target, in this model's tokens."""
+        language = None if tokenized else self.languages[side]
+        return Corpus.from_lines(lines, language, self.folder.tokenization)
+
     def analyzed(self, french: Corpus) -> AnalyzedCorpus:
         """Cased French as this model saw its training text."""
         analysis = self[Analysis] if "analysis" in self.folder else Analysis()

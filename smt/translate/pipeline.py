@@ -96,19 +96,18 @@ class Pipeline:
         if not isinstance(tm, Memory) and (tm or pairs):
             tm = Memory(pairs.values(), tm, models.languages)
         self.memory = tm if isinstance(tm, Memory) else None
-        if self.memory and self.memory.path:  # its values are on the language model's scale
-            self._stored[FEATURE] = 4 * stored.get("lm", 0.25)
+        if self.memory and self.memory.path:
+            if FEATURE in names:
+                raise SmtError(f"a memory has a feature named {FEATURE!r}; rename the scorer")
+            self._stored[FEATURE] = 4 * stored.get("lm", 0.25)  # it is on the scale of `lm`
         max_segment = self._max_segment()
         beam = DEFAULT_BEAM[system.preset] if beam is None else beam
         self._set_search(weights or {}, beam, WINDOW if window is None else window)
 
-        is_cased, keeps_negations = (
-            system.has(folder, Capitalizer),
-            "negation" not in system.without,
-        )
+        analysis, inflector = system.part(models, Analysis), system.part(models, Inflector)
+        is_cased = system.has(folder, Capitalizer)
+        keeps_negations = "negation" not in system.without
         habits = setup.hard_swap, keeps_negations, is_cased, system.look_up(models)
-        analysis = models[Analysis] if system.has(folder, Analysis) else None
-        inflector = models[Inflector] if system.has(folder, Inflector) else None
         paradigms = inflector.paradigms if inflector and analysis else None
         terms = Glossary(setup.glossary, self._tokens, models, paradigms, self.memory)
         reader = WordReader(models, setup.tokenized, terms, *habits, inflects=bool(inflector))
@@ -116,12 +115,11 @@ class Pipeline:
         # All are opened now, so that a later change to the folder cannot stop a translation.
         used = {Reorderer: reorders, Names: finds_names, Segmenter: max_segment}
         models.open_together(kind for kind, is_used in used.items() if is_used)
-        senses = (
-            SenseChooser(models, system.lexicon(models)) if system.has(folder, Senses) else None
-        )
+        has_senses = system.has(folder, Senses)
+        senses = SenseChooser(models, system.lexicon(models)) if has_senses else None
         steps = analysis, senses, reorders, finds_names, max_segment, "lost_de" in stored
         self.analyzer = Analyzer(models, self.decoder, reader, *steps)
-        capitalizer = models[Capitalizer] if is_cased else None
+        capitalizer = system.part(models, Capitalizer)
         self.synthesizer = Synthesizer(
             inflector, capitalizer, setup.tokenized, self.columns, models.target, models.follows
         )
@@ -267,10 +265,8 @@ class Pipeline:
     def _set_spelling(self, spelling: str | None) -> None:
         if spelling is not None:
             check_choice("spelling", spelling, get_args(Spelling))
-            if self.models.target.code != "en":
-                raise SmtError(
-                    f"a spelling is for English, and the model is {self.models.languages}"
-                )
+            if (languages := self.models.languages).target != "en":
+                raise SmtError(f"a spelling is for English, and the model is {languages}")
         self.setup = replace(self.setup, spelling=spelling)
         self.synthesizer = replace(self.synthesizer, spelling=spelling)
 

@@ -12,6 +12,7 @@ import numpy as np
 from smt.base.arrays import Array, Doubles
 from smt.base.errors import SmtError
 from smt.search.constraints import Rule
+from smt.search.rescore import positions_of
 from smt.search.scorer import Weights
 from smt.translate.option_text import spell
 from smt.translate.presets import FEATURES
@@ -89,11 +90,9 @@ def reranks(scorer: Any) -> bool:
 def names_of(scorer: Any) -> list[Any]:
     """Those of its features: its `name`, or else its several `names`."""
     names = None if hasattr(scorer, "name") else getattr(scorer, "names", None)
-    return (
-        list(names)
-        if isinstance(names, list | tuple) and names
-        else [getattr(scorer, "name", None)]
-    )
+    if isinstance(names, list | tuple) and names:
+        return list(names)
+    return [getattr(scorer, "name", None)]
 
 
 def checked(scorers: Iterable[Any]) -> list[Any]:
@@ -119,11 +118,8 @@ def checked(scorers: Iterable[Any]) -> list[Any]:
 
 def _positions(source: SourceSentence, options: Array) -> list[tuple[int, ...]]:
     """The tokens that each option covers. Analysis may have split, joined or moved them."""
-    units, found = [source.units[u] for u in source.origin], {}
-    coverages = list(zip(options["start"].tolist(), options["covers"].tolist(), strict=True))
-    for start, covers in set(coverages):
-        own = (units[start + k] for k in range(covers.bit_length()) if covers >> k & 1)
-        found[start, covers] = tuple(sorted(set().union(*own)))
+    coverages = options[["start", "covers"]].tolist()
+    found = {c: tuple(sorted({*source.tokens_of(positions_of(*c))})) for c in set(coverages)}
     return [found[each] for each in coverages]
 
 

@@ -16,7 +16,7 @@ from smt.search.beam import Limits
 from smt.search.decoder import Decoder, Outside
 from smt.search.options import phrase_options, word_options
 from smt.search.records import MAX_SPAN
-from smt.search.scorer import Scorer, Weights
+from smt.search.scorer import Kind, Scorer, Weights
 from smt.store import ModelFolder
 from smt.translate.models import Models
 from smt.translate.option_filter import OptionFilter
@@ -89,6 +89,9 @@ class System:
         part = PART_OF[kind]
         return not part.switches or (part.name in folder and self.without.isdisjoint(part.switches))
 
+    def part(self, models: Models, kind: type[Kind]) -> Kind | None:
+        return models[kind] if self.has(models.folder, kind) else None
+
     def _keeps(self, folder: ModelFolder, scorer: Scorer, feature: str) -> bool:
         is_off = any(feature in scorer.switches.get(name, ()) for name in self.without)
         return not is_off and all(self.has(folder, kind) for kind in scorer.needs)
@@ -116,9 +119,8 @@ class System:
         return models[Lexicon] if self.preset == "best" else models[Channel].lexicon
 
     def look_up(self, models: Models) -> LookUp | None:
-        if not self.has(models.folder, Dictionary):
-            return None
-        return LookUp(models[Dictionary], models.french, self.lexicon(models))
+        dictionary = self.part(models, Dictionary)
+        return dictionary and LookUp(dictionary, models.french, self.lexicon(models))
 
 
 def overridden(weights: Weights, given: Weights) -> dict[str, float]:

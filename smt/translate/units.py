@@ -113,9 +113,8 @@ class UnitReader:
             if in_term.isdisjoint(own := range(span.start, span.end)):
                 yield span
                 continue
-            for run in (
-                list(run) for taken, run in groupby(own, in_term.__contains__) if not taken
-            ):
+            runs = [list(run) for taken, run in groupby(own, in_term.__contains__) if not taken]
+            for run in runs:
                 for each in self._line(" ".join(line.tokens[t] for t in run), True).spans:
                     yield each._replace(start=run[0] + each.start, end=run[0] + each.end)
 
@@ -129,11 +128,8 @@ class UnitReader:
             is_known = False  # the stand-in's preposition is better known
         if is_known and span.kind == "number" and span.certain:
             is_known = self._is_common(span.renderings[0], _FAMILIAR)
-        if (
-            is_known
-            and all(map(str.isalpha, words))
-            and not (span.certain and self._adds_up(words))
-        ):
+        is_worded = is_known and all(map(str.isalpha, words))
+        if is_worded and not (span.certain and self._adds_up(words)):
             return shown  # the models may word it as they like, and `OptionFilter` keeps its facts
         if span.kind == "number" and _YEAR.fullmatch(span.renderings[0]):
             span = span._replace(source_stand_in=_A_YEAR, target_stand_in=(_A_YEAR,))
@@ -164,11 +160,8 @@ class UnitReader:
         if span.kind in ("number", "ordinal") and not span.is_copy and "".join(words).isalpha():
             own = own._replace(printed=None)  # `three` may need a capital
         least = _FAMILIAR if span.kind == "number" else _COMMON
-        if (
-            len(words) > MAX_WORDS
-            or (span.is_copy and stands_in)
-            or not all(self._is_common(w, least) for w in words)
-        ):
+        is_scorable = len(words) <= MAX_WORDS and all(self._is_common(w, least) for w in words)
+        if (span.is_copy and stands_in) or not is_scorable:
             return [stand_in, own._replace(is_option=False)]
         return [own, stand_in._replace(is_option=False)] if stands_in else [own]
 
@@ -196,7 +189,6 @@ def _add_inline_mark(found: Units, mark: InlineMark) -> None:
     if mark.partner is not None:  # the space inside a pair is as it came
         before, after = mark.spacing
         inner = found.line.spaced[mark.tokens.stop if mark.opens else t]
-        mark = mark._replace(
-            spacing=Spacing(before, inner) if mark.opens else Spacing(inner, after)
-        )
+        spacing = Spacing(before, inner) if mark.opens else Spacing(inner, after)
+        mark = mark._replace(spacing=spacing)
     found.inline_marks.append(mark)

@@ -13,7 +13,7 @@ from smt import ModelError, SmtError, Translator, tune_model
 from smt.store import ModelFolder, cache, updating, write_model
 from smt.store.npz import read_npz
 from smt.text.lines import open_output, write_lines
-from smt.training.mert import tune_weights
+from smt.training.mert.rounds import tune_weights
 from tests.toy import contents, toy_pairs
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs modes and mapped files")

@@ -1,6 +1,6 @@
 import pytest
 
-from smt import Translator, train
+from smt import SmtError, Translator, adapt, train
 from tests.toy import toy_pairs
 
 
@@ -16,3 +16,5 @@ def test_english_to_french_elides_and_translates_an_office_but_no_name(tmp_path)
         "Monsieur le Président, le chat n'aime pas le taux d'intérêt."
     )
     assert "House" in translator.translate("The cat sees Mr. House.")
+    with pytest.raises(SmtError, match="2 English lines but 1 French"):
+        adapt(english[:2], french[:1], tmp_path / "adapted", model=tmp_path / "model")

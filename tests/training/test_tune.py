@@ -4,8 +4,9 @@ import sacrebleu
 from hypothesis import given, strategies as st
 
 from smt.base.errors import SmtError
-from smt.training.mert import bleu, objective, tune_weights
+from smt.training.mert import bleu, objective
 from smt.training.mert.pool import Pool
+from smt.training.mert.rounds import tune_weights
 
 PIECES = [*"aab  .,-1'\"$(É\t\u00a0Σ", " the ", " a ", "&amp;", "&quot;", "<skipped>", "3.5"]
 lines = st.lists(st.sampled_from(PIECES), max_size=25).map("".join)

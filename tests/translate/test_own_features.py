@@ -87,6 +87,7 @@ def test_a_changed_attribute_holds_from_the_next_call(toy_model):
         ({"scorers": [scorer("a b", score_option=max)]}, "needs a `name`"),
         ({"scorers": [scorer("lm", score_option=max)]}, "already a feature named 'lm'"),
         ({"scorers": [InSearch(), AfterSearch()]}, "already a feature"),
+        ({"scorers": [scorer("learned", score_option=max)], "tm": "new.tmx"}, "a memory has"),
         ({"scorers": [scorer(score=len)]}, "needs one of the methods"),
         ({"scorers": [scorer(score_option=lambda f, e: None)]}, r"'mine' gave None for \(\('le"),
         ({"scorers": [scorer(score_translation=lambda t: -float("inf"))]}, "a finite number"),

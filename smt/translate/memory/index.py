@@ -156,10 +156,9 @@ class Memory:
                 self._postings[word].append(n)
         if not is_part and len(sentences := split_sentences(french, self._languages.source)) > 1:
             others = split_sentences(english, self._languages.target)
-            parts = (
-                list(zip(sentences, others, strict=True)) if len(others) == len(sentences) else []
-            )
-            if all(0.5 <= len(f) / len(e) <= 2.5 for f, e in parts):
+            parts = list(zip(sentences, others, strict=False))
+            are_alike = (0.5 <= len(f) / len(e) <= 2.5 for f, e in parts)
+            if len(others) == len(sentences) and all(are_alike):
                 for part in parts:
                     self._add(*part, is_part=True)
 
