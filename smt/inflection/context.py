@@ -3,7 +3,7 @@
 It sees the lemmas of other verbs and not their forms, which the search may have got wrong too.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple
 
 from smt.french.lefff import Word
@@ -97,7 +97,8 @@ class Pair:
             self.target[j] = max(i, self.target.get(j, 0))
         self.tags = ["" if j is None else french[j].tag for j in self.source]
 
-    def choices(self) -> Iterator[Choice]:
+    def choices(self, spared: Container[str] = ()) -> Iterator[Choice]:
+        """`spared` may name NOUN and VERB, the open kinds, which take most of the time."""
         found: Choice | None
         for i, (word, j, tag) in enumerate(zip(self.english, self.source, self.tags, strict=True)):
             pronoun = None if j is None else _PRONOUN_KINDS.get(self.french[j].text.lower())
@@ -108,9 +109,10 @@ class Pair:
             elif pronoun and j is not None and word in CLOSED[pronoun].forms:
                 found = self._pronoun(i, j, CLOSED[pronoun])
             elif tag in ("VERB", "AUX") or (word in AUXILIARIES and tag not in ("NOUN", "PROPN")):
-                found = self._verb(i)
+                found = None if VERB in spared and word not in AUXILIARIES else self._verb(i)
             else:
-                found = self._noun(i, j) if tag == "NOUN" and j is not None else None
+                is_wanted = tag == "NOUN" and NOUN not in spared
+                found = self._noun(i, j) if is_wanted and j is not None else None
             if found:
                 yield found
 

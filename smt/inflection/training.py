@@ -78,7 +78,8 @@ def train_inflector(pairs: Iterable[Linked], lexicon: Morphology, seed: int = 0)
     paradigms, contexts, outcomes, room = Paradigms(lexicon), [], [], dict[str, int]()
     with uncollected():
         for pair in pairs:
-            for choice in Pair(*pair, paradigms).choices():
+            full = [kind for kind in (NOUN, VERB) if room.get(kind) == 0]
+            for choice in Pair(*pair, paradigms).choices(full):
                 kind, slot = choice.paradigm.kind, _slot(choice)
                 if slot is not None and room.setdefault(kind, _MAX_OF_A_KIND):
                     room[kind] -= 1

@@ -9,9 +9,8 @@ import math
 import numpy as np
 
 from smt.base.arrays import Doubles, Floats, Longs
-from smt.base.kernel import kernel, prefetch
-from smt.base.lanes import FLOATS, aligned_zeros, load, root, store
-from smt.base.softmax import softmax
+from smt.base.kernel import inline, kernel, prefetch
+from smt.base.lanes import FLOATS, aligned_zeros, load, root, store, total
 from smt.maxent import Events, Model
 from smt.maxent.adagrad import FIRST_SQUARES, coming
 
@@ -78,24 +77,23 @@ def _pass(
     table: Floats, pulls: Floats, base: Doubles, events: Events, order: Longs, rate: float
 ) -> None:
     width, offsets, predicates = table.shape[2], events.offsets, events.predicates
-    p, sums, errors = np.zeros(width), np.zeros(width, np.float32), np.zeros(width, np.float32)
+    prior, p = np.zeros(width, np.float32), np.zeros(width, np.float32)
+    is_label = np.zeros(2 * width, np.float32)
+    prior[: len(base)], is_label[width] = np.exp(base), 1.0
     for turn, x in enumerate(order):
         start, stop = coming(events, order, turn, 1)
         for y in range(0, 2 * width, FLOATS):
             for k in range(start, stop):
                 prefetch(table, 2 * width * predicates[k] + y)
+        z = 0.0
         for y in range(0, width, FLOATS):
             scores = load(table, y)
             for k in range(offsets[x] + 1, offsets[x + 1]):
                 scores = scores + load(table, 2 * width * predicates[k] + y)
-            store(sums, y, scores)
-        for y in range(len(base)):
-            p[y] = base[y] + sums[y]
-        softmax(p, 0, len(base), -math.inf)
-        for y in range(len(base)):
-            errors[y] = (y == events.labels[x]) - p[y]
+            store(p, y, load(prior, y) * _exp(scores))
+            z += total(load(p, y))
         for y in range(0, width, FLOATS):
-            error = load(errors, y)
+            error = load(is_label, width - events.labels[x] + y) - load(p, y) / z
             for k in range(offsets[x], offsets[x + 1]):
                 at, pull = 2 * width * predicates[k] + y, pulls[np.uint32(predicates[k])]
                 weights = load(table, at)
@@ -103,6 +101,16 @@ def _pass(
                 squares = load(table, at + width) + g * g
                 store(table, at + width, squares)
                 store(table, at, weights + rate * g / (root(squares) + rate * pull))
+
+
+@inline
+def _exp(scores: Floats) -> Floats:
+    """(e^(s/32))^32, by four terms of the series. The prior keeps s within about ±10."""
+    t = scores * (1 / 32)
+    power = 1 + t * (1 + t * (1 / 2 + t * (1 / 6 + t * (1 / 24))))
+    for _ in range(5):
+        power = power * power
+    return power
 
 
 @kernel
