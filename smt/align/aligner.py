@@ -5,9 +5,9 @@ from typing import NamedTuple, get_args
 
 import numpy as np
 
-from smt.align.em import FERTILITY_MODELS, Direction, Method, Parameters, iterate
+from smt.align.em import FERTILITY_MODELS, Classes, Direction, Method, Parameters, Text, iterate
 from smt.align.grid import Grid, batches
-from smt.align.lengths import MAX_LENGTH, report_unaligned, usable_pairs
+from smt.align.lengths import MAX_LENGTH, usable_pairs, warn_of_long_pairs
 from smt.align.lexicon import Stems
 from smt.align.links import Links
 from smt.align.pairs import Pairs
@@ -60,7 +60,7 @@ class Aligner:
         agree: bool = True,
         smooth: bool = True,
         iterations: int | None = None,
-        classes: tuple[Ints, Ints] | None = None,
+        classes: Classes | None = None,
         max_length: int = MAX_LENGTH,
     ) -> "Aligner":
         """Train by EM on the pairs that have from 1 to `max_length` tokens on each side.
@@ -83,19 +83,16 @@ class Aligner:
             classes = classes or (cluster(french), cluster(english))
             if [len(each) for each in classes] != [n_f, n_e] or min(map(np.min, classes)) < 0:
                 raise SmtError("each word id needs a class of 0 or more; or leave out `classes`")
-            classes = classes[0].astype(np.int32), classes[1].astype(np.int32)
+            classes = np.array(classes[0], np.int32), np.array(classes[1], np.int32)
         stems = Stems.of(french.vocabulary, english.vocabulary)
         directions = Direction.untrained(n_f, n_e), Direction.untrained(n_e, n_f)
         parameters, history = Parameters.of(Pairs.empty(n_f), *directions, stems, smooth), []
         for step, following in zip(passes, [*passes[1:], passes[-1]], strict=True):
             sample = sample_of(usable, step.share)
-            parameters, likelihoods = iterate(
-                parameters,
-                step,
-                batches(french, english, sample, BATCH_CELLS),
-                (french, english),
-                classes if following.model in FERTILITY_MODELS else None,
-            )
+            work = batches(french, english, sample, BATCH_CELLS)
+            # The pass before Model 3 or 4 gives that model its first fertilities and distortions.
+            counted = classes if following.model in FERTILITY_MODELS else None
+            parameters, likelihoods = iterate(parameters, step, work, (french, english), counted)
             history.append(Iteration(step.model, len(sample), *likelihoods))
         vocabularies = french.vocabulary, english.vocabulary
         return cls(method, *vocabularies, parameters, tuple(history), french.tokenization or NEWEST)
@@ -131,7 +128,9 @@ class Aligner:
         self, french: Sentences, english: Sentences, max_length: int, viterbi: bool
     ) -> Alignments:
         french, english = as_corpus(french), as_corpus(english)
-        report_unaligned(french, english, max_length)
+        warn_of_long_pairs(french, english, max_length)
+        if empty := np.count_nonzero(np.minimum(french.lengths, english.lengths) == 0):
+            progress.say(f"Pairs with an empty side, and so no links: {empty:,}")
         usable = usable_pairs(french, english, max_length)
         parameters = self.parameters
         if french.vocabulary is not self.french or english.vocabulary is not self.english:
@@ -186,7 +185,7 @@ def _extended(text: Corpus, known: Vocabulary) -> tuple[Corpus, Ints]:
 
 
 def _decode(
-    batch: Longs, parameters: Parameters, method: Method, text: tuple[Corpus, Corpus], viterbi: bool
+    batch: Longs, parameters: Parameters, method: Method, text: Text, viterbi: bool
 ) -> Alignments:
     grid = Grid.of(text[0].select(batch), text[1].select(batch))
     _, f_given_e, e_given_f = parameters.lexicon.look_up(grid)

@@ -23,6 +23,8 @@ from smt.store import Arrays, Part, nested
 from smt.text.corpus import Corpus
 
 Method = Literal["model1", "model2", "hmm", "model3", "model4"]
+Text = tuple[Corpus, Corpus]  # French and English
+Classes = tuple[Ints, Ints]  # of their words
 FERTILITY_MODELS = ("model3", "model4")
 DISAGREEMENT = 0.03  # ε
 JUMP_PRIOR = 5.0  # in jumps, toward the weights of all words together
@@ -65,27 +67,22 @@ class Direction:
     ) -> tuple[Expectation, Doubles, Ints | None]:
         """The posteriors, the counts of distances or jumps, and if wanted the best alignment."""
         if model in ("model1", "model2"):
-            found, moves = ibm.expect(
-                grid, emissions, self.distances if model == "model2" else None
-            )
+            weights = self.distances if model == "model2" else None
+            found, moves = ibm.expect(grid, emissions, weights)
             return found, moves, ibm.viterbi(grid, found) if viterbi else None
         found, moves = hmm.expect(grid, emissions, self.jumps, count)
         if model == "hmm" and not viterbi:
             return found, moves, None
         a = hmm.viterbi(grid, emissions, self.jumps)
         if model in FERTILITY_MODELS and self.fertility:
-            found, a = fertility.expect(
-                grid, emissions, self.fertility, model == "model4", a, found.links
-            )
+            is_model4, guide = model == "model4", found.links
+            found, a = fertility.expect(grid, emissions, self.fertility, is_model4, a, guide)
         return found, moves, a
 
     def to_arrays(self) -> Arrays:
-        arrays: Arrays = {
-            "null_counts": self.null_counts,
-            "distances": self.distances,
-            "jumps": self.jumps,
-        }
-        return arrays | (nested("fertility", self.fertility.to_arrays()) if self.fertility else {})
+        arrays: Arrays = nested("fertility", self.fertility.to_arrays()) if self.fertility else {}
+        weights: Arrays = {"distances": self.distances, "jumps": self.jumps}
+        return {"null_counts": self.null_counts, **weights, **arrays}
 
     @classmethod
     def from_part(cls, part: Part, n_f: int, n_e: int) -> "Direction":
@@ -120,11 +117,7 @@ class Parameters:
 
 
 def iterate(
-    parameters: Parameters,
-    step: Pass,
-    batches: list[Longs],
-    text: tuple[Corpus, Corpus],
-    classes: tuple[Ints, Ints] | None,
+    parameters: Parameters, step: Pass, batches: list[Longs], text: Text, classes: Classes | None
 ) -> tuple[Parameters, tuple[float, float]]:
     """Return better parameters, and each direction's log-likelihood under the given ones.
 
@@ -150,11 +143,7 @@ def iterate(
 
 
 def _count(
-    batch: Longs,
-    parameters: Parameters,
-    step: Pass,
-    text: tuple[Corpus, Corpus],
-    classes: tuple[Ints, Ints] | None,
+    batch: Longs, parameters: Parameters, step: Pass, text: Text, classes: Classes | None
 ) -> tuple[Pairs, list[list[Array]]]:
     """The E-step: the word pairs' counts, and each direction's other counts."""
     grid = Grid.of(text[0].select(batch), text[1].select(batch))
@@ -175,11 +164,7 @@ def _count(
 
 
 def _maximize(
-    old: Direction,
-    model: Method,
-    counts: list[Array],
-    classes: tuple[Ints, Ints] | None,
-    smooth: bool,
+    old: Direction, model: Method, counts: list[Array], classes: Classes | None, smooth: bool
 ) -> Direction:
     _, null_counts, (taken, offered), *events = counts
     new = replace(old, null_counts=null_counts)

@@ -33,9 +33,7 @@ from smt.store import Arrays, Part
 
 P1 = 0.05  # held fixed: NULL's words pay no distortion, so EM would hand it more and more
 PLAUSIBLE = 1e-4  # the climb leaves out links that the HMM finds less likely
-NEGLIGIBLE = (
-    1e-3  # a neighbour less likely than this, beside the peak, counts as the peak in n and d
-)
+NEGLIGIBLE = 1e-3  # of the peak's probability: in n and d, a lesser neighbour counts as the peak
 _IMPOSSIBLE = -50.0  # for each word too many in a cept: finite, so that the climb can mend it
 
 
@@ -106,9 +104,8 @@ def expect(
     log_factorial = np.array([math.lgamma(n + 1) for n in range(J + 1)])
     t, mass = np.zeros((2, J, I + 1))
     steps, weights = np.zeros((J * (I + J), 3), np.int32), np.zeros(J * (I + J))
-    climb = _Climb(
-        is_model4, plausible, t, mass, steps, weights, Cepts.room_for(grid), log_factorial
-    )
+    cepts = Cepts.room_for(grid)
+    climb = _Climb(is_model4, plausible, t, mass, steps, weights, cepts, log_factorial)
     a, links, null = start.copy(), np.empty_like(guide), np.empty(len(grid.f), np.float32)
     log_likelihood = _expect(grid, emissions, model, guide, climb, a, links, null, counts)
     return Expectation(links, null, log_likelihood), a

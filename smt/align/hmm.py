@@ -43,7 +43,7 @@ class _Trellis(NamedTuple):
 
 def _trellis(grid: Grid) -> _Trellis:
     J, I = grid.longest
-    width = I + 2 + 7 + 2 * REACH
+    width = I + 2 + 7 + 2 * REACH  # room for `_padded(I)` positions, and a jump off either end
     shapes = [(JUMPS, width), width, (J + 1, width), J + 1, (J + 2, width), (J + 1, width), J + 2]
     shapes += [width, width, width, width, (JUMPS, width)]
     return _Trellis(*(np.zeros(shape, np.float32) for shape in shapes))
@@ -59,14 +59,14 @@ def expect(
     """
     links, null = np.empty(len(emissions.cells), np.float32), np.empty(len(grid.f), np.float32)
     counts = np.zeros((2, len(weights) if count else 0, JUMPS), np.float32)
-    log_likelihood = _expect(grid, emissions, weights, P0, _trellis(grid), links, null, counts)
+    log_likelihood = _expect(grid, emissions, weights, _trellis(grid), links, null, counts)
     return Expectation(links, null, log_likelihood), counts.astype(np.float64)
 
 
 def viterbi(grid: Grid, emissions: Emissions, weights: Floats) -> Ints:
     """The likeliest alignment: for each token of f, a position from 0, or NULL."""
     a = np.empty(len(grid.f), np.int32)
-    _viterbi(grid, emissions, weights, P0, _trellis(grid), a)
+    _viterbi(grid, emissions, weights, _trellis(grid), a)
     return a
 
 
@@ -77,16 +77,16 @@ def _padded(I: int) -> int:
 
 
 @inline
-def _set_jumps(e: Ints, weights: Floats, p0: float, trellis: _Trellis) -> None:
+def _set_jumps(e: Ints, weights: Floats, trellis: _Trellis) -> None:
     I, jump, unit = len(e), trellis.jump, trellis.unit
     for p in range(I + 1):
         word = np.uint32(e[p - 1] if p else START)
-        first, stop = (REACH + 1 - p, REACH + I + 2 - p)
+        first, stop = REACH + 1 - p, REACH + I + 2 - p
         Z = _ZERO
         for column in range(JUMPS):
             jump[column, REACH + p] = c = weights[word, column] * (first <= column < stop)
             Z += c
-        unit[p] = np.float32(1 - p0) / Z
+        unit[p] = np.float32(1 - P0) / Z
     for column in range(JUMPS):
         for p in range(I + 1):
             jump[column, REACH + p] *= unit[p]
@@ -98,17 +98,15 @@ def _set_jumps(e: Ints, weights: Floats, p0: float, trellis: _Trellis) -> None:
 
 
 @kernel
-def _prepare(
-    grid: Grid, emissions: Emissions, weights: Floats, p0: float, s: int, trellis: _Trellis
-) -> None:
+def _prepare(grid: Grid, emissions: Emissions, weights: Floats, s: int, trellis: _Trellis) -> None:
     f, e = pair_of(grid, s)
     J, I, emit = len(f), len(e), trellis.emit
-    _set_jumps(e, weights, p0, trellis)
+    _set_jumps(e, weights, trellis)
     for j in range(J):
         read_row(grid, emissions, s, j, emit[j, REACH + 1 : REACH + 1 + I])
         for p in range(I + 1, _padded(I)):
             emit[j, REACH + p] = 0
-        trellis.stay[j] = p0 * emissions.null[f[j]]
+        trellis.stay[j] = P0 * emissions.null[f[j]]
     for p in range(_padded(I) + REACH):
         emit[J, REACH + p], trellis.alpha[0, REACH + p] = p == I + 1, p == 0
         trellis.rising[REACH + p] = trellis.falling[REACH + p] = trellis.ahead[REACH + p] = 0
@@ -183,7 +181,7 @@ def _backward(trellis: _Trellis, J: int, I: int, count: bool) -> None:
 
 
 @inline
-def _count_jumps(trellis: _Trellis, e: Ints, p0: float, counts: Floats) -> None:
+def _count_jumps(trellis: _Trellis, e: Ints, counts: Floats) -> None:
     for p in range(len(e) + 1):
         word = np.uint32(e[p - 1] if p else START)
         departures = _ZERO
@@ -191,7 +189,7 @@ def _count_jumps(trellis: _Trellis, e: Ints, p0: float, counts: Floats) -> None:
             count = trellis.taken[column, REACH + p] * trellis.jump[column, REACH + p]
             counts[0, word, column] += count
             departures += count
-        offered = departures * trellis.unit[p] / np.float32(1 - p0)
+        offered = departures * trellis.unit[p] / np.float32(1 - P0)
         for column in range(max(REACH + 1 - p, 0), min(REACH + len(e) + 2 - p, JUMPS)):
             counts[1, word, np.uint64(column)] += offered
 
@@ -201,7 +199,6 @@ def _expect(
     grid: Grid,
     emissions: Emissions,
     weights: Floats,
-    p0: float,
     trellis: _Trellis,
     links: Floats,
     null: Floats,
@@ -210,11 +207,11 @@ def _expect(
     log_likelihood = 0.0
     for s in range(len(grid.f_offsets) - 1):
         f, e = pair_of(grid, s)
-        _prepare(grid, emissions, weights, p0, s, trellis)
+        _prepare(grid, emissions, weights, s, trellis)
         log_likelihood += _forward(trellis, len(f), len(e), False)
         _backward(trellis, len(f), len(e), counts.size > 0)
         if counts.size:
-            _count_jumps(trellis, e, p0, counts)
+            _count_jumps(trellis, e, counts)
         for j in range(len(f)):
             first, step = cell_of(grid, s, j)
             linked = _ZERO
@@ -226,12 +223,10 @@ def _expect(
 
 
 @kernel
-def _viterbi(
-    grid: Grid, emissions: Emissions, weights: Floats, p0: float, trellis: _Trellis, a: Ints
-) -> None:
+def _viterbi(grid: Grid, emissions: Emissions, weights: Floats, trellis: _Trellis, a: Ints) -> None:
     for s in range(len(grid.f_offsets) - 1):
         f, e = pair_of(grid, s)
-        _prepare(grid, emissions, weights, p0, s, trellis)
+        _prepare(grid, emissions, weights, s, trellis)
         _forward(trellis, len(f), len(e), True)
         p = _best_origin(trellis, len(f), len(e) + 1, len(e))
         for j in range(len(f) - 1, -1, -1):

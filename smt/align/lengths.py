@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from smt.base import progress
 from smt.base.arrays import Longs
 from smt.base.errors import SmtError, warn
 from smt.text.corpus import Corpus
@@ -21,12 +20,6 @@ def usable_pairs(french: Corpus, english: Corpus, max_length: int) -> Longs:
         raise SmtError(f"--max-length must be from 1 to {GREATEST_MAX_LENGTH}, not {max_length}")
     J, I = french.lengths, english.lengths
     return np.flatnonzero((np.minimum(J, I) > 0) & (np.maximum(J, I) <= max_length))
-
-
-def report_unaligned(french: Corpus, english: Corpus, max_length: int) -> None:
-    warn_of_long_pairs(french, english, max_length)
-    if empty := np.count_nonzero(np.minimum(french.lengths, english.lengths) == 0):
-        progress.say(f"Pairs with an empty side, and so no links: {empty:,}")
 
 
 def warn_of_long_pairs(french: Corpus, english: Corpus, max_length: int) -> None:

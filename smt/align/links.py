@@ -42,9 +42,8 @@ class Links:
             flat = np.array([link for row in ordered for link in row]).reshape(-1, 2)
         except (TypeError, ValueError) as error:
             raise TypeError(f"give a list of (j, i) for each sentence pair: {error}") from None
-        if flat.size and not (
-            flat.dtype.kind in "iu" and 0 <= flat.min() <= flat.max() < POSITIONS
-        ):
+        are_whole = flat.dtype.kind in "iu"
+        if flat.size and not (are_whole and 0 <= flat.min() <= flat.max() < POSITIONS):
             raise SmtError(f"positions must be integers from 0 to {POSITIONS - 1:,}, NULL or None")
         flat = flat.astype(np.int16)
         return cls(flat[:, 0].copy(), flat[:, 1].copy(), offsets_from([len(r) for r in ordered]))
@@ -66,7 +65,7 @@ class Links:
         return len(self.offsets) - 1
 
     def __getitem__(self, pair: int) -> list[tuple[int, int]]:
-        row = slice(self.offsets[pair], self.offsets[pair + 1])
+        row = slice(self.offsets[:-1][pair], self.offsets[1:][pair])
         return list(zip(self.j[row].tolist(), self.i[row].tolist(), strict=True))
 
     def _repr_html_(self) -> str:

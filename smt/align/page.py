@@ -33,6 +33,7 @@ def draw_links(
     """An HTML page of these pairs, which a notebook draws. The gold begins at `gold_start`."""
     french, english = as_corpus(french), as_corpus(english)
     pairs, links = list(pairs), Links.from_pairs(links)
+    links.check(french, english)
     check_pairs(french, english, pairs)
     grids = []
     for s in pairs:

@@ -51,6 +51,7 @@ class Alignments:
         else:
             chosen = self.forward & self.reverse
             if how != "intersection":
+                # The free words that the final step asks of a link. None has 3, so that skips it.
                 needed = {"grow-diag-final": 1, "grow-diag-final-and": 2}.get(how, 3)
                 links = self.candidates
                 _grow(links.j, links.i, links.offsets, self.forward, self.reverse, needed, chosen)
@@ -59,18 +60,12 @@ class Alignments:
     @classmethod
     def join(cls, runs: Iterable["Alignments"], pairs: Longs, size: int) -> "Alignments":
         """Put runs end to end as these `pairs` among `size`. The other pairs get no links."""
-        rows = (
-            (
-                np.diff(x.candidates.offsets),
-                x.candidates.j,
-                x.candidates.i,
-                x.forward,
-                x.reverse,
-                x.posterior,
-            )
-            for x in runs
-        )
-        found, j, i, *marks = spill.joined(rows, "i8", "i2", "i2", "?", "?", "f4")
+
+        def columns(run: Alignments) -> tuple[Array, ...]:
+            links = run.candidates
+            return np.diff(links.offsets), links.j, links.i, run.forward, run.reverse, run.posterior
+
+        found, j, i, *marks = spill.joined(map(columns, runs), "i8", "i2", "i2", "?", "?", "f4")
         lengths = np.zeros(size, np.int64)
         lengths[pairs] = found
         return cls(Links(j, i, offsets_from(lengths)), *marks)

@@ -93,11 +93,10 @@ class Recaser(ABC):
 
 def training_text(source: Corpus | Iterable[str]) -> CaseText:
     """Cased lines or a cased corpus, without the headings."""
-    text = (
-        CaseText.from_corpus(source)
-        if isinstance(source, Corpus)
-        else CaseText.from_lines(lines_of(source))
-    )
+    if isinstance(source, Corpus):
+        text = CaseText.from_corpus(source)
+    else:
+        text = CaseText.from_lines(lines_of(source))
     if not text.cased.any():
         raise SmtError("the text to learn case from has no words; give cased text")
     body = ~text.headings()

@@ -29,8 +29,6 @@ Allowance = Callable[[ErrorRate, ErrorRate], float]
 VARIANCES = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0)
 _ALL_EVENTS = 200_000  # a text with no more words is never sampled
 _MOST_EVENTS = 1_000_000
-
-
 _TUNING_TOKENS = 400_000  # the best σ² for the summed likelihood hardly moves with more text
 _FEWEST_WITHHELD = 500  # tokens: on fewer, the search would follow noise
 _TOLERANCE = 2e-5

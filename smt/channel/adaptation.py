@@ -8,7 +8,7 @@ import numpy as np
 from smt.align.grid import Grid
 from smt.align.links import AlignedCorpus
 from smt.align.model4 import count_events, log_of, smoothed
-from smt.base.arrays import Array, Doubles, at_most, padded, places_in, row_of_each
+from smt.base.arrays import Array, Doubles, padded, places_in, row_of_each
 from smt.base.priors import EVENTS
 from smt.channel.cept_training import collect_cepts, merge_cepts
 from smt.channel.cepts import Cepts
@@ -19,7 +19,7 @@ from smt.channel.model import Channel
 from smt.channel.templates import OwnTemplates
 from smt.channel.word_events import WordEvents
 from smt.channel.word_models import WordModels
-from smt.maxent.bank_adaptation import MAX_EVENTS, Observed, adapt_bank
+from smt.maxent.bank_adaptation import Observed, adapt_bank
 from smt.text.corpus import UNKNOWN
 
 _TAU = 10
@@ -76,10 +76,8 @@ def adapt_channel(channel: Channel, domain: Domain) -> Channel:
     aligned, (n_french, n_english) = domain.text.aligned, domain.sizes
     lexicon = adapt_lexicon(channel.lexicon, domain, viterbi_lexicon, "channel")
     classes = padded(channel.french_classes, n_french), padded(channel.english_classes, n_english)
-    fertility, cepts = (
-        padded(channel.model4.fertility, n_english),
-        Cepts.of(channel.cepts.rows, n_french),
-    )
+    fertility = padded(channel.model4.fertility, n_english)
+    cepts = Cepts.of(channel.cepts.rows, n_french)
     if len(aligned):
         counts = count_events(Grid.of(aligned.french, aligned.english), aligned.a, *classes)
         seen = counts.fertility.any(axis=1)
@@ -91,16 +89,11 @@ def adapt_channel(channel: Channel, domain: Domain) -> Channel:
 
 def adapt_word_models(models: WordModels, domain: Domain) -> WordModels:
     size, functions = domain.sizes[1], models.own.functions
-    text, dev = (_observed(WordEvents.of(x.aligned, functions)) for x in (domain.text, domain.dev))
+    events = (WordEvents.of(each.aligned, functions) for each in (domain.text, domain.dev))
+    text, dev = (Observed.of(each.words(), each.french, each.contexts) for each in events)
     bank, origin = adapt_bank(models.bank, size, UNKNOWN, text, dev, domain.priors, "word_models")
     step = np.append(models.step, models.step.max(initial=0) + 1)[origin]  # the new come last
     n_events = padded(models.n_events, size) + np.bincount(text.words, minlength=size)
     stopping = padded(models.stopping, size)
     own = OwnTemplates.of(functions, domain.text.aligned.english.vocabulary)
     return WordModels(bank, step.astype(np.int32), n_events.astype(np.int32), stopping, own)
-
-
-def _observed(events: WordEvents) -> Observed:
-    words = events.words()
-    tokens = at_most(MAX_EVENTS, np.flatnonzero(words > UNKNOWN).astype(np.int32))
-    return Observed(words[tokens], events.french[tokens], events.contexts(tokens))

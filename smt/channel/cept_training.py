@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from smt.align.grid import Grid, pair_of
 from smt.align.links import NULL, AlignedCorpus
 from smt.base import parallel
 from smt.base.arrays import Array, Doubles, Ints, Longs
@@ -44,10 +45,9 @@ def merge_cepts(older: Cepts, newer: Cepts) -> Cepts:
 
 
 def _count_shard(shard: AlignedCorpus) -> tuple[Ints, Doubles]:
-    french, english = shard.french, shard.english
-    rows = np.full((3 * len(french.ids), WIDTH), NONE, np.int32)
+    rows = np.full((3 * len(shard.a), WIDTH), NONE, np.int32)
     count = np.ones(len(rows))
-    n = _list_cepts(french.ids, french.offsets, english.ids, english.offsets, shard.a, rows, count)
+    n = _list_cepts(Grid.of(shard.french, shard.english), shard.a, rows, count)
     return _merge(rows[:n], count[:n])
 
 
@@ -57,20 +57,13 @@ def _merge(rows: Array, count: Array) -> tuple[Ints, Doubles]:
 
 
 @kernel
-def _list_cepts(
-    french: Ints,
-    french_offsets: Longs,
-    english: Ints,
-    english_offsets: Longs,
-    a: Ints,
-    rows: Ints,
-    count: Doubles,
-) -> int:
-    n = 0
+def _list_cepts(grid: Grid, a: Ints, rows: Ints, count: Doubles) -> int:
+    """Write a row for each use of a cept, and return how many there are."""
+    french, n = grid.f, 0
     tablet = np.empty(MAX_FRENCH + 1, np.int64)  # the French tokens of one English word
-    for s in range(len(french_offsets) - 1):
-        first, stop = french_offsets[s], french_offsets[s + 1]
-        e = english[english_offsets[s] : english_offsets[s + 1]]
+    for s in range(len(grid.f_offsets) - 1):
+        first, stop = grid.f_offsets[s], grid.f_offsets[s + 1]
+        _, e = pair_of(grid, s)
         for j in range(first, stop):
             if a[j] == NULL:
                 rows[n, 0], rows[n, GAPPED] = french[j], 0

@@ -35,22 +35,12 @@ def train_tables(
     aligned: AlignedCorpus, passes: Sequence[str]
 ) -> tuple[Lexicon, Model4Tables, Cepts]:
     """Count in the Viterbi alignment, and then make these passes of EM."""
-    classes = aligned.french_classes, aligned.english_classes
-    lexicon = viterbi_lexicon(aligned)
-    counts = count_events(Grid.of(aligned.french, aligned.english), aligned.a, *classes)
-    if passes:
-        aligned, lexicon, counts = reestimate(aligned, lexicon, counts, passes)
-    return lexicon, estimate_tables(counts), collect_cepts(aligned)
-
-
-def reestimate(
-    aligned: AlignedCorpus, lexicon: Lexicon, counts: Counts, passes: Sequence[str] = PASSES
-) -> tuple[AlignedCorpus, Lexicon, Counts]:
-    """The corpus with the last pass's peaks as its `a`, and that pass's expected counts."""
     french, english = aligned.french, aligned.english
     classes = aligned.french_classes, aligned.english_classes
     sizes = len(french.vocabulary), len(english.vocabulary)
-    work = batches(french, english, aligned.linked_pairs(), BATCH_CELLS)
+    lexicon = viterbi_lexicon(aligned)
+    counts = count_events(Grid.of(french, english), aligned.a, *classes)
+    work = batches(french, english, aligned.linked_pairs(), BATCH_CELLS) if passes else []
     jumps = Direction.untrained(*sizes).jumps
     for name in passes:
         model = FertilityModel.from_counts(counts, *classes)
@@ -63,7 +53,7 @@ def reestimate(
         kept = pairs.data >= LEAST_COUNT
         f, e = row_of_each(pairs.indptr)[kept], pairs.indices[kept]
         aligned, lexicon = replace(aligned, a=a), Lexicon.of(f, e, pairs.data[kept], *sizes)
-    return aligned, lexicon, counts
+    return lexicon, estimate_tables(counts), collect_cepts(aligned)
 
 
 def _expect(

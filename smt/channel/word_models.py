@@ -54,7 +54,7 @@ class WordModels:
     bank: Bank
     step: Ints  # by feature: its place in the order of selection
     n_events: Ints  # by word: how many its model was fitted to
-    stopping: Floats  # by word: the fields of its withheld `Likelihood`
+    stopping: Floats  # by word: the fields of its withheld `Likelihood` where selection stopped
     own: OwnTemplates
 
     @classmethod
@@ -84,13 +84,6 @@ class WordModels:
 
     def __contains__(self, e: int) -> bool:
         return self.bank.has(e)
-
-    def outcomes(self, e: int) -> dict[int, float]:
-        """p_e(f) without context, commonest first. The last is OTHER, under the id UNKNOWN."""
-        own = self.bank.outcomes_of(e)
-        return dict(
-            zip(self.bank.outcome[own].tolist(), np.exp(self.bank.base[own]).tolist(), strict=True)
-        )
 
     def log_ratio(self, e: int, f: int, left: Sequence[int], right: Sequence[int]) -> float:
         """ln p_e(f|x) − ln p_e(f), or 0 if e has no model. The decoder has a quick copy of this.
@@ -137,20 +130,13 @@ class WordModels:
                 found.append((self.step[i], feature.template, feature))
         return [feature for *_, feature in sorted(found)]
 
-    def withheld(self, e: int | None = None) -> Likelihood:
-        """The withheld likelihood where selection stopped, of one word or of all.
-
-        The stop was chosen on these events, which flatters them a little: see `likelihoods`.
-        """
-        rows = self.stopping if e is None else self.stopping[e : e + 1]
-        events, without_context, with_context = rows.sum(axis=0, dtype=np.float64).tolist()
-        return Likelihood(round(events), without_context, with_context)
-
     def likelihoods(self, aligned: AlignedCorpus) -> dict[int, Likelihood]:
         """Score each modelled word's events in other text with the same vocabularies."""
         from smt.channel.word_events import WordEvents
         from smt.maxent.bank_training import likelihoods
 
+        if len(aligned.english.vocabulary) != len(self.n_events):
+            raise ValueError("the text must be in the vocabularies of the training corpus")
         events = WordEvents.of(aligned, self.own.functions)
         return likelihoods(self.bank, events.words(), events.french, events.contexts)
 
@@ -179,10 +165,9 @@ class WordModels:
         known = isinstance(names, list) and names and names == list(TEMPLATES)[: len(names)]
         part.require(known, "it was trained with other templates")
         own = OwnTemplates.of(own_templates.from_part(part, functions), english)
-        keys = part.array(
-            "key", np.int32, below=2 * OWN if own.functions else len(names) * n_english
-        )
-        if not own.predicates.keys() >= set(keys[keys >= len(names) * n_english].tolist()):
+        n_keys = len(names) * n_english  # of the built-in templates
+        keys = part.array("key", np.int32, below=2 * OWN if own.functions else n_keys)
+        if not own.predicates.keys() >= set(keys[keys >= n_keys].tolist()):
             raise ModelError("a template has changed since the model was trained; train it again")
         return cls(
             bank._replace(key=rekeyed(keys, len(names))),

@@ -1,6 +1,6 @@
 """Grow one English word's model p_e(y|x) by feature selection (Berger et al. 1996, section 4.2)."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -74,34 +74,22 @@ def grow(
     if 2 * is_withheld.sum() > len(tokens):  # a word of one topic, and that topic withheld
         is_withheld = ~is_withheld
     held = events.take(is_withheld)
-    template_1 = Model.from_pairs(
-        np.zeros(n, np.int32), np.arange(n), len(keys), n, outcomes.base - outcomes.base.mean()
-    )
+    biases = outcomes.base - outcomes.base.mean()
+    model = Model.from_pairs(np.zeros(n, np.int32), np.arange(n), len(keys), n, biases)
+    solver: dict[str, Any] = {"method": method, "sigma2": _SIGMA2, "tolerance": _TOLERANCE[method]}
     selection = select(
         events.take(~is_withheld),
         held,
-        start=template_1,
+        start=model,
         min_count=min_count,
-        sigma2=_SIGMA2,
         min_gain=_MIN_GAIN,
         growth=_GROWTH,
         patience=_PATIENCE,
-        tolerance=_TOLERANCE[method],
-        method=method,
+        **solver,
     )
-    kept = selection.n_kept
-    model = template_1
-    if kept:
+    if kept := selection.n_kept:
         # Template 1 is drawn to the relative frequencies, which the decoder divides by.
-        mean = np.append(template_1.weights, np.zeros(kept))
-        model = fit(
-            events,
-            selection.model,
-            method=method,
-            sigma2=_SIGMA2,
-            mean=mean,
-            tolerance=_TOLERANCE[method],
-        )
+        model = fit(events, selection.model, mean=np.append(biases, np.zeros(kept)), **solver)
     step = np.lexsort((selection.outcomes[:kept], selection.predicates[:kept])).astype(np.int32)
     curve = selection.withheld * held.n_events if held.n_events else np.zeros(kept + 1)
     return Grown(

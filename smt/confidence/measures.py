@@ -60,14 +60,9 @@ class Measured(NamedTuple):
         weighted = np.array([*words.values(), np.ones(len(right))]) * letters
         *sums, total = np.add.reduceat(weighted, starts, axis=1)
         plain = np.add.reduceat(np.array([words[name] for name in _BY_WORD]), starts, axis=1)
-        return {
-            **self.sentences,
-            **dict(zip(words, sums / total, strict=True)),
-            **{
-                f"{n} by word": x
-                for n, x in zip(_BY_WORD, plain / np.diff(self.offsets), strict=True)
-            },
-        }
+        means = zip(_BY_WORD, plain / np.diff(self.offsets), strict=True)
+        by_word = {f"{name} by word": mean for name, mean in means}
+        return self.sentences | dict(zip(words, sums / total, strict=True)) | by_word
 
 
 def measure(

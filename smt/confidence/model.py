@@ -43,14 +43,15 @@ class Estimator(NamedTuple):
 
         words = fit_free(text.measured.words, text.right, WORD_SIGMA2)
         means = text.measured.of_sentences(words.probabilities(text.measured.words))
-        models = (
-            fit_linear(means, y, SENTENCE_SIGMA2)
-            for y in (text.chrf, text.is_passable.astype(float))
-        )
-        return cls(words, next(models), next(models)).with_threshold(text)
+        sentences = fit_linear(means, text.chrf, SENTENCE_SIGMA2)
+        passable = fit_linear(means, text.is_passable.astype(float), SENTENCE_SIGMA2)
+        return cls(words, sentences, passable).with_threshold(text)
 
     def with_threshold(self, text: Development) -> "Estimator":
-        """It flags FLAGGED of the text, warnings included, or less if few sentences stand out."""
+        """Set it to flag the share FLAGGED of the text, with what warnings flag already.
+
+        The share falls if ties in chrF leave fewer than WORST of the sentences below the rest.
+        """
         share = FLAGGED * (1 - text.is_passable.mean()) / WORST
         p = self.estimate(text.measured)[2][~text.is_faulty]
         rank = int(len(text.chrf) * max(share - text.is_faulty.mean(), share / 4))
@@ -78,16 +79,16 @@ class Confidence(NamedTuple):
 
     @classmethod
     def from_part(cls, part: Part) -> "Confidence":
-        def estimator(n: int) -> Estimator:
-            def model(level: str) -> BinnedModel:
-                return BinnedModel.from_part(part.child(f"{level}{n}"))
-
-            if f"threshold{n}" not in part:  # release 1.1.0 flagged by the chrF to expect
-                return Estimator(model("words"), model("sentences"), model("sentences"), 0.42)
-            threshold = float(part.array(f"threshold{n}", np.float64, 1)[0])
-            return Estimator(model("words"), model("sentences"), model("passable"), threshold)
-
-        return cls({name: estimator(n) for n, name in enumerate(part.strings("systems"))})
+        systems = {}
+        for n, name in enumerate(part.strings("systems")):
+            words = BinnedModel.from_part(part.child(f"words{n}"))
+            sentences = BinnedModel.from_part(part.child(f"sentences{n}"))
+            passable, threshold = sentences, 0.42  # release 1.1.0 flagged by the chrF to expect
+            if f"threshold{n}" in part:
+                passable = BinnedModel.from_part(part.child(f"passable{n}"))
+                threshold = float(part.array(f"threshold{n}", np.float64, 1)[0])
+            systems[name] = Estimator(words, sentences, passable, threshold)
+        return cls(systems)
 
 
 def shares_right(english: Sequence[str], reference: Sequence[str]) -> Doubles:

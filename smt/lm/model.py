@@ -47,9 +47,8 @@ class LanguageModel:
         from smt.lm.training import train_tables
 
         corpus = as_corpus(corpus)
-        return cls(
-            train_tables(corpus, order, prune), corpus.vocabulary, corpus.tokenization or NEWEST
-        )
+        tables = train_tables(corpus, order, prune)
+        return cls(tables, corpus.vocabulary, corpus.tokenization or NEWEST)
 
     @property
     def order(self) -> int:
@@ -115,12 +114,11 @@ class LanguageModel:
         """
         if math.frexp(step)[0] != 0.5 or not trie.UNIT <= step <= 1:
             raise ValueError(f"the step must be a power of two from 2^-16 to 1, not {step}")
-        return self._with(
-            [
-                each._replace(log_p=coarsen(each.log_p, step), backoff=coarsen(each.backoff, step))
-                for each in trie.unpack(self.tables)
-            ]
-        )
+        levels = trie.unpack(self.tables)
+        for level in levels:
+            level.log_p[:] = coarsen(level.log_p, step)
+            level.backoff[:] = coarsen(level.backoff, step)
+        return self._with(levels)
 
     def _with(self, levels: list[ngrams.Level]) -> "LanguageModel":
         return replace(self, tables=trie.pack(levels, self.tables.unigram))

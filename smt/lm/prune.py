@@ -69,12 +69,10 @@ def prune(levels: list[Level], max_ngrams: int) -> list[Level]:
         _keep(orders, _most_useful(orders, size))
         for _ in range(_SWEEPS):
             _refit(orders)
-    backoffs = [*map(np.log, _alphas(orders)[1:]), np.zeros(len(orders[-1].p))]
+    alphas = [*_alphas(orders)[1:], np.ones(len(orders[-1].p))]
     return [
-        Level(
-            each.prefix, each.suffix, np.log(each.p).astype(np.float32), backoff.astype(np.float32)
-        )
-        for each, backoff in zip(orders, backoffs, strict=True)
+        Level(each.prefix, each.suffix, *np.log([each.p, alpha]).astype(np.float32))
+        for each, alpha in zip(orders, alphas, strict=True)
     ]
 
 

@@ -8,6 +8,7 @@ A small text has few events for each word, so all the words are fitted as one mo
 predicates are (word, key) and whose outcomes are the places in a word's list.
 """
 
+from collections.abc import Callable
 from functools import cache, partial
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ from smt.base.arrays import (
     Doubles,
     Ints,
     Longs,
+    at_most,
     offsets_from,
     places_in,
     rank_in_runs,
@@ -27,8 +29,9 @@ from smt.base.arrays import (
 from smt.base.priors import EVENTS, VARIANCES, Priors
 from smt.maxent import Events, Model, fit
 from smt.maxent.bank import ABSENT, MAX_OUTCOMES, Bank
+from smt.text.corpus import UNKNOWN
 
-MAX_EVENTS = 500_000  # callers sample so many, which bounds the memory
+_MAX_EVENTS = 500_000  # which bounds the memory
 _TAU, _SIGMA2 = 10, 0.03
 _FEWEST = 5  # events, for a word that had no model
 _FEW_EVENTS = 1_000  # with more, two online passes do what L-BFGS does, far sooner
@@ -43,6 +46,12 @@ class Observed(NamedTuple):
     words: Ints
     outcomes: Array
     contexts: Ints
+
+    @classmethod
+    def of(cls, words: Ints, outcomes: Array, contexts: Callable[[Ints], Ints]) -> "Observed":
+        """A sample of the tokens with a known word. `contexts` gives the keys of some tokens."""
+        tokens = at_most(_MAX_EVENTS, np.flatnonzero(words > UNKNOWN).astype(np.int32))
+        return cls(words[tokens], outcomes[tokens], contexts(tokens))
 
 
 def adapt_bank(
@@ -73,9 +82,8 @@ def adapt_bank(
 
     base = base_for(priors.climb(f"{name} events", _TAU, EVENTS, lambda t: base_for(t)[held].sum()))
     cells, origin = _cells(bank, lists.new_place)
-    predicates, events = _events(
-        text, dev, lists, _predicate(row_of_each(bank.first_row), bank.key)
-    )
+    known = _predicate(row_of_each(bank.first_row), bank.key)
+    predicates, events = _events(text, dev, lists, known)
     is_held = np.arange(events.n_events) >= len(rows)
     events, held_events = events.take(~is_held), events.take(is_held)
 
@@ -99,11 +107,10 @@ def adapt_bank(
             return solve(tolerance=1e-3)
         return solve(method="adagrad", iterations=2, rate=_RATE)
 
-    model = fitted(
-        priors.climb(
-            f"{name} variance", _SIGMA2, VARIANCES, lambda v: fitted(v).log_likelihood(held_events)
-        )
-    )
+    def likelihood(sigma2: float) -> float:
+        return fitted(sigma2).log_likelihood(held_events)
+
+    model = fitted(priors.climb(f"{name} variance", _SIGMA2, VARIANCES, likelihood))
     bias, weights = np.split(model.weights, [base.size])
     owners = model.predicates[base.size :]
     own = predicates[owners - n_words] * MAX_OUTCOMES + model.outcomes[base.size :]

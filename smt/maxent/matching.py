@@ -33,12 +33,26 @@ class Terms(NamedTuple):
 
 
 @inline
+def _sentence(offsets: Longs, i: int, guess: int) -> int:
+    """The sentence that holds token i. `np.searchsorted` in a kernel would slow the start-up."""
+    if offsets[guess] <= i < offsets[guess + 1]:
+        return guess
+    low, high = 0, len(offsets) - 1
+    while high - low > 1:
+        middle = (low + high) >> 1
+        if offsets[middle] <= i:
+            low = middle
+        else:
+            high = middle
+    return low
+
+
+@inline
 def _locate(offsets: Longs, positions: Longs, bounds: Longs) -> None:
     """Set `bounds[:, n]` to the first and last token of the sentence that holds `positions[n]`."""
     s = int(np.int64(0))
     for n in range(len(positions)):
-        if not offsets[s] <= positions[n] < offsets[s + 1]:
-            s = int(np.searchsorted(offsets, positions[n], "right")) - 1
+        s = _sentence(offsets, positions[n], s)
         bounds[0, n], bounds[1, n] = offsets[s], offsets[s + 1] - 1
 
 

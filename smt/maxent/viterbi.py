@@ -10,60 +10,32 @@ and a token costs one exponential a tag, however many states are alive.
 """
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 
-from smt.base.arrays import Array, Doubles, Ints, Longs
-from smt.base.kernel import inline, prefetch
+from smt.base.arrays import Doubles, Ints, Longs
+from smt.base.kernel import inline, kernel, prefetch
 from smt.maxent.model import Model, add_scores, features_of
 
 FLOOR = -300.0  # of scores relative to the best: the product of two factors never underflows
 
 
-class _Space(NamedTuple):
-    came_from: Array
-    # Row i & 1 lists the states alive before token i, and their best paths' relative probability.
-    alive: Ints
-    path: Doubles
-    place: Ints  # of a state in the row being filled, or -1
-    choices: Ints
-    factors: Doubles
-
-
+@kernel
 def best_tags(
     model: Model, transitions: Doubles, predicates: Ints, allowed: Longs, offsets: Longs
 ) -> Ints:
     """Tag sentences. `predicates` has a row for each token with more than one allowed tag."""
     n_states, n_tags = transitions.shape
-    space = _Space(
-        came_from=np.empty((np.diff(offsets).max(initial=0), n_states), np.int16),
-        alive=np.empty((2, n_states), np.int32),
-        path=np.empty((2, n_states)),
-        place=np.full(n_states, -1, np.int32),
-        choices=np.empty(n_tags, np.int32),
-        factors=np.empty(n_tags),
-    )
-    tags = np.empty(len(allowed), np.int32)
-    _viterbi(model, transitions, predicates, allowed, offsets, space, tags)
-    return tags
-
-
-@inline
-def _viterbi(
-    model: Model,
-    transitions: Doubles,
-    predicates: Ints,
-    allowed: Longs,
-    offsets: Longs,
-    space: _Space,
-    tags: Ints,
-) -> None:
-    n_states, n_tags = transitions.shape
-    came_from, alive, path, place, choices, factors = space
+    tags, came_from = np.empty(len(allowed), np.int32), np.empty((0, n_states), np.int16)
+    # Row i & 1 lists the states alive before token i, and their best paths' relative probability.
+    alive, path = np.empty((2, n_states), np.int32), np.empty((2, n_states))
+    place = np.full(n_states, -1, np.int32)  # of a state in the row being filled, or -1
+    choices, factors = np.empty(n_tags, np.int32), np.empty(n_tags)
     depth, row = n_states // (n_tags + 1), 0
     for s in range(len(offsets) - 1):
         start, length = offsets[s], offsets[s + 1] - offsets[s]
+        if length > len(came_from):
+            came_from = np.empty((length, n_states), np.int16)
         alive[0, 0], path[0, 0], n_alive, best = n_states - 1, 1.0, 1, 0
         for i in range(length):
             n_choices = 0
@@ -97,6 +69,7 @@ def _viterbi(
         state = alive[length & 1, best]
         for i in range(length - 1, -1, -1):
             tags[start + i], state = state % (n_tags + 1), came_from[i, state]
+    return tags
 
 
 @inline

@@ -12,7 +12,7 @@ from smt.lm.adaptation import interpolated, train_quietly
 from smt.lm.ngrams import LOG_ZERO
 from smt.lm.trie import bigram_table
 from smt.phrases.class_lm import ClassModel
-from smt.text.corpus import END, FIRST_WORD, START, Corpus, Vocabulary
+from smt.text.corpus import END, FIRST_WORD, START, UNKNOWN, Corpus, Vocabulary
 from smt.word_classes.exchange import cluster
 
 CLASSES = 200
@@ -20,17 +20,15 @@ ORDER = 7
 _MOST_CLASSES = 1024  # for a table of all their bigrams
 
 
-def train_class_lm(
-    english: Corpus, n_classes: int = CLASSES, order: int = ORDER, prune: Sequence[int] = ()
-) -> ClassModel:
-    symbol = cluster(english, n_classes) + np.int32(FIRST_WORD)
+def train_class_lm(english: Corpus, prune: Sequence[int] = ()) -> ClassModel:
+    symbol = cluster(english, CLASSES) + np.int32(FIRST_WORD)
     # An unknown word is most like the words seen least.
     counts = english.counts()[FIRST_WORD:]
     symbol[:FIRST_WORD] = np.arange(FIRST_WORD)
-    symbol[0] = np.bincount(symbol[FIRST_WORD:][counts == counts[counts > 0].min()]).argmax()
+    symbol[UNKNOWN] = np.bincount(symbol[FIRST_WORD:][counts == counts[counts > 0].min()]).argmax()
     vocabulary = Vocabulary.numbered(int(symbol.max()) + 1 - FIRST_WORD)
     corpus = Corpus(spill.taken(symbol, english.ids), english.offsets, vocabulary)
-    return ClassModel(symbol, train_quietly(corpus, order, prune))
+    return ClassModel(symbol, train_quietly(corpus, ORDER, prune))
 
 
 def adapt_class_lm(model: ClassModel, domain: Domain) -> ClassModel:

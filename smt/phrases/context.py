@@ -12,7 +12,7 @@ import numpy as np
 
 from smt.align.links import AlignedCorpus
 from smt.base.arrays import Array, Bytes, Floats, Ints, Longs
-from smt.base.kernel import inline
+from smt.base.kernel import kernel
 from smt.french.context import sentence_offsets
 from smt.french.treebank import TAGS
 from smt.maxent import own_templates
@@ -75,14 +75,11 @@ class FrenchContextModels:
         if ids.size and not 0 <= ids.min() <= ids.max() < len(self.classes):
             raise ValueError(f"need word ids below {len(self.classes)}, got {ids}")
         offsets = sentence_offsets(offsets, len(ids))
-        tags, log_p = _checked(tags, len(ids)), np.zeros((len(ids), MAX_OUTCOMES), np.float32)
+        tags = _checked(tags, len(ids))
         if self.templates and len(words) != len(ids):
             raise ValueError(f"need a word for each of {len(ids)} ids, got {len(words)}")
         own = own_keys(self.templates, words, np.arange(len(ids)), tags, offsets)
-        width = WIDTH + len(self.templates)
-        keys, rows = np.empty(width, np.int32), np.empty(width, np.int64)
-        _predict(self.bank, self.classes, ids, tags, offsets, own, keys, rows, log_p)
-        return log_p
+        return _predict(self.bank, self.classes, ids, tags, offsets, own)
 
     def likelihoods(self, aligned: AlignedCorpus, tags: Bytes) -> dict[int, Likelihood]:
         """Score each modelled word's events in other text with the same vocabularies."""
@@ -103,9 +100,8 @@ class FrenchContextModels:
         return replace(self, bank=bank._replace(gain=gain).coarsened(2**-4))
 
     def to_arrays(self) -> Arrays:
-        return {**self.bank.to_arrays(), "classes": self.classes} | own_templates.to_arrays(
-            self.templates
-        )
+        names = own_templates.to_arrays(self.templates)
+        return {**self.bank.to_arrays(), "classes": self.classes, **names}
 
     @classmethod
     def from_part(
@@ -124,18 +120,12 @@ def _checked(tags: Array, n_tokens: int) -> Bytes:
     return np.require(tags, np.uint8, ("C", "W"))
 
 
-@inline
+@kernel
 def _predict(
-    bank: Bank,
-    classes: Ints,
-    ids: Ints,
-    tags: Bytes,
-    offsets: Longs,
-    own: Ints,
-    keys: Ints,
-    rows: Longs,
-    log_p: Floats,
-) -> None:
+    bank: Bank, classes: Ints, ids: Ints, tags: Bytes, offsets: Longs, own: Ints
+) -> Floats:
+    log_p, width = np.zeros((len(ids), MAX_OUTCOMES), np.float32), WIDTH + own.shape[1]
+    keys, rows = np.empty(width, np.int32), np.empty(width, np.int64)
     for s in range(len(offsets) - 1):
         start, stop = offsets[s], offsets[s + 1]
         for j in range(start, stop):
@@ -144,3 +134,4 @@ def _predict(
                 for t in range(own.shape[1]):
                     keys[WIDTH + t] = own[j, t]
                 predict_word(bank, ids[j], keys, rows, log_p[j])
+    return log_p

@@ -1,14 +1,11 @@
 """Adapt the French context models to a domain."""
 
-import numpy as np
-
-from smt.base.arrays import at_most, padded
+from smt.base.arrays import padded
 from smt.channel.domain import Domain, Sample
-from smt.maxent.bank_adaptation import MAX_EVENTS, Observed, adapt_bank
+from smt.maxent.bank_adaptation import Observed, adapt_bank
 from smt.phrases.context import FrenchContextModels
 from smt.phrases.context_keys import OTHER
 from smt.phrases.context_training import FrenchEvents
-from smt.text.corpus import UNKNOWN
 
 
 def adapt_french_context(models: FrenchContextModels, domain: Domain) -> FrenchContextModels:
@@ -16,8 +13,7 @@ def adapt_french_context(models: FrenchContextModels, domain: Domain) -> FrenchC
 
     def observed(sample: Sample) -> Observed:
         events = FrenchEvents.of(sample.aligned, sample.tags, classes, models.templates)
-        tokens = at_most(MAX_EVENTS, np.flatnonzero(events.words > UNKNOWN).astype(np.int32))
-        return Observed(events.words[tokens], events.observed[tokens], events.contexts(tokens))
+        return Observed.of(events.words, events.observed, events.contexts)
 
     events = observed(domain.text), observed(domain.dev)
     bank, _ = adapt_bank(models.bank, len(classes), OTHER, *events, domain.priors, "french_context")

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from smt.align.grid import Grid
 from smt.align.links import AlignedCorpus
 from smt.base import spill
 from smt.base.arrays import Array, Bytes, Ints, Longs, at_most
@@ -45,9 +46,7 @@ class FrenchEvents(NamedTuple):
             lambda at: np.where(has_links[at], french.ids[at], -1), len(has_links), np.int32
         )
         observed = spill.zeros(len(words), np.int64)
-        _link_keys(
-            french.offsets, english.offsets, english.ids, links.offsets, links.j, links.i, observed
-        )
+        _link_keys(Grid.of(french, english), links.offsets, links.j, links.i, observed)
         own = own_keys(templates, french.vocabulary.words, french.ids, tags, french.offsets)
         return cls(french.ids, tags, classes, french.offsets, words, observed, own)
 
@@ -58,19 +57,11 @@ class FrenchEvents(NamedTuple):
 
 
 @kernel
-def _link_keys(
-    french_offsets: Longs,
-    english_offsets: Longs,
-    english: Ints,
-    offsets: Longs,
-    j: Array,
-    i: Array,
-    keys: Longs,
-) -> None:
+def _link_keys(grid: Grid, offsets: Longs, j: Array, i: Array, keys: Longs) -> None:
     for s in range(len(offsets) - 1):
         for link in range(offsets[s], offsets[s + 1]):
-            token = french_offsets[s] + j[link]
-            keys[token] = extend_key(keys[token], english[english_offsets[s] + i[link]])
+            token = grid.f_offsets[s] + j[link]
+            keys[token] = extend_key(keys[token], grid.e[grid.e_offsets[s] + i[link]])
 
 
 def learn_all(events: FrenchEvents, seed: int, least_gain: float) -> Bank:

@@ -89,6 +89,7 @@ def adapt_phrases(old: PhraseTable, domain: Domain) -> list[PhraseTable | Proven
     phrases, occurrences = _english_phrases(domain.text.aligned.english)
     phrase = places_in(phrases, np.append(ours.english, theirs.english[new_pairs]))
 
+    # The counts in the domain are the `own` ones. The table gets their sums with those before.
     own, own_french = np.zeros(len(node), "f4"), np.zeros(len(old.word) + len(new_nodes), "f4")
     own[pairs], own_french[nodes] = _COUNTS[new.pair_count], _COUNTS[new.french_count]
     own_english = np.append(occurrences, 0).astype(np.float32)[phrase]
@@ -123,9 +124,8 @@ def adapt_phrases(old: PhraseTable, domain: Domain) -> list[PhraseTable | Proven
         uses = np.append(_COUNTS[dev.pair_count], 0)[at[rivals]]
     tau = domain.priors.climb("phrases events", _TAU, EVENTS, likelihood)
     for k, each in given.items():
-        scores[:, k] = np.round(np.log(each.estimate(own, tau) / each.pooled) / STEP).clip(
-            -127, 127
-        )
+        log_ratio = np.log(each.estimate(own, tau) / each.pooled)
+        scores[:, k] = np.round(log_ratio / STEP).clip(-127, 127)
     scores[pairs, SEEN] = scores[len(ours.pair) :, ONLY] = round(1 / STEP)
 
     orientation = np.append(old.orientation, new.orientation[:, new_pairs], axis=1)
@@ -137,16 +137,13 @@ def adapt_phrases(old: PhraseTable, domain: Domain) -> list[PhraseTable | Proven
     number, word, first_child = _trie(old, new, nodes, new_nodes)
     rank = np.zeros(len(node), np.int64)
     touched = np.flatnonzero(own_french[node])
-    rank[touched[np.argsort(-given[E_F].estimate(own, tau, touched), kind="stable")]] = np.arange(
-        len(touched)
-    )
+    likeliest = np.argsort(-given[E_F].estimate(own, tau, touched), kind="stable")
+    rank[touched[likeliest]] = np.arange(len(touched))
     order = np.argsort(number[node] << 32 | rank, kind="stable")
     order = order[rank_in_runs(node[order]) < MAX_TRANSLATIONS]
     source = np.append(np.arange(len(ours.pair)), len(ours.pair) + new_pairs)[order]
-    words, first_english = take_rows(
-        np.append(old.first_english, len(old.english) + new.first_english[1:].astype(np.int64)),
-        source,
-    )
+    later = len(old.english) + new.first_english[1:].astype(np.int64)
+    words, first_english = take_rows(np.append(old.first_english, later), source)
     table = PhraseTable(
         word,
         first_child,

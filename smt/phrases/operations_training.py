@@ -1,6 +1,6 @@
 """Train the operation sequence model, and adapt it to a domain."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -18,17 +18,13 @@ from smt.text.corpus import END, FIRST_WORD, UNKNOWN, Corpus, Vocabulary
 ORDER = 5
 
 
-def train_operations(
-    aligned: AlignedCorpus, order: int = ORDER, prune: Sequence[int] = ()
-) -> OperationModel:
+def train_operations(aligned: AlignedCorpus, prune: Sequence[int] = ()) -> OperationModel:
     shards = spill.SpilledDict(enumerate(parallel.run(_Sequence.of, aligned.shards(), wave=2)))
     # Operations seen once stand in for those never seen.
     (seen,) = spill.joined(([each.seen] for each in shards.values()), np.int64)
     seen.sort()
     keys = np.unique(seen[1:][seen[1:] == seen[:-1]])
-    ids, lengths = spill.joined((each.encoded(keys) for each in shards.values()), "i4", "i4")
-    corpus = Corpus(ids, offsets_from(lengths), Vocabulary.numbered(len(keys)))
-    return OperationModel(keys, train_quietly(corpus, order, prune))
+    return OperationModel(keys, train_quietly(_encoded(shards.values(), keys), ORDER, prune))
 
 
 def adapt_operations(model: OperationModel, domain: Domain) -> OperationModel:
@@ -36,19 +32,10 @@ def adapt_operations(model: OperationModel, domain: Domain) -> OperationModel:
         return model
     text, dev = _Sequence.of(domain.text.aligned), _Sequence.of(domain.dev.aligned)
     keys = np.union1d(model.keys, text.seen[1:][text.seen[1:] == text.seen[:-1]])
-    old_ids = np.zeros(FIRST_WORD + len(keys), np.int32)
-    old_ids[:FIRST_WORD] = range(FIRST_WORD)
-    old_ids[FIRST_WORD + np.searchsorted(keys, model.keys)] = FIRST_WORD + np.arange(
-        len(model.keys)
-    )
+    old_ids = np.append(np.arange(FIRST_WORD), _ids(model.keys, keys)).astype(np.int32)
     lm = renumbered(model.lm, old_ids, Vocabulary.numbered(len(keys)))
-    corpora = [
-        [Corpus(ids.astype(np.int32), offsets_from(lengths), lm.vocabulary)]
-        for ids, lengths in (text.encoded(keys), dev.encoded(keys))
-    ]
-    return OperationModel(
-        keys, interpolated(lm, corpora[0], corpora[1], domain.priors, "operation_lm shares")
-    )
+    texts, held = [_encoded([text], keys)], [_encoded([dev], keys)]
+    return OperationModel(keys, interpolated(lm, texts, held, domain.priors, "operation_lm shares"))
 
 
 class _Sequence(NamedTuple):
@@ -66,11 +53,17 @@ class _Sequence(NamedTuple):
         places = offsets_from(copies).astype(np.int32)[inverse]
         return cls(np.repeat(keys, copies), places, np.diff(offsets))
 
-    def encoded(self, keys: Longs) -> tuple[Longs, Longs]:
-        """The ids of the operations, and the number in each pair."""
-        place = np.searchsorted(keys, self.seen)
-        is_known = np.searchsorted(keys, self.seen, "right") > place
-        return np.where(is_known, FIRST_WORD + place, UNKNOWN)[self.places], self.lengths
+
+def _ids(known: Longs, keys: Longs) -> Longs:
+    """The id of each key, in a model of the sorted `known` ones."""
+    place = np.searchsorted(known, keys)
+    return np.where(np.searchsorted(known, keys, "right") > place, FIRST_WORD + place, UNKNOWN)
+
+
+def _encoded(sequences: Iterable[_Sequence], keys: Longs) -> Corpus:
+    rows = ((_ids(keys, each.seen)[each.places], each.lengths) for each in sequences)
+    ids, lengths = spill.joined(rows, np.int32, np.int32)
+    return Corpus(ids, offsets_from(lengths), Vocabulary.numbered(len(keys)))
 
 
 @kernel

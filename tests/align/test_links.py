@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given, strategies as st
 
-from smt.align import Alignments, Gold, Links, read_gold, read_links, write_links
+from smt.align import Alignments, Gold, Links, draw_links, read_gold, read_links, write_links
 from smt.base.errors import InputError, SmtError
 from smt.store import Part
 from smt.text.corpus import Corpus
@@ -137,3 +137,18 @@ def test_any_file_is_read_or_clearly_refused(tmp_path, start, pieces):
         except InputError:
             continue
         Links.from_part(Part(links.to_arrays()))
+
+
+def test_a_negative_index_counts_from_the_end():
+    links = Links.from_pairs([[(0, 1)], [(1, 0)]])
+    assert (links[-1], links[-2]) == ([(1, 0)], [(0, 1)])
+    with pytest.raises(IndexError):
+        links[-3]
+
+
+@pytest.mark.parametrize(
+    ("links", "message"), [([[(0, 0)]], "must match"), ([[], [(2, 0)]], "outside pair 2")]
+)
+def test_links_of_another_text_are_not_drawn(links, message):
+    with pytest.raises(SmtError, match=message):
+        draw_links(TEXT, TEXT, links, [1])

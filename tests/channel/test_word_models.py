@@ -11,6 +11,7 @@ from smt.channel.word_events import WordEvents
 from smt.channel.word_models import WordModels
 from smt.channel.word_problem import WordProblem
 from smt.channel.word_selection import withheld_pairs
+from smt.maxent import Likelihood
 from smt.maxent.bank import ABSENT
 from smt.store import ModelFolder, Part, write_model
 from smt.text.corpus import UNKNOWN
@@ -59,6 +60,17 @@ def test_the_contexts_follow_the_papers_templates():
     ]
 
 
+def outcomes_of(models, e):
+    """p_e(f) without context."""
+    own = models.bank.outcomes_of(e)
+    return dict(zip(models.bank.outcome[own].tolist(), np.exp(models.bank.base[own]), strict=True))
+
+
+def test_text_in_other_vocabularies_is_refused(models):
+    with pytest.raises(ValueError, match="vocabularies of the training corpus"):
+        models.likelihoods(linked([("en", "in", "0-0")]))
+
+
 def test_the_planted_features_are_selected_first(corpus, models):
     english, french = corpus.english.vocabulary, corpus.french.vocabulary
     first = models.features(english.id("in"))[:4]
@@ -77,8 +89,9 @@ def test_context_nears_the_true_distribution_on_new_text(corpus, models):
     [found] = models.likelihoods(corpus.select(slice(1500, None))).values()
     without, with_context = found.perplexities
     assert without > 4 and with_context < 1.65  # the source's own perplexity is 1.48
-    assert models.withheld().bits_gained == pytest.approx(found.bits_gained, abs=0.3)
-    assert models.withheld().events == withheld_pairs(1500, seed=0).sum()
+    withheld = Likelihood(*models.stopping.sum(axis=0))
+    assert withheld.bits_gained == pytest.approx(found.bits_gained, abs=0.3)
+    assert withheld.events == withheld_pairs(1500, seed=0).sum()
 
 
 def test_noise_earns_next_to_nothing():
@@ -106,7 +119,7 @@ def test_the_plain_and_the_compiled_scores_agree(corpus, models):
 @given(*[st.lists(st.integers(0, 18), max_size=5)] * 2)
 def test_any_context_gives_a_distribution(corpus, models, left, right):
     e = corpus.english.vocabulary.id("in")
-    outcomes = models.outcomes(e)
+    outcomes = outcomes_of(models, e)
     assert list(outcomes)[-1] == UNKNOWN
     total = sum(p * np.exp(models.log_ratio(e, f, left, right)) for f, p in outcomes.items())
     assert total == pytest.approx(1)
@@ -121,7 +134,7 @@ def test_a_word_without_a_model_is_left_alone(corpus, models):
     e = corpus.english.vocabulary.id("paris")
     assert models.log_ratio(e, 3, [], []) == 0
     assert models.features(e) == models.fired(e, [], []) == []
-    assert models.outcomes(e) == {}
+    assert outcomes_of(models, e) == {}
 
 
 def test_a_pruned_model_survives_packing(corpus, models, tmp_path):
