@@ -131,7 +131,7 @@ class Corpus:
         return len(self.offsets) - 1
 
     def __getitem__(self, sentence: int) -> Ints:
-        return self.ids[self.offsets[sentence] : self.offsets[sentence + 1]]
+        return self.ids[self.offsets[:-1][sentence] : self.offsets[1:][sentence]]
 
     @property
     def lengths(self) -> Longs:

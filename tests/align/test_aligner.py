@@ -128,6 +128,12 @@ def test_refusals(french, english, settings, message):
         Aligner.train(corpus(*french), corpus(*english), **settings)
 
 
+def test_classes_may_be_lists():
+    text, classes = [["a", "b"], ["a"]], [0, 0, 0, 1, 2]
+    model = Aligner.train(text, text, "model4", iterations=1, classes=(classes, classes))
+    assert model.links(text, text)[0] == [(0, 0), (1, 1)]
+
+
 def test_a_damaged_model_is_refused(toy):
     arrays = Aligner.train(*toy[:2], "model4").to_arrays()
     for name, array in arrays.items():

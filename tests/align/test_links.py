@@ -142,6 +142,7 @@ def test_any_file_is_read_or_clearly_refused(tmp_path, start, pieces):
 def test_a_negative_index_counts_from_the_end():
     links = Links.from_pairs([[(0, 1)], [(1, 0)]])
     assert (links[-1], links[-2]) == ([(1, 0)], [(0, 1)])
+    assert TEXT.vocabulary.decode(TEXT[-1]) == list("ab")
     with pytest.raises(IndexError):
         links[-3]
 
