@@ -14,6 +14,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 from scripts.bundling import lexicons, text
+from scripts.bundling.shrinking import Sizes, shrink
 from scripts.bundling.vectors import write_vectors
 from scripts.bundling.weighting import Weigher
 from scripts.bundling.words import count_words
@@ -25,8 +26,6 @@ from smt.phrases.class_lm import ClassModel
 from smt.phrases.table import PhraseTable
 from smt.store import ModelFolder
 from smt.text.lines import read_lines, write_lines
-from smt.training.recipes import Sizes
-from smt.training.shrinking import shrink
 from smt.translate.models import Models
 
 SIZES = Sizes(

@@ -9,13 +9,13 @@ from pathlib import Path
 import numpy as np
 
 from scripts.bundling.cache import cached
+from scripts.bundling.phrase_pruning import occurrences, prune_phrases
 from scripts.bundling.text import KINDS, SOURCES
 from smt.base.arrays import Floats, Longs, coarsen, offsets_from, row_of_each
 from smt.lm import LanguageModel
 from smt.lm.adaptation import train_quietly
 from smt.lm.mixture import mixture
 from smt.phrases.class_lm import ClassModel
-from smt.phrases.prune import occurrences, prune_phrases
 from smt.phrases.register import Register
 from smt.phrases.table import COUNT_OF_CODE, PhraseTable, count_codes
 from smt.store import Arrays

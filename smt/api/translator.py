@@ -32,7 +32,7 @@ class Translator:
 
     `preset` is "paper" or "best", and defaults to the best that the model holds. `without` names
     parts to switch off. `beam` trades speed for quality. `glossary` fixes the English of French
-    terms. `tuned=False` gives the preset's default weights, which for "paper" are all 1.
+    terms. `tuned=False` gives the preset's default weights: 1 for each term of the channel.
     `hard_swap` swaps NOUN de NOUN before the search, as the paper does, instead of leaving the
     choice to the search. `max_segment` is the longest segment; "best" makes no cuts unless it is
     given. `tokenized` input is split on spaces, and its translation is not detokenized.

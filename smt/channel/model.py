@@ -1,13 +1,13 @@
 """Berger's basic translation model: p(F,A|E) = fertility × word translation × distortion."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal, get_args
 
 import numpy as np
 
 from smt.align.links import AlignedCorpus
 from smt.align.model4_tables import Model4Tables
-from smt.base.arrays import Doubles, Ints, coarsen
+from smt.base.arrays import Doubles, Ints
 from smt.base.errors import check_choice
 from smt.channel.cepts import Cepts
 from smt.channel.lexicon import Lexicon
@@ -42,14 +42,6 @@ class Channel:
     def fertilities(self, e: int) -> Doubles:
         """n(φ|e), from φ = 0."""
         return np.asarray(np.exp(self.model4.fertility[e], dtype=np.float64))
-
-    def pruned(self) -> "Channel":
-        """Without the rarest pairs and cepts, and rounded."""
-        n, d = coarsen(self.model4.fertility, 1 / 8), coarsen(self.model4.head, 1 / 16)
-        tables = replace(self.model4, fertility=n, head=d)
-        return replace(
-            self, lexicon=self.lexicon.pruned(0.01, 3), model4=tables, cepts=self.cepts.pruned(12)
-        )
 
     def to_arrays(self) -> Arrays:
         return {

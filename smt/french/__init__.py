@@ -1,4 +1,4 @@
-"""What is done to French before the search: tagging, NOUN de NOUN swaps and segmentation."""
+"""What is known of French before the search: tags, regular French, names, word order and rifts."""
 
 import lazy_loader
 

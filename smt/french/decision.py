@@ -1,4 +1,4 @@
-"""A yes-or-no MaxEnt model of positions in a French text. Segmenter and reorderer are two.
+"""A yes-or-no MaxEnt model of positions in a French text, as of rifts, word order and names.
 
 With two outcomes, a feature (predicate, no) of weight λ is the feature (predicate, yes) of weight
 −λ. So a predicate has one weight, and
@@ -9,11 +9,12 @@ With two outcomes, a feature (predicate, no) of weight λ is the feature (predic
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import ClassVar, Literal, NamedTuple, Self
 
 import numpy as np
 
 from smt.base.arrays import Array, Doubles, Floats
+from smt.french.context import ATTRIBUTES, CommonWords
 from smt.maxent.templates import Attributes, Predicates
 from smt.store import Arrays, Part, nested
 
@@ -61,3 +62,24 @@ class Decision:
             "weights", np.float32, len(predicates), low=-_LARGEST_WEIGHT, below=_LARGEST_WEIGHT
         )
         return cls(predicates, weights)
+
+
+@dataclass(frozen=True, eq=False)
+class OrderDecision:
+    """What the segmenter, the reorderer and the order model are made of."""
+
+    words: CommonWords
+    decision: Decision
+    _attributes: ClassVar[Collection[str]] = ATTRIBUTES  # those that its templates may name
+
+    @property
+    def n_features(self) -> int:
+        return len(self.decision)
+
+    def to_arrays(self) -> Arrays:
+        return {**nested("common", self.words.to_arrays()), **self.decision.to_arrays()}
+
+    @classmethod
+    def from_part(cls, part: Part) -> Self:
+        words = CommonWords.from_part(part.child("common"))
+        return cls(words, Decision.from_part(part, cls._attributes))

@@ -1,21 +1,26 @@
 """Train a yes-or-no MaxEnt model, and adapt it to a domain."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import cache, partial
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from smt.base.arrays import Array, Bools, Longs, coarsen
+from smt.align.links import AlignedCorpus
+from smt.base.arrays import Array, Bools, Bytes, Longs, coarsen
 from smt.base.errors import SmtError, check_choice
-from smt.base.priors import VARIANCES, Priors
-from smt.french.decision import Decision, Growth
+from smt.base.priors import VARIANCES
+from smt.channel.domain import Domain
+from smt.french.context import CommonWords
+from smt.french.decision import Decision, Growth, OrderDecision
 from smt.maxent import Events, Model, fit, select
 from smt.maxent.fitting import METHODS
 from smt.maxent.templates import Attributes, Predicates
 
 BIAS = ""  # the template that always fires; it comes first, and so is predicate 0
 _STEP = 1 / 64  # of the stored weights
+Order = TypeVar("Order", bound=OrderDecision)
 
 
 class DecisionSettings(NamedTuple):
@@ -91,13 +96,18 @@ def adapt_decision(decision: Decision, examples: Examples, sigma2: float) -> Dec
 
 
 def adapt_on_dev(
-    decision: Decision, text: Examples, dev: Examples, priors: Priors, name: str
-) -> Decision:
-    """With the variance that is best on `dev`. `name` is that prior's."""
-    if not (len(text.positions) and len(decision)):
-        return decision
-    fitted = cache(partial(adapt_decision, decision, text))
-    return fitted(priors.climb(name, 0.1, VARIANCES, lambda s: log_likelihood(fitted(s), dev)))
+    model: Order,
+    domain: Domain,
+    find: Callable[[CommonWords, AlignedCorpus, Bytes], Examples],
+    name: str,
+) -> Order:
+    """With the variance that is best on the examples of `domain.dev`. `name` is that prior's."""
+    text, dev = (find(model.words, each.aligned, each.tags) for each in (domain.text, domain.dev))
+    if not (len(text.positions) and model.n_features):
+        return model
+    fitted = cache(partial(adapt_decision, model.decision, text))
+    sigma2 = domain.priors.climb(name, 0.1, VARIANCES, lambda s: log_likelihood(fitted(s), dev))
+    return replace(model, decision=fitted(sigma2))
 
 
 def log_likelihood(decision: Decision, examples: Examples) -> float:

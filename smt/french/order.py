@@ -4,17 +4,14 @@ This extends the reorderer of Berger et al. (1996) to a pairwise model (Tromble 
 No phrase is parsed: the model sees what lies between two words, and learns which belong together.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from smt.base.arrays import Bytes, Doubles, Longs, row_of_each
 from smt.french.context import ATTRIBUTES, CommonWords
-from smt.french.decision import Decision
+from smt.french.decision import OrderDecision
 from smt.french.noun_phrases import DE, SPELLING, describe
 from smt.french.treebank import TAGS
 from smt.maxent.templates import Attributes
-from smt.store import Arrays, Part, nested
 from smt.text.corpus import Corpus
 
 REACH = 6  # the greatest distance between the words of a pair
@@ -67,20 +64,10 @@ def describe_pairs(
     return text, text.offsets[:-1] + 1
 
 
-@dataclass(frozen=True, eq=False)
-class OrderModel:
-    words: CommonWords
-    decision: Decision
+class OrderModel(OrderDecision):
+    _attributes = *ATTRIBUTES, *SPELLING, "path"
 
     def probabilities(self, french: Corpus, tags: Bytes, left: Longs, right: Longs) -> Doubles:
         """p(inverted|x) for pairs of a lower-cased corpus."""
         pairs = describe_pairs(self.words, french, tags, left, right)
         return np.exp(self.decision.log_probabilities(*pairs), dtype=np.float64)
-
-    def to_arrays(self) -> Arrays:
-        return {**nested("common", self.words.to_arrays()), **self.decision.to_arrays()}
-
-    @classmethod
-    def from_part(cls, part: Part) -> "OrderModel":
-        words = CommonWords.from_part(part.child("common"))
-        return cls(words, Decision.from_part(part, [*ATTRIBUTES, *SPELLING, "path"]))

@@ -57,7 +57,4 @@ def train_order(aligned: AlignedCorpus, tags: Bytes, seed: int = 0) -> OrderMode
 
 
 def adapt_order(model: OrderModel, domain: Domain) -> OrderModel:
-    samples = domain.text, domain.dev
-    text, dev = (find_inversions(model.words, each.aligned, each.tags) for each in samples)
-    decision = adapt_on_dev(model.decision, text, dev, domain.priors, "order variance")
-    return OrderModel(model.words, decision)
+    return adapt_on_dev(model, domain, find_inversions, "order variance")

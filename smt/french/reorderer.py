@@ -1,17 +1,15 @@
 """Swap the nouns of NOUN de NOUN where English would (Berger et al. 1996, 5.3)."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from smt.align.links import AlignedCorpus
 from smt.base.arrays import Bytes, Floats, Longs
 from smt.base.errors import listed
-from smt.french.context import ATTRIBUTES, CommonWords
-from smt.french.decision import Decision, Preset
+from smt.french.context import ATTRIBUTES
+from smt.french.decision import OrderDecision, Preset
 from smt.french.noun_phrases import SPELLING, describe, find_phrases
-from smt.store import Arrays, Part, nested
 from smt.text.corpus import Corpus
 
 
@@ -33,12 +31,10 @@ def swapped_order(length: int, candidates: Iterable[tuple[int, float]]) -> list[
     return order
 
 
-@dataclass(frozen=True, eq=False)
-class Reorderer:
+class Reorderer(OrderDecision):
     """p(interchange|x) for NOUN de NOUN phrases in lower-cased, tagged French."""
 
-    words: CommonWords
-    decision: Decision
+    _attributes = *ATTRIBUTES, *SPELLING
 
     @classmethod
     def train(
@@ -64,10 +60,6 @@ class Reorderer:
         settings = settings_for(PRESETS, preset, max_events, max_features, method)
         return cls(*learn_interchanges(aligned, tags, seed, preset, settings))
 
-    @property
-    def n_features(self) -> int:
-        return len(self.decision)
-
     def probabilities(self, french: Corpus, tags: Bytes, phrases: Longs) -> Floats:
         """p(interchange|x) for phrases of a corpus, each given by the index of its left noun."""
         return np.exp(self.decision.log_probabilities(describe(self.words, french, tags), phrases))
@@ -80,11 +72,3 @@ class Reorderer:
             return []
         p = self.probabilities(french, tags, phrases)
         return list(zip(phrases.tolist(), p.tolist(), strict=True))
-
-    def to_arrays(self) -> Arrays:
-        return {**nested("common", self.words.to_arrays()), **self.decision.to_arrays()}
-
-    @classmethod
-    def from_part(cls, part: Part) -> "Reorderer":
-        words = CommonWords.from_part(part.child("common"))
-        return cls(words, Decision.from_part(part, [*ATTRIBUTES, *SPELLING]))

@@ -4,12 +4,14 @@ import numpy as np
 
 from smt.align.links import NULL, AlignedCorpus
 from smt.base.arrays import Bools, Bytes, Longs
+from smt.channel.domain import Domain
 from smt.french.context import CommonWords
-from smt.french.decision import Decision, Preset
+from smt.french.decision import Decision, OrderDecision, Preset
 from smt.french.decision_training import (
     BIAS,
     DecisionSettings,
     Examples,
+    adapt_on_dev,
     train_decision,
 )
 from smt.french.noun_phrases import describe, find_phrases
@@ -51,3 +53,11 @@ def learn_interchanges(
     words = CommonWords.of(aligned, _COMMON_WORDS if preset == "best" else 0)
     examples = Examples(describe(words, aligned.french, tags), left[sample], answers[sample])
     return words, train_decision(settings, examples, seed)
+
+
+def adapt_reorderer(reorderer: OrderDecision, domain: Domain) -> OrderDecision:
+    def examples(words: CommonWords, aligned: AlignedCorpus, tags: Bytes) -> Examples:
+        text = describe(words, aligned.french.compact(), tags)
+        return Examples(text, *find_interchanges(aligned, tags))
+
+    return adapt_on_dev(reorderer, domain, examples, "reorderer variance")

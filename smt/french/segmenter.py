@@ -1,26 +1,19 @@
 """Cut French into segments that can be translated left to right (Berger et al. 1996, 5.2)."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from smt.align.links import AlignedCorpus
 from smt.base.arrays import Bytes, Floats, Ints, Longs
-from smt.french.context import ATTRIBUTES, CommonWords, check_tags, sentence_offsets
-from smt.french.decision import Decision, Growth, Preset
+from smt.french.context import check_tags, sentence_offsets
+from smt.french.decision import Growth, OrderDecision, Preset
 from smt.french.rifts import MAX_SEGMENT, best_cuts
-from smt.store import Arrays, Part, nested
 
 
-@dataclass(frozen=True, eq=False)
-class Segmenter:
+class Segmenter(OrderDecision):
     """p(rift|x) after each word, and the cuts that follow from it.
 
     A sentence is lower-cased word ids in the French vocabulary of training, and their tags.
     """
-
-    words: CommonWords
-    decision: Decision
 
     @classmethod
     def train(
@@ -45,10 +38,6 @@ class Segmenter:
 
         settings = settings_for(PRESETS, preset, max_events, max_features, method)
         return cls(*learn_rifts(aligned, tags, seed, settings))
-
-    @property
-    def n_features(self) -> int:
-        return len(self.decision)
 
     @property
     def growth(self) -> Growth | None:
@@ -76,11 +65,3 @@ class Segmenter:
         if 0 < len(ids) <= max_length:
             return np.array([len(ids)], np.int32)
         return best_cuts(self.rift_log_probabilities(ids, tags) + bonus, max_length)
-
-    def to_arrays(self) -> Arrays:
-        return {**nested("common", self.words.to_arrays()), **self.decision.to_arrays()}
-
-    @classmethod
-    def from_part(cls, part: Part) -> "Segmenter":
-        words = CommonWords.from_part(part.child("common"))
-        return cls(words, Decision.from_part(part, ATTRIBUTES))

@@ -12,20 +12,10 @@ _SHORTEST_STEM = 4
 _SHORTEST_NAME = 5  # a shorter name resembles some word by chance
 # Endings that agreement adds, and what they replace. These keep a word's tense and part of speech.
 _INFLECTIONS = (
-    ("s", ""),
-    ("x", ""),
-    ("aux", "al"),
-    ("ées", "és"),
-    ("ées", "é"),
-    ("ée", "é"),
-    ("és", "ées"),
-    ("é", "ée"),
-    ("aient", "ait"),
-    ("ais", "ait"),
-    ("èrent", "é"),
-    ("ront", "ra"),
-    ("rai", "ra"),
-    ("ras", "ra"),
+    *(("s", ""), ("x", ""), ("aux", "al")),
+    *(("ées", "és"), ("ées", "é"), ("ée", "é"), ("és", "ées"), ("é", "ée")),
+    *(("aient", "ait"), ("ais", "ait"), ("èrent", "é")),
+    *(("ront", "ra"), ("rai", "ra"), ("ras", "ra")),
     ("", "s"),
 )
 # As words these mean something else, or nothing, so `dé-localiser` would read as `localiser`.
@@ -76,10 +66,8 @@ class Lookalikes:
         if len(word) <= _SHORTEST_STEM or not word.isalpha():
             return None
         for ending, other in _INFLECTIONS if self.language == "fr" else ():
-            if (
-                word.endswith(ending)
-                and (form := word.removesuffix(ending) + other) in self.vocabulary
-            ):
+            form = word.removesuffix(ending) + other
+            if word.endswith(ending) and form in self.vocabulary:
                 return form
         stem_of = _stemmer(self.language)
         if not stem_of or len(stem := stem_of(word)) < _SHORTEST_STEM:

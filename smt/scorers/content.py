@@ -8,7 +8,7 @@ from smt.base.arrays import Bytes, Floats
 from smt.base.kernel import inline
 from smt.french import TAGS
 from smt.search.records import Option
-from smt.search.scorer import Batch, Parts, Path, Scorer
+from smt.search.scorer import Batch, Parts, Scorer
 
 _WORTH = {"NOUN": 2, "PROPN": 1, "VERB": 1, "ADJ": 1, "NUM": 1}  # a light verb may rightly vanish
 
@@ -17,10 +17,6 @@ class DroppedContent(NamedTuple):
     @staticmethod
     def annotate(_: Parts, batch: Batch) -> Bytes:
         return np.array([_WORTH.get(tag, 0) for tag in TAGS], np.uint8)[batch.tags]
-
-    @staticmethod
-    def formula(_: Parts, path: Path, column: Bytes) -> list[float]:
-        return [np.delete(column, [j for j, _ in path.links]).sum()]
 
     @inline
     def prepare(self, column: Bytes, option: Option, h: Floats) -> None:

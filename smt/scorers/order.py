@@ -15,14 +15,14 @@ import numpy as np
 from smt.base.arrays import Doubles, Floats
 from smt.base.kernel import inline
 from smt.french.order import REACH, OrderModel, find_pairs
-from smt.scorers.pairs import is_waiting, pair_scores, pairs_decided, pairs_within
+from smt.scorers.pairs import is_waiting, pairs_decided, pairs_within
 from smt.scorers.rifts import log_odds
 from smt.search.constraints import Constraint
 from smt.search.records import NOTHING, Coverage, Option
-from smt.search.scorer import Batch, Parts, Path, Scorer
+from smt.search.scorer import Batch, Parts, Scorer
 from smt.text.corpus import Corpus
 
-_IN_PHRASE = 0.3
+IN_PHRASE = 0.3  # of a lost `de`, for one that a phrase leaves out
 
 
 class Order(NamedTuple):
@@ -40,17 +40,6 @@ class Order(NamedTuple):
         """No pair has the distance 0, so that cell marks where a joint begins."""
         column[[each.start for each in constraints if each.kind == "joint"], 0, 0] = 1
 
-    @staticmethod
-    def formula(_: Parts, path: Path, column: Floats) -> list[float]:
-        lost, covered = 0.0, set[int]()
-        for french, english, links, is_fixed in path.steps:
-            if is_fixed and not english and column[french[0], 0, 0]:
-                lost += covered >= {*range(french[0])} or french[-1] + 1 not in covered
-            elif column[french[0], 0, 0] and covered >= {*range(french[0])}:
-                lost += _IN_PHRASE * (min((j for j, i in links if i == 0), default=0) > french[0])
-            covered.update(french)
-        return [pair_scores(path, column), lost]
-
     @inline
     def prepare(self, column: Floats, option: Option, h: Floats) -> None:
         h[0] = pairs_within(column, option)
@@ -61,14 +50,14 @@ class Order(NamedTuple):
         if option.length == 0 and option.fixed != NOTHING and column[option.start, 0, 0]:
             h[1] = after.gap > option.start or is_waiting(option.end, after)
         elif option.length and column[option.start, 0, 0] and after.gap > option.start:
-            h[1] = _IN_PHRASE * (option.linked[0] > 0 and option.linked[0] & 1 == 0)
+            h[1] = IN_PHRASE * (option.linked[0] > 0 and option.linked[0] & 1 == 0)
 
 
 SCORER = Scorer(
     Order,
-    {"order": 1.0},
-    {"order": 0.8, "lost_de": -5.0},
-    [OrderModel],
+    paper={"order": 1.0},
+    best={"order": 0.8, "lost_de": -5.0},
+    needs=[OrderModel],
     tied={"lost_de": "lm"},
     column=("f4", (REACH + 1, 2)),
     meanings=dict.fromkeys(["order", "lost_de"], "order in noun phrases"),

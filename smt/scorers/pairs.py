@@ -4,23 +4,9 @@ Their column holds `[j, d, inverted]`: the score if words j and j + d keep their
 Words of two options come in the order of those options, and words of one in that of their links.
 """
 
-import numpy as np
-
 from smt.base.arrays import Floats
 from smt.base.kernel import inline
 from smt.search.records import Coverage, Option
-from smt.search.scorer import Path
-
-
-def pair_scores(path: Path, column: Floats) -> float:
-    turn = {j: s for s, step in enumerate(path.steps) for j in step.french}
-    first, total = dict(sorted(path.links, reverse=True)), 0.0
-    for left, distance in np.argwhere(column.any(axis=2)).tolist():
-        right = left + distance
-        order = turn if turn[right] != turn[left] else first
-        if left in order and right in order and order[left] != order[right]:
-            total += float(column[left, distance, int(order[right] < order[left])])
-    return total
 
 
 @inline

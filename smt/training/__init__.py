@@ -1,1 +1,1 @@
-"""The parts to learn, and the steps that learn, tune, adapt, shrink and export a model."""
+"""The parts to learn, and the steps that learn, tune, adapt and export a model."""

@@ -194,7 +194,7 @@ def _recipes_for(inputs: Inputs, settings: Settings) -> list[Recipe]:
     left_out = left_out - {Analysis} if inputs.analysis.names else left_out | {Analysis}
     left_out |= set() if "tenses" in inputs.analysis.names else {Inflector}
     left_out |= set() if inputs.glosses or inputs.vectors else {Senses}
-    recipes = [each for each in RECIPES if each.learn and each.kind not in left_out]
+    recipes = [each for each in RECIPES if each.kind not in left_out]
     return [each for each in recipes if each.in_paper or settings.preset == "best"]
 
 
@@ -285,7 +285,6 @@ def _learn_parts(recipes: list[Recipe], data: Data, done: Checkpoints, at_once: 
 
     def learn(name: str) -> str:
         recipe, clock = next(each for each in recipes if each.name == name), progress.Clock()
-        assert recipe.learn
         done.save(name, recipe.learn(data).to_arrays())
         return f"{recipe.title}: {clock}"
 

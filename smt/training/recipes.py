@@ -1,7 +1,6 @@
-"""How each part of a translation model is learned, adapted and shrunk."""
+"""How each part of a translation model is learned and adapted."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,7 +15,6 @@ from smt.channel.lexicon import Lexicon
 from smt.channel.lexicon_training import linked_lexicon
 from smt.channel.model import Channel
 from smt.channel.word_models import WordModels
-from smt.confidence.model import Confidence
 from smt.french import Reorderer, Segmenter, Tagger
 from smt.french.analysis import Analysis, AnalyzedCorpus
 from smt.french.class_tags import ClassTags
@@ -24,7 +22,7 @@ from smt.french.names import Names
 from smt.french.names_training import adapt_names, train_names
 from smt.french.order import OrderModel
 from smt.french.order_training import adapt_order, train_order
-from smt.french.reorderer_adaptation import adapt_reorderer
+from smt.french.reorderer_training import adapt_reorderer
 from smt.inflection.model import Inflector, Linked
 from smt.inflection.paradigms import Paradigms
 from smt.inflection.training import MAX_PAIRS, english_morphology, train_inflector
@@ -38,8 +36,6 @@ from smt.phrases.extract import extract_phrases
 from smt.phrases.merge import adapt_phrases
 from smt.phrases.operations import OperationModel
 from smt.phrases.operations_training import adapt_operations, train_operations
-from smt.phrases.provenance import Provenance
-from smt.phrases.prune import prune_phrases
 from smt.phrases.table import PhraseTable
 from smt.senses.listing import SenseLists, heads
 from smt.senses.model import Senses
@@ -92,27 +88,15 @@ class Data(NamedTuple):
         return _LEFT_OUT if len(self.aligned.french.ids) >= LARGE else Rare()
 
 
-class Sizes(NamedTuple):
-    """How much of each part a shrunk model keeps."""
-
-    ngrams: int
-    class_ngrams: int
-    phrase_pairs: int
-    word_features: int
-    french_context_weights: int
-    least_case_weight: float
-
-
 class Recipe(NamedTuple):
     """A part of `translate/parts.py` with no recipe is only ever taken over as it is."""
 
     kind: Any  # the part's class
-    title: str = ""  # in reports of progress
-    learn: Callable[[Data], Any] | None = None  # None if it does not come from the training text
+    title: str  # in reports of progress
+    learn: Callable[[Data], Any]
     # It gives the part for a domain, or a list of parts. A part with none is taken over as it is,
     # so it must not go by word ids.
     adapt: Callable[[Any, Domain], Any] | None = None
-    shrink: Callable[[Any, Sizes], Any] = lambda part, _: part  # it may give None, for no part
     in_paper: bool = True  # else only a "best" model has it
     choices: tuple[str, ...] = ()  # which of `CHOICES` change it
     reads_links: bool = True  # then those of `ALIGNMENT` change it too
@@ -199,7 +183,6 @@ RECIPES = [
             seed=d.settings.seed,
         ),
         adapt_capitalizer,
-        lambda part, sizes: part.pruned(sizes.least_case_weight),
         choices=("preset", "method"),
         reads_links=False,
     ),
@@ -208,7 +191,6 @@ RECIPES = [
         "Language model",
         lambda d: LanguageModel.train(d.english, d.settings.order),
         _adapt_lm,
-        lambda part, sizes: part.pruned(sizes.ngrams).quantized(),
         choices=("order",),
         reads_links=False,
     ),
@@ -217,7 +199,6 @@ RECIPES = [
         "Channel model",
         lambda d: Channel.train(d.aligned, d.settings.channel),
         adapt_channel,
-        lambda part, _: part.pruned(),
         choices=("channel",),
         is_parallel=True,
     ),
@@ -260,7 +241,6 @@ RECIPES = [
             d.settings.templates_of("word_models"),
         ),
         adapt_word_models,
-        lambda part, sizes: part.pruned(sizes.word_features),
         choices=("method",),
         is_parallel=True,
     ),
@@ -269,7 +249,6 @@ RECIPES = [
         "Class language model",
         lambda d: train_class_lm(d.english, prune=d.rare.class_ngrams),
         adapt_class_lm,
-        lambda part, sizes: replace(part, lm=part.lm.pruned(sizes.class_ngrams).quantized()),
         in_paper=False,
     ),
     Recipe(
@@ -277,7 +256,6 @@ RECIPES = [
         "Operation sequence model",
         lambda d: train_operations(d.aligned, prune=d.rare.operation_ngrams),
         adapt_operations,
-        lambda *_: None,  # it gains the least for its size
         in_paper=False,
     ),
     Recipe(
@@ -285,7 +263,6 @@ RECIPES = [
         "Lexical weights",
         lambda d: linked_lexicon(d.aligned),
         adapt_lexicon,
-        lambda part, _: part.pruned(0.01, 3),
         in_paper=False,
     ),
     Recipe(
@@ -293,7 +270,6 @@ RECIPES = [
         "Phrase table",
         _learn_phrases,
         adapt_phrases,
-        lambda part, sizes: prune_phrases(part, sizes.phrase_pairs),
         in_paper=False,
         choices=("keep_all_phrases",),
         is_parallel=True,
@@ -309,12 +285,8 @@ RECIPES = [
             d.settings.templates_of("french_context"),
         ),
         adapt_french_context,
-        lambda part, sizes: part.pruned(sizes.french_context_weights),
         in_paper=False,
         is_parallel=True,
     ),
     Recipe(Senses, "Model of sense", _learn_senses, adapt_senses, is_parallel=True),
-    Recipe(Provenance, shrink=lambda *_: None),  # it goes by the numbers of the phrase pairs
-    Recipe(Confidence, shrink=lambda *_: None),  # tuning the small model learns it again
 ]
-RECIPE_OF = {recipe.kind: recipe for recipe in RECIPES}

@@ -4,6 +4,7 @@ from math import exp, log
 import numpy as np
 import pytest
 
+from scripts.bundling.shrinking import prune_lexicon
 from smt import SmtError
 from smt.align import NULL, AlignedCorpus, Links
 from smt.channel.cepts import ENGLISH, GAPPED, NONE
@@ -44,7 +45,7 @@ def test_translation_probability_by_hand(aligned):
 )
 def test_both_directions_sum_to_one(aligned, make):
     french, english = range(len(aligned.french.vocabulary)), range(len(aligned.english.vocabulary))
-    for lexicon in make(aligned), make(aligned).pruned(0.6):
+    for lexicon in make(aligned), prune_lexicon(make(aligned), 0.6):
         t = np.array([[translation_probabilities(lexicon, f, e) for e in english] for f in french])
         assert t[:, :, 0].sum(axis=0) == pytest.approx(1, abs=1e-5)
         assert t[:, :, 1].sum(axis=1) == pytest.approx(1, abs=1e-5)

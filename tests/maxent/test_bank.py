@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given, strategies as st
 
+from scripts.bundling.shrinking import best_features, only
 from smt.base import parallel
 from smt.base.arrays import at_most
 from smt.base.errors import ModelError
@@ -44,11 +45,11 @@ def test_probabilities_by_hand(bank):
 
 
 def test_pruning_keeps_the_highest_gains_and_no_empty_row(bank):
-    small = bank.keep(bank.best(2))
+    small = only(bank, best_features(bank, 2))
     assert small.key.tolist() == [5, 5]
     assert p(small, 1, 8, 5, 9) == pytest.approx(3 / 5)
     assert p(small, 3, OTHER, 5) == pytest.approx(8 / 10)
-    bare = Bank.from_part(Part(bank.keep(bank.best(0)).to_arrays()), 5)
+    bare = Bank.from_part(Part(only(bank, best_features(bank, 0)).to_arrays()), 5)
     assert p(bare, 1, 8, 5, 9) == pytest.approx(1 / 3)
 
 

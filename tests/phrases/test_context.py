@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from hypothesis import given, strategies as st
 
+from scripts.bundling.shrinking import prune_french_context
 from smt.base import parallel
 from smt.base.errors import ModelError
 from smt.french import TAGS
@@ -139,7 +140,7 @@ def test_a_rare_word_does_not_learn_noise():
 
 
 def test_pruning_keeps_what_decides(corpus, models, tmp_path):
-    write_model(tmp_path / "m", {"c": models.pruned(8).to_arrays()}, packed=True)
+    write_model(tmp_path / "m", {"c": prune_french_context(models, 8).to_arrays()}, packed=True)
     small = FrenchContextModels.from_part(
         ModelFolder(tmp_path / "m").part("c"), len(models.classes)
     )
@@ -159,7 +160,7 @@ def test_bad_arguments_never_reach_a_kernel(corpus, models):
 
 @pytest.mark.parametrize("pairs", [[], [("a", "b", "0-0")], [("a", "", "")] * 50])
 def test_a_tiny_corpus_gives_an_empty_bank(pairs):
-    models = FrenchContextModels.train(*tagged(linked(pairs))).pruned(10)
+    models = prune_french_context(FrenchContextModels.train(*tagged(linked(pairs))), 10)
     models = FrenchContextModels.from_part(Part(models.to_arrays()), len(models.classes))
     assert not models.predict(np.array([0]), np.array([0])).any()
 

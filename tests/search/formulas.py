@@ -45,6 +45,7 @@ from smt.phrases.table import (
 )
 from smt.scorers.channel import FERTILITY, INSERTION, NULL_TRANSLATION, TRANSLATION
 from smt.scorers.grammar import LOST_VERB, UNASKED, Grammar
+from smt.scorers.order import IN_PHRASE
 from smt.scorers.register import Mixture
 from smt.scorers.reordering import AFTER, BEFORE, FIXED, JUMPS
 from smt.scorers.sense import N_SCORES, rows_of
@@ -253,10 +254,12 @@ def _in_order(step):
 
 @formula_of("Order")
 def order(parts, path, column):
-    lost, covered = 0, set()
-    for french, english, _links, is_fixed in path.steps:
+    lost, covered = 0.0, set()
+    for french, english, links, is_fixed in path.steps:
         if is_fixed and not english and column[french[0], 0, 0]:
             lost += covered >= {*range(french[0])} or french[-1] + 1 not in covered
+        elif column[french[0], 0, 0] and covered >= {*range(french[0])}:
+            lost += IN_PHRASE * (min((j for j, i in links if i == 0), default=0) > french[0])
         covered.update(french)
     return [pair_scores(path, column), lost]
 

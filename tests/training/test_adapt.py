@@ -9,10 +9,9 @@ from itertools import product
 import numpy as np
 import pytest
 
+from scripts.bundling.shrinking import Sizes, shrink
 from smt import SmtError, SmtWarning, Translator, adapt, tune_model
 from smt.store import ModelFolder, updating
-from smt.training.recipes import Sizes
-from smt.training.shrinking import shrink
 from tests.compatibility.test_stored_models import FOLDER
 from tests.search.steps import check_against_formulas
 from tests.toy import PLACES, SUBJECTS, VERBS, contents, toy_pairs

@@ -24,7 +24,7 @@ from smt.phrases.table import COUNT_OF_CODE, PhraseTable
 from smt.store import Part
 from smt.text import Corpus
 from smt.training.held_out import hold_out, spread
-from smt.training.recipes import RECIPE_OF
+from smt.training.recipes import RECIPES
 from smt.translate.parts import PARTS
 from tests.linked import linked
 from tests.search.formulas import find_pair
@@ -54,7 +54,8 @@ def pairs_of(table, aligned):
 
 def test_every_part_that_goes_by_word_ids_can_follow_a_growing_vocabulary():
     by_ids = [part for part in PARTS if set(part.given) - {"functions"}]
-    assert [part.name for part in by_ids if not RECIPE_OF[part.kind].adapt] == []
+    adapts = {recipe.kind for recipe in RECIPES if recipe.adapt}
+    assert [part.name for part in by_ids if part.kind not in adapts] == []
 
 
 WORD_FOR_WORD = st.lists(

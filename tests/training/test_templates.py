@@ -7,6 +7,7 @@ import re
 import numpy as np
 import pytest
 
+from scripts.bundling.shrinking import Sizes, shrink
 from smt import ModelError, SmtError, SmtWarning, Translator, adapt, train, tune_model, workers
 from smt.align import Links
 from smt.channel import WordModels
@@ -19,8 +20,6 @@ from smt.phrases.context import FrenchContextModels
 from smt.store import ModelFolder
 from smt.text import Corpus
 from smt.training import reuse
-from smt.training.recipes import Sizes
-from smt.training.shrinking import shrink
 from tests.linked import linked
 from tests.search.steps import check_against_formulas
 from tests.toy import contents

@@ -3,6 +3,7 @@ import shutil
 
 import pytest
 
+from scripts.bundling.shrinking import Sizes, shrink
 from smt import SmtError, SmtWarning, Translator, train, tune_model, workers
 from smt.casing import Capitalizer
 from smt.channel import WordModels
@@ -11,9 +12,8 @@ from smt.lm import LanguageModel
 from smt.store import ModelFolder, write_model
 from smt.text.lines import write_lines
 from smt.training import pipeline
-from smt.training.recipes import RECIPE_OF, RECIPES, Sizes
+from smt.training.recipes import RECIPES
 from smt.training.reuse import reused_parts
-from smt.training.shrinking import shrink
 from tests.toy import contents, toy_pairs
 
 
@@ -226,7 +226,7 @@ def test_an_adapted_model_is_never_trained_over(tmp_path):
 def test_a_capitalizer_that_was_put_in_later_is_not_reused(toy_model, tmp_path):
     Capitalizer.load(toy_model).pruned().save(model := shutil.copytree(toy_model, tmp_path / "m"))
     info = ModelFolder(toy_model).info
-    ours, recipes = info["settings"] | info["data"], [RECIPE_OF[Capitalizer]]
+    ours, recipes = info["settings"] | info["data"], [r for r in RECIPES if r.kind is Capitalizer]
     assert reused_parts([ModelFolder(toy_model)], recipes, ours, tmp_path / "work")[0]
     with pytest.warns(SmtWarning, match="nothing is reused"):
         assert not reused_parts([ModelFolder(model)], recipes, ours, tmp_path / "work")[0]

@@ -3,8 +3,8 @@ from math import inf, log
 
 import pytest
 
+from scripts.bundling.phrase_pruning import gains, occurrences, prune_phrases
 from smt.phrases.extract import extract_phrases
-from smt.phrases.prune import gains, occurrences, prune_phrases
 from smt.phrases.table import phrase_probabilities
 from tests.linked import linked
 from tests.phrases.test_extract import entries, spans
