@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.base import spill
-from smt.base.arrays import Bools, Bytes, Ints, row_of_each
+from smt.base.arrays import Bools, Bytes, Ints, Longs, row_of_each
 from smt.base.errors import SmtError
 from smt.french import chat
 from smt.french.lefff import ADJECTIVE, NAME, NOUN, TENSES, VERB, Word, agreement, tenses
@@ -136,7 +136,7 @@ class Tagger:
             at, lengths = slice(offsets[0], offsets[-1]), np.diff(offsets)
             # Tokens that are alike in all that decides their reading are looked up once.
             ids, own, loose = corpus.ids[at], tags[at], np.repeat(unaccented[rows], lengths)
-            columns = ids, own, loose, _determiners(ids, own, agreements)
+            columns = ids, own, loose, _determiners(ids, own, offsets - offsets[0], agreements)
             shape = len(spelling), len(FINE_TAGS), 2, len(_AGREEMENTS)
             keys, key = np.unique(np.ravel_multi_index(columns, shape), return_inverse=True)
             distinct = zip(*(each.tolist() for each in np.unravel_index(keys, shape)), strict=True)
@@ -284,11 +284,14 @@ def _ambiguity_of(forms: Sequence[Form], is_lower: bool) -> _Ambiguity:
     )
 
 
-def _determiners(ids: Ints, tags: Ints, agreements: Ints) -> Ints:
+def _determiners(ids: Ints, tags: Ints, offsets: Longs, agreements: Ints) -> Ints:
     """For each noun, the agreement of the determiner before it or before its adjective."""
+    follows = np.ones(len(ids) + 1, np.bool_)
+    follows[offsets] = False  # a sentence's first word follows no other
+    is_adjective, is_noun = (follows[:-1] & (tags == TAGS.index(tag)) for tag in ("ADJ", "NOUN"))
     given = np.where(tags == TAGS.index("DET"), agreements[ids], 0)
-    given = np.where(tags == TAGS.index("ADJ"), np.roll(given, 1), given)
-    return np.where(tags == TAGS.index("NOUN"), np.roll(given, 1), 0)
+    given = np.where(is_adjective, np.roll(given, 1), given)
+    return np.where(is_noun, np.roll(given, 1), 0)
 
 
 def _reading(

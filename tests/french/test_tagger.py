@@ -69,6 +69,13 @@ def test_a_sentence_is_tagged_alike_alone_and_in_a_corpus(tagger):
     assert tagger.tag(Corpus.from_lines(lines, "fr")).tolist() == alone
 
 
+@pytest.mark.parametrize("before", ["Il voit un", "Il voit un grand", "Il prend tous les"])
+def test_a_noun_agrees_with_no_determiner_of_another_line(before):
+    [alone] = Analyzer().words(["Fils du roi"])
+    first, _, last, _ = Analyzer().words(["Fils du roi", before, "Fils du roi", before])
+    assert first == last == alone
+
+
 def test_accuracy_on_sequoia(tagger, data):
     corpus, tags = read_treebanks([data / "ud-french/fr_sequoia-ud-test.conllu.xz"])
     assert tagger.accuracy(corpus, tags) >= 0.965
