@@ -34,6 +34,12 @@ def inline(function: Function) -> Function:
     return function if numba.config.DISABLE_JIT else cast(Function, InlineFunction(function))
 
 
+def subroutine(function: Function) -> Function:
+    """As `inline`, but one copy serves all its callers, which then compile sooner."""
+    shared = InlineFunction(function, forceinline=False)
+    return function if numba.config.DISABLE_JIT else cast(Function, shared)
+
+
 @intrinsic  # type: ignore[untyped-decorator]
 def _prefetch(_: Any, array: Any, index: Any) -> Any:
     """Start to load `array[index]` into the processor's cache. Any index is safe."""
@@ -51,6 +57,21 @@ def _prefetch(_: Any, array: Any, index: Any) -> Any:
 
 
 prefetch = (lambda *_: None) if numba.config.DISABLE_JIT else _prefetch
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _choose(_: Any, test: Any, yes: Any, no: Any) -> Any:
+    """`yes if test else no`, of integers. Told nothing, the compiler would make it a branch."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        chosen = builder.select(*arguments)
+        chosen.set_metadata("unpredictable", builder.module.add_metadata([]))
+        return chosen
+
+    return numba.int64(numba.boolean, numba.int64, numba.int64), emit
+
+
+choose = (lambda test, yes, no: yes if test else no) if numba.config.DISABLE_JIT else _choose
 
 
 @intrinsic  # type: ignore[untyped-decorator]

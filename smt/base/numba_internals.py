@@ -94,9 +94,8 @@ class Kernel(CPUDispatcher):  # type: ignore[misc]
 class InlineFunction(CPUDispatcher):  # type: ignore[misc]
     """A function that is compiled into its callers. A call from Python compiles a `Kernel`."""
 
-    def __init__(self, function: Any, *_: Any) -> None:
-        """numba passes the options again when it unpickles one, as on a cluster."""
-        super().__init__(function, {}, dict(INLINE_OPTIONS), _Compiler)
+    def __init__(self, function: Any, _: Any = None, old: Any = None, **options: Any) -> None:
+        super().__init__(function, {}, INLINE_OPTIONS | (old or options), _Compiler)
 
     def get_call_template(self, types: Any, keywords: Any) -> Any:
         """numba would compile it again for each constant, and each width of integer."""

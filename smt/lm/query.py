@@ -5,14 +5,32 @@ can no longer matter, and `state[0]` repeats the longest, which alone identifies
 zeros is the empty context.
 """
 
+from typing import Annotated, Any
+
 import numpy as np
 
-from smt.base.arrays import Doubles, Ints, Longs
-from smt.base.kernel import inline, kernel, prefetch
+from smt.base.arrays import Doubles, Ints, Ints2, Longs
+from smt.base.kernel import choose, inline, kernel, prefetch
+from smt.base.records import Rows, Single
 from smt.lm.trie import MAX_ORDER, UNIT, Tables
 from smt.text.corpus import END, START
 
 STATE_SIZE = MAX_ORDER
+History = Annotated[Ints, ("i4", STATE_SIZE)]  # a state, as a field of a record
+
+
+class Query:
+    state: History
+    word: int
+    # The answer.
+    out: History
+    log_p: Single
+    # The longest n-gram so far, and the search for the next one among `size` siblings.
+    n: int
+    node: int
+    rank: int
+    at: int
+    size: int
 
 
 @inline
@@ -39,6 +57,63 @@ def advance(tables: Tables, state: Ints, word: int, out: Ints) -> float:
         prefetch(tables.costs, node)
         prefetch(tables.children, node)
         n += 1
+    return _finish(tables, state, n, node, out)
+
+
+@inline
+def advance_each(tables: Tables, queries: Rows[Query], lists: Ints2, count: int) -> None:
+    """`advance` for the queries `lists[0, :count]`, in step, so that they wait for memory together.
+
+    `lists` has two more rows to work in. The loops narrow them down without branching.
+    """
+    asked, going, searching = lists[0], lists[1], lists[2]
+    for a in range(count):
+        query, going[a] = queries[asked[a]], asked[a]
+        query.rank = tables.unigram[query.word]
+        query.n, query.node = 1, query.rank + 1
+        for k in range(1, len(tables.starts) - 2):
+            prefetch(tables.children, query.state[k])
+    n_going = count
+    for n in range(1, STATE_SIZE):
+        left = 0
+        for a in range(n_going):
+            query, going[left], searching[left] = queries[going[a]], going[a], going[a]
+            context, query.out[n] = query.state[n], query.node
+            query.at = tables.children[context]
+            query.size = min(tables.children[context + 1] - query.at, query.rank + 1)
+            for k in range(4):
+                prefetch(tables.keys, query.at + (np.int64(query.size) * k >> 2))
+            prefetch(tables.backoff_codes, context)
+            left += (context != 0) & (query.size > 0)
+        n_going = left
+        while left:
+            n_searching, left = left, 0
+            for a in range(n_searching):
+                query, searching[left] = queries[searching[a]], searching[a]
+                middle = query.at + (query.size >> 1)
+                is_after = tables.keys[np.uint32(middle)] >> 8 <= query.rank
+                query.at = choose(is_after, middle, query.at)
+                query.size -= query.size >> 1
+                prefetch(tables.keys, query.at + (query.size >> 2))  # for the step after next
+                prefetch(tables.keys, query.at + query.size - (query.size >> 2))
+                left += query.size > 1
+        for a in range(n_going):
+            query = queries[going[a]]
+            if tables.keys[query.at] >> 8 == query.rank:
+                query.n, query.node = n + 1, query.at
+                query.rank = query.at - tables.children[query.state[n]]
+                prefetch(tables.costs, query.at)
+                prefetch(tables.children, query.at)
+                going[left], left = going[a], left + 1
+        n_going = left
+    for a in range(count):
+        query = queries[asked[a]]
+        query.log_p = _finish(tables, query.state, query.n, query.node, query.out)
+
+
+@inline
+def _finish(tables: Tables, state: Ints, n: int, node: Any, out: Ints) -> float:
+    """Back off to `node`, the longest n-gram found."""
     log_p = -UNIT * (np.int64(tables.costs[node]) << 8 | np.int64(tables.keys[node]) & 255)
     for k in range(n, STATE_SIZE):
         if state[k] == 0:

@@ -8,7 +8,7 @@ from smt.lm.query import start_state
 from smt.lm.trie import Tables
 from smt.phrases.class_lm import ClassModel
 from smt.scorers.lm import State
-from smt.scorers.ngrams import Cache, read, read_alone
+from smt.scorers.ngrams import Cache, read, read_alone, will_read
 from smt.search.records import MAX_WORDS, NOTHING, Coverage, Option
 from smt.search.scorer import Parts, Path, Scorer, Weights
 
@@ -37,10 +37,19 @@ class ClassNgrams(NamedTuple):
         new.history[:] = start_state(self.model)
 
     @inline
-    def estimate(self, option: Option, note: Note) -> float:
+    def set_up(self, option: Option, note: Note) -> None:
         for i in range(option.length):
             note.classes[i] = self.symbol[option.english[i]]
+        classes = note.classes[: option.length]
+        will_read(self.model, self.scratch, self.scratch.empty, NOTHING, classes)
+
+    @inline
+    def estimate(self, option: Option, note: Note) -> float:
         return self.weight * read_alone(self.model, self.scratch, note.classes[: option.length])
+
+    @inline
+    def foresee(self, option: Option, note: Note, old: State) -> None:
+        will_read(self.model, self.scratch, old.history, NOTHING, note.classes[: option.length])
 
     @inline
     def extend(

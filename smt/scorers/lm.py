@@ -5,9 +5,9 @@ from typing import NamedTuple
 from smt.base.arrays import Array, Floats
 from smt.base.kernel import inline
 from smt.lm import LanguageModel
-from smt.lm.query import start_state
+from smt.lm.query import History, start_state
 from smt.lm.trie import Tables
-from smt.scorers.ngrams import Cache, History, read, read_alone
+from smt.scorers.ngrams import Cache, read, read_alone, will_read
 from smt.search.records import NOTHING, Coverage, Option
 from smt.search.scorer import Parts, Path, Scorer, Weights
 
@@ -33,8 +33,17 @@ class Ngrams(NamedTuple):
         new.history[:] = start_state(self.model)
 
     @inline
+    def set_up(self, option: Option) -> None:
+        words = option.english[: option.length]
+        will_read(self.model, self.scratch, self.scratch.empty, NOTHING, words)
+
+    @inline
     def estimate(self, option: Option) -> float:
         return self.weight * read_alone(self.model, self.scratch, option.english[: option.length])
+
+    @inline
+    def foresee(self, option: Option, old: State) -> None:
+        will_read(self.model, self.scratch, old.history, NOTHING, option.english[: option.length])
 
     @inline
     def extend(self, option: Option, old: State, new: State, after: Coverage, h: Floats) -> int:

@@ -9,16 +9,18 @@ import numpy as np
 
 from smt.base.arrays import Array, Floats, Ints, Longs
 from smt.base.kernel import inline
-from smt.base.lookup import bit_length, lowest_bit, mix
-from smt.lm.query import start_state
+from smt.base.lookup import bit_length, find, lowest_bit, mix
+from smt.lm.query import History, start_state
 from smt.lm.trie import Tables
 from smt.phrases.operations import OperationModel, jump_key, list_operations, operation_id
 from smt.phrases.tokens import BITS, FIRST, LAST, WORD, LinkedTokens
-from smt.scorers.ngrams import Cache, History, read, read_alone
+from smt.scorers.ngrams import Cache, read, read_alone, will_read
 from smt.search.records import MAX_SPAN, MAX_WORDS, NOTHING, Coverage, Option
 from smt.search.scorer import Parts, Path, Scorer, Step, Weights
+from smt.text.corpus import FIRST_WORD, UNKNOWN
 
 _MOST = MAX_SPAN + 2 * MAX_WORDS  # operations in an option
+_SHIFT, _MIDDLE = 48, 1 << 15  # a key's 16 highest bits, with their sign, give its bucket
 
 
 class Note:
@@ -42,6 +44,7 @@ class Scratch(NamedTuple):
 class Operations(NamedTuple):
     model: Tables
     keys: Longs
+    buckets: Longs  # where the keys with each value of their highest bits begin
     weight: float
     scratch: Scratch
 
@@ -50,7 +53,8 @@ class Operations(NamedTuple):
         model = parts[OperationModel]
         tokens = LinkedTokens(np.zeros((MAX_SPAN, 3), np.int32), np.zeros((MAX_WORDS, 4), np.int32))
         scratch = Scratch(Cache.new(), tokens, np.zeros(_MOST, np.int64))
-        return cls(model.lm.tables, model.keys, weights["operation_lm"], scratch)
+        buckets = np.searchsorted(model.keys >> _SHIFT, np.arange(-_MIDDLE, _MIDDLE + 1))
+        return cls(model.lm.tables, model.keys, buckets, weights["operation_lm"], scratch)
 
     @staticmethod
     def formula(parts: Parts, path: Path, _: Array) -> list[float]:
@@ -72,7 +76,7 @@ class Operations(NamedTuple):
         new.history[:] = start_state(self.model)
 
     @inline
-    def estimate(self, french: Ints, option: Option, note: Note) -> float:
+    def set_up(self, french: Ints, option: Option, note: Note) -> None:
         (cache, tokens, keys), span = self.scratch, option.end - option.start
         for k in range(span):
             tokens.french[k, WORD], tokens.french[k, LAST] = french[option.start + k], -1
@@ -88,17 +92,37 @@ class Operations(NamedTuple):
         note.n, entry, leave = list_operations(tokens, 0, span, 0, option.length, keys)
         note.entry, note.exit = option.start + entry, option.start + leave
         for k in range(note.n):
-            note.operations[k] = operation_id(self.keys, keys[k])
-        return self.weight * read_alone(self.model, cache, note.operations[: note.n])
+            note.operations[k] = _look_up(self, keys[k])
+        will_read(self.model, cache, cache.empty, NOTHING, note.operations[: note.n])
+
+    @inline
+    def estimate(self, note: Note) -> float:
+        return self.weight * read_alone(self.model, self.scratch.cache, note.operations[: note.n])
+
+    @inline
+    def foresee(self, note: Note, old: State) -> None:
+        jump, own = _jump(self, note.entry - old.exit), note.operations[: note.n]
+        will_read(self.model, self.scratch.cache, old.history, jump, own)
 
     @inline
     def extend(self, note: Note, old: State, new: State, after: Coverage, h: Floats) -> int:
-        jump, distance, own = NOTHING, note.entry - old.exit, note.operations[: note.n]
-        if distance:
-            jump = operation_id(self.keys, jump_key(distance))
+        jump, own = _jump(self, note.entry - old.exit), note.operations[: note.n]
         cache, new.exit = self.scratch.cache, note.exit
         h[0] += read(self.model, cache, old.history, new.history, jump, own, after.is_complete)
         return int(np.int64(new.exit) << 32 | new.history[0])
+
+
+@inline
+def _jump(operations: Operations, distance: int) -> int:
+    return _look_up(operations, jump_key(distance)) if distance else NOTHING
+
+
+@inline
+def _look_up(operations: Operations, key: int) -> int:
+    """`operation_id`, in few steps."""
+    b = (key >> _SHIFT) + _MIDDLE
+    found = find(operations.keys, operations.buckets[b], operations.buckets[b + 1], key)
+    return FIRST_WORD + found if found >= 0 else UNKNOWN
 
 
 def _in_order(step: Step) -> Iterator[tuple[list[int], int]]:

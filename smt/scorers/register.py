@@ -12,10 +12,10 @@ import numpy as np
 from smt.base.arrays import Doubles, Floats, Ints
 from smt.base.kernel import inline
 from smt.lm import LanguageModel
-from smt.lm.query import start_state
+from smt.lm.query import History, start_state
 from smt.lm.trie import Tables
 from smt.phrases.register import Register
-from smt.scorers.ngrams import Cache, History, read
+from smt.scorers.ngrams import Cache, read
 from smt.search.records import NOTHING, Coverage, Option
 from smt.search.scorer import Batch, Parts, Path, Scorer, Weights
 from smt.text.corpus import END, UNKNOWN

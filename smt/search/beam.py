@@ -3,8 +3,8 @@
 Stack n holds hypotheses that cover n French words. Those with the same coverage and end form a
 *row*, best first, as the options with the same coverage form a group. A row and a group that fit
 span a grid of candidates. All the grids' corners go on one heap, ranked by an estimate that
-includes the future cost. `beam` times, the best candidate is taken and scored in full, and its
-neighbours in the grid replace it.
+includes the future cost. `beam` times, the best candidate is taken, and its neighbours in the grid
+replace it. Then all those taken are scored in full.
 """
 
 from typing import Any, NamedTuple
@@ -18,7 +18,7 @@ from smt.base.records import Rows
 from smt.search.future_cost import FutureCosts, future_cost
 from smt.search.groups import clear_features, rank_options, weigh
 from smt.search.heap import Heap, pop, push
-from smt.search.hooks import Scorers, allows, extend, place, pruning_key
+from smt.search.hooks import Scorers, allows, extend, foresee, place, pruning_key
 from smt.search.records import MAX_SPAN, NOTHING, Hypothesis, Option, Sentence, cover
 
 
@@ -90,10 +90,15 @@ def search(
                 new.gap, new.ahead, new.end = after.gap, after.ahead, after.end
                 clear_features(new)
                 place(scorers, sentence, option, old, before, after, new.features)
-                state = extend(scorers, sentence, option, old, new, after, new.features)
-                new.score = old.score + option.score + weigh(scorers.weights, new)
-                _recombine(stacks, n, 0 if covered == J else mix(mix(state, new.gap), new.ahead))
+                foresee(scorers, sentence, option, old)
                 n += 1
+        for k in range(first, n):
+            new = hypotheses[k]
+            old, option = hypotheses[new.previous], options[new.option]
+            _, after = cover(old, option, covered, J)
+            state = extend(scorers, sentence, option, old, new, after, new.features)
+            new.score = old.score + option.score + weigh(scorers.weights, new)
+            _recombine(stacks, k, 0 if covered == J else mix(mix(state, new.gap), new.ahead))
         if n - first == limits.beam:
             _prune_similar(scorers, stacks, first, n)
         _form_rows(stacks, covered, first, n)

@@ -6,7 +6,7 @@ from smt.base.arrays import Doubles, Ints
 from smt.base.kernel import inline
 from smt.base.records import Rows
 from smt.search.future_cost import FutureCosts, combine_spans
-from smt.search.hooks import Scorers, estimate, prepare
+from smt.search.hooks import Scorers, estimate, prepare, set_up
 from smt.search.records import NOTHING, Option, Scored, Sentence
 
 
@@ -30,23 +30,31 @@ def rank_options(
         to_come = prepare(scorers, sentence, option, option.features)
         option.score = weigh(scorers.weights, option) + option.outside
         option.estimate = option.score + to_come
-        waiting = _insert(options, waiting, o)
+        option.next_group, waiting = NOTHING, _insert(options, waiting, o)
         same = following.start == option.start and following.covers == option.covers
         if o + 1 < len(options) and same and (following.length == 0) == (option.length == 0):
             continue
-        best = none
-        for _ in range(keep if option.end <= sentence.segment_end[option.start] else 0):
-            if waiting != NOTHING:
-                chosen, waiting = waiting, options[waiting].worse
-                to_come = estimate(scorers, sentence, options[chosen])
-                options[chosen].estimate = options[chosen].score + to_come
-                best = _insert(options, best, chosen)
+        if option.end <= sentence.segment_end[option.start]:
+            options[waiting].next_group = waiting  # this marks it for the loop below
+            for k in range(keep):
+                if waiting != NOTHING:
+                    option, waiting = options[waiting], options[waiting].worse
+                    option.worse = waiting if k + 1 < keep else NOTHING
+                    set_up(scorers, sentence, option)
+        waiting = none
+    for o in range(len(options)):
+        best, waiting = none, o if options[o].next_group == o else none
+        while waiting != NOTHING:
+            chosen, waiting = waiting, options[waiting].worse
+            to_come = estimate(scorers, sentence, options[chosen])
+            options[chosen].estimate = options[chosen].score + to_come
+            best = _insert(options, best, chosen)
         if best != NOTHING:
-            option, at = options[best], (option.start, option.size)
+            option = options[best]
+            at = option.start, option.size
             option.is_best, option.next_group, groups[at] = True, groups[at], best
             if option.end - option.start == option.size:
                 costs.span[at] = max(costs.span[at], option.estimate)
-        waiting = none
     combine_spans(costs)
 
 

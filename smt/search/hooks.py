@@ -80,8 +80,14 @@ def prepare(scorers: Scorers, sentence: Sentence, option: Option, h: Floats) -> 
 
 
 @_sum
+def set_up(scorers: Scorers, sentence: Sentence, option: Option) -> float:
+    """Work on an option that has survived pruning. All are set up before any is estimated."""
+    raise NotImplementedError
+
+
+@_sum
 def estimate(scorers: Scorers, sentence: Sentence, option: Option) -> float:
-    """Set up an option that has survived pruning, and return a closer estimate."""
+    """Return a closer estimate for such an option."""
     raise NotImplementedError
 
 
@@ -112,6 +118,12 @@ def allows(
     after: Coverage,
 ) -> bool:
     """Whether the option may follow the hypothesis at all."""
+    raise NotImplementedError
+
+
+@_sum
+def foresee(scorers: Scorers, sentence: Sentence, option: Option, old: Hypothesis) -> float:
+    """Learn of a call of `extend` to come, so as to fetch what a whole stack needs at once."""
     raise NotImplementedError
 
 

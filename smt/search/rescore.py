@@ -13,7 +13,7 @@ from smt.base.records import Rows
 from smt.search.constraints import Rule
 from smt.search.derivation import Derivation, read_path
 from smt.search.groups import clear_features
-from smt.search.hooks import Scorers, allows, estimate, extend, place, prepare
+from smt.search.hooks import Scorers, allows, estimate, extend, place, prepare, set_up
 from smt.search.records import Hypothesis, Option, Sentence, cover
 
 
@@ -104,6 +104,7 @@ def _extend(
         old = hypotheses[new.previous]
         clear_features(option)
         prepare(scorers, sentence, option, option.features)
+        set_up(scorers, sentence, option)
         estimate(scorers, sentence, option)
         size, ahead = int(np.int64(old.gap + option.size)), old.ahead
         while ahead:

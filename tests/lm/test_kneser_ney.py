@@ -8,8 +8,9 @@ import pytest
 from hypothesis import given, strategies as st
 
 from smt.base.errors import ModelError, SmtError, SmtWarning
+from smt.base.records import zeros
 from smt.lm import LanguageModel
-from smt.lm.query import STATE_SIZE, advance
+from smt.lm.query import STATE_SIZE, Query, advance, advance_each
 from smt.store import Part
 from smt.text.corpus import END, START, UNKNOWN, Corpus, Vocabulary
 from smt.text.lines import read_lines
@@ -125,6 +126,22 @@ def test_states_are_minimal_and_named_by_their_first_entry(text, held_out):
             seen.add((history, int(state[0]), state.tobytes()))
     assert ((), 0, bytes(4 * STATE_SIZE)) in seen
     assert [len(set(column)) for column in zip(*seen, strict=True)] == [len(seen)] * 3
+
+
+@pytest.mark.parametrize("order", [1, 2, 5, 8])
+def test_queries_in_step_get_the_answers_of_single_ones(order):
+    random = np.random.default_rng(order)
+    lines = (random.zipf(1.8, (400, 12)) % 60).astype(str).tolist()
+    model = LanguageModel.train(corpus := Corpus.from_tokens(lines), order)
+    queries, expected, state = zeros(Query, 600), [], model.start_state()
+    for query, word in zip(queries, corpus.ids, strict=False):
+        word = word if random.random() < 0.9 else random.choice([UNKNOWN, END, corpus.ids.max()])
+        query["state"], query["word"], out = state, word, np.zeros_like(state)
+        expected.append((np.float32(advance(model.tables, state, int(word), out)), out.tolist()))
+        state = out
+    lists = np.tile(random.permutation(600).astype(np.int32), (3, 1))
+    advance_each(model.tables, queries, lists, 600)
+    assert list(zip(queries["log_p"], queries["out"].tolist(), strict=True)) == expected
 
 
 @pytest.mark.parametrize(
