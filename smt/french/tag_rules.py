@@ -6,16 +6,16 @@ import numpy as np
 
 from smt.base.arrays import Bools, Ints, Longs, row_of_each
 from smt.french.treebank import FINE_TAGS, TAGS, VERB_TAGS
-from smt.french.verb_groups import INVERTED
+from smt.french.verb_groups import INVERTED, word_set
 from smt.text.corpus import Corpus
 
 AUX = 1 << TAGS.index("AUX")
 _FINITE = sum(1 << FINE_TAGS.index(tag) for tag in ("VERB", "AUX", "VERB:S", "VERB:Y"))
-_BEFORE_PRONOUNS = frozenset(["je", "tu", "il", "on", "ils", "ne", "me", "te", "se"])
-_AVOIR = frozenset(["ai", "as", "a", "avons", "avez", "ont", "avais", "avait", "avaient"])
-_AFTER_NAME = frozenset(["ne", "n'", "se", "s'", "me", "m'", "te", "t'", "a", "est", "était"])
-_SUBJECTS_IF_FIRST = frozenset(["elle", "elles", "nous", "vous"])
-_ARTICLES = frozenset(["le", "la", "l'", "les", "leur"])
+_BEFORE_PRONOUNS = word_set("je tu il on ils ne me te se")
+_AVOIR = word_set("ai as a avons avez ont avais avait avaient")
+_AFTER_NAME = word_set("ne n' se s' me m' te t' a est était")
+_SUBJECTS_IF_FIRST = word_set("elle elles nous vous")
+_ARTICLES = word_set("le la l' les leur")
 _HYPHENATED = frozenset([*INVERTED, "-moi", "-toi", "-le", "-la", "-les", "-lui", "-leur"])
 _BEFORE_NOUN = re.compile(
     r"(?i)(?:grand|petit|fort|haut|seul|vrai|mauvais|joli|léger|légèr|prochain)e?s?|bon(?:ne)?s?"

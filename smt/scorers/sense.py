@@ -4,18 +4,18 @@ ln p(sense | word, sentence) and what the sentence adds to it are charged apart,
 weigh the context. A gloss has no phrase's scores, so it has features of its own in their place.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import reduce
 from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from smt.base.arrays import Array, Floats, Ints2, Longs
+from smt.base.arrays import Floats, Ints2, Longs
 from smt.base.kernel import inline
 from smt.base.records import Rows, dtype_of
 from smt.phrases.context_keys import extend_key
 from smt.search.records import NOTHING, Option
-from smt.search.scorer import Parts, Scorer, Step, Weights
+from smt.search.scorer import Parts, Scorer, Weights
 from smt.senses.model import Senses
 
 ROWS = 32
@@ -35,18 +35,6 @@ class WordSenses:
 
 def gloss_key(n_french: int, english: Sequence[int]) -> int:
     return int(reduce(extend_key, english, -n_french))
-
-
-def rows_of(senses: Senses, column: Array, step: Step) -> Iterator[tuple[int, int]]:
-    """The rows that score an option: its gloss's, or each word's likeliest linked sense."""
-    if step.is_fixed:
-        j, key = step.french[0], gloss_key(len(step.french), step.english)
-        yield from ((j, r) for r in range(column[j]["size"]) if column[j]["key"][r] == key)
-        return
-    for j in step.french:
-        word, linked = column[j], [step.english[i] for k, i in step.links if k == j]
-        lemmas = senses.lemmas[word["category"], linked].tolist()
-        yield j, next((r for r in range(1, word["size"]) if word["key"][r] in lemmas), 0)
 
 
 class Sense(NamedTuple):

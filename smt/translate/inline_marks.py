@@ -7,9 +7,11 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from smt.text.detokenize import Spacing
+from smt.search.derivation import Derivation
+from smt.text.detokenize import Spacing, clings
 from smt.text.segment import Anchor, MarkedText, anchors
 from smt.text.tokenize import Place
+from smt.translate.printing import Token
 from smt.translate.source import SourceSentence
 from smt.translate.units import InlineMark
 
@@ -72,6 +74,34 @@ def place_inline_marks(
             start = b
         work += reversed(steps)
     return placed, failed
+
+
+def with_inline_marks(
+    source: SourceSentence, derivation: Derivation, tokens: list[Token]
+) -> tuple[list[Token], list[str]]:
+    placed, failed = place_inline_marks(source.inline_marks, origins_of(source, derivation, tokens))
+    result, done = list[Token](), 0
+    for i, mark in placed:
+        spacing = mark.spacing
+        if mark.opens and i < len(tokens) and clings(tokens[i].text, tokens[i].spacing):
+            spacing = spacing._replace(before=False)
+        result += [*tokens[done:i], Token(mark.text, range(0), mark.tokens, spacing)]
+        done = i
+    warnings = [f"{mark.text} may not be around the right words" for mark in failed]
+    return result + tokens[done:], warnings
+
+
+def origins_of(source: SourceSentence, derivation: Derivation, tokens: list[Token]) -> list[Origin]:
+    step_of = {i: (start, end) for start, end, own, _ in derivation.steps for i in own}
+    origins = []
+    for token in tokens:
+        own = token.french
+        if not own:  # a word with no link goes with the next linked word of its option
+            start, end = step_of[token.words.start]
+            beside = (j for j, i in derivation.links if start <= j < end and i > token.words.start)
+            own = source.units[source.origin[next(beside, end - 1)]]
+        origins.append((min(own), max(own)))
+    return with_marked_ne(source, origins)
 
 
 def with_marked_ne(source: SourceSentence, origins: list[Origin]) -> list[Origin]:

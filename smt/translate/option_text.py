@@ -10,8 +10,8 @@ from smt.base.arrays import Array
 from smt.search.constraints import Rule
 from smt.search.derivation import Derivation
 from smt.search.records import NOTHING
+from smt.translate.printing import as_printed
 from smt.translate.source import SourceSentence
-from smt.translate.synthesis import as_printed
 
 Words = tuple[str, ...]
 _FIELDS = "start", "end", "covers", "fixed", "length", "english"

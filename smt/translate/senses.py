@@ -12,11 +12,10 @@ from smt.french.lefff import Word
 from smt.french.verb_groups import is_tense
 from smt.inflection.model import Inflector
 from smt.inflection.paradigms import BASE, PARTICIPLE, PAST, WITH_ING, WITH_S
-from smt.scorers.sense import CONTEXT, ROWS, WordSenses, gloss_key, rows_of
+from smt.scorers.sense import CONTEXT, ROWS, WordSenses, gloss_key
 from smt.search.constraints import Constraint, Rendering
 from smt.search.derivation import Derivation
 from smt.search.records import MAX_WORDS
-from smt.search.scorer import Step
 from smt.senses.features import NO_CLUE, SHORT
 from smt.senses.model import CATEGORIES, Senses, head_of
 from smt.senses.table import ADVERB, CORPUS, LONG_GLOSS, NOUN, SOURCE, VERB, Text, lemma_hashes
@@ -42,12 +41,16 @@ _SLOTS |= {"‹present-s›": WITH_S, "p": WITH_S}
 def deciding_word(models: Models, source: SourceSentence, found: Derivation, s: int) -> str | None:
     """The French word that spoke most for the senses in step s of a derivation."""
     start, end, own, rule = found.steps[s]
-    english = models.english.encode(found.english[i].lower() for i in own).tolist()
-    links = [(j, i - own.start) for j, i in found.links if i in own]
-    step = Step(tuple(range(start, end)), tuple(english), links, rule is not None)
-    column = source.sentence.columns["Sense"]
-    rows = [row for row in rows_of(models[Senses], column, step) if row[1] or rule]
-    clues = [(column[j]["scores"][r, CONTEXT], column[j]["clue"][r]) for j, r in rows]
+    english, clues = models.english.encode(map(str.lower, found.english)).tolist(), []
+    for j in [start] if rule else range(start, end):
+        word = source.sentence.columns["Sense"][j]
+        # The row that scores it is its gloss's, or that of the word's likeliest linked sense.
+        linked = [english[i] for k, i in found.links if k == j and i in own]
+        keys = models[Senses].lemmas[word["category"], linked].tolist()
+        if rule:
+            keys = [gloss_key(end - start, english[own.start : own.stop])]
+        rows = [r for r in range(0 if rule else 1, word["size"]) if word["key"][r] in keys]
+        clues += [(word["scores"][r, CONTEXT], word["clue"][r]) for r in rows[:1]]
     _, unit = max(clues, default=(0, NO_CLUE))
     return None if unit == NO_CLUE else source.tokens[source.units[unit][0]]
 

@@ -140,6 +140,8 @@ class WordReader(UnitReader):
             after_title = after_title and lowered[u] not in models.source.offices
             is_sure = copied[u] and not found.line.in_capitals
             copied[u] = (is_sure or (after_title and text[0].isupper())) and u not in ruled
+
+        # No gloss, swap or negation may touch a unit that a rule, a tense or a name has taken.
         tenses = {u for u, word in enumerate(analyzed) if is_tense(word)}
         taken = ruled.union(tenses, (u for u, each in enumerate(copied) if each))
         offers = offers + [
@@ -162,6 +164,7 @@ class WordReader(UnitReader):
             negations = _widened(negations, lowered, taken, reach)
         silent = {each.carrier for each in negations if each.kind == "expletive"}
 
+        # Each unit gives its words: none, itself, or known words in place of an unknown one.
         words, origin, spelled, written = [], [], [], _as_written(found, ruled | tenses)
         for u in swapped_order(len(texts), phrases) if self.hard_swap else range(len(texts)):
             pieces = [] if u in silent else [(lowered[u], texts[u])]
@@ -181,6 +184,7 @@ class WordReader(UnitReader):
                 spelled.append(spelling if self.is_cased or word not in french else word)
         at = {u: j for j, u in reversed(list(enumerate(origin)))}  # each unit's first word
 
+        # The constraints counted units, and from here on count words.
         passed = sorted(origin)  # no swap crosses a wall
         constraints = [
             replace(

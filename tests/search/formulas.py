@@ -48,7 +48,7 @@ from smt.scorers.grammar import LOST_VERB, UNASKED, Grammar
 from smt.scorers.order import IN_PHRASE
 from smt.scorers.register import Mixture
 from smt.scorers.reordering import AFTER, BEFORE, FIXED, JUMPS
-from smt.scorers.sense import N_SCORES, rows_of
+from smt.scorers.sense import N_SCORES, gloss_key
 from smt.senses.model import Senses
 from smt.text.corpus import UNKNOWN
 
@@ -347,6 +347,18 @@ def sense(parts, path, column):
             is_short = len(step.english) - len(others) < column[j]["fewest"][r]
             h += *column[j]["scores"][r], is_short
     return list(h)
+
+
+def rows_of(senses, column, step):
+    """The rows that score an option: its gloss's, or each word's likeliest linked sense."""
+    if step.is_fixed:
+        j, key = step.french[0], gloss_key(len(step.french), step.english)
+        yield from ((j, r) for r in range(column[j]["size"]) if column[j]["key"][r] == key)
+        return
+    for j in step.french:
+        word, linked = column[j], [step.english[i] for k, i in step.links if k == j]
+        lemmas = senses.lemmas[word["category"], linked].tolist()
+        yield j, next((r for r in range(1, word["size"]) if word["key"][r] in lemmas), 0)
 
 
 @formula_of("Words")
