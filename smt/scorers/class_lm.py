@@ -2,7 +2,7 @@
 
 from typing import Annotated, NamedTuple
 
-from smt.base.arrays import Array, Floats, Ints
+from smt.base.arrays import Floats, Ints
 from smt.base.kernel import inline
 from smt.lm.query import start_state
 from smt.lm.trie import Tables
@@ -10,7 +10,7 @@ from smt.phrases.class_lm import ClassModel
 from smt.scorers.lm import State
 from smt.scorers.ngrams import Cache, read, read_alone, will_read
 from smt.search.records import MAX_WORDS, NOTHING, Coverage, Option
-from smt.search.scorer import Parts, Path, Scorer, Weights
+from smt.search.scorer import Parts, Scorer, Weights
 
 
 class Note:
@@ -27,11 +27,6 @@ class ClassNgrams(NamedTuple):
     def load(cls, parts: Parts, weights: Weights) -> "ClassNgrams":
         model = parts[ClassModel]
         return cls(model.lm.tables, model.symbol, weights["class_lm"], Cache.new())
-
-    @staticmethod
-    def formula(parts: Parts, path: Path, _: Array) -> list[float]:
-        model = parts[ClassModel]
-        return [model.lm.log_probabilities(model.symbol[path.english]).sum()]
 
     def begin(self, new: State) -> None:
         new.history[:] = start_state(self.model)

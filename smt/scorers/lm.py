@@ -2,14 +2,14 @@
 
 from typing import NamedTuple
 
-from smt.base.arrays import Array, Floats
+from smt.base.arrays import Floats
 from smt.base.kernel import inline
 from smt.lm import LanguageModel
 from smt.lm.query import History, start_state
 from smt.lm.trie import Tables
 from smt.scorers.ngrams import Cache, read, read_alone, will_read
 from smt.search.records import NOTHING, Coverage, Option
-from smt.search.scorer import Parts, Path, Scorer, Weights
+from smt.search.scorer import Parts, Scorer, Weights
 
 
 class State:
@@ -24,10 +24,6 @@ class Ngrams(NamedTuple):
     @classmethod
     def load(cls, parts: Parts, weights: Weights) -> "Ngrams":
         return cls(parts[LanguageModel].tables, weights["lm"], Cache.new())
-
-    @staticmethod
-    def formula(parts: Parts, path: Path, _: Array) -> list[float]:
-        return [parts[LanguageModel].log_probabilities(path.english).sum()]
 
     def begin(self, new: State) -> None:
         new.history[:] = start_state(self.model)
@@ -58,9 +54,9 @@ class Ngrams(NamedTuple):
 
 SCORER = Scorer(
     Ngrams,
-    {"lm": 1.0},
-    {"lm": 0.25},
-    [LanguageModel],
+    paper={"lm": 1.0},
+    best={"lm": 0.25},
+    needs=[LanguageModel],
     state=State,
     meanings={"lm": "fluent English"},
 )

@@ -1,22 +1,19 @@
 """The operation sequence model: ln p of the linked words, dropped words and jumps, in order."""
 
-from collections.abc import Iterator
-from functools import reduce
-from itertools import takewhile
 from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from smt.base.arrays import Array, Floats, Ints, Longs
+from smt.base.arrays import Floats, Ints, Longs
 from smt.base.kernel import inline
-from smt.base.lookup import bit_length, find, lowest_bit, mix
+from smt.base.lookup import bit_length, find, lowest_bit
 from smt.lm.query import History, start_state
 from smt.lm.trie import Tables
-from smt.phrases.operations import OperationModel, jump_key, list_operations, operation_id
+from smt.phrases.operations import OperationModel, jump_key, list_operations
 from smt.phrases.tokens import BITS, FIRST, LAST, WORD, LinkedTokens
 from smt.scorers.ngrams import Cache, read, read_alone, will_read
 from smt.search.records import MAX_SPAN, MAX_WORDS, NOTHING, Coverage, Option
-from smt.search.scorer import Parts, Path, Scorer, Step, Weights
+from smt.search.scorer import Parts, Scorer, Weights
 from smt.text.corpus import FIRST_WORD, UNKNOWN
 
 _MOST = MAX_SPAN + 2 * MAX_WORDS  # operations in an option
@@ -55,22 +52,6 @@ class Operations(NamedTuple):
         scratch = Scratch(Cache.new(), tokens, np.zeros(_MOST, np.int64))
         buckets = np.searchsorted(model.keys >> _SHIFT, np.arange(-_MIDDLE, _MIDDLE + 1))
         return cls(model.lm.tables, model.keys, buckets, weights["operation_lm"], scratch)
-
-    @staticmethod
-    def formula(parts: Parts, path: Path, _: Array) -> list[float]:
-        keys, position = [], 0
-        for step in path.steps:
-            operations = list(_in_order(step))
-            entry = next(tablet for tablet, _ in operations if tablet)
-            for n, (tablet, e) in enumerate(operations):
-                # The jump to a step comes before any word that it inserts.
-                if (goal := tablet if n else entry) and goal[0] != position:
-                    keys.append(jump_key(goal[0] - position))
-                    position = goal[0]
-                keys.append(reduce(mix, [e, *(path.french[j] for j in tablet)], 0))
-                position = tablet[-1] + 1 if tablet else position
-        model = parts[OperationModel]
-        return [model.lm.log_probabilities([operation_id(model.keys, key) for key in keys]).sum()]
 
     def begin(self, new: State) -> None:
         new.history[:] = start_state(self.model)
@@ -125,29 +106,10 @@ def _look_up(operations: Operations, key: int) -> int:
     return FIRST_WORD + found if found >= 0 else UNKNOWN
 
 
-def _in_order(step: Step) -> Iterator[tuple[list[int], int]]:
-    """Each English word with its French positions, and each dropped French word with -1.
-
-    A word is dropped right after the last use of the word before it.
-    """
-    last_use = dict(sorted(step.links))
-
-    def dropped(start: int) -> Iterator[tuple[list[int], int]]:
-        unlinked = takewhile(lambda j: j not in last_use, range(start, step.french[-1] + 1))
-        return (([j], -1) for j in unlinked)
-
-    yield from dropped(step.french[0])
-    for i, e in enumerate(step.english):
-        yield (tablet := sorted(j for j, k in step.links if k == i)), e
-        if tablet and last_use[tablet[-1]] == i:
-            yield from dropped(tablet[-1] + 1)
-
-
 SCORER = Scorer(
     Operations,
-    {},
-    {"operation_lm": 0.1},
-    [OperationModel],
+    best={"operation_lm": 0.1},
+    needs=[OperationModel],
     note=Note,
     state=State,
     meanings={"operation_lm": "run of word pairs"},

@@ -17,7 +17,7 @@ from smt.lm.trie import Tables
 from smt.phrases.register import Register
 from smt.scorers.ngrams import Cache, read
 from smt.search.records import NOTHING, Coverage, Option
-from smt.search.scorer import Batch, Parts, Path, Scorer, Weights
+from smt.search.scorer import Batch, Parts, Scorer, Weights
 from smt.text.corpus import END, UNKNOWN
 
 
@@ -46,14 +46,6 @@ class Mixture(NamedTuple):
     @staticmethod
     def annotate(parts: Parts, batch: Batch) -> Doubles:
         return parts[Register].shares(batch.ids, batch.offsets)
-
-    @staticmethod
-    def formula(parts: Parts, path: Path, column: Doubles) -> list[float]:
-        symbols = Mixture.load(parts, {}).symbol[path.english]
-        ratios = parts[Register].english.lm.log_probabilities(symbols)
-        ratios -= parts[LanguageModel].log_probabilities(path.english)
-        ratios[:-1] *= symbols != UNKNOWN
-        return [np.log(1 - column[0] + column[0] * np.exp(ratios)).sum()]
 
     def begin(self, new: State) -> None:
         new.general[:], new.own[:] = start_state(self.general), start_state(self.own)

@@ -75,32 +75,3 @@ class Batch(NamedTuple):
     tags: Bytes
     interchange: Doubles  # p(interchange) at the right noun of a NOUN de NOUN, and else 1/2
     offsets: Longs
-
-
-class Step(NamedTuple):
-    """A translation option in plain Python."""
-
-    french: tuple[int, ...]  # positions
-    english: tuple[int, ...]  # ids
-    links: Links  # the English positions count from the step's first word
-    is_fixed: bool
-
-
-class Path(NamedTuple):
-    """A whole translation, for the scorers' formulas."""
-
-    french: list[int]
-    steps: list[Step]
-    english: list[int]
-    links: Links
-
-    @classmethod
-    def of(cls, french: Ints, steps: Sequence[Step]) -> "Path":
-        path = cls(french.tolist(), list(steps), [], [])
-        for step in steps:
-            path.links.extend((j, len(path.english) + i) for j, i in step.links)
-            path.english.extend(step.english)
-        return path
-
-    def french_of(self, step: Step) -> list[int]:
-        return [self.french[j] for j in step.french]

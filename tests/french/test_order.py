@@ -14,11 +14,10 @@ from smt.french import TAGS
 from smt.french.order import REACH, OrderModel, describe_pairs, find_pairs
 from smt.french.order_training import adapt_order, train_order
 from smt.scorers.order import Order
-from smt.search.scorer import Step
 from smt.store import ModelFolder, write_model
 from smt.text.corpus import Corpus
 from tests.french.test_segment_and_reorder import aligned
-from tests.search.formulas import Path, pair_scores
+from tests.search.formulas import Path, Step, pair_scores
 from tests.search.steps import check_against_formulas
 
 LETTERS = {"N": "NOUN", "A": "ADJ", "R": "ADV", "P": "ADP", "D": "DET", ",": "PUNCT"}

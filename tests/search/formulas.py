@@ -55,6 +55,15 @@ from smt.text.corpus import UNKNOWN
 FORMULAS = {}  # by the scorer's name. Each takes the model's parts, a `Path` and its own column
 
 
+class Step(NamedTuple):
+    """A translation option."""
+
+    french: tuple  # positions
+    english: tuple  # ids
+    links: list  # the English positions count from the step's first word
+    is_fixed: bool
+
+
 class Path(NamedTuple):
     """A whole translation."""
 

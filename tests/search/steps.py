@@ -2,8 +2,7 @@
 
 import pytest
 
-from smt.search.scorer import Step
-from tests.search.formulas import FORMULAS, Path
+from tests.search.formulas import FORMULAS, Path, Step
 
 
 def all_steps(decoder, source):
