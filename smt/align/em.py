@@ -132,6 +132,7 @@ def iterate(
         # Merging only when the total has been matched twice over keeps the work linear.
         if sum(len(each.e) for each in tables[1:]) > 2 * len(tables[0].e):
             tables = [add_pairs(tables, n_english)]
+        # The first batch's counts start the sums.
         sums = [list(map(np.add, *both)) for both in zip(sums, counts, strict=False)] or counts
     likelihoods = float(sums[0][0]), float(sums[1][0])
     if not np.isfinite(likelihoods).all():

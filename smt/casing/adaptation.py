@@ -4,7 +4,6 @@ from functools import cache, reduce
 
 from smt.base.priors import VARIANCES
 from smt.casing.capitalizer import Capitalizer
-from smt.casing.evaluation import ErrorRate
 from smt.casing.recaser import training_text
 from smt.casing.text import CaseText
 from smt.casing.training import Problem
@@ -31,13 +30,9 @@ def adapt_capitalizer(capitalizer: Capitalizer, domain: Domain) -> Capitalizer:
         return memm_training.fitted(union, problem.events, union, sigma2=sigma2, **_SOLVER)
 
     def accuracy(sigma2: float) -> float:
-        if not dev:
-            return 0.0
-        return -ErrorRate.of_tags(held, fitted(sigma2).tag(attributes, allowed)).percent
+        return -error_of(fitted(sigma2)).percent if error_of else 0.0
 
-    if dev:
-        held = CaseText.from_corpus(dev[0])
-        attributes, allowed = features.of(held), features.allowed(held)
+    error_of = problem.errors_on(CaseText.from_corpus(dev[0])) if dev else None
     usual = features.preset.usual_sigma2
     sigma2 = domain.priors.climb("capitalizer variance", usual, VARIANCES, accuracy)
     return Capitalizer(features, fitted(sigma2), sigma2)

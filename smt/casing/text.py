@@ -96,7 +96,7 @@ class CaseText:
 
     @property
     def needs_capital(self) -> Bools:
-        """The first words that only a quote precedes. After a bracket, as in `(a)`, it is open."""
+        """Each sentence's first word, unless a mark other than a quote precedes it, as in `(a)`."""
         may_lead = np.zeros(len(self) + 1, np.bool_)
         may_lead[self.words.offsets] = True
         may_lead[1:] |= self.words.ids == self.words.vocabulary.id(_OPENING_QUOTE)

@@ -59,10 +59,10 @@ def adapt(
 
     def tuned(text: CaseText, dev: CaseText, allowance: Allowance | None) -> Fit:
         problem = Problem(features, memm, text, method, seed)
-        attributes, allowed = problem.features.of(dev), problem.features.allowed(dev)
+        error_of = problem.errors_on(dev)
 
         def errors(model: Fit) -> ErrorRate:
-            rate = ErrorRate.of_tags(dev, model.memm.tag(attributes, allowed))
+            rate = error_of(model.memm)
             progress.say(f"sigma2 {model.sigma2:g}: {rate.percent:.2f}% of held-out tags wrong")
             return rate
 
@@ -93,6 +93,10 @@ class Problem:
             old.preset.min_count if self.from_nothing else 1,
             event_counts(text, old.preset, seed),
         )
+
+    def errors_on(self, dev: CaseText) -> Callable[[Memm], ErrorRate]:
+        attributes, allowed = self.features.of(dev), self.features.allowed(dev)
+        return lambda memm: ErrorRate.of_tags(dev, memm.tag(attributes, allowed))
 
     def fit(self, sigma2: float, near: Fit | None) -> Fit:
         memm, events, union = near.memm if near else self.union, self.events, self.union

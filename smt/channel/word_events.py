@@ -39,10 +39,8 @@ class WordEvents(NamedTuple):
         """The English word behind each French token, or NULL."""
         words = spill.zeros(len(self.a), np.int32)
         for pairs, at in spill.shards(self.french_offsets):
-            starts = np.repeat(
-                self.english_offsets[pairs],
-                np.diff(self.french_offsets[pairs.start : pairs.stop + 1]),
-            )
+            J = np.diff(self.french_offsets[pairs.start : pairs.stop + 1])
+            starts = np.repeat(self.english_offsets[pairs], J)
             words[at] = NULL
             linked = self.a[at] != NULL
             words[at][linked] = self.english[(starts + self.a[at])[linked]]

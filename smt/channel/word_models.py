@@ -7,13 +7,12 @@ the same events. French words outside e's outcomes so share OTHER's mass in prop
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from smt.align.links import AlignedCorpus
-from smt.base.arrays import Bytes, Floats, Ints, Longs
+from smt.base.arrays import Floats, Ints
 from smt.base.errors import ModelError
 from smt.channel.templates import TEMPLATES, WINDOW, OwnTemplates, key_of, rekeyed, split_key
 from smt.maxent import own_templates
@@ -21,20 +20,6 @@ from smt.maxent.bank import Bank, Likelihood
 from smt.maxent.own_templates import OWN, Template
 from smt.store import Arrays, Part, from_json
 from smt.text.corpus import END, START, Vocabulary
-
-
-class WordTables(NamedTuple):
-    """The models as the decoder reads them. `Bank` describes the layout."""
-
-    first_outcome: Longs
-    outcome: Ints  # French ids; each word's last is OTHER, stored as UNKNOWN
-    bias: Floats
-    base: Floats
-    first_row: Longs
-    key: Ints  # see `templates.key_of`
-    first_feature: Longs
-    feature_outcome: Bytes
-    weight: Floats
 
 
 class Feature(NamedTuple):
@@ -76,11 +61,6 @@ class WordModels:
         functions = own_templates.checked(templates, "word_models")
         own = OwnTemplates.of(functions, aligned.english.vocabulary)
         return cls(*grow_all(WordEvents.of(aligned, functions), seed, method), own)
-
-    @cached_property
-    def tables(self) -> WordTables:
-        arrays = self.bank._replace(outcome=self.bank.outcome.astype(np.int32))._asdict()
-        return WordTables(*(arrays[field] for field in WordTables._fields))
 
     def __contains__(self, e: int) -> bool:
         return self.bank.has(e)

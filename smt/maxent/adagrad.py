@@ -63,12 +63,9 @@ def _step(
 
 @inline
 def coming(events: Events, order: Longs, turn: int, ahead: int) -> tuple[int, int]:
-    """Where the predicates of a later turn are. Those of still later ones start to load."""
-    x, near, far = (
-        order[min(turn + ahead, len(order) - 1)],
-        order[min(turn + ahead + 2, len(order) - 1)],
-        order[min(turn + ahead + 4, len(order) - 1)],
-    )
+    """The range of the predicates of the event `ahead` turns on. It prefetches those after it."""
+    at, last = turn + ahead, len(order) - 1
+    x, near, far = order[min(at, last)], order[min(at + 2, last)], order[min(at + 4, last)]
     prefetch(events.offsets, far)
     prefetch(events.labels, far)
     prefetch(events.counts, far)

@@ -82,15 +82,9 @@ class Outcomes(NamedTuple):
         label = np.full(len(distinct), size, np.int32)
         label[chosen] = np.arange(size)
         labels = label[index]
-        return cls(
-            np.append(distinct[chosen], np.int64(other)), context_free(labels, size + 1), labels
-        )
-
-
-def context_free(labels: Ints, n_outcomes: int) -> Doubles:
-    """The logarithms of the smoothed relative frequencies."""
-    counts = np.bincount(labels, minlength=n_outcomes) + _SMOOTHING
-    return np.asarray(np.log(counts / counts.sum()), np.float64)
+        smoothed = np.bincount(labels, minlength=size + 1) + _SMOOTHING
+        base = np.log(smoothed / smoothed.sum())
+        return cls(np.append(distinct[chosen], np.int64(other)), base, labels)
 
 
 def events_of(contexts: Ints, outcomes: Outcomes, min_count: int) -> tuple[Events, Ints]:

@@ -28,8 +28,8 @@ class Preconditioner(NamedTuple):
     full_rows: Longs  # the first features of the predicates that have every outcome
     n_outcomes: int
 
-    @staticmethod
-    def of(objective: Objective) -> "Preconditioner":
+    @classmethod
+    def of(cls, objective: Objective) -> "Preconditioner":
         model, events, size = objective.model, objective.events, len(objective.start)
         bias, full_rows = np.full(size, _NO_BIAS, np.int32), np.zeros(0, np.int64)
         if objective.tied is None:
@@ -42,9 +42,7 @@ class Preconditioner(NamedTuple):
                 bias = by_outcome[model.outcomes]
                 bias[own] = _NO_BIAS
         shares, scales = np.zeros((2, size))
-        return Preconditioner(
-            bias, shares, scales, objective.precision, full_rows, model.n_outcomes
-        )
+        return cls(bias, shares, scales, objective.precision, full_rows, model.n_outcomes)
 
 
 @kernel

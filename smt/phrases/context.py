@@ -6,7 +6,6 @@ French sentence is known before the search, so these scores cost the decoder no 
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 import numpy as np
 
@@ -22,19 +21,11 @@ from smt.phrases.context_keys import WIDTH, own_keys, word_keys
 from smt.store import Arrays, Part
 
 
-class ContextTables(NamedTuple):
-    """French word f owns outcomes `first_outcome[f]:first_outcome[f + 1]`: none without a model."""
-
-    first_outcome: Longs
-    outcome_key: Longs  # by `extend_key`; each word's last is OTHER
-    base: Floats  # ln p(y|f) without context
-
-
 @dataclass(frozen=True, eq=False)
 class FrenchContextModels:
     """Words are ids in the vocabularies of the training corpus, and tags are indices in TAGS."""
 
-    bank: Bank
+    bank: Bank  # an outcome's number is the key of its English words, by `extend_key`
     classes: Ints  # by French word
     templates: tuple[Template, ...] = ()  # the user's own
 
@@ -59,16 +50,12 @@ class FrenchContextModels:
         events = FrenchEvents.of(aligned, _checked(tags, len(aligned.french.ids)), classes, own)
         return cls(learn_all(events, seed, least_gain), classes, own)
 
-    @property
-    def tables(self) -> ContextTables:
-        return ContextTables(self.bank.first_outcome, self.bank.outcome, self.bank.base)
-
     def predict(
         self, ids: Ints, tags: Bytes, offsets: Longs | None = None, words: Sequence[str] = ()
     ) -> Floats:
         """ln p(y | f_j, context) for one sentence, or for several: shape (J, MAX_OUTCOMES).
 
-        Row j follows the order of f_j's outcomes in `tables`, and is 0 past them. Templates of the
+        Row j follows the order of f_j's outcomes in the bank, and is 0 past them. Templates of the
         user's also need the `words`.
         """
         ids = np.require(ids, np.int32, ("C", "W"))

@@ -186,9 +186,7 @@ def _commoner(table: PhraseTable, seen: int) -> Bools:
 
 def _starts(table: PhraseTable) -> Longs:
     """The first node, pair and English word of each French length from 1, and then their ends."""
-    nodes = [1]
-    for _ in range(MAX_FRENCH):
-        nodes.append(table.first_child[nodes[-1]])
+    nodes = table.levels()
     pairs = table.first_pair[nodes]
     return np.stack([nodes, pairs, table.first_english[pairs]], axis=1, dtype=np.int64)
 

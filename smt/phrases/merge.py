@@ -8,7 +8,7 @@ which c counts in the domain alone, D is the discount, and f has T translations 
 p_domain(f|e) is the mirror image. `Provenance` keeps ln(p_domain / p), which tuning then weighs.
 """
 
-from collections.abc import Iterator
+from itertools import pairwise, starmap
 from typing import NamedTuple
 
 import numpy as np
@@ -53,7 +53,7 @@ class _Keys(NamedTuple):
     @classmethod
     def of(cls, table: PhraseTable) -> "_Keys":
         french, parent = table.word.astype(np.uint64), table.parents()
-        for level in _levels(table):
+        for level in starmap(slice, pairwise(table.levels())):
             french[level] += french[parent[level]] * _POWERS[0]
         starts, lengths = table.first_english[:-1], np.diff(table.first_english)
         english = np.zeros(len(starts), np.uint64)
@@ -157,13 +157,6 @@ def adapt_phrases(old: PhraseTable, domain: Domain) -> list[PhraseTable | Proven
         np.append(old.linked, new.linked)[words],
     )
     return [table, Provenance(scores[order])]
-
-
-def _levels(table: PhraseTable) -> Iterator[slice]:
-    """The nodes of one French word, of two, and so on."""
-    start = 1
-    for _ in range(MAX_FRENCH):
-        yield slice(start, start := table.first_child[start])
 
 
 def _numbered(old: Array, new: Array) -> tuple[Longs, Longs]:

@@ -5,13 +5,7 @@ import numpy as np
 from smt.base.arrays import Bytes, Ints, Longs
 from smt.base.kernel import inline, kernel, prefetch
 from smt.base.lookup import mix
-from smt.phrases.table import (
-    DISCONTINUOUS,
-    MAX_ENGLISH,
-    MAX_FRENCH,
-    MONOTONE,
-    SWAP,
-)
+from smt.phrases.table import DISCONTINUOUS, MAX_ENGLISH, MAX_FRENCH, MONOTONE, SWAP
 from smt.phrases.tokens import BITS, FIRST, LAST, UNLINKED, WORD, LinkedTokens
 from smt.text.corpus import END
 

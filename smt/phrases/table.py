@@ -48,14 +48,16 @@ class PhraseTable(NamedTuple):
     def parents(self) -> Ints:
         return np.concatenate([np.zeros(1, np.int32), row_of_each(self.first_child)])
 
+    def levels(self) -> Array:
+        """The first node of each French length from 1, and then the number of nodes."""
+        starts = [ROOT + 1]
+        for _ in range(MAX_FRENCH):
+            starts.append(self.first_child[starts[-1]])
+        return np.array(starts, np.int64)
+
     def depths(self) -> Ints:
         """The number of French words at each node."""
-        depth = np.zeros(len(self.word), np.int32)
-        stop = 1
-        for _ in range(MAX_FRENCH):
-            depth[stop:] += 1
-            stop = self.first_child[stop]
-        return depth
+        return row_of_each(np.append(ROOT, self.levels()))
 
     def select(self, keep: Bools) -> "PhraseTable":
         """Only these pairs, and only the nodes that lead to them."""

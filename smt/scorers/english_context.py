@@ -27,8 +27,8 @@ from smt.channel.templates import (
     split_key,
     templates_at,
 )
-from smt.channel.word_models import WordModels, WordTables
-from smt.maxent.bank import MAX_OUTCOMES
+from smt.channel.word_models import WordModels
+from smt.maxent.bank import MAX_OUTCOMES, Bank
 from smt.search.records import MAX_WORDS, NOTHING, Coverage, Option
 from smt.search.scorer import Parts, Scorer, Weights
 from smt.text.corpus import END, START
@@ -72,7 +72,7 @@ class Scratch(NamedTuple):
 
 
 class EnglishContext(NamedTuple):
-    tables: WordTables
+    bank: Bank
     # A Bloom filter: by a hash of (e, w), a bit for each template (modulo 8) that may have a
     # feature. A false positive only tells apart two signatures that score the same.
     bloom: Bytes
@@ -81,17 +81,17 @@ class EnglishContext(NamedTuple):
 
     @classmethod
     def load(cls, parts: Parts, _: Weights) -> "EnglishContext":
-        tables, size = parts[WordModels].tables, 3 * WINDOW + MAX_WORDS
-        bloom = np.zeros(1 << (4 * len(tables.key)).bit_length(), np.uint8)
-        w, template = split_key(tables.key)
-        cells = (row_of_each(tables.first_row).astype(np.int64) * _SPREAD + w) & (len(bloom) - 1)
+        bank, size = parts[WordModels].bank, 3 * WINDOW + MAX_WORDS
+        bloom = np.zeros(1 << (4 * len(bank.key)).bit_length(), np.uint8)
+        w, template = split_key(bank.key)
+        cells = (row_of_each(bank.first_row).astype(np.int64) * _SPREAD + w) & (len(bloom) - 1)
         for t in range(len(TEMPLATES)):
             bloom[cells[template == t]] |= 1 << t % 8
         words, own = (np.zeros(size, np.int32), zeros(Word, size)), parts[WordModels].own.keys
         keys = np.zeros((2, N_KEYS + own.shape[1]), np.int64)
         scores = np.zeros(MAX_OUTCOMES), np.zeros(MAX_OUTCOMES, np.float32)
         scratch = Scratch(zeros(Memo, 1 << 18), *words, keys[0], keys[1], *scores)
-        return cls(tables, bloom, own, scratch)
+        return cls(bank, bloom, own, scratch)
 
     def begin(self, new: State) -> None:
         new.history[:] = START
@@ -100,7 +100,7 @@ class EnglishContext(NamedTuple):
     def estimate(self, french: Ints, option: Option, note: Note) -> None:
         for i in range(option.length):
             e, linked, signature = option.english[i], option.linked[i], 0
-            if linked and self.tables.first_row[e] < self.tables.first_row[e + 1]:
+            if linked and self.bank.first_row[e] < self.bank.first_row[e + 1]:
                 signature = mix(0, e)
                 for k in range(bit_length(linked)):
                     if (linked >> k) & 1:
@@ -188,7 +188,7 @@ def _with_own(scorer: EnglishContext, signature: int, p: int, start: int, stop: 
 @inline
 def _log_ratio(scorer: EnglishContext, french: Ints, p: int, stop: int) -> float:
     """The score of the word at p, given the words before `stop`."""
-    tables, (_, english, words, keys, rows, scores, shifted) = scorer.tables, scorer.scratch
+    bank, (_, english, words, keys, rows, scores, shifted) = scorer.bank, scorer.scratch
     e, n = english[p], int(np.int64(0))
     for q in range(p - WINDOW, min(p + WINDOW + 1, stop)):
         fired = _may_fire(scorer.bloom, english, p, q)
@@ -196,14 +196,14 @@ def _log_ratio(scorer: EnglishContext, french: Ints, p: int, stop: int) -> float
             keys[n] = key_of(english[q], lowest_bit(fired))
             fired, n = fired & (fired - 1), n + 1
     n = add_own_keys(scorer.own, english, p, 0, stop, keys, n)
-    find_each(tables.key, tables.first_row[e], tables.first_row[e + 1], keys, n, rows)
-    first, size = tables.first_outcome[e], tables.first_outcome[e + 1] - tables.first_outcome[e]
+    find_each(bank.key, bank.first_row[e], bank.first_row[e + 1], keys, n, rows)
+    first, size = bank.first_outcome[e], bank.first_outcome[e + 1] - bank.first_outcome[e]
     for y in range(size):
-        scores[y] = tables.bias[first + y]
+        scores[y] = bank.bias[first + y]
     for r in range(n):
         if rows[r] != NOTHING:
-            for k in range(tables.first_feature[rows[r]], tables.first_feature[rows[r] + 1]):
-                scores[tables.feature_outcome[k]] += tables.weight[k]
+            for k in range(bank.first_feature[rows[r]], bank.first_feature[rows[r] + 1]):
+                scores[bank.feature_outcome[k]] += bank.weight[k]
     top = largest(scores, 0, size)
     for y in range(size):
         shifted[y] = scores[y] - top
@@ -211,9 +211,9 @@ def _log_ratio(scorer: EnglishContext, french: Ints, p: int, stop: int) -> float
     for k in range(bit_length(words[p].linked)):
         if (words[p].linked >> k) & 1:
             y, f = 0, french[words[p].start + k]
-            while y < size - 1 and tables.outcome[first + y] != f:  # the last is OTHER
+            while y < size - 1 and bank.outcome[first + y] != f:  # the last is OTHER
                 y += 1
-            ratio += scores[y] - top - log_z - tables.base[first + y]
+            ratio += scores[y] - top - log_z - bank.base[first + y]
     return ratio
 
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from smt.base.arrays import Floats, Ints
 from smt.base.kernel import inline
-from smt.maxent.bank import MAX_OUTCOMES
-from smt.phrases.context import ContextTables, FrenchContextModels
+from smt.maxent.bank import MAX_OUTCOMES, Bank
+from smt.phrases.context import FrenchContextModels
 from smt.phrases.context_keys import extend_key
 from smt.search.records import Option
 from smt.search.scorer import Batch, Parts, Scorer, Weights
@@ -17,11 +17,11 @@ CONTEXT, WORD, OTHER = range(3)
 
 
 class FrenchContext(NamedTuple):
-    tables: ContextTables
+    bank: Bank
 
     @classmethod
     def load(cls, parts: Parts, _: Weights) -> "FrenchContext":
-        return cls(parts[FrenchContextModels].tables)
+        return cls(parts[FrenchContextModels].bank)
 
     @staticmethod
     def annotate(parts: Parts, batch: Batch) -> Floats:
@@ -30,20 +30,20 @@ class FrenchContext(NamedTuple):
 
     @inline
     def prepare(self, french: Ints, column: Floats, option: Option, h: Floats) -> None:
-        first_outcome, outcome_key, base = self.tables
+        bank = self.bank
         for j in range(option.start, option.end):
-            first = first_outcome[french[j]]
-            other = first_outcome[french[j] + 1] - first - 1
+            first = bank.first_outcome[french[j]]
+            other = bank.first_outcome[french[j] + 1] - first - 1
             if other < 0:
                 continue
             key = y = 0
             for i in range(option.length):
                 if (option.linked[i] >> (j - option.start)) & 1:
                     key = extend_key(key, option.english[i])
-            while y < other and outcome_key[first + y] != key:
+            while y < other and bank.outcome[first + y] != key:
                 y += 1
-            h[CONTEXT] += column[j, y] - base[first + y]
-            h[WORD] += base[first + y]
+            h[CONTEXT] += column[j, y] - bank.base[first + y]
+            h[WORD] += bank.base[first + y]
             h[OTHER] += y == other
 
 

@@ -144,7 +144,7 @@ def test_a_pruned_model_survives_packing(corpus, models, tmp_path):
     for kept, full in zip(small.features(e), models.features(e)[:4], strict=True):
         assert kept[:3] == full[:3]
         assert kept.weight == pytest.approx(full.weight, abs=2**-5)
-    assert [each.dtype for each in small.tables] == [each.dtype for each in models.tables]
+    assert [each.dtype for each in small.bank] == [each.dtype for each in models.bank]
 
 
 @pytest.mark.parametrize("name", ["outcome", "key"])
