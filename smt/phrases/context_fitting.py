@@ -107,7 +107,7 @@ def _pass(
 def _exp(scores: Floats) -> Floats:
     """(e^(s/32))^32, by four terms of the series. The prior keeps s within about ±10."""
     t = scores * (1 / 32)
-    power = 1 + t * (1 + t * (1 / 2 + t * (1 / 6 + t * (1 / 24))))
+    power: Floats = 1 + t * (1 + t * (1 / 2 + t * (1 / 6 + t * (1 / 24))))
     for _ in range(5):
         power = power * power
     return power
