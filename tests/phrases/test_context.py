@@ -50,7 +50,7 @@ def models(corpus, request):
 def p(models, corpus, french, j, english):
     ids = corpus.french.vocabulary.encode(french.split())
     key = reduce(extend_key, corpus.english.vocabulary.encode(english.split()).tolist(), 0)
-    first, keys, _ = models.tables
+    first, keys = models.bank.first_outcome, models.bank.outcome
     y = keys[first[ids[j]] : first[ids[j] + 1]].tolist().index(key)
     return np.exp(models.predict(ids, tags_of(french.split()))[j, y])
 
@@ -115,7 +115,7 @@ def test_any_sentence_gives_distributions(models, sentence):
     ids, tags = np.array(sentence, int).reshape(-1, 2).T
     log_p = models.predict(ids, tags)
     assert log_p.shape == (len(ids), MAX_OUTCOMES)
-    for row, n in zip(log_p, np.diff(models.tables.first_outcome)[ids], strict=True):
+    for row, n in zip(log_p, np.diff(models.bank.first_outcome)[ids], strict=True):
         assert np.exp(row[:n]).sum() == pytest.approx(min(n, 1), abs=1e-5)
         assert not row[n:].any()
 
