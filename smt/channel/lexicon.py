@@ -38,13 +38,6 @@ class Lexicon(NamedTuple):
         totals = _totals(f, count, n_french), _totals(e, count, n_english)
         return cls(offsets, e.astype(np.int32), count.astype(np.float32), *totals)
 
-    def pruned(self, least_share: float, rare: int = 1) -> "Lexicon":
-        """Without the pairs of count `rare` or less that are below this share of their French."""
-        f = row_of_each(self.offsets)
-        keep = (self.counts > rare) | (self.counts >= least_share * self.french_totals[f, 0])
-        sizes = len(self.french_totals), len(self.english_totals)
-        return self.of(f[keep], self.english[keep], self.counts[keep], *sizes)
-
     def translations(self, e: int) -> Doubles:
         """t(f|e) for every French word."""
         entries = np.flatnonzero(self.english == e)

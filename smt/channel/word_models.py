@@ -6,7 +6,7 @@ the same events. French words outside e's outcomes so share OTHER's mass in prop
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -119,12 +119,6 @@ class WordModels:
             raise ValueError("the text must be in the vocabularies of the training corpus")
         events = WordEvents.of(aligned, self.own.functions)
         return likelihoods(self.bank, events.words(), events.french, events.contexts)
-
-    def pruned(self, max_features: int) -> "WordModels":
-        """Only the features of highest gain, rounded: about 6 bytes each, packed."""
-        kept = self.bank.best(max_features)
-        bank = self.bank.keep(kept).coarsened(2**-4)
-        return replace(self, bank=bank, step=self.step[kept])
 
     def to_arrays(self) -> Arrays:
         own = {"step": self.step, "n_events": self.n_events, "stopping": self.stopping}

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from smt.base import spill
-from smt.base.arrays import Array, Bools, Bytes, Floats, Ints, Longs, coarsen, offsets_from
+from smt.base.arrays import Array, Bytes, Floats, Ints, Longs, offsets_from
 from smt.base.kernel import inline, kernel, prefetch
 from smt.base.lookup import find_each
 from smt.base.softmax import log_sum_exp
@@ -67,35 +67,6 @@ class Bank(NamedTuple):
 
     def rows_of(self, word: int) -> slice:
         return slice(*self.first_row[word : word + 2].tolist()) if self.has(word) else slice(0, 0)
-
-    def best(self, max_features: int) -> Bools:
-        """Mark the features of highest gain. Ties go to the lower word id."""
-        if max_features < 0:
-            raise ValueError(f"cannot keep {max_features} features")
-        kept = np.zeros(len(self.gain), np.bool_)
-        kept[np.argsort(-self.gain, kind="stable")[:max_features]] = True
-        return kept
-
-    def keep(self, features: Bools) -> "Bank":
-        """Drop the unmarked features, and the rows that they leave empty."""
-        first_feature = offsets_from(features)[self.first_feature]
-        rows = np.diff(first_feature) > 0
-        return self._replace(
-            first_row=offsets_from(rows)[self.first_row],
-            key=self.key[rows],
-            first_feature=first_feature[np.append(rows, True)],
-            feature_outcome=self.feature_outcome[features],
-            weight=self.weight[features],
-            gain=self.gain[features],
-        )
-
-    def coarsened(self, step: float) -> "Bank":
-        """Round the weights to multiples of `step`, so that the bank packs small."""
-        return self._replace(
-            base=coarsen(self.base, step / 16),  # finer, since nothing normalizes it afterwards
-            bias=coarsen(self.bias, step),
-            weight=coarsen(self.weight, step),
-        )
 
     def to_arrays(self) -> Arrays:
         return self._asdict()

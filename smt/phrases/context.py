@@ -5,7 +5,7 @@ French sentence is known before the search, so these scores cost the decoder no 
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -78,13 +78,6 @@ class FrenchContextModels:
         tags = _checked(tags, len(aligned.french.ids))
         events = FrenchEvents.of(aligned, tags, self.classes, self.templates)
         return likelihoods(self.bank, events.words, events.observed, events.contexts)
-
-    def pruned(self, max_weights: int) -> "FrenchContextModels":
-        """Only the weights of highest gain, rounded: a little over 2 bytes each, packed."""
-        bank = self.bank.keep(self.bank.best(max_weights))
-        # Gains serve only to prune again, so a power of 4 will do.
-        gain = np.ldexp(np.float32(0.5), np.frexp(bank.gain)[1] & ~1)
-        return replace(self, bank=bank._replace(gain=gain).coarsened(2**-4))
 
     def to_arrays(self) -> Arrays:
         names = own_templates.to_arrays(self.templates)

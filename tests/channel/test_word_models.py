@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given, strategies as st
 
+from scripts.bundling.shrinking import prune_word_models
 from smt.base import parallel
 from smt.base.errors import ModelError, SmtError
 from smt.channel.templates import TEMPLATES
@@ -139,7 +140,7 @@ def test_a_word_without_a_model_is_left_alone(corpus, models):
 
 def test_a_pruned_model_survives_packing(corpus, models, tmp_path):
     e = corpus.english.vocabulary.id("in")
-    write_model(tmp_path / "m", {"words": models.pruned(4).to_arrays()}, packed=True)
+    write_model(tmp_path / "m", {"words": prune_word_models(models, 4).to_arrays()}, packed=True)
     small = reopened(ModelFolder(tmp_path / "m").part("words"), corpus)
     for kept, full in zip(small.features(e), models.features(e)[:4], strict=True):
         assert kept[:3] == full[:3]
@@ -167,7 +168,7 @@ def test_ids_outside_the_vocabularies_are_refused(corpus, models, name):
 )
 def test_a_corpus_with_nothing_to_learn(pairs):
     corpus = linked(pairs)
-    models = reopened(WordModels.train(corpus).pruned(10).to_arrays(), corpus)
+    models = reopened(prune_word_models(WordModels.train(corpus), 10).to_arrays(), corpus)
     assert models.log_ratio(3, 3, [], []) == pytest.approx(0, abs=0.1)
 
 
