@@ -94,7 +94,7 @@ class Rules:
         found = self.word_facts(word) if self.word_facts else Facts()
         allowed = written | found.allowed
         if self.word_facts and (other is None or other.word_facts):
-            return Facts(written | found.stated, allowed)
+            return Facts(written | found.stated, allowed) if written else found
         # Without rules, a spelled number or a sign's name goes unnoticed: check long numbers only.
         return Facts(frozenset(f for f in written if f[0].isdigit() and len(f) > 2), allowed)
 

@@ -13,7 +13,7 @@ from smt.base.lookup import lowest_bit
 from smt.base.records import Rows, dtype_of
 from smt.languages.record import Polarity
 from smt.search.constraints import Constraint
-from smt.search.records import NOTHING, Option, english_of
+from smt.search.records import NOTHING, Option, unseen_words
 from smt.search.scorer import Parts, Scorer, Weights
 
 _SLOTS = 4  # negations that can be under way at once
@@ -59,8 +59,7 @@ class Negations(NamedTuple):
     def load_for(self, parts: Parts, constraints: list[Constraint], options: Array) -> None:
         """Look up words as they are offered, since the whole vocabulary would delay start-up."""
         if any(each.polarity for each in constraints):
-            offered = english_of(options)
-            for e in set(offered[self.polarity[offered] == 0].tolist()):
+            for e in unseen_words(options, self.polarity):
                 self.polarity[e] = _KNOWN | parts.target.polarity(parts.english.words[e]).value
 
     @staticmethod

@@ -4,7 +4,7 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from smt.base.arrays import Array, Floats, Ints
+from smt.base.arrays import Array, Bytes, Floats, Ints
 from smt.base.kernel import inline
 from smt.base.lookup import bit_length
 from smt.base.records import Long, Rows
@@ -73,10 +73,19 @@ class Coverage(NamedTuple):
     is_complete: bool
 
 
-def english_of(options: Array) -> Ints:
-    """All the options' English words, in one flat array."""
-    words: Ints = options["english"][options["length"][:, None] > np.arange(MAX_WORDS)]
-    return words
+def unseen_words(options: Array, flags: Bytes) -> set[int]:
+    """The options' English words whose flags are still 0."""
+    found = np.empty(len(options) * MAX_WORDS, np.int32)
+    return set(found[: _list_unseen(options, flags, found)].tolist())
+
+
+@inline
+def _list_unseen(options: Rows[Option], flags: Bytes, found: Ints) -> int:
+    n = 0
+    for o in range(len(options)):
+        for e in options[o].english[: options[o].length]:
+            found[n], n = e, n + (flags[e] == 0)
+    return n
 
 
 @inline

@@ -15,7 +15,7 @@ from smt.base.records import Rows
 from smt.channel.lexicon import Lexicon
 from smt.languages.marks import single_marks
 from smt.languages.record import Facts, Polarity
-from smt.search.records import Option, english_of
+from smt.search.records import Option, unseen_words
 from smt.search.rule_options import REJECTED
 from smt.translate.models import Models
 from smt.translate.source import SourceSentence
@@ -25,7 +25,7 @@ _SEEN, _MARK, _STOP, _COMMA, _NOT, _NEGATIVE_WORD, _STATES, _COMPARES = (1 << k 
 _STOPS = frozenset([".", "?", "!", "...", ";", *"。？！؟।"])
 _FIELDS = "start", "covers", "length", "english", "linked"
 _LABEL = 5  # a line with no stop and at most this many words is a label
-_NEGATIVE = Polarity.NOT | Polarity.IMPLIED
+_NEGATIVE = int(Polarity.NOT | Polarity.IMPLIED)  # flags are slow to combine
 # Shares of a French word's links: to negative words, and to one of its translations.
 _MAY_NEGATE, _NEGATES, _LIKELY, _CHANCE = 0.03, 0.2, 0.01, 0.001
 
@@ -43,7 +43,7 @@ class OptionFilter:
         self.french_facts = cache(lambda f: source.facts(models.french.words[f], target))
         self.english_facts = cache(lambda word: target.facts(word, source))
         self.is_negative = cache(
-            lambda e: bool(target.polarity(models.english.words[e]) & _NEGATIVE)
+            lambda e: _NEGATIVE & int(target.polarity(models.english.words[e]))
         )
         self.reversed, self.flags = cache(self._reversed), cache(self._french_flags)
 
@@ -68,8 +68,7 @@ class OptionFilter:
         ]
         for j in (j for j, polarity in negations.items() if not polarity.nots):
             given[j] &= ~_NOT  # "not … only" would say the opposite
-        offered = english_of(options)
-        for e in set(offered[self.english[offered] == 0].tolist()):  # those not seen before
+        for e in unseen_words(options, self.english):
             self.english[e] = self._english_flags(self.models.english.words[e])
         found = np.empty(n, np.int32)
         unsure = found[
@@ -86,17 +85,11 @@ class OptionFilter:
         return n
 
     def _english_flags(self, word: str) -> int:
-        polarity = self.models.target.polarity(word)
-        tests = {
-            _SEEN: True,
-            _MARK: word in self.marks,
-            _STOP: word in _STOPS,
-            _COMMA: word == ",",
-            _NOT: polarity & Polarity.NOT,
-            _NEGATIVE_WORD: polarity & _NEGATIVE,
-            _STATES: self.english_facts(word).stated,
-        }
-        return sum(trait for trait, holds in tests.items() if holds)
+        polarity = int(self.models.target.polarity(word))
+        marks = _MARK * (word in self.marks) | _STOP * (word in _STOPS) | _COMMA * (word == ",")
+        negates = _NOT * bool(polarity & int(Polarity.NOT))
+        negates |= _NEGATIVE_WORD * bool(polarity & _NEGATIVE)
+        return _SEEN | marks | negates | _STATES * bool(self.english_facts(word).stated)
 
     def _french_flags(self, f: int) -> int:
         may_negate = self._negativity(f) >= _MAY_NEGATE
@@ -136,7 +129,7 @@ class OptionFilter:
         return sum(p for e, p in self._shares(f) if self.is_negative(e))
 
     def _shares(self, f: int) -> list[tuple[int, float]]:
-        row = slice(*self.lexicon.offsets[f : f + 2])
+        row = slice(*self.lexicon.offsets[f : f + 2].tolist())
         shares = self.lexicon.counts[row] / self.lexicon.french_totals[f, 0]
         english, counts = self.lexicon.english[row], shares > _CHANCE
         return list(zip(english[counts].tolist(), shares[counts].tolist(), strict=True))

@@ -177,11 +177,11 @@ def test_workers_build_a_table_that_they_have_no_room_for_though_one_is_killed(d
 def test_a_workers_errors_reach_the_user(dask, toy_model, tmp_path):
     translator = Translator(shutil.copytree(toy_model, tmp_path / "m"))
     with workers(cluster=dask.with_workers(1)):
-        with pytest.raises(SmtError, match="line 201: it has over"):
-            list(translator.translate_lines(["a"] * 200 + ["a " * 6000]))
+        with pytest.raises(SmtError, match="line 301: it has over"):
+            list(translator.translate_lines(["a"] * 300 + ["a " * 6000]))
         write_model(tmp_path / "m", {})
     with workers(cluster=dask.with_workers(1)), pytest.raises(ModelError, match="same model"):
-        list(translator.translate_lines(["a"] * 200))
+        list(translator.translate_lines(["a"] * 300))
 
 
 def test_a_task_that_kills_its_workers_is_an_error_and_not_a_hang(dask):
