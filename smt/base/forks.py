@@ -13,7 +13,7 @@ import threading
 import traceback
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from contextvars import Context
 from multiprocessing.connection import Connection, Pipe
 from queue import SimpleQueue
@@ -49,17 +49,20 @@ def forked(work: Work, n: int) -> Iterator[Work]:
             raise error
         return result
 
-    with ExitStack() as stack:
+    pids: list[int] = []
+    try:
         with suppress(OSError), warnings.catch_warnings(action="ignore"):  # of daemon threads
             for _ in range(n if _is_safe() else 0):
                 ours, theirs = Pipe()
                 if not (pid := os.fork()):
                     ours.close()
                     Context().run(_serve, work, theirs)
-                stack.callback(_end, pid)
+                pids.append(pid)
                 theirs.close()
                 idle.put(ours)
         yield work if idle.empty() else ask
+    finally:
+        _end(pids)
 
 
 def _is_safe() -> bool:
@@ -74,6 +77,7 @@ def _serve(work: Work, parent: Connection) -> NoReturn:
         gc.freeze()  # a collection would copy every page that holds an object
         signal.set_wakeup_fd(-1)
         signal.signal(signal.SIGINT, signal.SIG_IGN)
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
         progress.hide()
         while True:
@@ -88,7 +92,11 @@ def _serve(work: Work, parent: Connection) -> NoReturn:
         os._exit(1)
 
 
-def _end(pid: int) -> None:
-    with suppress(ProcessLookupError, ChildProcessError):  # a program may have SIGCHLD ignored
-        os.kill(pid, signal.SIGKILL)
-        os.waitpid(pid, 0)
+def _end(pids: list[int]) -> None:
+    """A program that ignores SIGCHLD has no child left to wait for."""
+    for pid in pids:
+        with suppress(ProcessLookupError):
+            os.kill(pid, signal.SIGKILL)
+    for pid in pids:
+        with suppress(ChildProcessError):
+            os.waitpid(pid, 0)

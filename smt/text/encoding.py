@@ -3,6 +3,7 @@
 import codecs
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import chain
 
 from smt.base.errors import InputError, SmtError, warn_about
@@ -42,7 +43,10 @@ def decode(path: FilePath, blocks: Iterable[bytes], encoding: str | None) -> Ite
 
 
 def _detect(data: bytes, is_all: bool) -> str:
-    import chardet  # slow to load, and ASCII never needs it
+    with suppress(UnicodeError):
+        if "\0" not in _decoder("utf-8").decode(data, is_all):  # UTF-16 has NULs
+            return "utf-8"
+    import chardet  # slow to load
 
     # These bytes are à, â, ç, é, è and ê in Mac Roman. A short line with none would fit both.
     allowed = _ENCODINGS + ["mac-roman"] * bool(re.search(rb"[\x88\x89\x8d-\x90]", data))
