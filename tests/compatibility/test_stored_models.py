@@ -6,21 +6,25 @@ import shutil
 import tarfile
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from experiments.framework.result import Result
 from smt import Translator, export
 from smt.align import Aligner
 from smt.casing import Capitalizer
+from smt.confidence.model import Confidence
 from smt.french import TAGS, Analyzer, Tagger
 from smt.lm import LanguageModel
 from smt.maxent import Classifier
+from smt.store import ModelFolder
 from smt.text import Corpus
 
 FOLDER = Path(__file__).with_name("format1")
 ARCHIVE_SHA256 = {
     "format1": "d62284bf39c2ef72ed1faac9561cc26ba22e518eac7fe12e7b7cc91104d8f50b",
     "format2": "90112828ff8e8539692361cc0221ac4514fe4eec570eefa1ae413f3f91a6c4df",
+    "format3": "18a0ed161f7d3ea03d1bf6794c626a593631b2071ed182ddd991b40ce56e8ab6",
 }
 
 
@@ -73,7 +77,8 @@ def translation(path):
     if "best" in presets:
         export(path, "phrases", table := path.with_name("phrases.txt"))
         rows = [line.split(" ||| ") for line in table.read_text("utf-8").splitlines()]
-        pairs = {e: [*map(float, p.split()), *rest] for f, e, p, *rest in rows if f == "refuse"}
+        own = [row for row in rows if row[0] in ("refuse", "refuser")]  # the second is regular
+        pairs = {e: [*map(float, p.split()), *rest] for _, e, p, *rest in own}
         answers["phrases"] = [len(rows), pairs]
     return answers
 
@@ -122,11 +127,80 @@ def lm(path):
     return [model.ngram_counts, model.log_probabilities(ids).tolist()]
 
 
+def regular(path):
+    """With the parts that are new in format 3."""
+    translator = Translator(path)
+    lines = ["Ils ne fermeront pas les portes.", "Le chat a réparé la porte de garage rouge."]
+    lines += ["Le chat mange un avocat.", "Le juge voit un avocat.", "Les chats voient les hiboux."]
+    found = [best for [best] in translator.search(lines)]
+    explained = list(map(translator.explain, found))
+    estimators = Confidence.from_part(ModelFolder(path).part("confidence")).systems
+    [words] = Analyzer(path).words(lines[:1])
+    flagged = translator.search([FRENCH[0], "Le député voit la voiture."])
+    return {
+        **translation(path),
+        "texts": [each.text for each in found],
+        "lemmas": [[word.lemma, word.tense, word.number] for word in words],
+        "regular": [" ".join(each.regular) for each in explained],
+        "inflections": explained[-1].inflections,
+        "inversions": explained[1].inversions,
+        "sense": [each.features["sense_context"] for each in found[2:]],
+        "register": [each.features["register"] for each in found[2:4]],
+        "threshold": estimators["best"].threshold,
+        "to_check": [best.to_check for [best] in flagged],
+    }
+
+
+def matches(translator, lines):
+    found = [best for [best] in translator.search(lines)]
+    return [[each.text, each.from_memory, each.match, each.links] for each in found]
+
+
+def remembering(path):
+    lines = ["Le ministre cherche le grès rouge.", "Le ministre cherche le grès bleu."]
+    return {**adapted(path), "matches": matches(Translator(path), lines)}
+
+
+def memory(path):
+    lines = ["Le chat voit la porte bleue.", "Le ministre visite le jardin & la maison."]
+    lines += ["Le député cherche la maison rouge dans la rue."]
+    return matches(Translator(path.with_name("regular"), tm=path), lines)
+
+
+def compounds(words):
+    return [word._replace(text=part) for word in words for part in word.text.split("-") if part]
+
+
+def next_ending(french, tags, j):
+    return french[j + 1][-2:] if j + 1 < len(french) else None
+
+
+def ending_ahead(english, distance):
+    return distance > 0 and english[-2:]
+
+
+def own(path):
+    """It knows those three functions by name."""
+    functions = {"analysis": [compounds], "templates": [next_ending, ending_ahead]}
+    answers = {}
+    for preset, feature in ("best", "french_context"), ("paper", "context"):
+        translator = Translator(path, preset=preset, **functions)
+        [[best]] = translator.search(["Marie voit le bureau-poste en France."])
+        answers[preset] = [best.text, best.features[feature]]
+    return {**answers, "templates": sorted({f.template for f in translator.inspect("in").features})}
+
+
+def matrix(path):
+    model, rows = Classifier.load(path), np.array([[1, 0, 0], [0, 1, 1]])
+    return [model.n_features_in_, model.predict(rows).tolist(), model.predict_proba(rows).tolist()]
+
+
 def result(path):
     return Result.load(path).to_json()
 
 
 KINDS = (translation, adapted, pair, aligner, classifier, capitalizer, tagger, lm, result)
+KINDS += (regular, remembering, memory, own, matrix)
 
 
 def answers_of(path):
