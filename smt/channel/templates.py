@@ -25,6 +25,9 @@ TEMPLATES = {
     "among the previous three": (-1, -2, -3),
     "among the next three": (1, 2, 3),
 }
+_PAPER = {0: (1,), 1: (-1,), 2: (-1, -2, -3), 3: (1, 2, 3)}
+# What a model stores of them. It has the distances too, wherever those are not the paper's.
+NAMES = [n if _PAPER.get(t) == d else f"{n} {d}" for t, (n, d) in enumerate(TEMPLATES.items())]
 N_KEYS = sum(map(len, TEMPLATES.values()))  # the most that one context can have
 _N, _PLACES = len(TEMPLATES), 2 * WINDOW + 1
 # For each distance from −WINDOW, a bit for each template that looks there.

@@ -14,7 +14,7 @@ import numpy as np
 from smt.align.links import AlignedCorpus
 from smt.base.arrays import Floats, Ints
 from smt.base.errors import ModelError
-from smt.channel.templates import TEMPLATES, WINDOW, OwnTemplates, key_of, rekeyed, split_key
+from smt.channel.templates import NAMES, TEMPLATES, WINDOW, OwnTemplates, key_of, rekeyed, split_key
 from smt.maxent import own_templates
 from smt.maxent.bank import Bank, Likelihood
 from smt.maxent.own_templates import OWN, Template
@@ -123,7 +123,7 @@ class WordModels:
     def to_arrays(self) -> Arrays:
         own = {"step": self.step, "n_events": self.n_events, "stopping": self.stopping}
         names = own_templates.to_arrays(self.own.functions)
-        return {**self.bank.to_arrays(), **own, "templates": from_json(list(TEMPLATES)), **names}
+        return {**self.bank.to_arrays(), **own, "templates": from_json(NAMES), **names}
 
     @classmethod
     def from_part(
@@ -136,7 +136,7 @@ class WordModels:
         bank = Bank.from_part(part, n_english := len(english))
         part.array("outcome", np.int64, below=n_french)
         names = part.json("templates") if "templates" in part else list(TEMPLATES)[:4]
-        known = isinstance(names, list) and names and names == list(TEMPLATES)[: len(names)]
+        known = isinstance(names, list) and names and names == NAMES[: len(names)]
         part.require(known, "it was trained with other templates")
         own = OwnTemplates.of(own_templates.from_part(part, functions), english)
         n_keys = len(names) * n_english  # of the built-in templates

@@ -6,7 +6,7 @@ from typing import Any
 
 from smt.base import progress
 from smt.base.errors import warn_about
-from smt.channel.templates import TEMPLATES
+from smt.channel.templates import NAMES
 from smt.french import reorderer_training, segmenter_training
 from smt.maxent.own_templates import recorded
 from smt.store import Arrays, ModelFolder
@@ -16,7 +16,7 @@ from smt.training.recipes import ALIGNMENT, CHOICES, Recipe
 def built_in_templates(preset: str) -> dict[str, list[str]]:
     """By part. The manual invites edits of these tables, so a part's key covers them."""
     return {
-        "word_models": list(TEMPLATES),
+        "word_models": NAMES,
         "segmenter": list(segmenter_training.PRESETS[preset].templates),
         "reorderer": list(reorderer_training.PRESETS[preset].templates),
     }
@@ -25,10 +25,7 @@ def built_in_templates(preset: str) -> dict[str, list[str]]:
 def reused_parts(
     donors: Sequence[ModelFolder], recipes: Sequence[Recipe], ours: dict[str, Any], folder: Path
 ) -> tuple[dict[str, Arrays | Path], int]:
-    """Copy the donors' files whose data, settings and templates are `ours`.
-
-    Also give the number of pairs that were dropped.
-    """
+    """Copy the files whose data, settings and templates are `ours`, and count the dropped pairs."""
     files: dict[str, Arrays | Path] = {}
     dropped = 0
     for donor in donors:

@@ -1,5 +1,6 @@
 """Feature templates in plain Python, and learning one part again."""
 
+import inspect
 import pickle
 import random
 import re
@@ -10,7 +11,7 @@ import pytest
 from scripts.bundling.shrinking import Sizes, shrink
 from smt import ModelError, SmtError, SmtWarning, Translator, adapt, train, tune_model, workers
 from smt.align import Links
-from smt.channel import WordModels
+from smt.channel import WordModels, templates as built_in
 from smt.channel.word_events import WordEvents
 from smt.french import segmenter_training
 from smt.lm import LanguageModel
@@ -218,8 +219,11 @@ def test_a_part_is_reused_only_if_all_that_shapes_it_is_the_same(
     presets = segmenter_training.PRESETS
     more = (*presets["best"].templates, "word[3] tag[3]")
     monkeypatch.setitem(presets, "best", presets["best"]._replace(templates=more))
-    monkeypatch.setattr(reuse, "TEMPLATES", {**reuse.TEMPLATES, "two words away": (-2, 2)})
-    assert learned() == {"segmenter", "word_models"}
+    source = inspect.getsource(built_in)
+    for new in '"next word": (1,), "two words away": (-2, 2)', '"next word": (1, 2)':
+        exec(source.replace('"next word": (1,)', new), edited := {"__name__": "edited"})
+        monkeypatch.setattr(reuse, "NAMES", edited["NAMES"])
+        assert learned() == {"segmenter", "word_models"}
 
 
 def test_other_links_change_only_the_parts_that_read_them(plain, tmp_path, monkeypatch):
