@@ -80,6 +80,8 @@ class Classifier:
         labels, (rows, columns) = _labels(labels), predicates_of(contexts)
         if not labels:
             raise SmtError("there are no events to learn from; give at least one")
+        if min(self.select or 0, self.iterations or 0) < 0:
+            raise SmtError("select and iterations cannot be negative; give None for the default")
         if withheld is not None and self.select is None:
             raise SmtError("withheld events serve only to stop selection; ask for selection too")
         vars(self).pop("model_", None)  # if this fit fails, the old weights suit no predicates
@@ -117,6 +119,8 @@ class Classifier:
     def save(self, path: FilePath) -> None:
         """Write what prediction needs as a model folder."""
         arrays = nested("model", self._fitted().to_arrays())
+        if not _is_list(self.classes_.tolist(), str | int | float):
+            raise SmtError("only labels that are strings or integers can be saved; rename them")
         arrays["classes"] = from_json(self.classes_.tolist())
         arrays |= {"predicates": from_json(list(self._ids)), "columns": from_json(self._columns)}
         write_model(path, {"classifier": arrays})

@@ -45,8 +45,8 @@ def _names(context: Any) -> list[str]:
         return [_predicate(name, value) for name, value in context.items()]
     if isinstance(context, Iterable) and not isinstance(context, str | bytes):
         names = list(context)
-        if not any(issubclass(kind, (*_NUMBERS, dict)) for kind in set(map(type, names))):
-            return names
+        if not any(issubclass(kind, (*_NUMBERS, dict, list)) for kind in set(map(type, names))):
+            return [*map(str, names)]  # NLTK's bigrams are tuples
     raise TypeError(
         "a context is a list of names, such as ['a', 'b'], a feature dictionary, "
         f"or a row of a matrix or data frame, not {context!r:.60}"

@@ -167,3 +167,18 @@ def test_it_needs_none_of_the_packages():
         "print(Classifier().set_params(sigma2=9).fit([[0], [1]], 'xy').predict([[1]]))"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "['y']\n"
+
+
+def test_what_is_saved_can_be_loaded(tmp_path):
+    bigrams = [[("in", "Canada"), None], [("in", "May"), None]]
+    Classifier().fit(bigrams, ["à", "en"]).save(tmp_path / "m")
+    assert Classifier.load(tmp_path / "m").predict(bigrams) == ["à", "en"]
+    with pytest.raises(SmtError, match="strings or integers"):
+        Classifier().fit(bigrams, [("à", "P"), ("en", "P")]).save(tmp_path / "other")
+    assert not (tmp_path / "other").exists()
+
+
+def test_a_negative_limit_is_refused():
+    for name in "select", "iterations":
+        with pytest.raises(SmtError, match="cannot be negative"):
+            Classifier(**{name: -1}).fit(X, Y)
