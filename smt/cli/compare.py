@@ -1,5 +1,6 @@
 """`smt compare`: several systems, each with several runs of tuning, in one table."""
 
+import os
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
@@ -74,10 +75,21 @@ def compare_command(
 def _files(systems: list[str]) -> dict[str, list[str]]:
     files: dict[str, list[str]] = {}
     for system in systems:
-        name, _, paths = system.partition("=")
+        name, paths = _name_and_files(system)
         if name in files:
             raise SmtError(f"two systems are named {name!r}; join the runs of one with commas")
-        files[name] = [paths] if paths and Path(paths).exists() else paths.split(",")
-        if not name or not all(files[name]):
+        if not name or not all(paths):
             raise SmtError(f"--system takes {_FORM}, as in new=1.en,2.en; got {system!r}")
+        files[name] = paths
     return files
+
+
+def _name_and_files(system: str) -> tuple[str, list[str]]:
+    """A name or a path may hold "=", and a path ",", so prefer a reading whose files exist."""
+    readings = [
+        (system[:k].strip(), [*map(os.path.expanduser, paths)])  # no shell sees a ~ after a comma
+        for k, sign in enumerate(system)
+        if sign == "="
+        for paths in ([path.strip() for path in system[k + 1 :].split(",")], [system[k + 1 :]])
+    ]
+    return max(readings, key=lambda each: sum(map(os.path.exists, each[1])), default=("", []))

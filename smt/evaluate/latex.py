@@ -2,14 +2,16 @@
 
 import re
 import textwrap
+import unicodedata
 from collections.abc import Collection, Iterable, Sequence
 
+_GREEK = {c: unicodedata.name(c).split()[-1] for c in "αβγδεζηθικμνξπρστυφχψωΓΔΘΞΠΣΥΦΨΩ"}
 _MATH = {
     **{"−": "-", "<": "<", ">": ">", "|": "|", "²": "^2", "₂": "_2", "₁": "_1", "±": r"\pm"},
     **{"×": r"\times", "≤": r"\leq", "≥": r"\geq", "≈": r"\approx", "∞": r"\infty"},
-    **{"→": r"\rightarrow", "←": r"\leftarrow", "∈": r"\in", "Δ": r"\Delta", "Σ": r"\Sigma"},
-    **{"α": r"\alpha", "δ": r"\delta", "λ": r"\lambda", "μ": r"\mu", "σ": r"\sigma"},
-    **{"φ": r"\phi", "√": r"\surd", "•": r"\bullet"},
+    **{"→": r"\rightarrow", "←": r"\leftarrow", "∈": r"\in", "≠": r"\neq", "√": r"\surd"},
+    **{"•": r"\bullet", "✓": r"\surd", "λ": r"\lambda", "Λ": r"\Lambda"},  # Unicode has LAMDA
+    **{c: "\\" + (name.lower() if c.islower() else name.title()) for c, name in _GREEK.items()},
 }
 _ESCAPES = str.maketrans(
     {

@@ -183,3 +183,26 @@ def test_the_command_refuses_bad_input(run, arguments, message):
 def test_the_training_text_may_be_lists_of_tokens():
     found = compare({"old": POOR, "new": GOOD}, REFERENCE, metrics=["bleu"])
     assert draw_comparison(found, [["The", "cat", "."]]) == draw_comparison(found, ["The cat."])
+
+
+@pytest.mark.parametrize(
+    ("system", "name", "runs"),
+    [
+        ("beam=5=good,fair", "beam=5", 2),
+        ("new=seed=1,a", "new", 1),
+        ("new=~/good, ~/fair", "new", 2),
+        ("new=" + ",".join(["./" * 50 + "good"] * 50), "new", 50),
+    ],
+    ids=["name", "path", "home", "long"],
+)
+def test_a_system_is_read_so_that_its_files_exist(run, tmp_path, monkeypatch, system, name, runs):
+    for variable in "HOME", "USERPROFILE":
+        monkeypatch.setenv(variable, str(tmp_path))
+    (tmp_path / "seed=1,a").write_text("\n".join(GOOD), "utf-8")
+    figures = json.loads(run("--system", system, "--metric", "bleu", "--json").out)
+    assert len(figures["bleu"][name]["runs"]) == runs
+
+
+def test_latex_spells_out_greek_letters():
+    text = compare({"βλΩ": GOOD}, REFERENCE, metrics=["bleu"]).latex()
+    assert r"$\beta$$\lambda$$\Omega$" in text
