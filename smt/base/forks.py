@@ -87,7 +87,7 @@ def _serve(work: Work, parent: Connection) -> NoReturn:
                     parent.send((work(item), None, [each.message for each in warned]))
                 except BaseException as error:
                     error.add_note(traceback.format_exc())
-                    parent.send((None, error, []))
+                    parent.send((None, error, [each.message for each in warned]))
     finally:
         os._exit(1)
 

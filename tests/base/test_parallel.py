@@ -72,15 +72,14 @@ def test_forks_share_what_cannot_be_pickled_and_are_gone_afterwards():
 @on_linux
 def test_a_forks_warnings_and_errors_reach_the_caller():
     def task(n):
+        warn("take care")
         if n:
             raise LineError(n, "it is too long")
-        warn("take care")
 
     results = forked(task, [0, 7])
-    with pytest.warns(SmtWarning, match="take care"):
-        next(results)
-    with pytest.raises(LineError) as caught:
-        next(results)
+    with pytest.warns(SmtWarning, match="take care") as warned, pytest.raises(LineError) as caught:
+        list(results)
+    assert len(warned) == 2
     assert str(caught.value) == "line 7: it is too long"
 
 
