@@ -11,7 +11,7 @@ from smt.base.errors import SmtError, lines_of, one_string
 from smt.explain.explanation import Explanation, WordReport, explanation_of, report_on
 from smt.explain.graph import SearchGraph, graph_of
 from smt.french.regular import Step
-from smt.maxent.own_templates import Template
+from smt.maxent.own_templates import Template, checked
 from smt.store import BUNDLED, FilePath, ModelFolder
 from smt.text.detection import LanguageDetector
 from smt.text.normalize import normalize
@@ -73,7 +73,7 @@ class Translator:
     ) -> None:
         if not isinstance(model, Models):  # which several translators may share
             folder = ModelFolder(BUNDLED if model is None else model)
-            model = Models(folder, [*analysis, *templates])
+            model = Models(folder, [*analysis, *checked(templates)])
         off = without if isinstance(without, str) else sorted(without)
         terms = dict({} if glossary is None else glossary)
         setup = Setup(

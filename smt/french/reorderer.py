@@ -10,7 +10,7 @@ from smt.base.errors import listed
 from smt.french.context import ATTRIBUTES
 from smt.french.decision import OrderDecision, Preset
 from smt.french.noun_phrases import SPELLING, describe, find_phrases
-from smt.text.corpus import Corpus
+from smt.text.corpus import Corpus, Sentences, as_corpus
 
 
 def swapped_order(length: int, candidates: Iterable[tuple[int, float]]) -> list[int]:
@@ -60,15 +60,15 @@ class Reorderer(OrderDecision):
         settings = settings_for(PRESETS, preset, max_events, max_features, method)
         return cls(*learn_interchanges(aligned, tags, seed, preset, settings))
 
-    def probabilities(self, french: Corpus, tags: Bytes, phrases: Longs) -> Floats:
+    def probabilities(self, french: Sentences, tags: Bytes, phrases: Longs) -> Floats:
         """p(interchange|x) for phrases of a corpus, each given by the index of its left noun."""
-        return np.exp(self.decision.log_probabilities(describe(self.words, french, tags), phrases))
+        text = describe(self.words, as_corpus(french), tags)
+        return np.exp(self.decision.log_probabilities(text, phrases))
 
     def candidates(self, words: Sequence[str], tags: Bytes) -> list[tuple[int, float]]:
         """The left noun's position and p(interchange|x) for each phrase of one sentence."""
         french = Corpus.from_tokens([listed(words, "tokens")])
-        phrases = find_phrases(french, tags)
-        if not len(phrases):
+        if not len(phrases := find_phrases(french, tags)):
             return []
         p = self.probabilities(french, tags, phrases)
         return list(zip(phrases.tolist(), p.tolist(), strict=True))

@@ -5,6 +5,7 @@ of its template's name and value, so text with new values needs no new numbering
 """
 
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from inspect import signature
 from zlib import crc32
 
@@ -24,17 +25,18 @@ _PLAIN = str, int, np.integer, np.bool_, type(None)  # they are spelled the same
 def part_for(template: Template) -> str:
     if not getattr(template, "__name__", "").isidentifier():
         raise SmtError(f"a template is a function with a name, not {template!r:.60}; use def")
-    given = list(signature(template).parameters)
-    for part, arguments in ARGUMENTS.items():
-        if given[:1] == [arguments[0]] and len(given) == len(arguments):
-            return part
+    for part, names in ARGUMENTS.items():
+        with suppress(TypeError, ValueError):  # it cannot be called with so many arguments
+            given = signature(template).bind(*names).arguments
+            if names[0] in given and all(given.get(name, name) == name for name in names):
+                return part
     forms = " or ".join(f"({', '.join(each)})" for each in ARGUMENTS.values())
     raise SmtError(f"the template {template.__name__} must take {forms}")
 
 
 def checked(templates: Iterable[Template], part: str | None = None) -> tuple[Template, ...]:
     """Each has a name of its own, and is for this part, or for any."""
-    if callable(templates):
+    if callable(templates) or isinstance(templates, str):
         raise TypeError("give a list of templates, as in templates=[template]")
     found = tuple(templates)
     for n, each in enumerate(found):

@@ -12,12 +12,12 @@ import numpy as np
 from smt.align.lengths import MAX_LENGTH, warn_of_long_pairs
 from smt.api.translator import Translator
 from smt.base import parallel, progress
-from smt.base.errors import SmtError, check_choice, lines_of, listed, warn
+from smt.base.errors import SmtError, check_choice, lines_of, warn
 from smt.base.priors import Priors
 from smt.channel.domain import Domain
 from smt.formats.moses import unescaped
 from smt.french.regular import Step
-from smt.maxent.own_templates import Template
+from smt.maxent.own_templates import Template, checked
 from smt.store import BUNDLED, Arrays, FilePath, ModelFolder, check_destination, write_model
 from smt.store.checkpoints import Checkpoints
 from smt.store.kinds import TRANSLATION
@@ -28,7 +28,7 @@ from smt.training.domain_text import DomainReader, Lines
 from smt.training.held_out import FEWEST_TO_CHOOSE, Pair
 from smt.training.importing import check_sides
 from smt.training.recipes import RECIPES, Recipe
-from smt.training.tuning import check_development_set, tune_model, without_escapes
+from smt.training.tuning import development_set, tune_model
 from smt.translate.memory.index import StoredPairs
 from smt.translate.models import Models
 from smt.translate.parts import PART_OF
@@ -87,7 +87,7 @@ def adapt(
     if Path(output).resolve().is_relative_to(background.path.resolve()):
         raise SmtError(f"{output} would change the background model; choose another output")
     check_output(output, force)
-    models = Models(background, [*analysis, *templates])
+    models = Models(background, [*analysis, *(templates := checked(templates))])
     reader = DomainReader(models, tokenized, max_length, keep_all_pairs)
     pairs, extra = _text(reader, french, english, extra_english)
     memory = models.read(StoredPairs) if "memory" in background else StoredPairs({})
@@ -182,8 +182,7 @@ def _split(
 ) -> tuple[list[Pair], list[Pair]]:
     """The pairs to learn from at first, and the held-out pairs."""
     if dev is not None:
-        check_development_set(*listed(dev), reader.tokenized, reader.models.languages)
-        given = zip(*without_escapes(*dev, reader.tokenized), strict=True)
+        given = zip(*development_set(dev, reader.tokenized, reader.models.languages), strict=True)
         usable = [(f, e) for f, e in given if f.strip() and e.strip()]
         seen = memory.with_pairs(pairs)
         new = [(f, e) for f, e in usable if key_of(f) not in seen.pairs]

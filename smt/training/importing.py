@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Sequence, Sized
 from dataclasses import replace
+from os import PathLike
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from smt.align import AlignedCorpus, Links, read_links
 from smt.align.lengths import warn_of_long_pairs
+from smt.align.links import Rows
 from smt.base import progress
 from smt.base.arrays import row_of_each
 from smt.base.errors import InputError, SmtError, listed, warn_about
@@ -43,7 +45,7 @@ class Inputs(NamedTuple):
         french: Corpus | Iterable[str],
         english: Corpus | Iterable[str],
         tagger: FilePath | None,
-        links: Links | FilePath | None,
+        links: Links | Rows | FilePath | None,
         extra: Corpus | Iterable[str] | None,
         arpa: LanguageModel | FilePath | None,
         settings: Settings,
@@ -96,7 +98,7 @@ def _corpora(
 def _usable_pairs(
     french: Corpus,
     english: Corpus,
-    given: Links | FilePath | None,
+    given: Links | Rows | FilePath | None,
     max_length: int,
     pair: Languages,
 ) -> tuple[Corpus, Corpus, Links | None]:
@@ -132,14 +134,14 @@ def tokenization_for(wanted: int | None, texts: Iterable[object]) -> int:
 
 
 def read_own_links(
-    given: Links | FilePath, french: Corpus, english: Corpus, max_length: int
+    given: Links | Rows | FilePath, french: Corpus, english: Corpus, max_length: int
 ) -> Links:
     """The user's links, less those of pairs with over `max_length` tokens on a side."""
     path: FilePath = "the links"
-    if isinstance(given, Links):
-        (links := given).check(french, english)
-    else:
+    if isinstance(given, str | PathLike):
         links = read_links(path := given, french, english)
+    else:
+        (links := Links.from_pairs(given)).check(french, english)
     pair = row_of_each(links.offsets)
     is_long = np.maximum(french.lengths, english.lengths)[pair] > max_length
     if is_long.all():

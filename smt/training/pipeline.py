@@ -12,9 +12,10 @@ import numpy as np
 
 from smt.align import AlignedCorpus, Links, align_corpus, corpus_from_links
 from smt.align.lengths import MAX_LENGTH
+from smt.align.links import Rows
 from smt.base import parallel, progress
 from smt.base.arrays import Bools
-from smt.base.errors import SmtError, check_choice, listed, warn, warn_about
+from smt.base.errors import SmtError, check_choice, warn, warn_about
 from smt.channel.model import Estimate
 from smt.confidence.model import Confidence, Estimator
 from smt.french import Tagger
@@ -39,7 +40,7 @@ from smt.training.recipes import RECIPES, Data, Recipe
 from smt.training.resources import Budget
 from smt.training.reuse import built_in_templates, reused_parts
 from smt.training.settings import CHANNEL, LINKS, ORDER, Settings
-from smt.training.tuning import check_development_set, tune_model, without_escapes
+from smt.training.tuning import development_set, tune_model
 from smt.translate.parts import PARTS
 
 Lines = tuple[Sequence[str], Sequence[str]]  # French and English
@@ -57,7 +58,7 @@ def train(
     order: int = ORDER,
     max_length: int = MAX_LENGTH,
     tagger: FilePath | None = None,
-    links: Links | FilePath | None = None,
+    links: Links | Rows | FilePath | None = None,
     arpa: LanguageModel | FilePath | None = None,
     extra_english: Corpus | Iterable[str] | None = None,
     lexicon: FilePath | None = None,
@@ -131,13 +132,11 @@ def train(
     retrain = [retrain] if isinstance(retrain, str) else list(retrain)
     if retrain and not donors:
         raise SmtError("--retrain needs a model to take the other parts from; give --reuse")
+    dev = development_set(dev, tokenized, settings.languages) if dev is not None else None
     for donor in donors if retrain and not dev else ():
         if donor.info.get("weights"):
             warn_about(donor.path, "it is tuned, and the new model will not be; tune that too")
     resources.check_output(output)
-    if dev := listed(dev):
-        check_development_set(*dev, tokenized, settings.languages)
-        dev = without_escapes(*dev, tokenized)
     glosses = None if lexicon is None else read_lexicon(lexicon)
     with resources.within(memory, output) as budget:
         inputs = Inputs.read(french, english, tagger, links, extra_english, arpa, settings)

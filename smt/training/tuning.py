@@ -18,7 +18,7 @@ from smt.base.errors import SmtError, lines_of, listed
 from smt.confidence.model import Development
 from smt.formats.moses import escape, unescaped
 from smt.french.regular import Step
-from smt.maxent.own_templates import Template
+from smt.maxent.own_templates import Template, checked
 from smt.scorers import SCORERS
 from smt.store import Arrays, FilePath, Part, from_json, updating
 from smt.store.checkpoints import Checkpoints, checksum
@@ -76,7 +76,7 @@ def tune_model(
     off = {"confidence", *([without] if isinstance(without, str) else without)}
     scorers = plugins.checked(scorers)
     search: dict[str, Any] = {"window": window, "scorers": scorers, "rerank": rerank}
-    search |= {"analysis": analysis, "templates": templates}
+    search |= {"analysis": tuple(analysis), "templates": checked(templates)}
     system_of = partial(Translator, model, preset=preset, tokenized=tokenized, **search)
     check_development_set(french, english, tokenized, languages_of(model))
     check_output(destination, model)
@@ -197,6 +197,16 @@ def check_development_set(
 def _has_escapes(words: list[str]) -> bool:
     """Release 1.0.0 left Moses's escapes in the words of a model."""
     return sum("&apos;" in word for word in words) > sum("'" in word for word in words)
+
+
+def development_set(
+    dev: Iterable[Sequence[str]], tokenized: bool, languages: Languages
+) -> tuple[list[str], list[str]]:
+    """The two sides of `dev`, checked and without escapes."""
+    if len(sides := list(listed(dev))) != 2:
+        raise TypeError("give dev=(French lines, English lines), as zip(*pairs) makes from pairs")
+    check_development_set(sides[0], sides[1], tokenized, languages)
+    return without_escapes(sides[0], sides[1], tokenized)
 
 
 def without_escapes(

@@ -156,6 +156,8 @@ def test_the_reorderer_learns_which_nouns_swap(reorderer):
     found = reorderer.candidates(words, tags_of(words))
     assert [(left, p > 0.5) for left, p in found] == [(1, True), (5, False)]
     assert reorderer.candidates([], tags_of([])) == []
+    p = reorderer.probabilities([words], tags_of(words), np.array([1, 5]))
+    assert p.tolist() == [p for _, p in found]
 
 
 def test_suffixes_and_classes_reach_nouns_never_seen():

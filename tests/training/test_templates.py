@@ -16,11 +16,13 @@ from smt.channel.word_events import WordEvents
 from smt.french import segmenter_training
 from smt.lm import LanguageModel
 from smt.maxent.bank import ABSENT
-from smt.maxent.own_templates import OWN, key_for
+from smt.maxent.own_templates import OWN, key_for, part_for
 from smt.phrases.context import FrenchContextModels
 from smt.store import ModelFolder
 from smt.text import Corpus
+from smt.text.language import FR_EN
 from smt.training import reuse
+from smt.training.tuning import development_set
 from tests.linked import linked
 from tests.search.steps import check_against_formulas
 from tests.toy import contents
@@ -241,3 +243,40 @@ def test_a_language_model_may_be_an_object(tmp_path):
     words = TEXT[1][1].split()
     found = models[LanguageModel].log_probabilities(models.english.encode(words))
     assert found == pytest.approx(lm.log_probabilities(lm.vocabulary.encode(words)))
+
+
+def test_a_template_may_have_further_arguments_with_defaults_but_none_out_of_place():
+    def ending(french, tags, place, size=2): ...
+    def swapped(french, j, tags): ...
+    def by_keyword(english, *, distance): ...
+
+    assert part_for(ending) == "french_context"
+    for template in swapped, by_keyword, max:
+        with pytest.raises(SmtError, match="must take"):
+            part_for(template)
+
+
+def test_templates_are_checked_wherever_they_are_given(model, tmp_path):
+    dev = TEXT[0][:4], TEXT[1][:4]
+    for call in (
+        lambda given: Translator(model, templates=given),
+        lambda given: tune_model(model, *dev, output=tmp_path / "m", templates=given),
+        lambda given: adapt(*dev, tmp_path / "m", model=model, templates=given),
+    ):
+        with pytest.raises(TypeError, match="give a list of templates"):
+            call(next_ending)
+        with pytest.raises(SmtError, match="a function with a name, not 'next_ending'"):
+            call(["next_ending"])
+
+
+def test_links_may_be_lists(plain, tmp_path):
+    rows = [[*row, (0, None)] for row in diagonal(TEXT[0])]
+    assert contents(trained(tmp_path / "m", links=rows)) == contents(plain)
+
+
+def test_a_development_set_is_two_sides_and_no_list_of_pairs(tmp_path):
+    pairs = list(zip(*TEXT, strict=True))[:3]
+    for dev in zip(*pairs, strict=True), np.array(pairs).T:
+        assert development_set(dev, True, FR_EN) == (TEXT[0][:3], TEXT[1][:3])
+    with pytest.raises(TypeError, match="give dev="):
+        trained(tmp_path / "m", dev=pairs)
