@@ -3,7 +3,7 @@
 Each of 200 verbs, half of them common and half rare, is conjugated with an object through six
 tenses and three persons, as a statement, a negation and a question. A translation is right if its
 subject and its whole verb group are grammatical English for that tense, person and form. Any
-English verb will do for that, so the last column counts those whose verb Wiktionary also gives for
+English verb will do for that, so the next column counts those whose verb Wiktionary also gives for
 the French one. It misses some sound translations.
 """
 
@@ -141,8 +141,12 @@ def rows(found, lines, wiktionary):
 def run(lab):
     found = list(cases(lab.lines("lexicon/lefff.tsv"), VERBS[:: lab.size(1, 10, 199)]))
     lines = translated(lab, BUNDLED, [case.french for case in found], preset="best")
-    columns = ["Sentences", "Number", "Right, %", "And a listed verb, %"]
-    table = list(rows(found, lines, lab.lines("lexicon/wiktionary.tsv")))
+    columns = ["Sentences", "Number", "Right, %", "And a listed verb, %", "Right in 1.1.0, %"]
+    released = lab.published("peers.conjugation")["right"]
+    table = [
+        [*row, None if lab.quick else released[row[0]]]
+        for row in rows(found, lines, lab.lines("lexicon/wiktionary.tsv"))
+    ]
     yield Table("verb_groups", "The bundled model's verb groups.", columns, table, digits=1)
 
 
