@@ -6,6 +6,8 @@ is the share that would explain the whole shortfall from twice the speed, so it 
 that both workers repeat, and their sharing of the memory. Amdahl's law gives a prediction for each.
 """
 
+from operator import itemgetter
+
 from smt import SmtError
 
 from ..bench import Bench
@@ -15,6 +17,7 @@ from .train import warm_up
 from .translate import translate, write_input
 
 MANY = 16  # cores
+TURNS = 5  # of translating, which is so short that one run is mostly noise
 
 
 def measure(bench: Bench) -> Result:
@@ -27,10 +30,14 @@ def measure(bench: Bench) -> Result:
         rows[f"training, -j {jobs}"] = run(command, folder)
         run("rm -r model", folder)
     write_input(bench, folder, bench.held_out("test.fr"))
-    outputs = set()
-    for jobs in 1, 2:
-        rows[f"translating, -j {jobs}"] = call(translate, folder, bench.model, "best", None, jobs)
+    outputs, costs = set(), {1: [], 2: []}
+    for jobs in (1, 2) * (1 if bench.lines else TURNS):
+        costs[jobs].append(call(translate, folder, bench.model, "best", None, jobs))
         outputs.add((folder / "output").read_bytes())
+    for jobs, each in costs.items():
+        rows[f"translating, -j {jobs}"] = sorted(each, key=itemgetter("wall"))[len(each) // 2]
+        walls = ", ".join(f"{cost['wall']:.2f}" for cost in each)
+        bench.notes.append(f"Translating with -j {jobs} is the median of these wall s: {walls}.")
     if len(outputs) > 1:
         raise SmtError("two workers translate otherwise than one")
     findings = []
