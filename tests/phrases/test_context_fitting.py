@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 
 from smt.maxent import Events, Model, fit
-from smt.maxent.bank_training import context_free
 from smt.phrases.context_fitting import fit_table
 
 
@@ -13,7 +12,8 @@ def test_a_few_passes_gain_nearly_all_that_the_optimum_does(n, n_outcomes):
     scores = random.normal(size=(11, n_outcomes))[matrix].sum(axis=1)
     labels = (scores + random.gumbel(size=scores.shape)).argmax(axis=1)
     events = Events.from_matrix(matrix, labels, 11, n_outcomes)
-    start, base = Model.dense(events), context_free(events.labels, n_outcomes)
+    counts = np.bincount(labels, minlength=n_outcomes) + 0.5
+    start, base = Model.dense(events), np.log(counts / counts.sum())
     start.weights[:n_outcomes] = base
     sigma2 = np.where(start.predicates == 0, 10, 0.15)
     optimum = fit(events, start, sigma2=sigma2, mean=start.weights)
